@@ -1,0 +1,46 @@
+// The linalg dialect, and the one view that all of its structured ops share.
+#ifndef PLEAT_DIALECT_LINALG_H
+#define PLEAT_DIALECT_LINALG_H
+
+#include "ir/builder.h"
+
+// A nest of loops whose body reads one element of each operand and yields one for each init.
+// The operands are the inputs, then the inits. On tensors, result `i` is init `i` as updated.
+typedef struct {
+    uint32_t input_count, init_count;
+    uint32_t loop_count;
+    DimSet reductions;
+    const Attr *const *maps; // From the loops to each operand's indices.
+    Block *body;             // One argument for each operand.
+} LinalgView;
+
+// `op` is verified and has TRAIT_STRUCTURED. A named op holds the body that its name implies.
+LinalgView linalg_view(Context *ctx, const Op *op);
+
+// The loop that a linalg.index reads.
+uint32_t linalg_index_loop(const Op *op);
+
+// A linalg.generic that takes over `view->body`, a block in no region. It has a result for each
+// init that is a tensor.
+Op *build_generic(Builder *builder, const LinalgView *view, Value *const *operands);
+
+// How the inputs of a contraction are converted to the result's element type.
+typedef enum { CAST_SIGNED, CAST_UNSIGNED } LinalgCast;
+
+// Whether `op` is a named op or a linalg.contract that computes init += cast(a) * cast(b) through
+// maps that are projected permutations.
+bool linalg_is_contraction(const Op *op, LinalgCast *cast);
+
+// The contraction of operands (a, b, init) through three projected permutations, in which some loop
+// is absent from the init's: a linalg.matmul, batch_matmul or other named op where one can have
+// these maps once the parallel loops are reordered, else a linalg.contract.
+Op *build_contraction(Builder *builder, Value *const operands[3], const Attr *const maps[3],
+                      LinalgCast cast);
+
+Value *build_fill(Builder *builder, Value *scalar, Value *init);
+// Dim `d` of the result is dim permutation[d] of the input.
+Value *build_transpose(Builder *builder, Value *input, Value *init, const int64_t *permutation);
+Value *build_linalg_index(Builder *builder, uint32_t loop);
+Op *build_linalg_yield(Builder *builder, Value *const *values, uint32_t count);
+
+#endif

@@ -1,0 +1,50 @@
+// Affine expressions and maps. Expressions are interned, and simplified as they are built, to the
+// same form as in MLIR. A map is an ATTR_AFFINE_MAP.
+#ifndef PLEAT_IR_AFFINE_H
+#define PLEAT_IR_AFFINE_H
+
+#include "ir/attr.h"
+
+typedef enum {
+    AFFINE_CONSTANT,
+    AFFINE_DIM,
+    AFFINE_SYMBOL,
+    AFFINE_ADD,
+    AFFINE_MUL,
+    AFFINE_MOD,
+    AFFINE_FLOORDIV,
+    AFFINE_CEILDIV,
+} AffineKind;
+
+struct AffineExpr {
+    const void *no_tail;
+    uint32_t id;
+    AffineKind kind;
+    int64_t value; // The constant, or the position of the dim or symbol.
+    const AffineExpr *left, *right;
+};
+
+const AffineExpr *affine_constant(Context *ctx, int64_t value);
+const AffineExpr *affine_dim(Context *ctx, uint32_t position);
+const AffineExpr *affine_symbol(Context *ctx, uint32_t position);
+const AffineExpr *affine_binary(Context *ctx, AffineKind kind, const AffineExpr *left,
+                                const AffineExpr *right);
+
+// `expr` with each dim and symbol replaced. Either list may be NULL to keep those as they are.
+const AffineExpr *affine_substitute(Context *ctx, const AffineExpr *expr,
+                                    const AffineExpr *const *dims,
+                                    const AffineExpr *const *symbols);
+
+// The dims below MAX_RANK that occur in `expr`.
+DimSet affine_used_dims(const AffineExpr *expr);
+
+// Returns false on overflow, or where a divisor makes the value undefined.
+bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
+                     int64_t *value);
+
+const Attr *attr_map(Context *ctx, uint32_t dim_count, uint32_t symbol_count,
+                     const AffineExpr *const *results, uint32_t count);
+const Attr *map_identity(Context *ctx, uint32_t dim_count);
+bool map_is_identity(const Attr *map);
+
+#endif

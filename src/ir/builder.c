@@ -1,0 +1,86 @@
+#include "ir/builder.h"
+
+Op *build_op(Builder *builder, unsigned kind, OpCounts counts) {
+    Op *op = op_new(builder->ctx, op_info(builder->ctx, kind), builder->loc, counts);
+    op_insert(builder->block, builder->before, op);
+    return op;
+}
+
+Value *build_value(Builder *builder, unsigned kind, const Type *type, Value *const *operands,
+                   uint32_t count) {
+    Op *op = build_op(builder, kind, (OpCounts){.operands = count, .results = 1});
+    for (uint32_t i = 0; i < count; i++)
+        op_set_operand(op, i, operands[i]);
+    op->results[0].type = type;
+    return op_result(op, 0);
+}
+
+void value_map_set(Context *ctx, ValueMap *map, const Value *from, Value *to) {
+    *TABLE_AT(&ctx->scratch, *map, from->id) = to;
+}
+
+static Op *copy_definitions(Context *ctx, const Op *op, ValueMap *map);
+
+static void copy_region_definitions(Context *ctx, const Region *region, Region *into,
+                                    ValueMap *map) {
+    FOR_BLOCKS (block, region) {
+        Block *copy = block_new(ctx, block->arg_count, (Loc){0});
+        region_append(into, copy);
+        for (uint32_t i = 0; i < block->arg_count; i++) {
+            copy->args[i].type = block->args[i].type;
+            copy->arg_locs[i] = block->arg_locs[i];
+            value_map_set(ctx, map, &block->args[i], &copy->args[i]);
+        }
+        FOR_OPS (inner, block)
+            op_insert(copy, NULL, copy_definitions(ctx, inner, map));
+    }
+}
+
+// Copies all but operands and successors, which may refer to what comes later in the text.
+static Op *copy_definitions(Context *ctx, const Op *op, ValueMap *map) {
+    OpCounts counts = {op->operand_count, op->result_count, op->region_count, op->successor_count};
+    Op *copy = op_new(ctx, op->info, op->loc, counts);
+    copy->attrs = op->attrs;
+    for (uint32_t i = 0; i < op->prop_count; i++)
+        op_props(copy)[i] = op_props(op)[i];
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        copy->results[i].type = op->results[i].type;
+        value_map_set(ctx, map, op_result(op, i), op_result(copy, i));
+    }
+    for (uint32_t i = 0; i < op->region_count; i++)
+        copy_region_definitions(ctx, op_region(op, i), op_region(copy, i), map);
+    return copy;
+}
+
+// The block of `copy` that stands where `block` does in its own region.
+static Block *same_place(const Block *block, const Region *copy) {
+    Block *found = copy->first;
+    for (const Block *at = block->region->first; at != block; at = at->next)
+        found = found->next;
+    return found;
+}
+
+static void copy_references(const Op *op, Op *copy, const ValueMap *map) {
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        op_set_operand(copy, i, value_map_get(map, op_operand(op, i)));
+    for (uint32_t i = 0; i < op->successor_count; i++)
+        op_successors(copy)[i] = same_place(op_successors(op)[i], copy->block->region);
+    for (uint32_t i = 0; i < op->region_count; i++) {
+        Block *block_copy = op_region(copy, i)->first;
+        FOR_BLOCKS (block, op_region(op, i)) {
+            Op *inner_copy = block_copy->first;
+            FOR_OPS (inner, block) {
+                copy_references(inner, inner_copy, map);
+                inner_copy = inner_copy->next;
+            }
+            block_copy = block_copy->next;
+        }
+    }
+}
+
+Op *build_clone(Builder *builder, const Op *op, ValueMap *map) {
+    Op *copy = copy_definitions(builder->ctx, op, map);
+    op_insert(builder->block, builder->before, copy);
+    copy_references(op, copy, map);
+    return copy;
+}

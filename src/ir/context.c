@@ -1,0 +1,16 @@
+#include "ir/context.h"
+
+void context_init(Context *ctx) {
+    *ctx = (Context){.arena.failure = &ctx->failure, .scratch.failure = &ctx->failure};
+}
+
+void context_free(Context *ctx) {
+    arena_free(&ctx->arena);
+    arena_free(&ctx->scratch);
+}
+
+void fail_at(Context *ctx, const char *at, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    failure_raise(&ctx->failure, at, format, args);
+}

@@ -1,0 +1,52 @@
+// The owner of all IR, of the interned things that it refers to, and of its errors.
+//
+// A context serves one thread at a time. Nothing in it is freed before the context is.
+#ifndef PLEAT_IR_CONTEXT_H
+#define PLEAT_IR_CONTEXT_H
+
+#include "support/array.h"
+#include "support/intern.h"
+#include "support/str.h"
+
+typedef struct AffineExpr AffineExpr;
+typedef struct Attr Attr;
+typedef struct Block Block;
+typedef struct Op Op;
+typedef struct OpInfo OpInfo;
+typedef struct OpTable OpTable;
+typedef struct Region Region;
+typedef struct Type Type;
+typedef struct Value Value;
+
+// Where an op or a block argument came from. A zeroed Loc is unknown.
+typedef struct {
+    const char *at;   // Its first byte in a Source, or NULL.
+    const Attr *attr; // The `loc(...)` that it was given, or NULL to stand for `at`.
+} Loc;
+
+// A text that was read. It outlives the context, whose constants and locations point into it.
+typedef struct {
+    const char *name;
+    Str text;
+} Source;
+
+typedef struct {
+    Arena arena;   // IR and interned records.
+    Arena scratch; // Working memory, released after each phase and each pass on a function.
+    Failure failure;
+    Interner types, attrs, affine_exprs, blobs;
+    OpTable *ops;
+    ARRAY(Source) sources;
+    uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
+    const Type *index_type, *bool_type, *i64_type;
+} Context;
+
+// Prepares a context in place, where it must stay. Allocates nothing.
+void context_init(Context *ctx);
+
+void context_free(Context *ctx);
+
+// Raises an error about the source text at `at`, which may be NULL. See support/failure.h.
+_Noreturn void fail_at(Context *ctx, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif

@@ -1,0 +1,49 @@
+// The elements of constants: ATTR_DENSE and ATTR_RESOURCE.
+//
+// Elements lie in row-major order, little-endian, each in whole bytes; a complex number is its two
+// parts. Large data stays a slice of the source text, and is decoded as it is read.
+#ifndef PLEAT_IR_DENSE_H
+#define PLEAT_IR_DENSE_H
+
+#include "ir/attr.h"
+
+// Interned by content, so that a constant changes shape without touching its data.
+struct Blob {
+    const char *data;
+    uint32_t id;
+    uint32_t is_hex; // `data` is two hex digits for each byte.
+    size_t size;     // In bytes, once decoded.
+};
+
+// An entry of the `builtin` dialect's resources.
+struct Resource {
+    const Attr *name; // A string.
+    const Blob *blob; // NULL if the text does not hold the data.
+    uint32_t alignment;
+};
+
+// The bytes that one element of this type takes.
+size_t dense_element_size(const Type *element);
+
+// A constant of a static shaped type. `bytes` holds every element or one for all, and is copied.
+const Attr *attr_dense(Context *ctx, const Type *type, const void *bytes, size_t size);
+
+// A constant of a static shaped type whose every element is the integer or float `element`.
+const Attr *attr_splat(Context *ctx, const Type *type, const Attr *element);
+
+// The integer or float that every element of `attr` equals; NULL if it is no such ATTR_DENSE.
+const Attr *dense_splat_value(Context *ctx, const Attr *attr);
+
+// The same elements under a static type with as many; NULL if `attr` is not of the two kinds.
+const Attr *dense_reshaped(Context *ctx, const Attr *attr, const Type *type);
+
+// Whether `attr` is of the two kinds and all of its elements can be read.
+bool dense_is_readable(const Attr *attr);
+
+// Copies `count` elements of a readable constant, from element `first` on, to `out`.
+void dense_read(const Attr *attr, size_t first, size_t count, void *out);
+
+// One element of a readable constant of integers or floats.
+const Attr *dense_element(Context *ctx, const Attr *attr, size_t index);
+
+#endif

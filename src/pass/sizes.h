@@ -1,0 +1,45 @@
+// Size analysis: the symbolic size of every dim and index value in a function.
+//
+// Equalities come from what ops require of their operands, and from the arithmetic behind sizes.
+// What a block teaches holds only where that block runs, so it never leaks out of a region.
+#ifndef PLEAT_PASS_SIZES_H
+#define PLEAT_PASS_SIZES_H
+
+#include "ir/builder.h"
+#include "shape/size.h"
+
+typedef struct Sizes Sizes;
+
+// An analysis that knows nothing yet, in the scratch arena, for a function numbered by ir_number().
+Sizes *sizes_new(Context *ctx);
+
+SizeAlgebra *sizes_algebra(Sizes *sizes);
+
+// Learns from one op, but not from its regions. Call it on the ops of a block in order, and on the
+// ops of a nested block between sizes_enter() and sizes_leave(). New ops need no visit to be asked
+// about.
+void sizes_visit(Sizes *sizes, Op *op);
+
+// Brackets the visits to a block: leaving forgets what was learnt since entering.
+void sizes_enter(Sizes *sizes, Block *block);
+void sizes_leave(Sizes *sizes);
+
+// The sizes of a ranked value, in normal form.
+Size sizes_of_dim(Sizes *sizes, Value *shaped, uint32_t dim);
+void sizes_of_shape(Sizes *sizes, Value *shaped, Size *shape);
+
+// The value of an index that is used as a size or an offset, in normal form.
+Size sizes_of_index(Sizes *sizes, Mixed index);
+
+// States the sizes of a ranked value that a rewrite has just made.
+void sizes_declare(Sizes *sizes, Value *shaped, const Size *shape);
+
+// Whether `size` can be computed just before `op`, a visited op of the current block or of one
+// around it. Once true, it is true for all later ops of that block.
+bool sizes_available(Sizes *sizes, Size size, const Op *op);
+
+// An available size as a constant or a value. Reuses a value where one dominates the builder, and
+// never divides by what may be 0.
+Mixed build_size(Sizes *sizes, Builder *builder, Size size);
+
+#endif

@@ -1,0 +1,40 @@
+// Shapes as types state them: each size is a number or unknown.
+#ifndef PLEAT_SHAPE_SHAPE_H
+#define PLEAT_SHAPE_SHAPE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A size, stride or offset that is known only at run time, written `?`.
+#define DYNAMIC INT64_MIN
+
+// The most dims in a type, and the most loops in an op.
+enum { MAX_RANK = 64 };
+
+// A set of dims or loops.
+typedef uint64_t DimSet;
+
+static inline DimSet dim_bit(uint32_t dim) {
+    return (DimSet)1 << dim;
+}
+
+static inline DimSet all_dims(uint32_t rank) {
+    return rank == MAX_RANK ? ~(DimSet)0 : dim_bit(rank) - 1;
+}
+
+static inline bool has_dim(DimSet dims, uint32_t dim) {
+    return (dims >> dim) & 1;
+}
+
+static inline uint32_t count_dims(DimSet dims) {
+    return (uint32_t)__builtin_popcountll(dims);
+}
+
+// Which dims of the wider shape make each dim of the narrower one: group `g` is the dims from
+// starts[g] up to starts[g + 1]. A reshape to or from rank 0 has no groups.
+typedef struct {
+    uint8_t count;
+    uint8_t starts[MAX_RANK + 1];
+} Reassociation;
+
+#endif

@@ -1,0 +1,120 @@
+#include "support/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Under AddressSanitizer every allocation is followed by a poisoned gap.
+#if ARENA_GUARDED
+#include <sanitizer/asan_interface.h>
+#define POISON(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
+#define UNPOISON(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#else
+#define POISON(memory, size) ((void)0)
+#define UNPOISON(memory, size) ((void)0)
+#endif
+
+enum { GAP = ARENA_GUARDED ? 16 : 0, FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 8 << 20 };
+
+struct ArenaChunk {
+    ArenaChunk *older;
+    size_t size;
+    char bytes[];
+};
+
+static ArenaChunk *take_spare(Arena *arena, size_t size) {
+    for (ArenaChunk **link = &arena->spares; *link; link = &(*link)->older) {
+        ArenaChunk *chunk = *link;
+        if (chunk->size >= size) {
+            *link = chunk->older;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
+static void add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = take_spare(arena, size);
+    if (!chunk) {
+        size_t usual = arena->chunks ? 2 * arena->chunks->size : FIRST_CHUNK;
+        if (usual > LARGEST_CHUNK)
+            usual = LARGEST_CHUNK;
+        if (size < usual)
+            size = usual;
+        chunk = malloc(sizeof *chunk + size);
+        if (!chunk)
+            failure_out_of_memory(arena->failure);
+        chunk->size = size;
+        POISON(chunk->bytes, size);
+    }
+    chunk->older = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes;
+    arena->end = chunk->bytes + chunk->size;
+}
+
+void *arena_alloc_slow(Arena *arena, size_t size) {
+    if (size > SIZE_MAX / 4)
+        failure_out_of_memory(arena->failure);
+    size_t padded = (size + GAP + ARENA_ALIGNMENT - 1) & -(size_t)ARENA_ALIGNMENT;
+    if (!arena->chunks || padded > (size_t)(arena->end - arena->next))
+        add_chunk(arena, padded);
+    void *memory = arena->next;
+    arena->next += padded;
+    UNPOISON(memory, size);
+    return memory;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    if (length < 0)
+        failure_out_of_memory(arena->failure);
+    char *text = arena_alloc(arena, (size_t)length + 1);
+    va_start(args, format);
+    (void)vsnprintf(text, (size_t)length + 1, format, args);
+    va_end(args);
+    return text;
+}
+
+void arena_release(Arena *arena, ArenaMark mark) {
+    while (arena->chunks != mark.chunk) {
+        ArenaChunk *chunk = arena->chunks;
+        arena->chunks = chunk->older;
+        chunk->older = arena->spares;
+        arena->spares = chunk;
+        POISON(chunk->bytes, chunk->size);
+    }
+    arena->next = mark.next;
+    arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
+    POISON(arena->next, (uintptr_t)arena->end - (uintptr_t)arena->next);
+}
+
+static void free_chunks(ArenaChunk *chunk) {
+    while (chunk) {
+        ArenaChunk *older = chunk->older;
+        free(chunk);
+        chunk = older;
+    }
+}
+
+void arena_adopt(Arena *into, Arena *from) {
+    if (from->chunks) {
+        ArenaChunk *oldest = from->chunks;
+        while (oldest->older)
+            oldest = oldest->older;
+        oldest->older = into->chunks;
+        into->chunks = from->chunks;
+        into->next = from->next;
+        into->end = from->end;
+        from->chunks = NULL;
+    }
+    arena_free(from);
+}
+
+void arena_free(Arena *arena) {
+    free_chunks(arena->chunks);
+    free_chunks(arena->spares);
+    *arena = (Arena){.failure = arena->failure};
+}
