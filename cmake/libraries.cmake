@@ -1,0 +1,54 @@
+# The libraries.
+#
+# Internal functions have short names such as `intern` and `op_new`, which must not meet a user's.
+# So all the sources are linked into one object, and a copy of it in which only pleat_* is global
+# makes both the static and the shared library. Unit tests link the original. Link-time
+# optimisation runs once, in that first link.
+
+set(system_libraries m)
+set(code_options -fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(pleat_objects OBJECT ${library_sources})
+target_include_directories(pleat_objects PRIVATE include src)
+target_compile_options(pleat_objects PRIVATE ${code_options})
+
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_compile_options(pleat_objects PRIVATE -flto)
+  set(lto_options -flto=auto -flinker-output=nolto-rel ${code_options})
+endif()
+
+set(internal_object ${PROJECT_BINARY_DIR}/pleat_internal.o)
+set(public_object ${PROJECT_BINARY_DIR}/pleat_public.o)
+add_custom_command(
+  OUTPUT ${internal_object} ${public_object}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${lto_options} $<TARGET_OBJECTS:pleat_objects>
+          -o ${internal_object}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=pleat_* ${internal_object}
+          ${public_object}
+  DEPENDS pleat_objects $<TARGET_OBJECTS:pleat_objects>
+  COMMENT "Linking the library into one object"
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(pleat_linked DEPENDS ${internal_object} ${public_object})
+
+function(add_pleat_library name kind object)
+  add_library(${name} ${kind} ${object})
+  add_dependencies(${name} pleat_linked)
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${name} PRIVATE ${system_libraries})
+  target_link_options(${name} PUBLIC $<BUILD_INTERFACE:LINKER:--gc-sections>)
+endfunction()
+
+add_pleat_library(pleat_static STATIC ${public_object})
+add_pleat_library(pleat_shared SHARED ${public_object})
+set_target_properties(pleat_static pleat_shared PROPERTIES OUTPUT_NAME pleat)
+set_target_properties(pleat_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+add_library(pleat::pleat ALIAS pleat_static)
+add_library(pleat::shared ALIAS pleat_shared)
+
+add_pleat_library(pleat_internal STATIC ${internal_object})
+set_target_properties(pleat_internal PROPERTIES EXCLUDE_FROM_ALL ON)
+target_include_directories(pleat_internal PUBLIC src)

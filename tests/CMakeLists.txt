@@ -1,0 +1,14 @@
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(${name} pleat_internal cmocka)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+find_program(PLEAT_LIT lit HINTS /usr/lib/llvm-22/bin REQUIRED
+             DOC "lit, in the folder that also holds FileCheck, not and split-file")
+get_filename_component(llvm_tools ${PLEAT_LIT} DIRECTORY)
+add_test(NAME lit COMMAND ${PLEAT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
+                          --param llvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/lit)

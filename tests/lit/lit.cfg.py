@@ -1,0 +1,31 @@
+"""Settings for lit. To run some of the tests by hand: lit -sv tests/lit/AREA."""
+
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+root = tests.parent.parent
+build = Path(lit_config.params.get("build", root / "build")).resolve()
+llvm_tools = lit_config.params.get("llvm_tools", "/usr/lib/llvm-22/bin")
+
+config.name = "pleat"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "tests" / "lit")
+config.substitutions.append(("%{examples}", str(root / "examples")))
+
+path = os.pathsep.join([str(build), llvm_tools, os.environ["PATH"]])
+config.environment["PATH"] = path
+
+# A sanitizer's usual exit status is 1, which `not pleat` would take for a clean error.
+config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
+config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+
+# For `REQUIRES: mlir-opt` and `%if mlir-opt %{ ... %}`.
+if shutil.which("mlir-opt", path=llvm_tools):
+    config.available_features.add("mlir-opt")
