@@ -1,0 +1,30 @@
+// Locations: ATTR_LOCATION, and the lines and columns of source text.
+#ifndef PLEAT_IR_LOCATION_H
+#define PLEAT_IR_LOCATION_H
+
+#include "ir/attr.h"
+
+// The `variant` of an ATTR_LOCATION, and what its `items` are.
+typedef enum {
+    LOCATION_UNKNOWN,
+    LOCATION_FILE,     // The file's name, and a dense array: line, column, end line, end column.
+    LOCATION_NAME,     // The name, and the location that it names.
+    LOCATION_CALLSITE, // The callee, and the caller.
+    LOCATION_FUSED,    // The metadata or NULL, and then the locations.
+    LOCATION_DEFERRED, // Only while reading: an alias that is defined further on.
+} LocationKind;
+
+const Attr *attr_location(Context *ctx, LocationKind kind, const Attr *const *items,
+                          uint32_t count);
+
+typedef struct {
+    const Source *source;  // NULL if the byte is in none.
+    uint32_t line, column; // From 1; the column counts bytes.
+    Str line_text;         // Without its line ending.
+} Position;
+
+// Where `at` lies in ctx->sources, or just past the end of one. Allocates nothing, and takes time
+// in proportion to the text before it.
+Position source_position(const Context *ctx, const char *at);
+
+#endif

@@ -1,0 +1,42 @@
+// Reading and writing MLIR text.
+#ifndef PLEAT_TEXT_TEXT_H
+#define PLEAT_TEXT_TEXT_H
+
+#include "ir/op.h"
+
+// How deep regions, types, attributes, locations and expressions may nest, all counted together.
+enum { MAX_NESTING = 1000 };
+
+// What a text holds.
+typedef struct {
+    Op *op;                // A builtin.module, not yet verified.
+    const Attr *resources; // Its `{-# ... #-}` entries other than builtin blobs; may be NULL.
+} Module;
+
+// Reads `text`, a slice of one of ctx->sources, which needs no terminator. Ops of unknown dialects
+// are read in generic form.
+Module read_module(Context *ctx, Str text);
+
+// These read all of `text`, which outlives the context.
+const Type *read_type(Context *ctx, Str text);
+const Attr *read_attr(Context *ctx, Str text);
+
+// Takes the output in pieces, which do not outlast the call. It may raise a failure.
+typedef struct {
+    void (*write)(void *data, const char *bytes, size_t size);
+    void *data;
+} Sink;
+
+// A zeroed PrintOptions gives the custom form, without locations.
+typedef struct {
+    bool generic;
+    bool debug_info;
+    bool local_scope; // No aliases and no resources.
+    bool elide_elements;
+    int64_t element_limit; // With `elide_elements`, larger constants are left out.
+} PrintOptions;
+
+// Writes a verified module as mlir-opt does, with the empty line at its end. Renumbers the IR.
+void write_module(Context *ctx, Module module, const PrintOptions *options, Sink sink);
+
+#endif
