@@ -1,0 +1,12 @@
+// The folds that need size analysis: of tensor.dim, and of reshapes and their chains.
+#ifndef PLEAT_PASS_SIZE_FOLDS_H
+#define PLEAT_PASS_SIZE_FOLDS_H
+
+#include "pass/sizes.h"
+
+// Like a row's `fold`: simplifies `op` in place, or replaces its results and erases it, and returns
+// whether anything changed. `builder` stands just before `op`, which is not yet visited, while the
+// ops before it are. It may also erase earlier reshapes that only `op` used.
+bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op);
+
+#endif
