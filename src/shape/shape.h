@@ -2,14 +2,16 @@
 #ifndef PLEAT_SHAPE_SHAPE_H
 #define PLEAT_SHAPE_SHAPE_H
 
+#include "pleat/shape.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 // A size, stride or offset that is known only at run time, written `?`.
-#define DYNAMIC INT64_MIN
+#define DYNAMIC PLEAT_DYNAMIC
 
 // The most dims in a type, and the most loops in an op.
-enum { MAX_RANK = 64 };
+enum { MAX_RANK = PLEAT_MAX_RANK };
 
 // A set of dims or loops.
 typedef uint64_t DimSet;
@@ -32,9 +34,6 @@ static inline uint32_t count_dims(DimSet dims) {
 
 // Which dims of the wider shape make each dim of the narrower one: group `g` is the dims from
 // starts[g] up to starts[g + 1]. A reshape to or from rank 0 has no groups.
-typedef struct {
-    uint8_t count;
-    uint8_t starts[MAX_RANK + 1];
-} Reassociation;
+typedef PleatGroups Reassociation;
 
 #endif
