@@ -1,0 +1,159 @@
+// Layouts with dynamic sizes and strides, against trying run-time values.
+#include "small_shapes.h"
+
+#include "shape/layout.h"
+
+// Wide enough to hold a solution, if there is one, for the strides below.
+enum { LARGEST_SIZE = 6 };
+static const int64_t sizes_pool[] = {1, 2, DYNAMIC};
+static const int64_t strides_pool[] = {-2, 0, 1, 2, 3, 4, 6, DYNAMIC};
+
+typedef struct {
+    Layout wide, narrow;
+    Reassociation groups;
+    SizeRange range;
+} Question;
+
+// Whether the layout can be a run of these sizes that starts with the stride `step`.
+static bool is_run(const Layout *layout, const int64_t *sizes, uint32_t start, uint32_t end,
+                   int64_t step) {
+    for (uint32_t dim = end; dim-- > start; step *= sizes[dim])
+        if (sizes[dim] > 1 && !static_compatible(layout->strides[dim], step))
+            return false;
+    return true;
+}
+
+static bool agree_at(const Question *question, const int64_t *sizes) {
+    const Layout *wide = &question->wide, *narrow = &question->narrow;
+    for (uint32_t group = 0; group < question->groups.count; group++) {
+        uint32_t start = question->groups.starts[group], end = question->groups.starts[group + 1];
+        bool found = product_of(sizes + start, end - start) == 1;
+        int64_t least = -LARGEST_SIZE, most = LARGEST_SIZE;
+        if (wide->is_identity || narrow->is_identity)
+            least = most = product_of(sizes + end, wide->rank - end);
+        for (int64_t step = least; step <= most && !found; step++)
+            found = static_compatible(narrow->strides[group], step) &&
+                    is_run(wide, sizes, start, end, step);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+static bool agree_somewhere(const Question *question, int64_t *sizes, uint32_t dim) {
+    if (dim == question->wide.rank)
+        return agree_at(question, sizes);
+    int64_t least = question->wide.sizes[dim], most = least;
+    if (least == DYNAMIC) {
+        least = question->range == SIZES_FROM_ONE ? 1 : 2;
+        most = LARGEST_SIZE;
+    }
+    for (sizes[dim] = least; sizes[dim] <= most; sizes[dim]++)
+        if (agree_somewhere(question, sizes, dim + 1))
+            return true;
+    return false;
+}
+
+static void check_agreement(Question *question) {
+    int64_t sizes[SMALL_RANK];
+    for (question->range = SIZES_FROM_ONE; question->range <= SIZES_FROM_TWO; question->range++)
+        assert_int_equal(layouts_can_agree(&question->wide, &question->groups, &question->narrow,
+                                           question->range),
+                         agree_somewhere(question, sizes, 0));
+}
+
+static void set_strides(Layout *layout, const Tuple *strides) {
+    layout->is_identity = false;
+    for (uint32_t dim = 0; dim < layout->rank; dim++)
+        layout->strides[dim] = strides->items[dim];
+}
+
+static void one_group_agrees_exactly_when_some_values_do(void **state) {
+    (void)state;
+    Question question;
+    FOR_TUPLES (sizes, sizes_pool, 1, 3) {
+        question.groups = groups_cut_after(0, sizes.rank);
+        layout_identity(sizes.items, sizes.rank, &question.wide);
+        layout_collapse(&question.wide, &question.groups, &question.narrow);
+        FOR_TUPLES (strides, strides_pool, sizes.rank, sizes.rank)
+            FOR_TUPLES (stride, strides_pool, 1, 1) {
+                set_strides(&question.wide, &strides);
+                set_strides(&question.narrow, &stride);
+                check_agreement(&question);
+            }
+    }
+}
+
+static void an_identity_layout_ties_the_groups_together(void **state) {
+    (void)state;
+    FOR_TUPLES (sizes, sizes_pool, 1, 3)
+        for (DimSet cuts = 0; cuts < dim_bit(sizes.rank - 1); cuts++) {
+            Question identities = {.groups = groups_cut_after(cuts, sizes.rank)};
+            layout_identity(sizes.items, sizes.rank, &identities.wide);
+            layout_collapse(&identities.wide, &identities.groups, &identities.narrow);
+            Question question = identities;
+            FOR_TUPLES (strides, strides_pool, sizes.rank, sizes.rank) {
+                set_strides(&question.wide, &strides);
+                check_agreement(&question);
+            }
+            question = identities;
+            FOR_TUPLES (strides, strides_pool, question.narrow.rank, question.narrow.rank) {
+                set_strides(&question.narrow, &strides);
+                check_agreement(&question);
+            }
+        }
+}
+
+static bool can_be_a_view(const Layout *wide, const Reassociation *groups) {
+    Question question = {.wide = *wide, .groups = *groups, .range = SIZES_FROM_TWO};
+    for (uint32_t group = 0; group < groups->count; group++)
+        question.narrow.strides[group] = DYNAMIC;
+    int64_t sizes[SMALL_RANK];
+    return agree_somewhere(&question, sizes, 0);
+}
+
+static void check_split(const Layout *wide) {
+    Reassociation whole = groups_cut_after(0, wide->rank), closest;
+    LayoutGap gap;
+    bool split = layout_split_at_gaps(wide, &whole, &closest, &gap);
+    assert_int_equal(split, closest.count > 1);
+    assert_true(can_be_a_view(wide, &closest));
+    for (DimSet cuts = 0; cuts < dim_bit(wide->rank - 1); cuts++) {
+        Reassociation tried = groups_cut_after(cuts, wide->rank);
+        assert_true(tried.count >= closest.count || !can_be_a_view(wide, &tried));
+    }
+    if (!split || gap.element == DYNAMIC || gap.is_factor)
+        return;
+    assert_int_not_equal(gap.span, wide->strides[gap.dim]);
+    assert_int_equal(gap.element, product_of(wide->sizes + gap.dim + 1, wide->rank - gap.dim - 1));
+}
+
+static void the_closest_grouping_has_the_fewest_splits(void **state) {
+    (void)state;
+    Layout wide;
+    FOR_TUPLES (sizes, sizes_pool, 1, 3)
+        FOR_TUPLES (strides, strides_pool, sizes.rank, sizes.rank) {
+            layout_identity(sizes.items, sizes.rank, &wide);
+            set_strides(&wide, &strides);
+            check_split(&wide);
+        }
+}
+
+static void spans_do_not_wrap(void **state) {
+    (void)state;
+    const int64_t big = INT64_C(1) << 32;
+    Layout wide = {.rank = 2, .sizes = {2, big}, .strides = {0, big}};
+    Layout narrow = {.rank = 1, .sizes = {2 * big}, .strides = {big}};
+    Reassociation groups = groups_cut_after(0, 2);
+    assert_false(layouts_can_agree(&wide, &groups, &narrow, SIZES_FROM_ONE));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_group_agrees_exactly_when_some_values_do),
+        cmocka_unit_test(an_identity_layout_ties_the_groups_together),
+        cmocka_unit_test(the_closest_grouping_has_the_fewest_splits),
+        cmocka_unit_test(spans_do_not_wrap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
