@@ -28,6 +28,11 @@ endif()
 
 include(cmake/libraries.cmake)
 
+# The command sees the public headers alone.
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(pleat EXCLUDE_FROM_ALL ${command_sources})
+target_link_libraries(pleat PRIVATE pleat_static)
+
 if(PLEAT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -12,6 +12,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(pleat_objects OBJECT ${library_sources})
 target_include_directories(pleat_objects PRIVATE include src)
+target_compile_definitions(pleat_objects PRIVATE PLEAT_VERSION="${PROJECT_VERSION}")
 target_compile_options(pleat_objects PRIVATE ${code_options})
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
@@ -52,3 +53,11 @@ add_library(pleat::shared ALIAS pleat_shared)
 add_pleat_library(pleat_internal STATIC ${internal_object})
 set_target_properties(pleat_internal PROPERTIES EXCLUDE_FROM_ALL ON)
 target_include_directories(pleat_internal PUBLIC src)
+
+# The algebra of pleat/shape.h on its own, which needs only libc.
+file(GLOB shape_sources CONFIGURE_DEPENDS src/shape/standalone/*.c)
+add_library(pleat_shape STATIC ${shape_sources})
+set_target_properties(pleat_shape PROPERTIES OUTPUT_NAME pleat-shape POSITION_INDEPENDENT_CODE ON
+                      EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(pleat_shape PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+add_library(pleat::shape ALIAS pleat_shape)

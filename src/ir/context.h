@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Str text;
+    size_t lines_before; // In the named file, if the text is only a part of it.
 } Source;
 
 typedef struct {

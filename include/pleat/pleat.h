@@ -1,0 +1,151 @@
+// pleat's C API: read MLIR text, run passes on it, and print it.
+//
+// A context owns all that is made in it, and frees it at once. It serves one thread at a time;
+// separate contexts share nothing. No function prints, exits or aborts: each that can fail returns
+// a status, and pleat_error() then says why. Pointers are not NULL unless a comment allows it.
+#ifndef PLEAT_PLEAT_H
+#define PLEAT_PLEAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct PleatContext PleatContext;
+typedef struct PleatModule PleatModule;
+typedef struct PleatPipeline PleatPipeline;
+
+typedef enum {
+    PLEAT_OK,
+    PLEAT_ERROR,         // The program is invalid, or cannot be treated as asked.
+    PLEAT_BAD_ARGUMENT,  // Such as an unknown pass or a malformed option.
+    PLEAT_OUT_OF_MEMORY, // The context can still be used, and destroyed.
+    PLEAT_WRITE_FAILED,  // A PleatWrite returned false.
+} PleatStatus;
+
+// Such as "0.1.0".
+const char *pleat_version(void);
+
+// Contexts and errors
+
+// Returns NULL if memory runs out.
+PleatContext *pleat_context_create(void);
+
+// Frees the context with its modules and pipelines. `context` may be NULL.
+void pleat_context_destroy(PleatContext *context);
+
+typedef struct {
+    const char *message; // The cause alone.
+    const char *file;    // The name given to pleat_read(), or NULL if the error has no place.
+    size_t line, column; // From 1, in bytes; 0 if the error has no place.
+    const char *report;  // Lines for a terminal: "file:line:column: error: ...", source and caret.
+} PleatError;
+
+// Why the last call that failed in this context did. Valid until the next one fails.
+const PleatError *pleat_error(const PleatContext *context);
+
+// The name among `count` that `word` is most likely a misspelling of, or NULL if `count` is 0.
+const char *pleat_nearest_name(const char *word, const char *const *names, size_t count);
+
+// Reading and printing
+
+// All zero is the default.
+typedef struct {
+    const char *name;    // The file's name in errors and locations; "<string>" if NULL.
+    size_t lines_before; // The lines of that file that come before the text.
+    bool borrow_text;    // Do not copy the text: it stays as it is until the context is destroyed.
+} PleatReadOptions;
+
+// Reads and verifies `size` bytes of MLIR text. `options` may be NULL. Sets `*module`, to NULL on
+// failure.
+PleatStatus pleat_read(PleatContext *context, const char *text, size_t size,
+                       const PleatReadOptions *options, PleatModule **module);
+
+// Checks the module again. Passes keep a module valid, so a failure is a fault in pleat.
+PleatStatus pleat_verify(PleatModule *module);
+
+// Makes a deep copy in the same context. Sets `*copy`, to NULL on failure.
+PleatStatus pleat_clone(PleatModule *module, PleatModule **copy);
+
+// Takes the next `size` bytes of output. Returns false to stop with PLEAT_WRITE_FAILED.
+typedef bool PleatWrite(void *user, const char *bytes, size_t size);
+
+// A PleatWrite whose `user` is a FILE *.
+bool pleat_write_file(void *file, const char *bytes, size_t size);
+
+// All zero is the default.
+typedef struct {
+    bool generic;     // Print every op in the generic form.
+    bool locations;   // Print each op's loc(...).
+    bool local_scope; // Print attributes and locations in place, with no aliases.
+    bool elide;       // Leave out the data of constants with more than `elide_above` elements.
+    size_t elide_above;
+} PleatPrintOptions;
+
+// `options` may be NULL.
+PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, PleatWrite *write,
+                        void *user);
+
+typedef struct {
+    size_t functions; // With a body.
+    size_t ops;       // At any depth, not counting the module itself.
+    size_t reshapes;  // expand_shape, collapse_shape and reshape of tensors and memrefs.
+    size_t kernels;   // Structured linalg ops, named or generic.
+} PleatCounts;
+
+PleatCounts pleat_count(const PleatModule *module);
+
+// Passes
+
+typedef struct {
+    const char *name;
+    const char *choices; // Such as "never|always", the default first; NULL if the value is free.
+    const char *help;
+} PleatPassOption;
+
+typedef struct {
+    const char *name; // As on the command line, without dashes; "O" for -O.
+    const char *help;
+} PleatPass;
+
+size_t pleat_pass_count(void);
+
+// `index` is below pleat_pass_count(). The strings are static.
+PleatPass pleat_pass(size_t index);
+
+// Describes an option of pass `index`, from `position` 0 on. Returns false past the last one.
+bool pleat_pass_option(size_t index, size_t position, PleatPassOption *option);
+
+// Makes an empty list of passes. It can run on the modules of any context, in any threads at once,
+// as long as its own context lives. Sets `*pipeline`, to NULL on failure.
+PleatStatus pleat_pipeline_create(PleatContext *context, PleatPipeline **pipeline);
+
+// Appends one pass. `options` is NULL, or such as "by=expansion", with spaces between several.
+PleatStatus pleat_pipeline_add(PleatPipeline *pipeline, const char *name, const char *options);
+
+// Appends passes in mlir-opt's syntax, such as "builtin.module(inline,func.func(cse))", or in a
+// plain list, such as "O,fuse-reshapes{by=expansion}". Appends nothing on failure.
+PleatStatus pleat_pipeline_parse(PleatPipeline *pipeline, const char *text);
+
+size_t pleat_pipeline_length(const PleatPipeline *pipeline);
+
+// The name of the pass at `step`, which is below the pipeline's length.
+const char *pleat_pipeline_pass(const PleatPipeline *pipeline, size_t step);
+
+// Runs the passes in order. A failure may leave the module half rewritten, so every later call on
+// that module gives PLEAT_BAD_ARGUMENT.
+PleatStatus pleat_apply(PleatModule *module, const PleatPipeline *pipeline);
+
+// The same for one pass, for callers that look at the module between passes.
+PleatStatus pleat_apply_step(PleatModule *module, const PleatPipeline *pipeline, size_t step);
+
+// Parses `text` as pleat_pipeline_parse() does, and runs it. "O" does what `pleat opt -O` does.
+PleatStatus pleat_apply_passes(PleatModule *module, const char *text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,47 @@
+// What stands behind the public handles, and the one way from a public function into the library.
+#ifndef PLEAT_API_API_H
+#define PLEAT_API_API_H
+
+#include "pass/pipeline.h"
+#include "text/text.h"
+
+#include <pleat/pleat.h>
+
+// An error's report shows this much of the file's name, and of the source line.
+enum { REPORT_NAME_SIZE = 4096, REPORT_LINE_SIZE = 200 };
+
+struct PleatContext {
+    Context ir;
+    // Errors are kept in place, since the failure may be that memory ran out.
+    PleatError error;
+    char message[FAILURE_MESSAGE_SIZE];
+    char report[REPORT_NAME_SIZE + FAILURE_MESSAGE_SIZE + 3 * REPORT_LINE_SIZE];
+};
+
+struct PleatModule {
+    PleatContext *context;
+    Module ir;
+    bool broken; // A pass failed on it.
+};
+
+struct PleatPipeline {
+    PleatContext *context;
+    Pipeline steps;
+};
+
+typedef void ApiBody(Context *ctx, void *data);
+
+// Runs `body` and releases its scratch memory. If it raises a failure, sets pleat_error() and
+// returns `on_error`, or PLEAT_OUT_OF_MEMORY.
+PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body, void *data);
+
+// The same for a body that works on `module`, which is refused if it is broken.
+PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data);
+
+// Sets pleat_error() to a message that has no place in a source, and returns `status`.
+PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *message);
+
+// Sets pleat_error() to `message`, about the source text at `at`, which may be NULL.
+void api_set_error(PleatContext *context, const char *at, const char *message);
+
+#endif

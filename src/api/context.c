@@ -1,0 +1,78 @@
+// Contexts, and the calls that turn a failure into a status.
+#include "api/api.h"
+#include "dialect/ops.h"
+#include "support/nearest.h"
+
+#include <stdlib.h>
+
+const char *pleat_version(void) {
+    return PLEAT_VERSION;
+}
+
+static void register_dialects(Context *ctx, void *unused) {
+    (void)unused;
+    dialects_register(ctx);
+}
+
+PleatContext *pleat_context_create(void) {
+    PleatContext *context = malloc(sizeof *context);
+    if (!context)
+        return NULL;
+    context_init(&context->ir);
+    context->error = (PleatError){.message = "", .report = ""};
+    if (api_call(context, PLEAT_ERROR, register_dialects, NULL) == PLEAT_OK)
+        return context;
+    pleat_context_destroy(context);
+    return NULL;
+}
+
+void pleat_context_destroy(PleatContext *context) {
+    if (context)
+        context_free(&context->ir);
+    free(context);
+}
+
+const PleatError *pleat_error(const PleatContext *context) {
+    return &context->error;
+}
+
+const char *pleat_nearest_name(const char *word, const char *const *names, size_t count) {
+    Nearest nearest = {.word = str_of(word)};
+    for (size_t i = 0; i < count; i++)
+        nearest_offer(&nearest, names[i]);
+    return nearest.name;
+}
+
+typedef struct {
+    Context *ctx;
+    ApiBody *body;
+    void *data;
+} Call;
+
+static void make_call(void *data) {
+    Call *call = data;
+    call->body(call->ctx, call->data);
+}
+
+PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body, void *data) {
+    Context *ctx = &context->ir;
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    bool done = failure_catch(&ctx->failure, make_call, &(Call){ctx, body, data});
+    arena_release(&ctx->scratch, mark);
+    if (done)
+        return PLEAT_OK;
+    api_set_error(context, ctx->failure.at, ctx->failure.message);
+    return ctx->failure.out_of_memory ? PLEAT_OUT_OF_MEMORY : on_error;
+}
+
+PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data) {
+    if (module->broken)
+        return api_refuse(module->context, PLEAT_BAD_ARGUMENT,
+                          "a pass failed on this module earlier; read it again");
+    return api_call(module->context, on_error, body, data);
+}
+
+PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *message) {
+    api_set_error(context, NULL, message);
+    return status;
+}

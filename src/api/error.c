@@ -1,0 +1,61 @@
+// An error as the user sees it: its place, its cause, and the source line with a caret.
+#include "api/api.h"
+#include "ir/location.h"
+
+#include <stdio.h>
+
+#define ELLIPSIS "..."
+
+// The two lines under a message.
+typedef struct {
+    char source[REPORT_LINE_SIZE + 2 * sizeof ELLIPSIS];
+    char indent[REPORT_LINE_SIZE + sizeof ELLIPSIS];
+} Excerpt;
+
+static bool continues_utf8(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+// A control character in the input must not act on the user's terminal.
+static char printable(char byte) {
+    return byte != '\t' && ((unsigned char)byte < ' ' || byte == '\x7F') ? '?' : byte;
+}
+
+// Shows whole characters of `line` around byte `caret`. A line can be megabytes long.
+static void make_excerpt(Excerpt *excerpt, Str line, size_t caret) {
+    bool centred = line.length > REPORT_LINE_SIZE && caret > REPORT_LINE_SIZE / 2;
+    size_t start = centred ? caret - REPORT_LINE_SIZE / 2 : 0;
+    size_t end = line.length - start > REPORT_LINE_SIZE ? start + REPORT_LINE_SIZE : line.length;
+    while (centred && start < caret && continues_utf8(line.bytes[start]))
+        start++;
+    while (end > caret && end < line.length && continues_utf8(line.bytes[end]))
+        end--;
+
+    char *source = stpcpy(excerpt->source, centred ? ELLIPSIS : "");
+    char *indent = stpcpy(excerpt->indent, centred ? "   " : "");
+    for (size_t i = start; i < end; i++) {
+        *source++ = printable(line.bytes[i]);
+        if (i < caret && !continues_utf8(line.bytes[i]))
+            *indent++ = line.bytes[i] == '\t' ? '\t' : ' ';
+    }
+    stpcpy(source, end < line.length ? ELLIPSIS : "");
+    *indent = '\0';
+}
+
+void api_set_error(PleatContext *context, const char *at, const char *message) {
+    snprintf(context->message, sizeof context->message, "%s", message);
+    context->error = (PleatError){.message = context->message, .report = context->report};
+    Position position = at ? source_position(&context->ir, at) : (Position){0};
+    if (!position.source) {
+        snprintf(context->report, sizeof context->report, "error: %s\n", context->message);
+        return;
+    }
+    context->error.file = position.source->name;
+    context->error.line = position.line;
+    context->error.column = position.column;
+    Excerpt excerpt;
+    make_excerpt(&excerpt, position.line_text, position.column - 1);
+    snprintf(context->report, sizeof context->report, "%.*s:%u:%u: error: %s\n%s\n%s^\n",
+             REPORT_NAME_SIZE, position.source->name, position.line, position.column,
+             context->message, excerpt.source, excerpt.indent);
+}

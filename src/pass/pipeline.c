@@ -1,0 +1,166 @@
+#include "pass/pipeline.h"
+
+#include "support/nearest.h"
+
+enum { MAX_PIPELINE_NESTING = 64 };
+
+#define SPACES " \t\r\n"
+
+static const PassDef *find_pass(Context *ctx, Str name) {
+    for (uint32_t i = 0; i < pass_count; i++)
+        if (str_is(name, pass_table[i].name))
+            return &pass_table[i];
+    Nearest nearest = {.word = name};
+    for (uint32_t i = 0; i < pass_count; i++)
+        nearest_offer(&nearest, pass_table[i].name);
+    fail_at(ctx, NULL, "unknown pass '%.*s'; the nearest is '%s'", STR_ARGS(name), nearest.name);
+}
+
+static uint32_t find_option(Context *ctx, const PassDef *pass, Str name) {
+    Nearest nearest = {.word = name};
+    for (uint32_t i = 0; i < pass_option_count(pass); i++) {
+        if (str_is(name, pass->options[i].name))
+            return i;
+        nearest_offer(&nearest, pass->options[i].name);
+    }
+    if (!nearest.name)
+        fail_at(ctx, NULL, "pass '%s' takes no options, but was given '%.*s'", pass->name,
+                STR_ARGS(name));
+    fail_at(ctx, NULL, "pass '%s' has no option '%.*s'; the nearest is '%s'", pass->name,
+            STR_ARGS(name), nearest.name);
+}
+
+// Takes from `*rest` what comes before the first of the `delimiters`, and drops that delimiter.
+static Str cut(Str *rest, const char *delimiters) {
+    Str head = {rest->bytes, 0};
+    while (head.length < rest->length && !strchr(delimiters, head.bytes[head.length]))
+        head.length++;
+    size_t taken = head.length + (head.length < rest->length);
+    *rest = (Str){rest->bytes + taken, rest->length - taken};
+    return head;
+}
+
+static uint32_t find_choice(Context *ctx, const PassDef *pass, const PassOption *option,
+                            Str value) {
+    Str choices = str_of(option->choices);
+    for (uint32_t choice = 0; choices.length; choice++)
+        if (str_equal(cut(&choices, "|"), value))
+            return choice;
+    fail_at(ctx, NULL, "option '%s' of pass '%s' is one of %s, not '%.*s'", option->name,
+            pass->name, option->choices, STR_ARGS(value));
+}
+
+static void set_option(Context *ctx, PassStep *step, Str setting) {
+    // As in mlir-opt, an option's name alone switches it on.
+    bool has_value = memchr(setting.bytes, '=', setting.length) != NULL;
+    uint32_t position = find_option(ctx, step->pass, cut(&setting, "="));
+    Str value = has_value ? setting : STR("true");
+    const PassOption *option = &step->pass->options[position];
+    step->values[position] =
+        (PassValue){arena_printf(&ctx->arena, "%.*s", STR_ARGS(value)),
+                    option->choices ? find_choice(ctx, step->pass, option, value) : 0};
+}
+
+static void add_step(Context *ctx, Pipeline *pipeline, Str name, Str options, PassAnchor anchor) {
+    PassStep step = {.pass = find_pass(ctx, name), .anchor = anchor};
+    if (anchor.functions && !step.pass->on_function && !step.pass->on_function_with)
+        fail_at(ctx, NULL, "pass '%s' runs on a module; move it out of func.func(...)",
+                step.pass->name);
+    while (options.length) {
+        Str setting = cut(&options, SPACES);
+        if (setting.length)
+            set_option(ctx, &step, setting);
+    }
+    if (step.pass->check_values)
+        step.pass->check_values(ctx, step.values);
+    ARRAY_PUSH(&ctx->arena, *pipeline, step);
+}
+
+void pipeline_add(Context *ctx, Pipeline *pipeline, Str name, Str options) {
+    add_step(ctx, pipeline, name, options, (PassAnchor){0});
+}
+
+// list    := (element (',' element)*)?
+// element := op '(' list ')' | pass ('{' options '}')?
+typedef struct {
+    Context *ctx;
+    Pipeline *pipeline;
+    const char *text, *at;
+} PipelineParser;
+
+static char peek(PipelineParser *parser) {
+    parser->at += strspn(parser->at, SPACES);
+    return *parser->at;
+}
+
+static bool accept(PipelineParser *parser, char wanted) {
+    bool found = peek(parser) == wanted;
+    parser->at += found;
+    return found;
+}
+
+static Str take_until(PipelineParser *parser, const char *delimiters) {
+    Str taken = {parser->at, strcspn(parser->at, delimiters)};
+    parser->at += taken.length;
+    return taken;
+}
+
+static _Noreturn void expected(PipelineParser *parser, const char *what) {
+    fail_at(parser->ctx, NULL, "expected %s at character %td of the pipeline '%s'", what,
+            parser->at - parser->text + 1, parser->text);
+}
+
+// The anchor for what stands in `op(...)`. At depth 0, builtin.module names the root itself.
+static PassAnchor nest(Context *ctx, PassAnchor anchor, Str op, uint32_t depth) {
+    if (depth == MAX_PIPELINE_NESTING)
+        fail_at(ctx, NULL, "the pipeline nests more than %d deep", MAX_PIPELINE_NESTING);
+    if (anchor.functions)
+        fail_at(ctx, NULL, "func.func(...) can hold only passes, not '%.*s(...)'", STR_ARGS(op));
+    if (str_is(op, "func.func"))
+        anchor.functions = true;
+    else if (str_is(op, "builtin.module"))
+        anchor.modules += depth > 0;
+    else if (!str_is(op, "any"))
+        fail_at(ctx, NULL, "passes run on builtin.module, func.func or any, not on '%.*s'",
+                STR_ARGS(op));
+    return anchor;
+}
+
+static void parse_list(PipelineParser *parser, PassAnchor anchor, uint32_t depth);
+
+static void parse_element(PipelineParser *parser, PassAnchor anchor, uint32_t depth) {
+    peek(parser);
+    Str name = take_until(parser, "(){}," SPACES);
+    if (!name.length)
+        expected(parser, "a pass");
+    if (accept(parser, '(')) {
+        parse_list(parser, nest(parser->ctx, anchor, name, depth), depth + 1);
+        if (!accept(parser, ')'))
+            expected(parser, "',' or ')'");
+        return;
+    }
+    Str options = STR("");
+    if (accept(parser, '{')) {
+        options = take_until(parser, "}");
+        if (!accept(parser, '}'))
+            expected(parser, "'}'");
+    }
+    add_step(parser->ctx, parser->pipeline, name, options, anchor);
+}
+
+static void parse_list(PipelineParser *parser, PassAnchor anchor, uint32_t depth) {
+    if (peek(parser) == ')' || peek(parser) == '\0')
+        return;
+    do
+        parse_element(parser, anchor, depth);
+    while (accept(parser, ','));
+}
+
+void pipeline_parse(Context *ctx, Pipeline *pipeline, const char *text) {
+    Pipeline longer = *pipeline; // An error leaves the caller's count as it was.
+    PipelineParser parser = {ctx, &longer, text, text};
+    parse_list(&parser, (PassAnchor){0}, 0);
+    if (peek(&parser) != '\0')
+        expected(&parser, "',' or the end");
+    *pipeline = longer;
+}
