@@ -28,7 +28,7 @@ extern "C" {
 #define PLEAT_INFERRED (-1)
 
 // Zero is success, a positive status is another answer to a sound question, and a negative one is
-// an error. After an error, no output has been written.
+// an error. An error leaves the arrays of int64_t as they were.
 typedef enum {
     PLEAT_SHAPE_OK = 0,
     PLEAT_SHAPE_AMBIGUOUS = 1,      // Several groupings fit the shapes.

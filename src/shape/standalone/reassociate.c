@@ -3,117 +3,133 @@
 // If two nested runs of dims both make a size, so does every run between them. Hence the earlier of
 // each cut of two groupings is a grouping again, and so is the later: there is an earliest and a
 // latest grouping, and all others lie between. The answer is unique when these two agree.
+//
+// Shapes are short and irregular, so mispredicted branches are most of the cost. The loops over
+// dims therefore compute with conditions instead of branching on them.
 #include "pleat/shape.h"
 
 #include <stdbool.h>
 
+// A shape that is read forwards or backwards.
 typedef struct {
-    const int64_t *sizes;
+    const int64_t *first;
+    ptrdiff_t step;
     size_t rank;
 } Shape;
 
-// No group ends before its first dim.
-enum { NO_END = 0 };
+static inline int64_t size_at(Shape shape, size_t dim) {
+    return shape.first[(ptrdiff_t)dim * shape.step];
+}
 
-// The least end, from `least_end` on, of a run that begins at `start` and makes `size`.
-static inline size_t find_end(Shape wide, size_t start, size_t least_end, int64_t size) {
-    if (size == PLEAT_DYNAMIC) {
-        for (size_t dim = start; dim < wide.rank; dim++)
-            if (wide.sizes[dim] == PLEAT_DYNAMIC)
-                return dim < least_end ? least_end : dim + 1;
-        return NO_END;
+static inline Shape mirror(Shape shape) {
+    return (Shape){shape.first + shape.rank - 1, -1, shape.rank};
+}
+
+static inline int64_t choose(bool condition, int64_t then, int64_t otherwise) {
+    return otherwise ^ ((then ^ otherwise) & -(int64_t)condition);
+}
+
+// The size of a group after it takes one more dim. A product that overflows becomes -1, which
+// equals no size, and which a later 0 still makes 0.
+static inline int64_t grow(int64_t group, int64_t size) {
+    int64_t product;
+    bool overflows = __builtin_mul_overflow(group, size, &product);
+    product |= -(int64_t)(overflows | (product < 0));
+    return choose((group == PLEAT_DYNAMIC) | (size == PLEAT_DYNAMIC), PLEAT_DYNAMIC, product);
+}
+
+// What a group that has made its size can still take: unit dims, any static dim, or any dim.
+typedef enum { TAKES_UNITS, TAKES_STATIC, TAKES_ANY } Slack;
+
+static inline Slack slack_of(int64_t size) {
+    return (Slack)((size <= 0) + (size < 0));
+}
+
+// Matches as a shell matches wildcards. Each group ends as soon as it makes its size. When a group
+// never does, the nearest one before it with more slack takes one more dim, and the match resumes
+// there; one with no more slack could only leave it dims that it has tried. Retries nest two deep,
+// so the search takes O(rank^3) steps, and O(rank^2) where no size is 0.
+static inline bool find_earliest(Shape wide, Shape narrow, uint8_t *starts) {
+    size_t last = narrow.rank - 1, group = 0, dim = 0;
+    int64_t size = 1;
+    for (;;) {
+        for (; dim < wide.rank; dim++) {
+            size = grow(size, size_at(wide, dim));
+            starts[group + 1] = (uint8_t)(dim + 1);
+            bool ends = (size == size_at(narrow, group)) & (group < last);
+            group += ends;
+            size = choose(ends, 1, size);
+        }
+        if (group == last && size == size_at(narrow, last) && starts[last] < wide.rank)
+            return true;
+        Slack stuck = slack_of(size_at(narrow, group));
+        do {
+            if (group-- == 0)
+                return false;
+        } while (slack_of(size_at(narrow, group)) <= stuck);
+        dim = starts[group + 1];
+        size = size_at(narrow, group);
     }
-    uint64_t product = 1;
-    for (size_t dim = start; dim < wide.rank && wide.sizes[dim] != PLEAT_DYNAMIC; dim++) {
-        // A product that overflows equals no size, but a later 0 still makes it 0.
-        if (__builtin_mul_overflow(product, (uint64_t)wide.sizes[dim], &product))
-            product = UINT64_MAX;
-        if (product == (uint64_t)size && dim + 1 >= least_end)
-            return dim + 1;
+}
+
+static inline bool is_size(int64_t size) {
+    return (uint64_t)size <= (uint64_t)PLEAT_DYNAMIC;
+}
+
+static PleatShapeStatus group_units(Shape wide) {
+    bool valid = true, units = true;
+    for (size_t dim = 0; dim < wide.rank; dim++) {
+        valid &= is_size(size_at(wide, dim));
+        units &= size_at(wide, dim) == 1;
     }
-    return NO_END;
+    if (!valid)
+        return PLEAT_SHAPE_INVALID;
+    return units ? PLEAT_SHAPE_OK : PLEAT_SHAPE_NO_GROUPING;
 }
 
-// Each cut starts as early as it could be, and moves only when no grouping can have it there. No
-// cut moves back, so the search takes O(wide.rank * narrow.rank) steps.
-static inline bool find_earliest(Shape wide, Shape narrow, PleatGroups *groups) {
-    *groups = (PleatGroups){.count = (uint8_t)narrow.rank};
-    uint8_t *starts = groups->starts;
-    starts[narrow.rank] = (uint8_t)wide.rank;
-    for (size_t group = 0; group < narrow.rank;) {
-        size_t end = find_end(wide, starts[group], starts[group + 1], narrow.sizes[group]);
-        if (end != NO_END)
-            starts[++group] = (uint8_t)end;
-        else if (group == 0 || starts[group] + (narrow.rank - group) >= wide.rank)
-            return false;
-        else
-            starts[group--]++;
+// The latest grouping is the mirror image of the earliest grouping of the mirrored shapes. Returns
+// whether it puts a dim other than a unit dim elsewhere than `earliest` does.
+static bool latest_differs(Shape wide, Shape narrow, const PleatGroups *earliest,
+                           PleatGroups *latest) {
+    PleatGroups mirrored = {0};
+    find_earliest(mirror(wide), mirror(narrow), mirrored.starts);
+    *latest = (PleatGroups){.count = earliest->count};
+    size_t early = 0, late = 0;
+    bool differs = false;
+    for (size_t dim = 0; dim < wide.rank; dim++) {
+        differs |= (early != late) & (size_at(wide, dim) != 1);
+        latest->starts[late + 1] = (uint8_t)(dim + 1);
+        early += dim + 1 == earliest->starts[early + 1];
+        late += dim + 1 == wide.rank - mirrored.starts[narrow.rank - 1 - late];
     }
-    return true;
-}
-
-static Shape mirror(Shape shape, int64_t *storage) {
-    for (size_t dim = 0; dim < shape.rank; dim++)
-        storage[dim] = shape.sizes[shape.rank - 1 - dim];
-    return (Shape){storage, shape.rank};
-}
-
-// The latest grouping is the mirror image of the earliest grouping of the mirrored shapes.
-static void find_latest(Shape wide, Shape narrow, PleatGroups *groups) {
-    int64_t wide_sizes[PLEAT_MAX_RANK], narrow_sizes[PLEAT_MAX_RANK];
-    PleatGroups mirrored;
-    find_earliest(mirror(wide, wide_sizes), mirror(narrow, narrow_sizes), &mirrored);
-    *groups = (PleatGroups){.count = mirrored.count};
-    for (size_t cut = 0; cut <= narrow.rank; cut++)
-        groups->starts[cut] = (uint8_t)(wide.rank - mirrored.starts[narrow.rank - cut]);
-}
-
-static bool all_unit(const int64_t *sizes, size_t start, size_t end) {
-    for (size_t dim = start; dim < end; dim++)
-        if (sizes[dim] != 1)
-            return false;
-    return true;
-}
-
-static bool is_valid(Shape shape) {
-    if (shape.rank > PLEAT_MAX_RANK || (shape.rank && !shape.sizes))
-        return false;
-    bool valid = true;
-    for (size_t dim = 0; dim < shape.rank; dim++)
-        valid &= (uint64_t)shape.sizes[dim] <= (uint64_t)PLEAT_DYNAMIC;
-    return valid;
-}
-
-// A positive size fixes its group, up to unit dims, once either end is known. So a cut can move
-// only between two sizes that are dynamic or 0.
-static bool may_be_ambiguous(Shape narrow) {
-    size_t open = 0;
-    for (size_t dim = 0; dim < narrow.rank; dim++)
-        open += narrow.sizes[dim] <= 0;
-    return open > 1;
+    return differs;
 }
 
 PleatShapeStatus pleat_reassociate(const int64_t *sizes, size_t rank, const int64_t *new_sizes,
                                    size_t new_rank, PleatGroups *groups, PleatGroups *other) {
-    Shape from = {sizes, rank}, to = {new_sizes, new_rank};
-    if (!groups || !is_valid(from) || !is_valid(to))
+    const Shape shapes[] = {{sizes, 1, rank}, {new_sizes, 1, new_rank}};
+    Shape wide = {shapes[rank < new_rank].first, 1, shapes[rank < new_rank].rank};
+    Shape narrow = {shapes[rank >= new_rank].first, 1, shapes[rank >= new_rank].rank};
+    if (!groups || wide.rank > PLEAT_MAX_RANK || (rank && !sizes) || (new_rank && !new_sizes))
         return PLEAT_SHAPE_INVALID;
-    Shape wide = rank < new_rank ? to : from;
-    Shape narrow = rank < new_rank ? from : to;
-    if (narrow.rank == 0) {
-        *groups = (PleatGroups){0};
-        return all_unit(wide.sizes, 0, wide.rank) ? PLEAT_SHAPE_OK : PLEAT_SHAPE_NO_GROUPING;
-    }
-    if (!find_earliest(wide, narrow, groups))
-        return PLEAT_SHAPE_NO_GROUPING;
-    if (!may_be_ambiguous(narrow))
-        return PLEAT_SHAPE_OK;
+    *groups = (PleatGroups){.count = (uint8_t)narrow.rank};
+    if (narrow.rank == 0)
+        return group_units(wide);
 
+    bool valid = true;
+    size_t with_slack = 0;
+    for (size_t dim = 0; dim < wide.rank; dim++) {
+        int64_t size = size_at(narrow, dim < narrow.rank ? dim : 0);
+        valid &= is_size(size_at(wide, dim)) & is_size(size);
+        with_slack += (dim < narrow.rank) & (size <= 0);
+    }
+    if (!valid)
+        return PLEAT_SHAPE_INVALID;
+    if (!find_earliest(wide, narrow, groups->starts))
+        return PLEAT_SHAPE_NO_GROUPING;
+    // Other dims than unit dims can move only between two groups with slack.
     PleatGroups unwanted;
-    PleatGroups *latest = other ? other : &unwanted;
-    find_latest(wide, narrow, latest);
-    for (size_t cut = 1; cut < narrow.rank; cut++)
-        if (!all_unit(wide.sizes, groups->starts[cut], latest->starts[cut]))
-            return PLEAT_SHAPE_AMBIGUOUS;
+    if (with_slack > 1 && latest_differs(wide, narrow, groups, other ? other : &unwanted))
+        return PLEAT_SHAPE_AMBIGUOUS;
     return PLEAT_SHAPE_OK;
 }
