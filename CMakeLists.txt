@@ -4,6 +4,7 @@ project(pleat VERSION 0.1.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(PLEAT_TESTS "Build the tests" ${top_level})
+option(PLEAT_BENCH "Build the benchmarks that link MLIR" OFF)
 option(PLEAT_WERROR "Treat warnings as errors" OFF)
 option(PLEAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -32,6 +33,10 @@ include(cmake/libraries.cmake)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(pleat EXCLUDE_FROM_ALL ${command_sources})
 target_link_libraries(pleat PRIVATE pleat_static)
+
+if(PLEAT_BENCH)
+  add_subdirectory(bench)
+endif()
 
 if(PLEAT_TESTS)
   enable_testing()

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -18,6 +19,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "tests" / "lit")
 config.substitutions.append(("%{examples}", str(root / "examples")))
+config.substitutions.append(("%{python}", sys.executable))
 
 path = os.pathsep.join([str(build), llvm_tools, os.environ["PATH"]])
 config.environment["PATH"] = path
