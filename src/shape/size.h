@@ -1,18 +1,25 @@
-// Symbolic sizes: a constant times a product of symbols, each an unknown number that may be 0.
+// Symbolic sizes: a constant times a product of symbols, each an unknown integer that may be 0.
+//
+// Most equalities replace a symbol (n = 32 * q), and so show in the normal form. The others
+// (a * b = 6 * q) are kept as relations, which only size_equal() sees through.
 #ifndef PLEAT_SHAPE_SIZE_H
 #define PLEAT_SHAPE_SIZE_H
 
 #include "shape/shape.h"
 #include "support/arena.h"
+#include "support/order.h"
 
 // The symbols, their products and the equalities learnt about them.
 typedef struct SizeAlgebra SizeAlgebra;
 
-// An interned product of symbols.
+// An interned product of symbols. A symbol is a product of one. Dense, for side tables.
 typedef enum { NO_SYMBOLS, LAST_MONOMIAL = INT32_MAX } Monomial;
 
+// The most symbols in a product, counting repeats.
+enum { MAX_DEGREE = MAX_RANK };
+
 typedef struct {
-    int64_t factor;
+    int64_t factor;   // Never DYNAMIC.
     Monomial symbols; // NO_SYMBOLS whenever `factor` is 0.
 } Size;
 
@@ -40,15 +47,73 @@ static inline bool size_same(Size a, Size b) {
 
 SizeAlgebra *size_algebra_new(Arena *arena);
 
+// A new symbol, about which nothing is known.
+Size size_symbol(SizeAlgebra *algebra);
+
+// The symbols of a product in rising order, with repeats. They live as long as the algebra.
+typedef struct {
+    const Monomial *items;
+    uint32_t count;
+} SymbolList;
+
+SymbolList size_symbols(const SizeAlgebra *algebra, Size size);
+
+// Arithmetic
+
 // The size in terms of all that has been learnt. Sizes in normal form stay so under the functions
 // below, until the algebra learns more.
 Size size_normal(SizeAlgebra *algebra, Size size);
 
 // Returns false if the product overflows.
 bool size_multiply(SizeAlgebra *algebra, Size a, Size b, Size *product);
+bool size_product(SizeAlgebra *algebra, const Size *sizes, uint32_t count, Size *product);
 
 // Finds `quotient` with a = b * quotient for all values of the symbols. Returns false if there is
 // none, or if `b` is the constant 0.
 bool size_divide(SizeAlgebra *algebra, Size a, Size b, Size *quotient);
+
+// The greatest common divisor of the magnitudes.
+int64_t size_gcd(int64_t a, int64_t b);
+
+// Finds a + b * scale. A sum of unlike terms is a multiple of a symbol, the same one however the
+// terms were grouped. Returns false on overflow.
+bool size_add(SizeAlgebra *algebra, Size a, Size b, int64_t scale, Size *sum);
+
+typedef struct {
+    const Size *items;
+    uint32_t count;
+} TermList;
+
+// What a symbol is the sum of; nothing if it is no sum. The terms need not be in normal form.
+TermList size_terms(const SizeAlgebra *algebra, Monomial symbol);
+
+// The symbol for any other function of two sizes in normal form, which the caller numbers.
+Size size_apply(SizeAlgebra *algebra, uint32_t function, Size a, Size b);
+
+// Questions. None takes more than a fixed time, so each may miss what is true.
+
+// Whether the two are equal for all values of the symbols that satisfy what was learnt.
+bool size_equal(SizeAlgebra *algebra, Size a, Size b);
+
+// The set of ways in which `a` may compare to `b`.
+Order size_order(SizeAlgebra *algebra, Size a, Size b);
+
+// Learning. A statement that can never hold teaches nothing.
+
+void size_learn_equal(SizeAlgebra *algebra, Size a, Size b);
+void size_learn_nonzero(SizeAlgebra *algebra, Size size);
+void size_learn_nonnegative(SizeAlgebra *algebra, Size size);
+
+// Takes one of the symbols that learning has replaced since the last call; NO_SYMBOLS at the end.
+Monomial size_take_replaced(SizeAlgebra *algebra);
+
+typedef struct {
+    uint32_t changes;
+} SizeMark;
+
+SizeMark size_mark(const SizeAlgebra *algebra);
+
+// Forgets what was learnt since the mark. Symbols stay valid.
+void size_forget(SizeAlgebra *algebra, SizeMark mark);
 
 #endif

@@ -1,0 +1,60 @@
+// The records behind shape/size.h, shared by the files that implement it.
+#ifndef PLEAT_SHAPE_SIZE_ALGEBRA_H
+#define PLEAT_SHAPE_SIZE_ALGEBRA_H
+
+#include "shape/size.h"
+#include "support/array.h"
+#include "support/hash.h"
+
+// An equality that replaces no symbol, with its sides in normal form as of when it was learnt.
+typedef struct {
+    Size left, right;
+} Relation;
+
+typedef struct RelationLink {
+    const Relation *relation;
+    const struct RelationLink *next;
+} RelationLink;
+
+// What has been learnt about a symbol.
+typedef struct {
+    Size replacement;
+    const RelationLink *relations; // Those that it occurs in, newest first.
+    uint32_t absorbed;             // How many symbols it stands for besides itself.
+    bool is_replaced, is_nonzero, is_nonnegative;
+} Facts;
+
+typedef struct {
+    Monomial id;
+    SymbolList symbols;
+    Facts facts;       // Of a symbol.
+    uint32_t function; // With `operands`, what an interned symbol stands for.
+    TermList operands;
+} Product;
+
+typedef struct {
+    Monomial symbol;
+    Facts before;
+} Change;
+
+struct SizeAlgebra {
+    Arena *arena;
+    ARRAY(Product *) products; // By Monomial.
+    HashSet by_symbols, by_operands;
+    ARRAY(Change) changes;
+    ARRAY(Relation) pending; // Equalities still to be learnt.
+    ARRAY(Monomial) replaced;
+};
+
+static inline const Facts *symbol_facts(const SizeAlgebra *algebra, Monomial symbol) {
+    return &algebra->products.items[symbol]->facts;
+}
+
+// The product of symbols that are in rising order.
+Monomial intern_product(SizeAlgebra *algebra, const Monomial *symbols, uint32_t count);
+
+// Whether no symbol of the size is replaced. It is false of a normal form only where working that
+// out overflowed.
+bool size_is_reduced(const SizeAlgebra *algebra, Size size);
+
+#endif
