@@ -4,13 +4,30 @@
 
 #include "dialect/mixed.h"
 
+// The source of the cast that defines `value`, if that cast only forgets static sizes of a ranked
+// tensor; else `value`. A user can take it in place of the cast and lose nothing.
+Value *tensor_before_cast(Value *value);
+
+// The properties of a tensor.pad.
+enum { PAD_LOW, PAD_HIGH, PAD_NOFOLD };
+
 // One amount for each dim of a tensor.pad.
 void pad_amounts(const Op *op, Mixed *low, Mixed *high);
 // Whether the pad asks for a new tensor even where it adds nothing.
 bool pad_is_nofold(const Op *op);
 // What a pad's body yields, if that is a constant or is defined outside it; else NULL.
 Value *pad_uniform_value(const Op *op);
+// The sum, or DYNAMIC if one of the three is. Returns false if it is negative or overflows.
+bool padded_size(int64_t size, int64_t low, int64_t high, int64_t *padded);
+
 uint32_t concat_dim(const Op *op);
+// What the types of a concat's inputs tell of one size of its result, which may be DYNAMIC. Returns
+// false if they contradict each other or overflow.
+bool concat_size(const Op *op, uint32_t dim, int64_t *size);
+
+// A tensor type that is dynamic where a size is a value.
+const Type *type_of_sizes(Context *ctx, const Mixed *sizes, uint32_t rank, const Type *element,
+                          const Attr *encoding);
 
 // The type is dynamic where a size is a value.
 Value *build_empty(Builder *builder, const Mixed *sizes, uint32_t rank, const Type *element);
@@ -30,6 +47,9 @@ Value *build_insert_slice(Builder *builder, Value *source, Value *dest, const Sl
 // Pads with `value`, which is defined before the insertion point.
 Value *build_pad(Builder *builder, Value *source, const Mixed *low, const Mixed *high, Value *value,
                  const Type *type);
+// The caller fills the region.
+Op *build_pad_without_body(Builder *builder, Value *source, const Mixed *low, const Mixed *high,
+                           const Type *type);
 Value *build_concat(Builder *builder, Value *const *inputs, uint32_t count, uint32_t dim,
                     const Type *type);
 Value *build_tensor_extract(Builder *builder, Value *source, Value *const *indices);
