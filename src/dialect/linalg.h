@@ -11,10 +11,11 @@ typedef struct {
     uint32_t loop_count;
     DimSet reductions;
     const Attr *const *maps; // From the loops to each operand's indices.
-    Block *body;             // One argument for each operand.
+    Block *body;             // One argument for each operand, in every op, read or not.
 } LinalgView;
 
-// `op` is verified and has TRAIT_STRUCTURED. A named op holds the body that its name implies.
+// `op` is verified and has TRAIT_STRUCTURED. A named op holds the body that its name implies. Only
+// the first op with some name, ranks and attributes makes the context allocate.
 LinalgView linalg_view(Context *ctx, const Op *op);
 
 // The loop that a linalg.index reads.
@@ -31,12 +32,14 @@ typedef enum { CAST_SIGNED, CAST_UNSIGNED } LinalgCast;
 // maps that are projected permutations.
 bool linalg_is_contraction(const Op *op, LinalgCast *cast);
 
-// The contraction of operands (a, b, init) through three projected permutations, in which some loop
-// is absent from the init's: a linalg.matmul, batch_matmul or other named op where one can have
-// these maps once the parallel loops are reordered, else a linalg.contract.
+// The contraction of operands (a, b, init) through three projected permutations: a linalg.matmul,
+// batch_matmul or other named op where one can have these maps once the parallel loops are
+// reordered and maybe the inputs swapped, else a linalg.contract. That needs a reduced loop, and
+// every reduced loop in both inputs; otherwise it is a linalg.generic.
 Op *build_contraction(Builder *builder, Value *const operands[3], const Attr *const maps[3],
                       LinalgCast cast);
 
+// These two return NULL if `init` is a memref.
 Value *build_fill(Builder *builder, Value *scalar, Value *init);
 // Dim `d` of the result is dim permutation[d] of the input.
 Value *build_transpose(Builder *builder, Value *input, Value *init, const int64_t *permutation);

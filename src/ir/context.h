@@ -37,6 +37,7 @@ typedef struct {
     Failure failure;
     Interner types, attrs, affine_exprs, blobs;
     OpTable *ops;
+    HashSet linalg_nests; // A cache of what the names of linalg ops imply.
     ARRAY(Source) sources;
     uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
     const Type *index_type, *bool_type, *i64_type;

@@ -1,0 +1,110 @@
+#include "dialect/iterators.h"
+
+#include "ir/describe.h"
+
+enum { PARALLEL, REDUCTION };
+
+const EnumCase iterator_cases[] = {{"parallel", PARALLEL}, {"reduction", REDUCTION}, {0}};
+
+const Attr *attr_iterators(Context *ctx, const EnumDef *def, uint32_t count, DimSet reductions) {
+    const Attr *parallel = attr_enum(ctx, def, PARALLEL);
+    const Attr *reduction = reductions ? attr_enum(ctx, def, REDUCTION) : NULL;
+    const Attr *items[MAX_RANK];
+    items[0] = parallel;
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = has_dim(reductions, i) ? reduction : parallel;
+    return attr_array(ctx, items, count);
+}
+
+static _Noreturn void fail_too_many_loops(Context *ctx, const char *at) {
+    fail_at(ctx, at, "an op may have at most %d loops", MAX_RANK);
+}
+
+// Reads the list as MLIR prints it, without making its strings. Reads nothing if it is otherwise.
+static const Attr *parse_plain_iterators(Parser *parser, const EnumDef *def) {
+    Parser start = *parser;
+    uint32_t count = 0;
+    DimSet reductions = 0;
+    for (bool more = accept(parser, "["); more && count < MAX_RANK; more = accept(parser, ",")) {
+        if (!accept(parser, "\"parallel\"")) {
+            if (!accept(parser, "\"reduction\""))
+                break;
+            reductions |= dim_bit(count);
+        }
+        count++;
+        if (accept(parser, "]"))
+            return attr_iterators(parser->ctx, def, count, reductions);
+    }
+    *parser = start;
+    return NULL;
+}
+
+static const Attr *iterators_of_strings(Context *ctx, const char *at, const EnumDef *def,
+                                        const Attr *strings) {
+    if (!strings || strings->kind != ATTR_ARRAY)
+        fail_at(ctx, at, "expected an array `iterator_types` in this dictionary");
+    if (strings->count > MAX_RANK)
+        fail_too_many_loops(ctx, at);
+    DimSet reductions = 0;
+    for (uint32_t i = 0; i < strings->count; i++) {
+        const Attr *item = strings->items[i];
+        const EnumCase *type =
+            item->kind == ATTR_STRING ? enum_case_named(def, attr_text(item)) : NULL;
+        if (!type)
+            fail_at(ctx, at, "an iterator type is \"parallel\" or \"reduction\", not %s",
+                    attr_to_text(ctx, item));
+        reductions |= (DimSet)type->value << i;
+    }
+    return attr_iterators(ctx, def, strings->count, reductions);
+}
+
+// Nearly every such dictionary has just the two entries, so this reads them without building it.
+static bool parse_plain_dictionary(Parser *parser, OpState *state, const EnumDef *def) {
+    if (!accept(parser, "{") || !accept(parser, "indexing_maps") || !accept(parser, "="))
+        return false;
+    const Attr *maps = parse_attr(parser);
+    if (!accept(parser, ",") || !accept(parser, "iterator_types") || !accept(parser, "="))
+        return false;
+    const Attr *iterators = parse_plain_iterators(parser, def);
+    if (!iterators || !accept(parser, "}"))
+        return false;
+    state->props[PROP_INDEXING_MAPS] = maps;
+    state->props[PROP_ITERATOR_TYPES] = iterators;
+    return true;
+}
+
+void parse_loop_dictionary(Parser *parser, OpState *state, const EnumDef *def) {
+    Parser start = *parser;
+    if (parse_plain_dictionary(parser, state, def))
+        return;
+    *parser = start;
+    const Attr *dictionary = parse_attr(parser);
+    if (dictionary->kind != ATTR_DICTIONARY)
+        fail_at(parser->ctx, start.at, "expected {indexing_maps = [...], iterator_types = [...]}");
+    for (uint32_t i = 0; i < dictionary->count; i++)
+        state_set_attr(parser, state, dictionary->entries[i].name, dictionary->entries[i].value);
+    state->props[PROP_ITERATOR_TYPES] =
+        iterators_of_strings(parser->ctx, start.at, def, state->props[PROP_ITERATOR_TYPES]);
+}
+
+void print_loop_entries(Printer *printer, const Op *op) {
+    const Attr *iterators = op_props(op)[PROP_ITERATOR_TYPES];
+    print_text(printer, "indexing_maps = ");
+    print_attr(printer, op_props(op)[PROP_INDEXING_MAPS]);
+    print_text(printer, ", iterator_types = [");
+    for (uint32_t i = 0; i < iterators->count; i++) {
+        print_comma(printer, i);
+        if (iterators->items[i]->integer == PARALLEL)
+            print_text(printer, "\"parallel\"");
+        else
+            print_text(printer, "\"reduction\"");
+    }
+    print_text(printer, "]");
+}
+
+uint32_t verify_loop_count(Context *ctx, const Op *op) {
+    uint32_t count = op_props(op)[PROP_ITERATOR_TYPES]->count;
+    if (count > MAX_RANK)
+        fail_too_many_loops(ctx, op->loc.at);
+    return count;
+}

@@ -1,0 +1,34 @@
+// The `iterator_types` of linalg.generic and vector.contract: an array of enums, which the custom
+// form writes as strings in a dictionary.
+#ifndef PLEAT_DIALECT_ITERATORS_H
+#define PLEAT_DIALECT_ITERATORS_H
+
+#include "text/parser.h"
+#include "text/printer.h"
+
+// The cases of each dialect's enum.
+extern const EnumCase iterator_cases[];
+
+// Both ops have these as their first properties.
+enum { PROP_INDEXING_MAPS, PROP_ITERATOR_TYPES };
+
+const Attr *attr_iterators(Context *ctx, const EnumDef *def, uint32_t count, DimSet reductions);
+
+// Of a verified array of at most MAX_RANK iterators.
+static inline DimSet iterator_reductions(const Attr *iterators) {
+    DimSet reductions = 0;
+    for (uint32_t i = 0; i < iterators->count; i++)
+        reductions |= (DimSet)iterators->items[i]->integer << i;
+    return reductions;
+}
+
+// {indexing_maps = [...], iterator_types = ["parallel", ...], ...}, or an alias of that.
+void parse_loop_dictionary(Parser *parser, OpState *state, const EnumDef *def);
+
+// indexing_maps = [...], iterator_types = ["parallel", ...]
+void print_loop_entries(Printer *printer, const Op *op);
+
+// Checks that the op has at most MAX_RANK loops, and returns how many.
+uint32_t verify_loop_count(Context *ctx, const Op *op);
+
+#endif

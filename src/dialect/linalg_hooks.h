@@ -1,0 +1,35 @@
+// The hooks that linalg.def names.
+#ifndef PLEAT_DIALECT_LINALG_HOOKS_H
+#define PLEAT_DIALECT_LINALG_HOOKS_H
+
+#include "dialect/linalg_named.h"
+
+// linalg_syntax.c.
+void parse_generic(Parser *parser, OpState *state);
+void parse_named(Parser *parser, OpState *state);
+void parse_with_combiner(Parser *parser, OpState *state);
+void parse_reduce(Parser *parser, OpState *state);
+void parse_operands_and_dims(Parser *parser, OpState *state);
+void parse_linalg_yield(Parser *parser, OpState *state);
+void print_generic(Printer *printer, const Op *op);
+void print_named(Printer *printer, const Op *op);
+void print_with_combiner(Printer *printer, const Op *op);
+void print_operands_and_dims(Printer *printer, const Op *op);
+void print_linalg_yield(Printer *printer, const Op *op);
+void name_generic_arguments(Printer *printer, const Region *region);
+void name_combiner_arguments(Printer *printer, const Region *region);
+
+// linalg_verify.c
+void verify_generic(Context *ctx, Op *op);
+void verify_named(Context *ctx, Op *op);
+void verify_exact_shapes(Context *ctx, Op *op);
+void verify_reduce(Context *ctx, Op *op);
+void verify_transpose(Context *ctx, Op *op);
+void verify_broadcast(Context *ctx, Op *op);
+void verify_in_structured(Context *ctx, Op *op);
+
+// Checks that the operands from `first_init` on are ranked, and that each tensor among them has a
+// result of its type.
+void verify_inits(Context *ctx, const Op *op, uint32_t first_init);
+
+#endif
