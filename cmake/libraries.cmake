@@ -5,7 +5,8 @@
 # makes both the static and the shared library. Unit tests link the original. Link-time
 # optimisation runs once, in that first link.
 
-set(system_libraries m)
+find_package(Threads REQUIRED)
+set(system_libraries m Threads::Threads)
 set(code_options -fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)

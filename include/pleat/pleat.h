@@ -36,6 +36,11 @@ PleatContext *pleat_context_create(void);
 // Frees the context with its modules and pipelines. `context` may be NULL.
 void pleat_context_destroy(PleatContext *context);
 
+// Lets passes work on separate functions in up to `limit` threads, or with 0, in one a processor.
+// A new context has a limit of 1. Threads start only where there is enough work, and end before the
+// call that started them does. No result depends on them.
+void pleat_set_threads(PleatContext *context, size_t limit);
+
 typedef struct {
     const char *message; // The cause alone.
     const char *file;    // The name given to pleat_read(), or NULL if the error has no place.

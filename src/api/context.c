@@ -32,6 +32,10 @@ void pleat_context_destroy(PleatContext *context) {
     free(context);
 }
 
+void pleat_set_threads(PleatContext *context, size_t limit) {
+    context->ir.thread_limit = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
+}
+
 const PleatError *pleat_error(const PleatContext *context) {
     return &context->error;
 }

@@ -22,6 +22,8 @@ typedef enum {
     FLAG_VERIFY_EACH,
     FLAG_STATS,
     FLAG_TIMING,
+    FLAG_THREADS,
+    FLAG_NO_THREADS,
     FLAG_ALLOW_UNREGISTERED,
     FLAG_COUNT
 } OptFlag;
@@ -41,6 +43,8 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_VERIFY_EACH] = {"verify-each", NULL, "Verify the IR after each pass"},
     [FLAG_STATS] = {"stats", NULL, "Report counts before and after, and time per phase"},
     [FLAG_TIMING] = {"mlir-timing", NULL, "Report time per phase"},
+    [FLAG_THREADS] = {"threads", "N", "Use at most N threads (default: one a processor)"},
+    [FLAG_NO_THREADS] = {"mlir-disable-threading", NULL, "The same as --threads=1"},
     [FLAG_ALLOW_UNREGISTERED] = {"allow-unregistered-dialect", NULL,
                                  "Always so: other dialects pass through in generic form"},
 };
@@ -48,7 +52,7 @@ static const Flag flags[FLAG_COUNT] = {
 typedef struct {
     const char *input_path, *output_path;
     bool on[FLAG_COUNT];
-    size_t elide_above;
+    size_t elide_above, threads;
     PleatContext *pipeline_context; // Each chunk has a context of its own.
     PleatPipeline *pipeline;
     Output output;
@@ -69,6 +73,8 @@ static bool take_argument(Opt *opt, const Argument *argument) {
     case FLAG_OUTPUT:
         opt->output_path = argument->value;
         return true;
+    case FLAG_THREADS:
+        return argument_number(argument, &opt->threads);
     default:
         opt->on[argument->flag] = argument->on;
         return argument->flag != FLAG_ELIDE || argument_number(argument, &opt->elide_above);
@@ -140,7 +146,10 @@ static bool transform(Opt *opt, PleatContext *context, const Chunk *chunk) {
 
 static bool process_chunk(Opt *opt, const Chunk *chunk) {
     PleatContext *context = new_context();
-    bool done = context && transform(opt, context, chunk);
+    if (!context)
+        return false;
+    pleat_set_threads(context, opt->on[FLAG_NO_THREADS] ? 1 : opt->threads);
+    bool done = transform(opt, context, chunk);
     pleat_context_destroy(context);
     return done;
 }

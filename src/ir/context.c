@@ -1,7 +1,8 @@
 #include "ir/context.h"
 
 void context_init(Context *ctx) {
-    *ctx = (Context){.arena.failure = &ctx->failure, .scratch.failure = &ctx->failure};
+    *ctx = (Context){
+        .arena.failure = &ctx->failure, .scratch.failure = &ctx->failure, .thread_limit = 1};
 }
 
 void context_free(Context *ctx) {

@@ -40,6 +40,7 @@ typedef struct {
     HashSet linalg_nests; // A cache of what the names of linalg ops imply.
     ARRAY(Source) sources;
     uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
+    uint32_t thread_limit;                       // See ir/parallel.h; 0 for one a processor.
     const Type *index_type, *bool_type, *i64_type;
 } Context;
 

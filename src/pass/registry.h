@@ -20,8 +20,8 @@ typedef struct {
 
 // A pass runs `on_module` on each module, inner ones first, and then one of the function hooks on
 // each function with a body. Hooks may be NULL. Each is given verified IR, freshly numbered by
-// ir_number(), and may leave memory in the scratch arena. A function hook touches nothing outside
-// its function. `values` has an item for each option.
+// ir_number(), and may leave memory in the scratch arena. Function hooks may run in threads: see
+// ir/parallel.h. `values` has an item for each option.
 typedef struct {
     const char *name;
     const char *help;
@@ -35,6 +35,10 @@ typedef struct {
 
 extern const PassDef pass_table[];
 extern const uint32_t pass_count;
+
+static inline bool pass_runs_on_functions(const PassDef *pass) {
+    return pass->on_function || pass->on_function_with;
+}
 
 static inline uint32_t pass_option_count(const PassDef *pass) {
     uint32_t count = 0;

@@ -20,6 +20,13 @@ void failure_propagate(Failure *failure) {
     longjmp(*failure->handler, 1);
 }
 
+void failure_copy(Failure *failure, const Failure *other) {
+    jmp_buf *handler = failure->handler;
+    *failure = *other;
+    failure->handler = handler;
+    failure_propagate(failure);
+}
+
 void failure_raise(Failure *failure, const char *at, const char *format, va_list args) {
     // An argument may be the previous message, so format into a buffer of our own.
     char message[FAILURE_MESSAGE_SIZE];

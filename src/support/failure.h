@@ -28,6 +28,9 @@ _Noreturn void failure_raise(Failure *failure, const char *at, const char *forma
 
 _Noreturn void failure_out_of_memory(Failure *failure);
 
+// Raises the failure that `other`, such as another thread's, describes.
+_Noreturn void failure_copy(Failure *failure, const Failure *other);
+
 // Passes on the failure that an inner failure_catch() has just reported.
 _Noreturn void failure_propagate(Failure *failure);
 

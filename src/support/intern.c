@@ -27,6 +27,46 @@ static const void *copy_tail(Arena *arena, const Key *key) {
     return tail;
 }
 
+// A record that is not in the interner that was asked.
+typedef struct {
+    Arena *arena;
+    HashSet *records; // Where it goes.
+    Key key;
+    uint64_t hash;
+    TailOwnership ownership;
+    void *record; // The answer.
+} Request;
+
+static void add_record(Request *request) {
+    const Key *key = &request->key;
+    InternHeader header = {request->ownership == TAIL_COPIED ? copy_tail(request->arena, key)
+                                                             : key->tail,
+                           request->records->count};
+    char *record = arena_alloc(request->arena, INTERN_KEY_START + key->fields_size);
+    memcpy(record, &header, INTERN_KEY_START);
+    memcpy(record + INTERN_KEY_START, key->fields, key->fields_size);
+    hash_set_add(request->arena, request->records, request->hash, record);
+    request->record = record;
+}
+
+static void find_or_add_record(void *data) {
+    Request *request = data;
+    request->record = hash_set_find(request->records, request->hash, has_key, &request->key);
+    if (!request->record)
+        add_record(request);
+}
+
+static void ask_shared(Interner *view, Request *request) {
+    Failure *failure = request->arena->failure;
+    request->records = &view->shared->records;
+    pthread_mutex_lock(view->lock);
+    bool done = failure_catch(failure, find_or_add_record, request);
+    pthread_mutex_unlock(view->lock);
+    if (!done)
+        failure_propagate(failure);
+    hash_set_add(request->arena, &view->records, request->hash, request->record);
+}
+
 const void *intern(Arena *arena, Interner *interner, const void *record, size_t size,
                    size_t tail_size, TailOwnership ownership) {
     Key key = {(const char *)record + INTERN_KEY_START, size - INTERN_KEY_START, tail_of(record),
@@ -38,10 +78,10 @@ const void *intern(Arena *arena, Interner *interner, const void *record, size_t 
     if (found)
         return found;
 
-    InternHeader header = {ownership == TAIL_COPIED ? copy_tail(arena, &key) : key.tail,
-                           interner->records.count};
-    void *copy = arena_copy(arena, record, size);
-    memcpy(copy, &header, INTERN_KEY_START);
-    hash_set_add(arena, &interner->records, hash, copy);
-    return copy;
+    Request request = {arena, &interner->records, key, hash, ownership, NULL};
+    if (interner->shared)
+        ask_shared(interner, &request);
+    else
+        add_record(&request);
+    return request.record;
 }

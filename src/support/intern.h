@@ -4,6 +4,8 @@
 
 #include "support/hash.h"
 
+#include <pthread.h>
+
 // How every interned record starts. Its key is the rest of the record, which has no padding and
 // no unset byte, and the `tail_size` bytes at `tail`.
 typedef struct {
@@ -14,8 +16,13 @@ typedef struct {
 enum { INTERN_KEY_START = offsetof(InternHeader, id) + sizeof(uint32_t) };
 
 // Holds records of one C type. A zeroed Interner is empty.
-typedef struct {
+//
+// Threads share an interner through a view each, which remembers the records that it has been
+// given. So a thread takes the lock once for each distinct record, not for each use.
+typedef struct Interner {
     HashSet records;
+    struct Interner *shared; // What a view is a view of; else NULL.
+    pthread_mutex_t *lock;   // Guards `shared`.
 } Interner;
 
 typedef enum {

@@ -1,0 +1,119 @@
+// These are POSIX threads, since OpenMP's runtime ends the process when it cannot start a thread or
+// get memory, and loading it slows every start.
+#include "ir/parallel.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+// Starting a thread and touching its fresh memory costs as much as a pass over about half as many.
+enum { OPS_WORTH_A_THREAD = 4000 };
+
+typedef struct {
+    Op *const *ops;
+    uint32_t count;
+    OpTask *task;
+    const void *data;
+    atomic_uint next; // The first op that no worker has taken.
+    pthread_mutex_t intern_lock;
+} Job;
+
+typedef struct {
+    Context ctx;
+    Job *job;
+    pthread_t thread;
+    uint32_t position; // Of the op that it took last.
+    bool failed;
+} Worker;
+
+static void run_task(Context *ctx, const Job *job, uint32_t position) {
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    ir_number(ctx, job->ops[position]);
+    job->task(ctx, job->ops[position], job->data);
+    arena_release(&ctx->scratch, mark);
+}
+
+static uint32_t processor_count(void) {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (uint32_t)CPU_COUNT(&set) : 1;
+}
+
+// The largest op keeps one thread busy, so only the others can pay for more.
+static uint32_t threads_that_pay(Context *ctx, const Job *job) {
+    if (job->count < 2)
+        return 1;
+    uint32_t limit = ctx->thread_limit ? ctx->thread_limit : processor_count();
+    limit = limit < job->count ? limit : job->count;
+    uint64_t total = 0, largest = 0, threads = 1;
+    for (uint32_t i = 0; i < job->count && threads < limit; i++) {
+        ir_number(ctx, job->ops[i]);
+        total += ctx->op_count;
+        largest = ctx->op_count > largest ? ctx->op_count : largest;
+        threads = 1 + (total - largest) / OPS_WORTH_A_THREAD;
+    }
+    return threads < limit ? (uint32_t)threads : limit;
+}
+
+// The copy has its own memory, failure and ids, and interns into `ctx`.
+static void fork_context(Context *copy, Context *ctx, pthread_mutex_t *lock) {
+    *copy = *ctx;
+    copy->arena = copy->scratch = (Arena){.failure = &copy->failure};
+    copy->failure.handler = NULL;
+    copy->thread_limit = 1;
+    copy->types = (Interner){.shared = &ctx->types, .lock = lock};
+    copy->attrs = (Interner){.shared = &ctx->attrs, .lock = lock};
+    copy->affine_exprs = (Interner){.shared = &ctx->affine_exprs, .lock = lock};
+    copy->blobs = (Interner){.shared = &ctx->blobs, .lock = lock};
+}
+
+static void take_ops(void *data) {
+    Worker *worker = data;
+    Job *job = worker->job;
+    while ((worker->position = atomic_fetch_add(&job->next, 1)) < job->count)
+        run_task(&worker->ctx, job, worker->position);
+}
+
+// Ops are taken in order, so when one fails, all before it have been taken and will be finished.
+static void *work(void *data) {
+    Worker *worker = data;
+    worker->failed = !failure_catch(&worker->ctx.failure, take_ops, worker);
+    if (worker->failed)
+        atomic_store(&worker->job->next, worker->job->count);
+    return NULL;
+}
+
+static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
+    Worker *workers = ARENA_NEW(&ctx->scratch, Worker, count);
+    for (uint32_t i = 0; i < count; i++) {
+        fork_context(&workers[i].ctx, ctx, &job->intern_lock);
+        workers[i].job = job;
+    }
+    // The calling thread is the first worker. It also does the share of any that cannot start.
+    uint32_t started = 1;
+    while (started < count &&
+           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+        started++;
+    work(&workers[0]);
+    for (uint32_t i = 1; i < started; i++)
+        pthread_join(workers[i].thread, NULL);
+
+    const Worker *first_failed = NULL;
+    for (Worker *worker = workers; worker < workers + started; worker++) {
+        arena_adopt(&ctx->arena, &worker->ctx.arena);
+        arena_free(&worker->ctx.scratch);
+        if (worker->failed && (!first_failed || worker->position < first_failed->position))
+            first_failed = worker;
+    }
+    if (first_failed)
+        failure_copy(&ctx->failure, &first_failed->ctx.failure);
+}
+
+void for_each_isolated(Context *ctx, Op *const *ops, uint32_t count, OpTask *task,
+                       const void *data) {
+    Job job = {ops, count, task, data, 0, PTHREAD_MUTEX_INITIALIZER};
+    uint32_t threads = threads_that_pay(ctx, &job);
+    if (threads > 1)
+        run_in_threads(ctx, &job, threads);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            run_task(ctx, &job, i);
+}
