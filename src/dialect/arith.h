@@ -3,6 +3,97 @@
 #define PLEAT_DIALECT_ARITH_H
 
 #include "ir/builder.h"
+#include "support/order.h"
+
+// The first property of arith.cmpi and index.cmp.
+typedef enum {
+    CMPI_EQ,
+    CMPI_NE,
+    CMPI_SLT,
+    CMPI_SLE,
+    CMPI_SGT,
+    CMPI_SGE,
+    CMPI_ULT,
+    CMPI_ULE,
+    CMPI_UGT,
+    CMPI_UGE,
+} IntegerPredicate;
+
+// The first property of arith.cmpf. A `U` also holds where an operand is NaN.
+typedef enum {
+    CMPF_FALSE,
+    CMPF_OEQ,
+    CMPF_OGT,
+    CMPF_OGE,
+    CMPF_OLT,
+    CMPF_OLE,
+    CMPF_ONE,
+    CMPF_ORD,
+    CMPF_UEQ,
+    CMPF_UGT,
+    CMPF_UGE,
+    CMPF_ULT,
+    CMPF_ULE,
+    CMPF_UNE,
+    CMPF_UNO,
+    CMPF_TRUE,
+} FloatPredicate;
+
+enum { NO_SIGNED_WRAP = 1, NO_UNSIGNED_WRAP = 2 };
+
+typedef enum {
+    ROUND_NEAREST_EVEN,
+    ROUND_DOWNWARD,
+    ROUND_UPWARD,
+    ROUND_TOWARD_ZERO,
+    ROUND_NEAREST_AWAY,
+} RoundingMode;
+
+// The enum `atomic_kind`: how an atomic update or an affine.parallel combines two values.
+typedef enum {
+    ATOMIC_ADDF,
+    ATOMIC_ADDI,
+    ATOMIC_ANDI,
+    ATOMIC_ASSIGN,
+    ATOMIC_MAXIMUMF,
+    ATOMIC_MAXNUMF,
+    ATOMIC_MAXS,
+    ATOMIC_MAXU,
+    ATOMIC_MINIMUMF,
+    ATOMIC_MINNUMF,
+    ATOMIC_MINS,
+    ATOMIC_MINU,
+    ATOMIC_MULF,
+    ATOMIC_MULI,
+    ATOMIC_ORI,
+    ATOMIC_XORI,
+} AtomicKind;
+
+extern const EnumDef atomic_kind_enum;
+extern const EnumCase integer_predicate_cases[];
+
+static inline bool predicate_is_unsigned(IntegerPredicate predicate) {
+    return predicate >= CMPI_ULT;
+}
+
+static inline unsigned integer_predicate_orders(IntegerPredicate predicate) {
+    enum { EQ = ORDER_EQUAL, GT = ORDER_GREATER, LT = ORDER_LESS };
+    static const uint8_t orders[] = {EQ,      LT | GT, LT,      LT | EQ, GT,
+                                     GT | EQ, LT,      LT | EQ, GT,      GT | EQ};
+    return orders[predicate];
+}
+
+// The ordered predicates are numbered as their sets, and the others follow in the same order.
+static inline unsigned float_predicate_orders(FloatPredicate predicate) {
+    if (predicate <= CMPF_ORD || predicate == CMPF_TRUE)
+        return predicate;
+    return predicate == CMPF_UNO ? ORDER_NONE : ORDER_NONE | (predicate - CMPF_ORD);
+}
+
+// Of an arith.cmpi, arith.cmpf or index.cmp.
+static inline unsigned compare_predicate(const Op *op) {
+    return (unsigned)op_props(op)[0]->integer;
+}
 
 // The attribute of the constant op that defines `value`, or NULL.
 static inline const Attr *value_constant(const Value *value) {
@@ -20,5 +111,12 @@ Value *build_index_constant(Builder *builder, int64_t value);
 Value *build_mixed(Builder *builder, Mixed index);
 // An op such as OP_ARITH_MULI, whose result has the type of its two operands.
 Value *build_binary(Builder *builder, unsigned kind, Value *left, Value *right);
+Value *build_cmpi(Builder *builder, IntegerPredicate predicate, Value *left, Value *right);
+Value *build_cmpf(Builder *builder, FloatPredicate predicate, Value *left, Value *right);
+Value *build_select(Builder *builder, Value *condition, Value *if_true, Value *if_false);
+
+// Names a result `prefix`, then the integer, then `suffix`, as in %c4_i32.
+void name_integer(Printer *printer, const Op *op, const char *prefix, const Attr *integer,
+                  const char *suffix);
 
 #endif
