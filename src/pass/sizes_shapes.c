@@ -1,0 +1,264 @@
+// What each op on tensors requires of its operands' sizes, and makes of its results'.
+#include "dialect/arith.h"
+#include "dialect/linalg.h"
+#include "dialect/ops.h"
+#include "dialect/tensor.h"
+#include "ir/affine.h"
+#include "ir/dense.h"
+#include "pass/sizes_state.h"
+
+static bool is_ranked_tensor(const Value *value) {
+    return value->type->kind == TYPE_TENSOR;
+}
+
+static void define_like(Sizes *sizes, Value *result, Value *model) {
+    if (!is_ranked_tensor(result) || !is_ranked_tensor(model))
+        return;
+    Size shape[MAX_RANK];
+    sizes_of_shape(sizes, model, shape);
+    define_shape(sizes, result, shape);
+}
+
+static void learn_same_shape(Sizes *sizes, Value *a, Value *b) {
+    for (uint32_t d = 0; d < a->type->rank; d++) {
+        Size size = sizes_of_dim(sizes, a, d);
+        learn_equal(sizes, size, sizes_of_dim(sizes, b, d));
+    }
+}
+
+// All the tensors of the op have one shape.
+static void infer_elementwise(Sizes *sizes, Op *op) {
+    Value *first = NULL;
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        Value *operand = op_operand(op, i);
+        if (!is_ranked_tensor(operand))
+            continue;
+        if (first)
+            learn_same_shape(sizes, first, operand);
+        else
+            first = operand;
+    }
+    for (uint32_t i = 0; first && i < op->result_count; i++)
+        define_like(sizes, op_result(op, i), first);
+}
+
+// Every dim that a loop indexes alone has that loop's extent.
+static void infer_structured(Sizes *sizes, Op *op) {
+    LinalgView view = linalg_view(sizes->ctx, op);
+    Size extents[MAX_RANK];
+    DimSet seen = 0;
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        Value *operand = op_operand(op, i);
+        for (uint32_t d = 0; is_ranked_tensor(operand) && d < operand->type->rank; d++) {
+            const AffineExpr *index = view.maps[i]->results[d];
+            if (index->kind != AFFINE_DIM)
+                continue;
+            Size size = sizes_of_dim(sizes, operand, d);
+            if (has_dim(seen, index->value))
+                learn_equal(sizes, extents[index->value], size);
+            else
+                extents[index->value] = size;
+            seen |= dim_bit(index->value);
+        }
+    }
+    uint32_t result = 0;
+    for (uint32_t i = view.input_count; i < op->operand_count && result < op->result_count; i++)
+        if (type_is_tensor(op_operand(op, i)->type))
+            define_like(sizes, op_result(op, result++), op_operand(op, i));
+}
+
+// The dynamic sizes of the result are the operands from `first` on.
+static void infer_from_operands(Sizes *sizes, Op *op, uint32_t first) {
+    const Type *type = op->results[0].type;
+    Size shape[MAX_RANK];
+    for (uint32_t d = 0; d < type->rank; d++)
+        shape[d] = type->shape[d] == DYNAMIC ? integer_size(sizes, op_operand(op, first++))
+                                             : size_constant(type->shape[d]);
+    define_shape(sizes, op_result(op, 0), shape);
+}
+
+static Size product_of(Sizes *sizes, const Size *shape, uint32_t start, uint32_t end) {
+    Size product;
+    return size_product(sizes->algebra, shape + start, end - start, &product) ? product
+                                                                              : UNKNOWN_SIZE;
+}
+
+static void infer_collapse(Sizes *sizes, Op *op) {
+    Reassociation groups = reshape_groups(op);
+    Size source[MAX_RANK];
+    Size shape[MAX_RANK];
+    sizes_of_shape(sizes, op_operand(op, 0), source);
+    for (uint32_t g = 0; g < groups.count; g++)
+        shape[g] = product_of(sizes, source, groups.starts[g], groups.starts[g + 1]);
+    define_shape(sizes, op_result(op, 0), shape);
+}
+
+static void infer_expand(Sizes *sizes, Op *op) {
+    Value *result = op_result(op, 0);
+    Mixed output[MAX_RANK];
+    Size shape[MAX_RANK];
+    expand_output_shape(op, output);
+    for (uint32_t d = 0; d < result->type->rank; d++)
+        shape[d] = sizes_of_index(sizes, output[d]);
+    define_shape(sizes, result, shape);
+    sizes_of_shape(sizes, result, shape);
+    Reassociation groups = reshape_groups(op);
+    for (uint32_t g = 0; g < groups.count; g++) {
+        Size whole = sizes_of_dim(sizes, op_operand(op, 0), g);
+        learn_equal(sizes, whole, product_of(sizes, shape, groups.starts[g], groups.starts[g + 1]));
+    }
+}
+
+// One of the sizes in the shape operand of a tensor.reshape.
+static Size shape_element(Sizes *sizes, const Value *shape, uint32_t dim) {
+    const Op *op = value_op(shape);
+    if (op && op->kind == OP_ARITH_INDEX_CAST && op->results[0].type->element->width == 64 &&
+        op_operand(op, 0)->type->element->width <= 64)
+        shape = op_operand(op, 0);
+    if (shape->type->element->width == 1 || shape->type->element->width > 64)
+        return UNKNOWN_SIZE;
+    if ((op = value_op_of_kind(shape, OP_TENSOR_FROM_ELEMENTS)))
+        return integer_size(sizes, op_operand(op, dim));
+    const Attr *constant = value_constant(shape);
+    if (!constant || !dense_is_readable(constant))
+        return UNKNOWN_SIZE;
+    int64_t size = dense_element(sizes->ctx, constant, dim)->integer;
+    return size < 0 ? UNKNOWN_SIZE : size_constant(size);
+}
+
+static void infer_reshape(Sizes *sizes, Op *op) {
+    Value *source = op_operand(op, 0);
+    Value *result = op_result(op, 0);
+    if (!is_ranked_tensor(result))
+        return;
+    Size shape[MAX_RANK];
+    for (uint32_t d = 0; d < result->type->rank; d++)
+        shape[d] = shape_element(sizes, op_operand(op, 1), d);
+    define_shape(sizes, result, shape);
+    if (!is_ranked_tensor(source))
+        return;
+    sizes_of_shape(sizes, source, shape);
+    Size count = product_of(sizes, shape, 0, source->type->rank);
+    sizes_of_shape(sizes, result, shape);
+    learn_equal(sizes, count, product_of(sizes, shape, 0, result->type->rank));
+}
+
+// The sizes of the box that a slice op moves, as a tensor of `type` has them.
+static void slice_shape(Sizes *sizes, const Op *op, const Type *type, Size *shape) {
+    Slice slice;
+    slice_read(op, &slice);
+    DimSet dropped = slice_dropped_dims(&slice, type);
+    for (uint32_t d = 0; d < slice.rank; d++)
+        if (!has_dim(dropped, d))
+            *shape++ = sizes_of_index(sizes, slice.sizes[d]);
+}
+
+static void infer_extract_slice(Sizes *sizes, Op *op) {
+    Size shape[MAX_RANK];
+    slice_shape(sizes, op, op->results[0].type, shape);
+    define_shape(sizes, op_result(op, 0), shape);
+}
+
+static void infer_insert_slice(Sizes *sizes, Op *op) {
+    Value *source = op_operand(op, 0);
+    Size shape[MAX_RANK];
+    slice_shape(sizes, op, source->type, shape);
+    for (uint32_t d = 0; d < source->type->rank; d++)
+        learn_equal(sizes, sizes_of_dim(sizes, source, d), shape[d]);
+    define_like(sizes, op_result(op, 0), op_operand(op, 1));
+}
+
+static void infer_pad(Sizes *sizes, Op *op) {
+    Value *source = op_operand(op, 0);
+    Mixed low[MAX_RANK];
+    Mixed high[MAX_RANK];
+    Size shape[MAX_RANK];
+    pad_amounts(op, low, high);
+    sizes_of_shape(sizes, source, shape);
+    for (uint32_t d = 0; d < source->type->rank; d++)
+        if (!add_sizes(sizes, shape[d], sizes_of_index(sizes, low[d]), 1, &shape[d]) ||
+            !add_sizes(sizes, shape[d], sizes_of_index(sizes, high[d]), 1, &shape[d]))
+            shape[d] = UNKNOWN_SIZE;
+    define_shape(sizes, op_result(op, 0), shape);
+}
+
+static void infer_concat(Sizes *sizes, Op *op) {
+    uint32_t axis = concat_dim(op);
+    Size shape[MAX_RANK];
+    sizes_of_shape(sizes, op_operand(op, 0), shape);
+    bool fits = true;
+    for (uint32_t i = 1; i < op->operand_count; i++) {
+        for (uint32_t d = 0; d < op->results[0].type->rank; d++) {
+            Size size = sizes_of_dim(sizes, op_operand(op, i), d);
+            if (d == axis)
+                fits = fits && add_sizes(sizes, shape[d], size, 1, &shape[d]);
+            else
+                learn_equal(sizes, shape[d], size);
+        }
+    }
+    if (!fits)
+        shape[axis] = UNKNOWN_SIZE;
+    define_shape(sizes, op_result(op, 0), shape);
+}
+
+// The result is the second operand, as updated.
+static void infer_update(Sizes *sizes, Op *op) {
+    if (op->result_count)
+        define_like(sizes, op_result(op, 0), op_operand(op, 1));
+}
+
+void infer_shapes(Sizes *sizes, Op *op) {
+    switch (op->kind) {
+    case OP_TENSOR_CAST:
+    case OP_TENSOR_BITCAST:
+    case OP_LINALG_SOFTMAX:
+        infer_elementwise(sizes, op);
+        break;
+    case OP_TENSOR_EMPTY:
+    case OP_TENSOR_GENERATE:
+        infer_from_operands(sizes, op, 0);
+        break;
+    case OP_TENSOR_SPLAT:
+        infer_from_operands(sizes, op, 1);
+        break;
+    case OP_TENSOR_COLLAPSE_SHAPE:
+        infer_collapse(sizes, op);
+        break;
+    case OP_TENSOR_EXPAND_SHAPE:
+        infer_expand(sizes, op);
+        break;
+    case OP_TENSOR_RESHAPE:
+        infer_reshape(sizes, op);
+        break;
+    case OP_TENSOR_EXTRACT_SLICE:
+        infer_extract_slice(sizes, op);
+        break;
+    case OP_TENSOR_INSERT_SLICE:
+        infer_insert_slice(sizes, op);
+        break;
+    case OP_TENSOR_PAD:
+        infer_pad(sizes, op);
+        break;
+    case OP_TENSOR_CONCAT:
+        infer_concat(sizes, op);
+        break;
+    case OP_TENSOR_INSERT:
+    case OP_TENSOR_SCATTER:
+    case OP_LINALG_PACK:
+    case OP_LINALG_UNPACK:
+        infer_update(sizes, op);
+        break;
+    case OP_SCF_FOR:
+    case OP_SCF_FORALL:
+        infer_loop(sizes, op);
+        break;
+    case OP_SCF_IF:
+        infer_branches(sizes, op);
+        break;
+    default:
+        if (op_has(op, TRAIT_STRUCTURED))
+            infer_structured(sizes, op);
+        else if (op_has(op, TRAIT_ELEMENTWISE))
+            infer_elementwise(sizes, op);
+    }
+}
