@@ -1,0 +1,136 @@
+// Reading, copying, counting and printing modules.
+#include "api/api.h"
+#include "dialect/ops.h"
+#include "ir/builder.h"
+#include "ir/verify.h"
+
+#include <stdio.h>
+
+static PleatModule *new_module(PleatContext *context, Module ir) {
+    return arena_copy(&context->ir.arena, &(PleatModule){.context = context, .ir = ir},
+                      sizeof(PleatModule));
+}
+
+typedef struct {
+    PleatContext *context;
+    Str text;
+    PleatReadOptions options;
+    PleatModule *module;
+} Reading;
+
+static void read_text(Context *ctx, void *data) {
+    Reading *reading = data;
+    const PleatReadOptions *options = &reading->options;
+    const char *name = options->name ? options->name : "<string>";
+    Source source = {.name = arena_copy(&ctx->arena, name, strlen(name) + 1),
+                     .text = reading->text,
+                     .lines_before = options->lines_before};
+    if (!options->borrow_text)
+        source.text.bytes = arena_copy(&ctx->arena, source.text.bytes, source.text.length);
+    ARRAY_PUSH(&ctx->arena, ctx->sources, source);
+
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    Module module = read_module(ctx, source.text);
+    arena_release(&ctx->scratch, mark);
+    ir_verify(ctx, module.op);
+    reading->module = new_module(reading->context, module);
+}
+
+PleatStatus pleat_read(PleatContext *context, const char *text, size_t size,
+                       const PleatReadOptions *options, PleatModule **module) {
+    Reading reading = {context, {text, size}, options ? *options : (PleatReadOptions){0}, NULL};
+    PleatStatus status = api_call(context, PLEAT_ERROR, read_text, &reading);
+    *module = reading.module;
+    return status;
+}
+
+static void verify(Context *ctx, void *root) {
+    ir_verify(ctx, root);
+}
+
+PleatStatus pleat_verify(PleatModule *module) {
+    return api_call_on(module, PLEAT_ERROR, verify, module->ir.op);
+}
+
+typedef struct {
+    const PleatModule *module;
+    PleatModule *copy;
+} Cloning;
+
+static void clone_module(Context *ctx, void *data) {
+    Cloning *cloning = data;
+    Module copy = cloning->module->ir;
+    ir_number(ctx, copy.op);
+    Builder builder = builder_at_end(ctx, block_new(ctx, 0, copy.op->loc), copy.op->loc);
+    copy.op = build_clone(&builder, copy.op, &(ValueMap){0});
+    op_detach(copy.op);
+    cloning->copy = new_module(cloning->module->context, copy);
+}
+
+PleatStatus pleat_clone(PleatModule *module, PleatModule **copy) {
+    Cloning cloning = {module, NULL};
+    PleatStatus status = api_call_on(module, PLEAT_ERROR, clone_module, &cloning);
+    *copy = cloning.copy;
+    return status;
+}
+
+bool pleat_write_file(void *file, const char *bytes, size_t size) {
+    return fwrite(bytes, 1, size, file) == size;
+}
+
+typedef struct {
+    PleatModule *module;
+    PrintOptions options;
+    PleatWrite *write;
+    void *user;
+} Printing;
+
+static void write_or_fail(void *data, const char *bytes, size_t size) {
+    Printing *printing = data;
+    if (!printing->write(printing->user, bytes, size))
+        fail_at(&printing->module->context->ir, NULL, "the output could not be written");
+}
+
+static void print_module(Context *ctx, void *data) {
+    Printing *printing = data;
+    write_module(ctx, printing->module->ir, &printing->options, (Sink){write_or_fail, printing});
+}
+
+PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, PleatWrite *write,
+                        void *user) {
+    Printing printing = {.module = module, .write = write, .user = user};
+    if (options)
+        printing.options = (PrintOptions){
+            .generic = options->generic,
+            .debug_info = options->locations,
+            .local_scope = options->local_scope,
+            .elide_elements = options->elide && options->elide_above < INT64_MAX,
+            .element_limit = (int64_t)options->elide_above,
+        };
+    return api_call_on(module, PLEAT_WRITE_FAILED, print_module, &printing);
+}
+
+static bool is_reshape(const Op *op) {
+    return op->kind == OP_TENSOR_EXPAND_SHAPE || op->kind == OP_TENSOR_COLLAPSE_SHAPE ||
+           op->kind == OP_TENSOR_RESHAPE;
+}
+
+static void count_inside(const Op *parent, PleatCounts *counts) {
+    for (uint32_t i = 0; i < parent->region_count; i++) {
+        FOR_BLOCKS (block, op_region(parent, i)) {
+            FOR_OPS (op, block) {
+                counts->ops++;
+                counts->functions += op->kind == OP_FUNC_FUNC && op_body(op);
+                counts->reshapes += is_reshape(op);
+                counts->kernels += op_has(op, TRAIT_STRUCTURED);
+                count_inside(op, counts);
+            }
+        }
+    }
+}
+
+PleatCounts pleat_count(const PleatModule *module) {
+    PleatCounts counts = {0};
+    count_inside(module->ir.op, &counts);
+    return counts;
+}

@@ -1,0 +1,44 @@
+#include "pass/manager.h"
+
+#include "dialect/ops.h"
+#include "ir/parallel.h"
+
+static void run_on_function(Context *ctx, Op *function, const void *data) {
+    const PassStep *step = data;
+    if (step->pass->on_function)
+        step->pass->on_function(ctx, function);
+    else
+        step->pass->on_function_with(ctx, function, step->values);
+}
+
+static void run_on_functions(Context *ctx, Op *module, const PassStep *step) {
+    ARRAY(Op *) functions = {0};
+    FOR_OPS (op, op_body(module))
+        if (op->kind == OP_FUNC_FUNC && op_body(op))
+            ARRAY_PUSH(&ctx->scratch, functions, op);
+    for_each_isolated(ctx, functions.items, functions.count, run_on_function, step);
+}
+
+// `levels` is how many modules the anchor still has to go down.
+static void run_on_module(Context *ctx, Op *module, const PassStep *step, uint32_t levels) {
+    if (levels || !step->anchor.functions) {
+        FOR_OPS (op, op_body(module))
+            if (op->kind == OP_BUILTIN_MODULE)
+                run_on_module(ctx, op, step, levels ? levels - 1 : 0);
+    }
+    if (levels)
+        return;
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    if (step->pass->on_module && !step->anchor.functions) {
+        ir_number(ctx, module);
+        step->pass->on_module(ctx, module);
+        arena_release(&ctx->scratch, mark);
+    }
+    if (pass_runs_on_functions(step->pass))
+        run_on_functions(ctx, module, step);
+    arena_release(&ctx->scratch, mark);
+}
+
+void run_pass(Context *ctx, Op *module, const PassStep *step) {
+    run_on_module(ctx, module, step, step->anchor.modules);
+}
