@@ -1,6 +1,7 @@
 // Mixed lists, lists of dims, and slices.
 #include "dialect/mixed.h"
 
+#include "dialect/arith.h"
 #include "dialect/ops.h"
 #include "ir/describe.h"
 
@@ -31,6 +32,14 @@ const Attr *mixed_write(Context *ctx, Op *op, uint32_t *next_operand, const Mixe
             op_set_operand(op, (*next_operand)++, list[i].value);
     }
     return attr_i64s(ctx, constants, count);
+}
+
+bool settle_index(Mixed *index, int64_t least) {
+    int64_t constant;
+    if (!index->value || !value_integer(index->value, &constant) || constant < least)
+        return false;
+    *index = mixed_constant(constant);
+    return true;
 }
 
 void verify_mixed(Context *ctx, const Op *op, const Attr *constants, uint32_t group, uint32_t count,
@@ -140,13 +149,9 @@ bool slice_fits(const Slice *slice, const Type *whole) {
     return true;
 }
 
-static bool is_negative(Mixed index) {
-    return !index.value && index.constant < 0;
-}
-
 static void verify_slice_dim(Context *ctx, const Op *op, const Slice *slice, uint32_t dim,
                              const Type *whole) {
-    if (is_negative(slice->offsets[dim]) || is_negative(slice->sizes[dim]))
+    if (mixed_is_negative(slice->offsets[dim]) || mixed_is_negative(slice->sizes[dim]))
         op_fail(ctx, op, "has a negative offset or size in dim %u", dim);
     if (slice_dim_fits(slice, dim, whole->shape[dim]))
         return;

@@ -21,6 +21,20 @@ static inline bool mixed_equal(Mixed a, Mixed b) {
     return a.constant == b.constant && a.value == b.value;
 }
 
+static inline bool mixed_is_negative(Mixed index) {
+    return !index.value && index.constant < 0;
+}
+
+// Makes `*index` a constant if its value is one, and is at least `least`. A smaller one would make
+// the op invalid, though it may stand in code that never runs.
+bool settle_index(Mixed *index, int64_t least);
+
+// The index as a constant wherever it can be one.
+static inline Mixed mixed_folded(Mixed index) {
+    settle_index(&index, DYNAMIC + 1);
+    return index;
+}
+
 // Checks that the array `constants` has `count` items, and one operand in the row's `group` for
 // each that is DYNAMIC. `what` names the items in the plural.
 void verify_mixed(Context *ctx, const Op *op, const Attr *constants, uint32_t group, uint32_t count,
@@ -88,6 +102,9 @@ Op *build_slice_op(Builder *builder, unsigned kind, Value *const *shaped, const 
 
 // Of a verified expand_shape or collapse_shape, on tensors or memrefs.
 Reassociation reshape_groups(const Op *op);
+
+// The groups as those ops hold them: [[0, 1], [2]].
+const Attr *groups_attr(Context *ctx, const Reassociation *groups);
 
 // Of a verified expand_shape: one size for each dim of the result. It is a constant wherever the
 // type has one, even if the op gives a value there.

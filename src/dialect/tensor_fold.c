@@ -23,16 +23,6 @@ static bool replace_rebuilt(Builder *builder, Op *op, Value *value) {
     return replace_through_cast(builder, op, value);
 }
 
-// Makes `*index` a constant if its value is one, and is at least `least`. A smaller one would make
-// the op invalid, though it may stand in code that never runs.
-static bool settle_index(Mixed *index, int64_t least) {
-    int64_t constant;
-    if (!index->value || !value_integer(index->value, &constant) || constant < least)
-        return false;
-    *index = mixed_constant(constant);
-    return true;
-}
-
 bool fold_tensor_rank(Builder *builder, Op *op) {
     const Type *type = tensor_before_cast(op_operand(op, 0))->type;
     return type->kind == TYPE_TENSOR && replace(op, build_index_constant(builder, type->rank));

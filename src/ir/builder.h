@@ -41,6 +41,10 @@ Op *build_op(Builder *builder, unsigned kind, OpCounts counts);
 Value *build_value(Builder *builder, unsigned kind, const Type *type, Value *const *operands,
                    uint32_t count);
 
+// Inserts an op like `op` with other operands in one group of its row. It takes over the regions of
+// `op`, which has no successors.
+Op *build_spliced(Builder *builder, Op *op, uint32_t group, Value *const *operands, uint32_t count);
+
 // What each value stands for in a copy, by id. A zeroed map sends each value to itself.
 typedef ARRAY(Value *) ValueMap;
 

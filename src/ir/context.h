@@ -41,6 +41,7 @@ typedef struct {
     ARRAY(Source) sources;
     uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
     uint32_t thread_limit;                       // See ir/parallel.h; 0 for one a processor.
+    bool allow_reshape_copies; // A memref.collapse_shape that is no view passes the verifier.
     const Type *index_type, *bool_type, *i64_type;
 } Context;
 

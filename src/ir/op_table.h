@@ -88,6 +88,9 @@ typedef struct {
     void (*verify)(Context *ctx, Op *op);
     // Checks the symbols that the op refers to, once all ops are verified. See ir/symbols.h.
     void (*verify_symbols)(Context *ctx, Op *op, Symbols *symbols);
+    // Once everything is verified, rewrites a valid op that MLIR would refuse into ops that it
+    // takes. `builder` stands just before the op, which the hook may erase.
+    void (*respell)(Builder *builder, Op *op);
     // Simplifies `op` in place, or replaces its results and erases it. `builder` stands just before
     // the op. Returns whether anything changed. A fold that needs size analysis belongs in a pass.
     bool (*fold)(Builder *builder, Op *op);

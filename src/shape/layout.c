@@ -233,3 +233,43 @@ bool layout_split_at_gaps(const Layout *wide, const Reassociation *groups, Reass
     closest->starts[closest->count] = (uint8_t)wide->rank;
     return true;
 }
+
+static uint32_t least_stride(const Layout *layout, DimSet dims) {
+    uint32_t least = innermost_dim(dims);
+    for (uint32_t dim = 0; dim < layout->rank; dim++)
+        if (has_dim(dims, dim) &&
+            magnitude(layout->strides[dim]) < magnitude(layout->strides[least]))
+            least = dim;
+    return least;
+}
+
+// No two elements meet if each stride, from the least on, steps over all the dims before it.
+bool layout_find_room(const Layout *layout, LayoutRoom *room) {
+    DimSet dims = 0;
+    for (uint32_t dim = 0; dim < layout->rank; dim++)
+        dims |= layout->sizes[dim] != 1 && layout->strides[dim] != DYNAMIC ? dim_bit(dim) : 0;
+    *room = (LayoutRoom){.span = 1, .open_dim = layout->rank};
+    int64_t below = 0; // How far negative strides reach back from the first element.
+    while (dims) {
+        uint32_t dim = least_stride(layout, dims);
+        int64_t stride = layout->strides[dim], step = (int64_t)magnitude(stride), reach;
+        dims &= ~dim_bit(dim);
+        if (step < room->span)
+            return false;
+        if (layout->sizes[dim] == DYNAMIC) {
+            if (dims || stride < 0)
+                return false;
+            room->open_dim = dim;
+        } else if (__builtin_mul_overflow(layout->sizes[dim] - 1, step, &reach) ||
+                   __builtin_add_overflow(room->span, reach, &room->span)) {
+            return false;
+        } else if (stride < 0) {
+            below += reach;
+        }
+    }
+    room->offset = layout->offset == DYNAMIC ? below : layout->offset;
+    if (room->offset < below)
+        return false;
+    room->start = room->offset - below;
+    return true;
+}

@@ -57,4 +57,17 @@ typedef struct {
 bool layout_split_at_gaps(const Layout *wide, const Reassociation *groups, Reassociation *closest,
                           LayoutGap *gap);
 
+// How the dims of a layout that have static strides lie in a buffer of their own.
+typedef struct {
+    int64_t offset; // The layout's, or the least that will do.
+    int64_t start;  // The lowest address that they use,
+    int64_t span;   // and how many from there on.
+    // The outermost of them, if its size is dynamic: the span is then its size times its stride.
+    // Otherwise the rank.
+    uint32_t open_dim;
+} LayoutRoom;
+
+// Returns false unless those dims certainly give each element an address of its own, from 0 on.
+bool layout_find_room(const Layout *layout, LayoutRoom *room);
+
 #endif

@@ -36,4 +36,25 @@ static inline uint32_t count_dims(DimSet dims) {
 // starts[g] up to starts[g + 1]. A reshape to or from rank 0 has no groups.
 typedef PleatGroups Reassociation;
 
+// The last of some dims, of which there is at least one.
+static inline uint32_t innermost_dim(DimSet dims) {
+    return MAX_RANK - 1 - (uint32_t)__builtin_clzll(dims);
+}
+
+// The dim that has `nth` of `dims` before it. There is one.
+static inline uint32_t nth_dim(DimSet dims, uint32_t nth) {
+    while (nth--)
+        dims &= dims - 1;
+    return (uint32_t)__builtin_ctzll(dims);
+}
+
+// The dims of one group of `shape` that may take a step, since their size is not a static 1.
+static inline DimSet group_steps(const int64_t *shape, const Reassociation *groups,
+                                 uint32_t group) {
+    DimSet steps = 0;
+    for (uint32_t dim = groups->starts[group]; dim < groups->starts[group + 1]; dim++)
+        steps |= shape[dim] == 1 ? 0 : dim_bit(dim);
+    return steps;
+}
+
 #endif

@@ -99,6 +99,8 @@ const Attr *parse_attr(Parser *parser);
 // A number or a constant that is written without `: type`.
 const Attr *parse_attr_of_type(Parser *parser, const Type *type);
 const Attr *parse_dictionary(Parser *parser);
+// (d0, d1) -> (d1, d0), without the affine_map<> around it.
+const Attr *parse_affine_map(Parser *parser);
 // [1, 2], as a dense array of i64.
 const Attr *parse_i64s(Parser *parser);
 // A bare case, or flags split by commas.
