@@ -22,6 +22,11 @@ struct AffineExpr {
     AffineKind kind;
     int64_t value; // The constant, or the position of the dim or symbol.
     const AffineExpr *left, *right;
+    // These follow from the rest, and spare a walk of the tree.
+    uint64_t divisor; // The largest number known to divide it; 0 for the constant 0.
+    DimSet dims;
+    uint32_t depth;
+    uint32_t has_dims;
 };
 
 const AffineExpr *affine_constant(Context *ctx, int64_t value);

@@ -22,11 +22,30 @@ struct Resource {
     uint32_t alignment;
 };
 
+// The blob of these bytes, which are copied.
+const Blob *blob_of_bytes(Context *ctx, const void *bytes, size_t size);
+
+// The blob that an even number of hex digits spell; NULL if there is anything else among them.
+// `digits` outlives the context.
+const Blob *blob_of_hex(Context *ctx, Str digits);
+
+// Copies `size` bytes of a blob, from `offset` on, to `out`.
+void blob_read(const Blob *blob, size_t offset, size_t size, void *out);
+
+// The integer or float whose bytes these are.
+const Attr *attr_of_bytes(Context *ctx, const Type *element, const void *bytes);
+
 // The bytes that one element of this type takes.
 size_t dense_element_size(const Type *element);
 
 // A constant of a static shaped type. `bytes` holds every element or one for all, and is copied.
 const Attr *attr_dense(Context *ctx, const Type *type, const void *bytes, size_t size);
+
+// The same, of a blob.
+const Attr *attr_dense_blob(Context *ctx, const Type *type, const Blob *blob);
+
+// Whether an ATTR_DENSE stores one element for all. It does whenever they are equal.
+bool dense_is_splat(const Attr *attr);
 
 // A constant of a static shaped type whose every element is the integer or float `element`.
 const Attr *attr_splat(Context *ctx, const Type *type, const Attr *element);

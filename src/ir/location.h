@@ -27,4 +27,9 @@ typedef struct {
 // in proportion to the text before it.
 Position source_position(const Context *ctx, const char *at);
 
+// Its source alone, at once.
+const Source *source_of(const Context *ctx, const char *at);
+
+Str without_byte_order_mark(Str text);
+
 #endif

@@ -166,7 +166,10 @@ const OpInfo *op_info(Context *ctx, unsigned kind);
 // The op of this full name; NULL if its dialect is known and has no such op.
 const OpInfo *op_info_named(Context *ctx, Str name);
 
-// These return NULL if there is none.
+// What comes before the first dot of a name, or all of it.
+Str dialect_prefix(Str name);
+
+// These return NULL if there is none. An enum also answers to its mnemonic.
 const Dialect *dialect_named(const Context *ctx, Str name);
 const EnumDef *enum_named(const Context *ctx, Str name);
 const Directive *directive_named(const Context *ctx, Str name);

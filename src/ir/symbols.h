@@ -21,4 +21,7 @@ bool symbol_is_public(const Op *op);
 // holds `from`; NULL if there is none.
 Op *symbol_lookup(Symbols *symbols, const Op *from, const Attr *reference);
 
+// The first op in the regions of `table` that defines this name, or NULL.
+Op *symbol_in_table(Symbols *symbols, const Op *table, const Attr *name);
+
 #endif

@@ -5,9 +5,13 @@
 #include "ir/describe.h"
 #include "ir/op.h"
 
-// Checks `root` and all inside it: each op against its row and its hooks, terminators, dominance,
-// isolation and symbols. Raises an error at the first fault. Renumbers the IR.
+// Checks `root`, an isolated op, and all inside it: each op against its row and its hooks,
+// terminators, dominance, isolation and symbols. Raises an error at the first fault; if there is
+// none, runs the `respell` hooks. Renumbers the IR.
 void ir_verify(Context *ctx, Op *root);
+
+// The part of that which holds one registered op against its row.
+void verify_row(Context *ctx, const Op *op);
 
 // Whether two types could have one shape at run time: neither is shaped, or both are and no rank
 // or static size differs.

@@ -1,0 +1,43 @@
+#include "ir/location.h"
+
+const Attr *attr_location(Context *ctx, LocationKind kind, const Attr *const *items,
+                          uint32_t count) {
+    Attr attr = {.items = items, .count = count, .kind = ATTR_LOCATION, .variant = kind};
+    return attr_intern(ctx, &attr, sizeof(const Attr *));
+}
+
+const Source *source_of(const Context *ctx, const char *at) {
+    for (uint32_t i = 0; at && i < ctx->sources.count; i++) {
+        const Source *source = &ctx->sources.items[i];
+        if ((uintptr_t)at - (uintptr_t)source->text.bytes <= source->text.length)
+            return source;
+    }
+    return NULL;
+}
+
+Position source_position(const Context *ctx, const char *at) {
+    Position position = {.source = source_of(ctx, at), .line = 1};
+    if (!position.source)
+        return position;
+    position.line += position.source->lines_before;
+    Str text = without_byte_order_mark(position.source->text);
+    const char *end = text.bytes + text.length;
+    const char *start = text.bytes;
+    const char *newline;
+    while ((newline = memchr(start, '\n', (size_t)(end - start))) && newline < at) {
+        start = newline + 1;
+        position.line++;
+    }
+    position.column = at > start ? (uint32_t)(at - start) + 1 : 1;
+    position.line_text = (Str){start, (size_t)((newline ? newline : end) - start)};
+    if (position.line_text.length && start[position.line_text.length - 1] == '\r')
+        position.line_text.length--;
+    return position;
+}
+
+Str without_byte_order_mark(Str text) {
+    Str mark = STR("\xEF\xBB\xBF");
+    if (text.length >= mark.length && memcmp(text.bytes, mark.bytes, mark.length) == 0)
+        return (Str){text.bytes + mark.length, text.length - mark.length};
+    return text;
+}
