@@ -27,6 +27,11 @@ const AffineExpr *affine_symbol(Context *ctx, uint32_t position) {
     return unique(ctx, (AffineExpr){.kind = AFFINE_SYMBOL, .value = position, .divisor = 1});
 }
 
+const AffineExpr *affine_constraint(Context *ctx, const AffineExpr *expr, bool is_equality) {
+    AffineKind kind = is_equality ? AFFINE_IS_ZERO : AFFINE_IS_NOT_NEGATIVE;
+    return unique(ctx, (AffineExpr){.kind = kind, .left = expr});
+}
+
 static bool is_constant(const AffineExpr *expr) {
     return expr->kind == AFFINE_CONSTANT;
 }

@@ -14,6 +14,8 @@ typedef enum {
     AFFINE_MOD,
     AFFINE_FLOORDIV,
     AFFINE_CEILDIV,
+    AFFINE_IS_ZERO, // The constraints of an integer set, on `left`.
+    AFFINE_IS_NOT_NEGATIVE,
 } AffineKind;
 
 struct AffineExpr {
@@ -34,6 +36,10 @@ const AffineExpr *affine_dim(Context *ctx, uint32_t position);
 const AffineExpr *affine_symbol(Context *ctx, uint32_t position);
 const AffineExpr *affine_binary(Context *ctx, AffineKind kind, const AffineExpr *left,
                                 const AffineExpr *right);
+
+// `expr == 0` or `expr >= 0`. It only stands at the top of a set's result: the functions below take
+// its `left`.
+const AffineExpr *affine_constraint(Context *ctx, const AffineExpr *expr, bool is_equality);
 
 // `expr` with each dim and symbol replaced. Either list may be NULL to keep those as they are.
 const AffineExpr *affine_substitute(Context *ctx, const AffineExpr *expr,

@@ -6,6 +6,25 @@ const Attr *attr_location(Context *ctx, LocationKind kind, const Attr *const *it
     return attr_intern(ctx, &attr, sizeof(const Attr *));
 }
 
+// The start is in the attribute itself. An end, which is rare, is a dense array as a second item.
+const Attr *attr_file_location(Context *ctx, const Attr *file, FileRange range) {
+    const Attr *items[] = {file, NULL};
+    Attr attr = {.items = items, .count = 1, .kind = ATTR_LOCATION, .variant = LOCATION_FILE};
+    attr.bits = (uint64_t)range.line << 32 | range.column;
+    if (range.end_line != range.line || range.end_column != range.column)
+        items[attr.count++] = attr_i64s(ctx, (int64_t[]){range.end_line, range.end_column}, 2);
+    return attr_intern(ctx, &attr, sizeof(const Attr *));
+}
+
+FileRange location_range(const Attr *location) {
+    uint32_t line = (uint32_t)(location->bits >> 32);
+    uint32_t column = (uint32_t)location->bits;
+    if (location->count == 1)
+        return (FileRange){line, column, line, column};
+    const int64_t *end = location->items[1]->integers;
+    return (FileRange){line, column, (uint32_t)end[0], (uint32_t)end[1]};
+}
+
 const Source *source_of(const Context *ctx, const char *at) {
     for (uint32_t i = 0; at && i < ctx->sources.count; i++) {
         const Source *source = &ctx->sources.items[i];

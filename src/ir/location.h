@@ -7,8 +7,8 @@
 // The `variant` of an ATTR_LOCATION, and what its `items` are.
 typedef enum {
     LOCATION_UNKNOWN,
-    LOCATION_FILE,     // The file's name, and a dense array: line, column, end line, end column.
-    LOCATION_NAME,     // The name, and the location that it names.
+    LOCATION_FILE,     // The file's name; see location_range().
+    LOCATION_NAME,     // The name, and the location that it names unless that is unknown.
     LOCATION_CALLSITE, // The callee, and the caller.
     LOCATION_FUSED,    // The metadata or NULL, and then the locations.
     LOCATION_DEFERRED, // Only while reading: an alias that is defined further on.
@@ -16,6 +16,13 @@ typedef enum {
 
 const Attr *attr_location(Context *ctx, LocationKind kind, const Attr *const *items,
                           uint32_t count);
+
+typedef struct {
+    uint32_t line, column, end_line, end_column;
+} FileRange;
+
+const Attr *attr_file_location(Context *ctx, const Attr *file, FileRange range);
+FileRange location_range(const Attr *location);
 
 typedef struct {
     const Source *source;  // NULL if the byte is in none.

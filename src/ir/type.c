@@ -131,9 +131,12 @@ const Type *type_function(Context *ctx, const Type *const *inputs, uint32_t inpu
     return function;
 }
 
-const Type *type_opaque(Context *ctx, Str text) {
-    Type type = {
-        .text = text.bytes, .kind = TYPE_OPAQUE, .count = (uint32_t)text.length, .scalable = 0};
+const Type *type_opaque(Context *ctx, Str text, const Attr *mentions) {
+    Type type = {.text = text.bytes,
+                 .kind = TYPE_OPAQUE,
+                 .count = (uint32_t)text.length,
+                 .scalable = 0,
+                 .mentions = mentions};
     return unique(ctx, &type, type.count);
 }
 

@@ -70,6 +70,7 @@ struct Type {
     union {
         const Attr *encoding; // Tensor.
         const Attr *layout;   // Memref: strided, an affine map or a dialect's; NULL if identity.
+        const Attr *mentions; // Opaque: the aliases and resources in the text, by name; or NULL.
     };
     const Attr *space; // Memref: NULL if default.
 };
@@ -93,7 +94,7 @@ const Type *type_unranked_memref(Context *ctx, const Type *element, const Attr *
 const Type *type_tuple(Context *ctx, const Type *const *members, uint32_t count);
 const Type *type_function(Context *ctx, const Type *const *inputs, uint32_t input_count,
                           const Type *const *results, uint32_t result_count);
-const Type *type_opaque(Context *ctx, Str text);
+const Type *type_opaque(Context *ctx, Str text, const Attr *mentions);
 
 // A shaped type like `type` with other elements; for any other `type`, `element` itself.
 const Type *type_with_element(Context *ctx, const Type *type, const Type *element);

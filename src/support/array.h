@@ -45,7 +45,7 @@ void *array_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capa
 
 // Points `item` at each item in turn. The array must not grow meanwhile.
 #define FOR_EACH(item, array)                                                                      \
-    for (__typeof__((array).items) item = (array).items;                                           \
+    for (__typeof__(&*(array).items) item = (array).items;                                         \
          item && item < (array).items + (array).count; item++)
 
 #endif

@@ -27,5 +27,42 @@
 #define PLEAT_TEXT_FORMAT_H
 
 #include "ir/op.h"
+#include "ir/signature.h"
+
+typedef enum {
+    STEP_TOKEN,
+    STEP_FIELD,
+    STEP_TYPES,
+    STEP_SIGNATURE, // Of two groups, or without fields, of all.
+    STEP_MIXED,
+    STEP_ATTRS,
+    STEP_ATTRIBUTES,
+    STEP_DIRECTIVE,
+    STEP_OPTIONAL, // The `span` steps that follow; its fields are those of its anchor.
+} StepKind;
+
+enum { MAX_STEP_FIELDS = 8 };
+
+typedef struct {
+    StepKind kind;
+    bool space_before;
+    uint8_t span;
+    uint8_t field_count;
+    uint8_t kinds[MAX_STEP_FIELDS]; // FieldKinds.
+    uint8_t positions[MAX_STEP_FIELDS];
+    Str token;
+    const Directive *directive;
+} Step;
+
+struct Format {
+    ARRAY(Step) steps;
+    uint32_t props; // The PropSet of those that the format places.
+};
+
+// The compiled format of an op whose row has one. Raises an error if it is malformed.
+const Format *format_of(Context *ctx, const OpInfo *info);
+
+void parse_formatted(Parser *parser, OpState *state);
+void print_formatted(Printer *printer, const Op *op);
 
 #endif

@@ -56,17 +56,47 @@ struct OpState {
 // Raises "expected `what`, found ..." at the next token.
 _Noreturn void fail_expected(Parser *parser, const char *what);
 
+_Noreturn void fail_expected_token(Parser *parser, Str token);
+
+// Moves to the first token at or after `at`.
+void parser_seek(Parser *parser, const char *at);
+
+// Whether a keyword may go on with this byte.
+static inline bool is_keyword_byte(char byte) {
+    return (uint8_t)((byte | ('a' - 'A')) - 'a') <= 'z' - 'a' || (uint8_t)(byte - '0') <= 9 ||
+           byte == '_' || byte == '.' || byte == '$';
+}
+
 // A token is punctuation such as "->", or a whole keyword.
-bool next_is_token(const Parser *parser, Str token);
-bool accept_token(Parser *parser, Str token);
-void expect_token(Parser *parser, Str token);
+static inline bool next_is_token(const Parser *parser, Str token) {
+    if (parser->next != token.bytes[0])
+        return false;
+    size_t left = (size_t)(parser->end - parser->at);
+    if (token.length > 1 &&
+        (left < token.length || memcmp(parser->at, token.bytes, token.length) != 0))
+        return false;
+    return !is_keyword_byte(token.bytes[0]) || left == token.length ||
+           !is_keyword_byte(parser->at[token.length]);
+}
+
+static inline bool accept_token(Parser *parser, Str token) {
+    if (!next_is_token(parser, token))
+        return false;
+    parser_seek(parser, parser->at + token.length);
+    return true;
+}
+
+static inline void expect_token(Parser *parser, Str token) {
+    if (!accept_token(parser, token))
+        fail_expected_token(parser, token);
+}
 
 static inline bool next_is(const Parser *parser, const char *token) {
     return next_is_token(parser, str_of(token));
 }
 
 static inline bool accept(Parser *parser, const char *token) {
-    return parser->next == token[0] && accept_token(parser, str_of(token));
+    return accept_token(parser, str_of(token));
 }
 
 static inline void expect(Parser *parser, const char *token) {
@@ -90,17 +120,20 @@ const Attr *parse_symbol_name(Parser *parser);
 const Type *parse_type(Parser *parser);
 // One or more, split by commas.
 void parse_types(Parser *parser, TypeList *types);
+// Any number, in parentheses.
+void parse_parenthesized_types(Parser *parser, TypeList *types);
 // What follows an arrow: one type, or any number in parentheses.
 void parse_result_types(Parser *parser, TypeList *types);
 // (inputs) -> results
+void parse_signature(Parser *parser, TypeList *inputs, TypeList *results);
 const Type *parse_function_type(Parser *parser);
 
 const Attr *parse_attr(Parser *parser);
 // A number or a constant that is written without `: type`.
 const Attr *parse_attr_of_type(Parser *parser, const Type *type);
 const Attr *parse_dictionary(Parser *parser);
-// (d0, d1) -> (d1, d0), without the affine_map<> around it.
-const Attr *parse_affine_map(Parser *parser);
+// (i) -> (i), without affine_map<>.
+const Attr *parse_bare_map(Parser *parser);
 // [1, 2], as a dense array of i64.
 const Attr *parse_i64s(Parser *parser);
 // A bare case, or flags split by commas.
@@ -127,7 +160,7 @@ const Attr *parse_mixed(Parser *parser, const char *open, const char *close, Ope
 // [%i + 1, symbol(%n)] between these brackets. Returns the map; appends its dims, then its symbols.
 const Attr *parse_affine_operands(Parser *parser, const char *open, const char *close,
                                   OperandList *operands);
-// One such expression, in which each mention of a value is a new dim or symbol.
+// One such expression, whose dims and symbols are numbered from 0.
 const AffineExpr *parse_affine_expr_of_operands(Parser *parser, OperandList *dims,
                                                 OperandList *symbols);
 

@@ -56,6 +56,8 @@ void print_signature(Printer *printer, const Op *op, Span operands, Span results
 
 void print_attr(Printer *printer, const Attr *attr);
 void print_attr_without_type(Printer *printer, const Attr *attr);
+// (d0) -> (d0), without affine_map<> or an alias.
+void print_bare_map(Printer *printer, const Attr *map);
 // [1, 2], from a dense array.
 void print_i64s(Printer *printer, const Attr *array);
 // A bare case, or flags.
@@ -99,6 +101,8 @@ void print_affine_expr_of_operands(Printer *printer, const Op *op, const AffineE
                                    uint32_t first_dim, uint32_t first_symbol);
 
 // For the hooks that name values. A result starts a group that runs to the next named one.
+// `name` is empty for a number, or else a valid name that no number could have been added to make:
+// not `cst_0` or `arg1`.
 void name_value(Printer *printer, const Value *value, Str name);
 
 // Regions and successors.

@@ -7,6 +7,15 @@
 // How deep regions, types, attributes, locations and expressions may nest, all counted together.
 enum { MAX_NESTING = 1000 };
 
+// The widest integer type, and the widest that a constant may have, in bits.
+enum { MAX_INTEGER_WIDTH = (1 << 24) - 1, MAX_CONSTANT_WIDTH = 1 << 14 };
+
+// The dims and symbols of one affine map or set.
+enum { MAX_AFFINE_VARIABLES = 1024 };
+
+// The uses of aliases may stand for this many bytes, and so many more for each byte of the input.
+enum { MAX_EXPANSION = 256 << 20, MAX_EXPANSION_PER_BYTE = 16 };
+
 // What a text holds.
 typedef struct {
     Op *op;                // A builtin.module, not yet verified.

@@ -1,0 +1,115 @@
+// Looking things up by their text. A program spells the same few types and attributes over and
+// over, so each spelling is parsed once.
+#include "text/reader.h"
+
+// Longer text is not worth a second scan.
+enum { LONGEST_REMEMBERED = 1024 };
+
+static bool has_text(const void *record, const void *text) {
+    return str_equal(*(const Str *)record, *(const Str *)text);
+}
+
+static uint64_t hash_text(Str text) {
+    return hash_bytes(text.bytes, text.length, 0);
+}
+
+void *find_record(const HashSet *records, Str text) {
+    return hash_set_find(records, hash_text(text), has_text, &text);
+}
+
+void *record_named(Reader *reader, HashSet *records, Str text, size_t size) {
+    uint64_t hash = hash_text(text);
+    Str *record = hash_set_find(records, hash, has_text, &text);
+    if (!record) {
+        record = arena_zeroed(&reader->arena, 1, size);
+        *record = text;
+        hash_set_add(&reader->arena, records, hash, record);
+    }
+    return record;
+}
+
+bool is_new_in_list(Reader *reader, const Attr *attr) {
+    uint32_t *last_list = TABLE_AT(&reader->arena, reader->last_lists, attr->id);
+    bool is_new = *last_list != reader->list_count;
+    *last_list = reader->list_count;
+    return is_new;
+}
+
+void fail_too_deep(Reader *reader, const char *at) {
+    fail_at(reader->parser.ctx, at, "this is nested more than %d levels deep, which is the limit",
+            MAX_NESTING);
+}
+
+Extent start_measuring(Reader *reader) {
+    Extent started = {reader->deepest, reader->expansion};
+    reader->deepest = reader->depth;
+    return started;
+}
+
+Extent finish_measuring(Reader *reader, Extent started) {
+    Extent extent = {reader->deepest - reader->depth, reader->expansion - started.expansion};
+    if (reader->deepest < started.depth)
+        reader->deepest = started.depth;
+    return extent;
+}
+
+void count_reuse(Reader *reader, Extent extent, const char *at) {
+    if (reader->deepest < reader->depth + extent.depth) {
+        reader->deepest = reader->depth + extent.depth;
+        if (reader->deepest > MAX_NESTING)
+            fail_too_deep(reader, at);
+    }
+    reader->expansion += extent.expansion;
+    size_t limit = MAX_EXPANSION + MAX_EXPANSION_PER_BYTE * reader->text.length;
+    if (reader->expansion > limit)
+        fail_at(reader->parser.ctx, at,
+                "the aliases used up to here stand for more than %zu MiB of text, which is the "
+                "limit for an input of this size",
+                limit >> 20);
+}
+
+// The text up to the `close` that matches the first opening bracket of its kind, or an empty one.
+// A string can mislead this, which costs only the shortcut.
+static Str bracketed(Str text, char close) {
+    char open = close == ')' ? '(' : (char)(close - ('>' - '<'));
+    int depth = 0;
+    for (size_t i = 1; i <= text.length; i++) {
+        char byte = text.bytes[i - 1];
+        depth += byte == open;
+        if (byte == close && !(i > 1 && text.bytes[i - 2] == '-') && --depth <= 0)
+            return (Str){text.bytes, i};
+    }
+    return (Str){text.bytes, 0};
+}
+
+const void *parse_remembered(Parser *parser, HashSet *known, char close,
+                             const void *(*parse)(Parser *)) {
+    Reader *reader = reader_of(parser);
+    Str ahead = str_between(parser->at, parser->end);
+    if (ahead.length > LONGEST_REMEMBERED)
+        ahead.length = LONGEST_REMEMBERED;
+    // Most often nothing nests, and the first closing bracket is the one.
+    const char *first_close = memchr(ahead.bytes, close, ahead.length);
+    if (!first_close)
+        return parse(parser);
+    Str text = str_between(ahead.bytes, first_close + 1);
+    Known *found = find_record(known, text);
+    if (!found) {
+        text = bracketed(ahead, close);
+        found = find_record(known, text);
+    }
+    if (found) {
+        count_reuse(reader, found->extent, parser->at);
+        parser_seek(parser, text.bytes + text.length);
+        return found->attr;
+    }
+    Extent started = start_measuring(reader);
+    const void *result = parse(parser);
+    Extent extent = finish_measuring(reader, started);
+    if (reader->token_end == text.bytes + text.length) {
+        found = record_named(reader, known, text, sizeof *found);
+        found->attr = result;
+        found->extent = extent;
+    }
+    return result;
+}

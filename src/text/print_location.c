@@ -1,0 +1,115 @@
+// Locations.
+#include "ir/location.h"
+#include "text/writer.h"
+
+static void print_location(Printer *printer, const Attr *location) {
+    Writer *writer = writer_of(printer);
+    if (!writer->is_excerpt && attr_memo(writer, location)->definition)
+        print_attr(printer, location);
+    else if (!is_cut_short(writer))
+        spell_location(printer, location);
+}
+
+static void spell_range(Printer *printer, FileRange range) {
+    print_text(printer, ":");
+    print_unsigned(printer, range.line);
+    print_text(printer, ":");
+    print_unsigned(printer, range.column);
+    if (range.end_line == range.line && range.end_column == range.column)
+        return;
+    print_text(printer, " to ");
+    if (range.end_line != range.line)
+        print_unsigned(printer, range.end_line);
+    print_text(printer, ":");
+    print_unsigned(printer, range.end_column);
+}
+
+static void spell_fused(Printer *printer, const Attr *location) {
+    print_text(printer, "fused");
+    if (location->items[0]) {
+        print_text(printer, "<");
+        print_attr(printer, location->items[0]);
+        print_text(printer, ">");
+    }
+    print_text(printer, "[");
+    for (uint32_t i = 1; i < location->count; i++) {
+        print_comma(printer, i - 1);
+        print_location(printer, location->items[i]);
+    }
+    print_text(printer, "]");
+}
+
+void spell_location(Printer *printer, const Attr *location) {
+    switch (location->variant) {
+    case LOCATION_FILE:
+        print_attr(printer, location->items[0]);
+        spell_range(printer, location_range(location));
+        break;
+    case LOCATION_NAME:
+        print_attr(printer, location->items[0]);
+        if (location->count > 1) {
+            print_text(printer, "(");
+            print_location(printer, location->items[1]);
+            print_text(printer, ")");
+        }
+        break;
+    case LOCATION_CALLSITE:
+        print_text(printer, "callsite(");
+        print_location(printer, location->items[0]);
+        print_text(printer, " at ");
+        print_location(printer, location->items[1]);
+        print_text(printer, ")");
+        break;
+    case LOCATION_FUSED:
+        spell_fused(printer, location);
+        break;
+    default:
+        print_text(printer, "unknown");
+    }
+}
+
+static void index_lines(Writer *writer, const Source *source) {
+    Context *ctx = writer->printer.ctx;
+    Lines *lines = &writer->lines;
+    *lines = (Lines){.source = source, .file = attr_string(ctx, str_of(source->name))};
+    Str text = without_byte_order_mark(source->text);
+    const char *end = text.bytes + text.length;
+    ARRAY_PUSH(&writer->arena, lines->starts, text.bytes);
+    for (const char *at = text.bytes; (at = memchr(at, '\n', (size_t)(end - at)));)
+        ARRAY_PUSH(&writer->arena, lines->starts, ++at);
+}
+
+// The attribute that `loc` has, or stands for.
+static const Attr *location_of(Writer *writer, Loc loc) {
+    Context *ctx = writer->printer.ctx;
+    if (loc.attr)
+        return loc.attr;
+    const Source *source = source_of(ctx, loc.at);
+    if (!source)
+        return attr_location(ctx, LOCATION_UNKNOWN, NULL, 0);
+    const Lines *lines = &writer->lines;
+    if (lines->source != source)
+        index_lines(writer, source);
+    uint32_t index = 0;
+    for (uint32_t count = lines->starts.count; count > 1; count -= count / 2)
+        if (lines->starts.items[index + count / 2] <= loc.at)
+            index += count / 2;
+    uint32_t line = (uint32_t)source->lines_before + index + 1;
+    uint32_t column = (uint32_t)(loc.at - lines->starts.items[index]) + 1;
+    return attr_file_location(ctx, lines->file, (FileRange){line, column, line, column});
+}
+
+// As in MLIR, an argument spells its location out, and what that refers to is not deferred.
+void print_trailing_location(Printer *printer, Loc loc, bool is_of_op) {
+    Writer *writer = writer_of(printer);
+    if (!writer->options.debug_info)
+        return;
+    const Attr *location = location_of(writer, loc);
+    if (writer->is_scanning) {
+        scan_attr(writer, location, is_of_op);
+        return;
+    }
+    print_text(printer, " loc(");
+    (is_of_op ? print_location : spell_location)(printer, location);
+    print_text(printer, ")");
+}
