@@ -31,7 +31,7 @@ include(cmake/libraries.cmake)
 
 # The command sees the public headers alone.
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(pleat EXCLUDE_FROM_ALL ${command_sources})
+add_executable(pleat ${command_sources})
 target_link_libraries(pleat PRIVATE pleat_static)
 
 if(PLEAT_BENCH)

@@ -6,7 +6,7 @@
 #include "text/printer.h"
 
 static const EnumDef predicate_enum = {"index_predicate", "index.cmp_predicate", 32,
-                                       .cases = integer_predicate_cases};
+                                       .cases = integer_predicate_cases, .is_bare = true};
 
 static void parse_predicate(Parser *parser, OpState *state, const uint8_t *fields) {
     int64_t predicate = parse_enum(parser, &predicate_enum);

@@ -109,7 +109,12 @@ struct EnumDef {
     uint32_t width;
     const char *separator; // What is printed between bit flags; NULL if the cases exclude another.
     const EnumCase *cases; // Ends with a zeroed case. One of several flags prints in their place.
+    bool is_bare; // With a mnemonic: #index<cmp_predicate eq>, and a bare keyword in a format.
 };
+
+static inline bool enum_has_brackets(const EnumDef *def) {
+    return def->mnemonic && !def->is_bare;
+}
 
 // A piece of syntax that formats write as `$name(a, b)`. `fields` gives the position of each
 // argument among the row's operands, results, properties, regions or successors. A property that is

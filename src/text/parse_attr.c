@@ -219,8 +219,10 @@ int64_t parse_enum(Parser *parser, const EnumDef *def) {
 }
 
 const Attr *parse_enum_body(Parser *parser, const EnumDef *def) {
-    expect(parser, "<");
+    if (enum_has_brackets(def))
+        expect(parser, "<");
     int64_t value = parse_enum(parser, def);
-    expect(parser, ">");
-    return attr_enum(parser->ctx, def, value);
+    if (enum_has_brackets(def))
+        expect(parser, ">");
+    return enum_attr(parser->ctx, def, value);
 }

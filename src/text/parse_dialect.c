@@ -176,14 +176,32 @@ const Type *parse_dialect_type(Parser *parser) {
     return parse_remembered(parser, &reader_of(parser)->known_types, '>', parse_opaque_type);
 }
 
+// The rest of #dialect.mnemonic<case> or #dialect<mnemonic case>; NULL if `name` starts neither.
+static const Attr *parse_optional_enum(Parser *parser, Str name) {
+    bool is_inside = dialect_named(parser->ctx, name) && accept(parser, "<");
+    if (is_inside)
+        name = str_of(arena_printf(&parser->ctx->scratch, "%.*s.%.*s", STR_ARGS(name),
+                                   SHORT_ARGS(peek_keyword(parser))));
+    const EnumDef *def =
+        memchr(name.bytes, '.', name.length) ? enum_named(parser->ctx, name) : NULL;
+    if (!def)
+        return NULL;
+    if (is_inside)
+        parse_keyword(parser);
+    const Attr *attr = parse_enum_body(parser, def);
+    if (is_inside)
+        expect(parser, ">");
+    return attr;
+}
+
 const Attr *parse_dialect_attr(Parser *parser, const Type *type) {
     Context *ctx = parser->ctx;
     Str name = parse_sigil_name(parser, '#', "an attribute");
     if (is_alias(parser, name))
         return use_alias(reader_of(parser), name);
-    const EnumDef *def = enum_named(ctx, (Str){name.bytes + 1, name.length - 1});
-    if (def && def->mnemonic && memchr(name.bytes, '.', name.length))
-        return parse_enum_body(parser, def);
+    const Attr *known = parse_optional_enum(parser, (Str){name.bytes + 1, name.length - 1});
+    if (known)
+        return known;
     Opaque opaque = parse_opaque(parser, name);
     if (!type && accept(parser, ":"))
         type = parse_type(parser);

@@ -17,9 +17,7 @@ static const Attr *parse_prop_value(Parser *parser, const Prop *prop) {
     case PROP_BOOLS:
         return parse_bare_array(parser, prop->type);
     case PROP_ENUM:
-        if (prop->enum_def->mnemonic)
-            return parse_enum_body(parser, prop->enum_def);
-        return attr_integer(parser->ctx, prop->type, parse_enum(parser, prop->enum_def));
+        return parse_enum_body(parser, prop->enum_def);
     default:
         return parse_attr_of_type(parser, prop->type);
     }
@@ -41,7 +39,7 @@ static bool next_is_prop(const Parser *parser, const Prop *prop) {
     case PROP_SYMBOL_PATH:
         return next == '@';
     case PROP_ENUM:
-        if (prop->enum_def->mnemonic)
+        if (enum_has_brackets(prop->enum_def))
             return next == '<' || next == '#';
         return enum_case_named(prop->enum_def, peek_keyword(parser)) != NULL;
     case PROP_TYPE:

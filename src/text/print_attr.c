@@ -147,6 +147,15 @@ static void spell_untyped(Printer *printer, const Attr *attr) {
     }
 }
 
+static void open_enum(Printer *printer, const EnumDef *def) {
+    Str dialect = dialect_prefix(str_of(def->mnemonic));
+    print_text(printer, "#");
+    print_str(printer, dialect);
+    print_text(printer, def->is_bare ? "<" : ".");
+    print_text(printer, def->mnemonic + dialect.length + 1);
+    print_text(printer, def->is_bare ? " " : "<");
+}
+
 // Of a kind that is a word and then brackets. Returns false for any other.
 static bool spell_bracketed(Printer *printer, const Attr *attr) {
     switch (attr->kind) {
@@ -165,9 +174,7 @@ static bool spell_bracketed(Printer *printer, const Attr *attr) {
         spell_integer_set(printer, attr);
         break;
     case ATTR_ENUM:
-        print_text(printer, "#");
-        print_text(printer, attr->enum_def->mnemonic);
-        print_text(printer, "<");
+        open_enum(printer, attr->enum_def);
         print_enum(printer, attr->enum_def, attr->integer);
         break;
     case ATTR_LOCATION:

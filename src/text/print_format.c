@@ -24,9 +24,9 @@ void print_prop(Printer *printer, const Op *op, uint32_t position) {
         print_i64s(printer, attr);
         break;
     case PROP_ENUM:
-        print_text(printer, prop->enum_def->mnemonic ? "<" : "");
+        print_text(printer, enum_has_brackets(prop->enum_def) ? "<" : "");
         print_enum(printer, prop->enum_def, attr->integer);
-        print_text(printer, prop->enum_def->mnemonic ? ">" : "");
+        print_text(printer, enum_has_brackets(prop->enum_def) ? ">" : "");
         break;
     default:
         print_attr(printer, attr);

@@ -173,7 +173,7 @@ const Attr *parse_integer_set(Parser *parser);
 const Type *parse_dialect_type(Parser *parser);
 const Attr *parse_dialect_attr(Parser *parser, const Type *type);
 void parse_alias_definition(Parser *parser);
-// <a, b>, as the attribute of an enum that has a mnemonic.
+// The attribute of an enum, as a format writes it.
 const Attr *parse_enum_body(Parser *parser, const EnumDef *def);
 
 // What stands in loc(...).
