@@ -87,8 +87,10 @@ static const EnumCase atomic_cases[] = {
 
 static const EnumDef cmpi_enum = {"cmpi_predicate", .width = 64, .cases = integer_predicate_cases};
 static const EnumDef cmpf_enum = {"cmpf_predicate", .width = 64, .cases = float_predicate_cases};
-static const EnumDef fastmath_enum = {"fastmath", "arith.fastmath", 32, ",", fastmath_cases};
-static const EnumDef overflow_enum = {"overflow", "arith.overflow", 32, ", ", overflow_cases};
+static const EnumDef fastmath_enum = {"fastmath", "arith.fastmath", 32, ",",
+                                      .cases = fastmath_cases};
+static const EnumDef overflow_enum = {"overflow", "arith.overflow", 32, ", ",
+                                      .cases = overflow_cases};
 static const EnumDef rounding_enum = {"rounding_mode", .width = 32, .cases = rounding_cases};
 const EnumDef atomic_kind_enum = {"atomic_kind", .width = 64, .cases = atomic_cases};
 

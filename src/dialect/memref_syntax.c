@@ -173,24 +173,11 @@ static void print_metadata_types(Printer *printer, const Op *op, const uint8_t *
 
 // (d0, d1) -> (d1, d0)
 static void parse_permutation(Parser *parser, OpState *state, const uint8_t *fields) {
-    state->props[fields[0]] = parse_affine_map(parser);
-}
-
-static void print_dim(Printer *printer, uint32_t position, int64_t dim) {
-    print_comma(printer, position);
-    print_text(printer, "d");
-    print_integer(printer, dim);
+    state->props[fields[0]] = parse_bare_map(parser);
 }
 
 static void print_permutation(Printer *printer, const Op *op, const uint8_t *fields) {
-    const Attr *map = op_props(op)[fields[0]];
-    print_text(printer, "(");
-    for (uint32_t dim = 0; dim < map->count; dim++)
-        print_dim(printer, dim, dim);
-    print_text(printer, ") -> (");
-    for (uint32_t dim = 0; dim < map->count; dim++)
-        print_dim(printer, dim, map->results[dim]->value);
-    print_text(printer, ")");
+    print_bare_map(printer, op_props(op)[fields[0]]);
 }
 
 const Directive memref_directives[] = {
