@@ -1,0 +1,289 @@
+// The scalar bodies that the names of linalg ops imply. They are MLIR's, op for op.
+#include "dialect/arith.h"
+#include "dialect/linalg_named.h"
+#include "dialect/ops.h"
+#include "ir/describe.h"
+#include "text/text.h"
+
+// The op that computes a function on each class of types, or 0 where it has no meaning.
+typedef struct {
+    uint16_t on_floats, on_integers, on_booleans, on_complex;
+} FunctionOps;
+
+static const FunctionOps function_ops[] = {
+    [BODY_EXP] = {.on_floats = OP_MATH_EXP},
+    [BODY_LOG] = {.on_floats = OP_MATH_LOG},
+    [BODY_ABS] = {.on_floats = OP_MATH_ABSF},
+    [BODY_CEIL] = {.on_floats = OP_MATH_CEIL},
+    [BODY_FLOOR] = {.on_floats = OP_MATH_FLOOR},
+    [BODY_NEGF] = {.on_floats = OP_ARITH_NEGF},
+    [BODY_RECIPROCAL] = {.on_floats = OP_ARITH_DIVF},
+    [BODY_ROUND] = {.on_floats = OP_MATH_ROUND},
+    [BODY_SQRT] = {.on_floats = OP_MATH_SQRT},
+    [BODY_RSQRT] = {.on_floats = OP_MATH_RSQRT},
+    [BODY_SQUARE] = {.on_floats = OP_ARITH_MULF},
+    [BODY_TANH] = {.on_floats = OP_MATH_TANH},
+    [BODY_ERF] = {.on_floats = OP_MATH_ERF},
+    [BODY_ADD] = {OP_ARITH_ADDF, OP_ARITH_ADDI, OP_ARITH_ORI, OP_COMPLEX_ADD},
+    [BODY_SUB] = {OP_ARITH_SUBF, OP_ARITH_SUBI, 0, OP_COMPLEX_SUB},
+    [BODY_MUL] = {OP_ARITH_MULF, OP_ARITH_MULI, OP_ARITH_ANDI, OP_COMPLEX_MUL},
+    [BODY_DIV] = {OP_ARITH_DIVF, OP_ARITH_DIVSI, 0, OP_COMPLEX_DIV},
+    [BODY_DIV_UNSIGNED] = {.on_integers = OP_ARITH_DIVUI},
+    [BODY_MAX] = {OP_ARITH_MAXIMUMF, OP_ARITH_MAXSI, OP_ARITH_MAXSI, 0},
+    [BODY_MIN] = {OP_ARITH_MINIMUMF, OP_ARITH_MINSI, OP_ARITH_MINSI, 0},
+    [BODY_MAX_UNSIGNED] = {.on_integers = OP_ARITH_MAXUI},
+    [BODY_MIN_UNSIGNED] = {.on_integers = OP_ARITH_MINUI},
+    [BODY_POWF] = {.on_floats = OP_MATH_POWF},
+};
+
+// A body under construction.
+typedef struct {
+    Builder builder;
+    const Op *op; // Whose it will be.
+    Value *args, *init;
+    LinalgCast cast;
+} Body;
+
+static unsigned function_op(const Body *body, NamedBody function, const Type *type) {
+    const FunctionOps *ops = &function_ops[function];
+    unsigned kind = 0;
+    if (type->kind == TYPE_FLOAT)
+        kind = ops->on_floats;
+    else if (type->kind == TYPE_COMPLEX)
+        kind = ops->on_complex;
+    else if (type->kind == TYPE_INTEGER && type->signedness == SIGNLESS)
+        kind = type->width == 1 ? ops->on_booleans : ops->on_integers;
+    if (!kind)
+        op_fail(body->builder.ctx, body->op, "cannot compute '%s' on elements of type %s",
+                elementwise_kind_enum.cases[function].name, type_text(body->builder.ctx, type));
+    return kind;
+}
+
+static Value *binary(Body *body, NamedBody function, Value *left, Value *right) {
+    Context *ctx = body->builder.ctx;
+    if (left->type != right->type)
+        op_fail(ctx, body->op, "needs inputs of one element type, but has %s and %s",
+                type_text(ctx, left->type), type_text(ctx, right->type));
+    return build_binary(&body->builder, function_op(body, function, left->type), left, right);
+}
+
+static Value *float_constant(Body *body, const Type *type, const char *digits) {
+    Context *ctx = body->builder.ctx;
+    const char *text = arena_printf(&ctx->arena, "%s : %s", digits, type_text(ctx, type));
+    return build_constant(&body->builder, read_attr(ctx, str_of(text)));
+}
+
+static Value *unary(Body *body, NamedBody function, Value *input) {
+    unsigned kind = function_op(body, function, input->type);
+    if (function == BODY_RECIPROCAL)
+        return build_binary(&body->builder, kind, float_constant(body, input->type, "1.0"), input);
+    if (function == BODY_SQUARE)
+        return build_binary(&body->builder, kind, input, input);
+    return build_value(&body->builder, kind, input->type, &input, 1);
+}
+
+// The op that converts one real number to another, or 0.
+static unsigned conversion_op(const Type *from, const Type *to, LinalgCast cast) {
+    bool is_signed = cast == CAST_SIGNED;
+    bool widens = from->width < to->width;
+    if (from->kind == TYPE_INDEX && to->kind == TYPE_INTEGER)
+        return OP_ARITH_INDEX_CAST;
+    if (from->kind == TYPE_FLOAT && to->kind == TYPE_INTEGER)
+        return is_signed ? OP_ARITH_FPTOSI : OP_ARITH_FPTOUI;
+    if (from->kind == TYPE_INTEGER && to->kind == TYPE_FLOAT)
+        return is_signed ? OP_ARITH_SITOFP : OP_ARITH_UITOFP;
+    if (from->kind != to->kind || from->width == to->width)
+        return 0;
+    if (from->kind == TYPE_FLOAT)
+        return widens ? OP_ARITH_EXTF : OP_ARITH_TRUNCF;
+    if (from->kind == TYPE_INTEGER && widens)
+        return is_signed ? OP_ARITH_EXTSI : OP_ARITH_EXTUI;
+    return from->kind == TYPE_INTEGER ? OP_ARITH_TRUNCI : 0;
+}
+
+static Value *convert(Body *body, Value *value, const Type *type);
+
+static Value *convert_to_complex(Body *body, Value *value, const Type *type) {
+    Builder *builder = &body->builder;
+    Value *parts[2];
+    if (value->type->kind == TYPE_COMPLEX) {
+        parts[0] = build_value(builder, OP_COMPLEX_RE, value->type->element, &value, 1);
+        parts[1] = build_value(builder, OP_COMPLEX_IM, value->type->element, &value, 1);
+        parts[0] = convert(body, parts[0], type->element);
+        parts[1] = convert(body, parts[1], type->element);
+    } else {
+        parts[1] = float_constant(body, type->element, "0.0");
+        parts[0] = convert(body, value, type->element);
+    }
+    return build_value(builder, OP_COMPLEX_CREATE, type, parts, 2);
+}
+
+static Value *convert(Body *body, Value *value, const Type *type) {
+    Context *ctx = body->builder.ctx;
+    if (value->type == type)
+        return value;
+    if (type->kind == TYPE_COMPLEX && type->element->kind == TYPE_FLOAT)
+        return convert_to_complex(body, value, type);
+    unsigned kind = conversion_op(value->type, type, body->cast);
+    if (!kind)
+        op_fail(ctx, body->op, "cannot convert elements of type %s to %s",
+                type_text(ctx, value->type), type_text(ctx, type));
+    return build_value(&body->builder, kind, type, &value, 1);
+}
+
+// An input, in the type of the init.
+static Value *input(Body *body, uint32_t position) {
+    return convert(body, &body->args[position], body->init->type);
+}
+
+static Value *input_less_zero_point(Body *body, uint32_t position) {
+    Value *value = input(body, position);
+    return binary(body, BODY_SUB, value, input(body, position + 2));
+}
+
+static Value *accumulate_product(Body *body, Value *(*factor)(Body *, uint32_t)) {
+    Value *left = factor(body, 0);
+    return binary(body, BODY_ADD, body->init, binary(body, BODY_MUL, left, factor(body, 1)));
+}
+
+static Value *pool(Body *body, NamedBody function, LinalgCast cast) {
+    body->cast = cast;
+    return binary(body, function, body->init, input(body, 0));
+}
+
+static Value *integer_as(Body *body, int64_t value, const Type *type) {
+    return convert(body, build_constant(&body->builder, attr_i64(body->builder.ctx, value)), type);
+}
+
+// One step of the C standard's example of rand().
+static Value *next_random(Body *body, Value *state) {
+    enum { MULTIPLIER = 1103515245, INCREMENT = 12345 };
+    Value *product = binary(body, BODY_MUL, state, integer_as(body, MULTIPLIER, state->type));
+    return binary(body, BODY_ADD, product, integer_as(body, INCREMENT, state->type));
+}
+
+static Value *random_number(Body *body) {
+    static const char two_to_minus_32[] = "2.3283064e-10"; // As MLIR rounds it.
+    Context *ctx = body->builder.ctx;
+    const Type *f64 = type_float(ctx, FLOAT_F64);
+    const Type *i32 = type_integer(ctx, 32, SIGNLESS);
+    Value *low = &body->args[0];
+    Value *offset = integer_as(body, INT32_MAX, f64);
+    Value *column = convert(body, build_linalg_index(&body->builder, 1), i32);
+    Value *row = convert(body, build_linalg_index(&body->builder, 0), i32);
+    Value *state = next_random(body, binary(body, BODY_ADD, row, &body->args[2]));
+    state = next_random(body, binary(body, BODY_ADD, column, state));
+    Value *number = binary(body, BODY_ADD, offset, convert(body, state, f64));
+    Value *range = binary(body, BODY_SUB, &body->args[1], low);
+    Value *scale = binary(body, BODY_MUL, range, float_constant(body, f64, two_to_minus_32));
+    number = binary(body, BODY_ADD, binary(body, BODY_MUL, number, scale), low);
+    return convert(body, number, body->init->type);
+}
+
+static Value *compute(Body *body, NamedBody what) {
+    Value *args = body->args;
+    switch (what) {
+    case BODY_SELECT:
+        return build_value(&body->builder, OP_ARITH_SELECT, args[1].type,
+                           (Value *[]){&args[0], &args[1], &args[2]}, 3);
+    case BODY_FILL:
+        return &args[0];
+    case BODY_COPY:
+        return input(body, 0);
+    case BODY_RANDOM:
+        return random_number(body);
+    case BODY_PRODUCT:
+        return accumulate_product(body, input);
+    case BODY_QUANTIZED:
+        return accumulate_product(body, input_less_zero_point);
+    case BODY_POOL_SUM:
+        return pool(body, BODY_ADD, CAST_SIGNED);
+    case BODY_POOL_MAX:
+        return pool(body, BODY_MAX, CAST_SIGNED);
+    case BODY_POOL_MIN:
+        return pool(body, BODY_MIN, CAST_SIGNED);
+    case BODY_POOL_MAX_UNSIGNED:
+        return pool(body, BODY_MAX_UNSIGNED, CAST_UNSIGNED);
+    case BODY_POOL_MIN_UNSIGNED:
+        return pool(body, BODY_MIN_UNSIGNED, CAST_UNSIGNED);
+    default:
+        return what < BODY_ADD ? unary(body, what, args) : binary(body, what, args, args + 1);
+    }
+}
+
+static uint32_t body_input_count(NamedBody what) {
+    if (what < BODY_ADD || what == BODY_FILL || what == BODY_COPY)
+        return 1;
+    if (what == BODY_SELECT || what == BODY_RANDOM)
+        return 3;
+    return what == BODY_QUANTIZED ? 4 : 2;
+}
+
+Block *linalg_new_body(Context *ctx, const Op *op) {
+    Block *block = block_new(ctx, op->operand_count, op->loc);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        block->args[i].type = linalg_element(op_operand(op, i)->type);
+    return block;
+}
+
+Block *implied_body(Context *ctx, const Op *op, NamedBody body, LinalgCast cast) {
+    uint32_t input_count = body_input_count(body);
+    if (op->operand_count != input_count + 1)
+        op_fail(ctx, op, "needs %u operands in `ins` and one in `outs`, but has %u in all",
+                input_count, op->operand_count);
+    Block *block = linalg_new_body(ctx, op);
+    Body state = {builder_at_end(ctx, block, op->loc), op, block->args, &block->args[input_count],
+                  cast};
+    Value *result = compute(&state, body);
+    build_linalg_yield(&state.builder, &result, 1);
+    return block;
+}
+
+// The case that a property holds, or `absent`. The op may not have been checked against its row.
+static int64_t enum_or(const Attr *attr, const EnumDef *def, int64_t absent) {
+    return attr && attr->kind == ATTR_ENUM && attr->enum_def == def ? attr->integer : absent;
+}
+
+LinalgCast named_cast(const Op *op) {
+    NamedFamily family = named_op(op->kind)->family;
+    if (family != FAMILY_CASTING && family != FAMILY_MATMUL && family != FAMILY_CONTRACT)
+        return CAST_SIGNED;
+    const Attr *cast = op_props(op)[family == FAMILY_CASTING ? 0 : MATMUL_CAST];
+    return (LinalgCast)enum_or(cast, &linalg_cast_enum, CAST_SIGNED);
+}
+
+// MLIR's generic form shows this cache of what the op's name implies.
+static void drop_memoized_maps(Context *ctx, Op *op) {
+    const Str name = STR("linalg.memoized_indexing_maps");
+    if (!dictionary_get(op->attrs, name))
+        return;
+    NamedAttr *kept = ARENA_NEW(&ctx->scratch, NamedAttr, op->attrs->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < op->attrs->count; i++)
+        if (!str_equal(attr_text(op->attrs->entries[i].name), name))
+            kept[count++] = op->attrs->entries[i];
+    op->attrs = count ? attr_dictionary(ctx, kept, count) : NULL;
+}
+
+Op *imply_body(Builder *builder, Op *op) {
+    Context *ctx = builder->ctx;
+    if (op->region_count != 1)
+        return op;
+    const NamedOp *named = named_op(op->kind);
+    NamedBody body = named ? named->body : BODY_FILL;
+    if (body == BODY_BY_KIND)
+        body = (NamedBody)enum_or(op_props(op)[ELEMENTWISE_KIND], &elementwise_kind_enum, body);
+    if (body == BODY_BY_KIND)
+        op_fail(ctx, op, "needs a `kind` such as #linalg.elementwise_kind<add>");
+    Region *region = op_region(op, 0);
+    FOR_BLOCKS (block, region)
+        FOR_OPS (inner, block)
+            op_erase(inner);
+    *region = (Region){.owner = op};
+    region_append(region, implied_body(ctx, op, body, named ? named_cast(op) : CAST_SIGNED));
+    if (named && named_op_states_maps(named) && named->family != FAMILY_CONTRACT &&
+        !op_props(op)[PROP_INDEXING_MAPS])
+        op_props(op)[PROP_INDEXING_MAPS] = implied_nest(ctx, op)->maps;
+    drop_memoized_maps(ctx, op);
+    return op;
+}
