@@ -61,6 +61,9 @@ typedef struct {
     const char *name;    // The file's name in errors and locations; "<string>" if NULL.
     size_t lines_before; // The lines of that file that come before the text.
     bool borrow_text;    // Do not copy the text: it stays as it is until the context is destroyed.
+    // The passes that will run, or NULL. With legalize-reshapes among them, the reader takes the
+    // invalid reshapes which that pass repairs. Until it has, nothing else takes the module.
+    const PleatPipeline *pipeline;
 } PleatReadOptions;
 
 // Reads and verifies `size` bytes of MLIR text. `options` may be NULL. Sets `*module`, to NULL on
@@ -128,6 +131,7 @@ bool pleat_pass_option(size_t index, size_t position, PleatPassOption *option);
 PleatStatus pleat_pipeline_create(PleatContext *context, PleatPipeline **pipeline);
 
 // Appends one pass. `options` is NULL, or such as "by=expansion", with spaces between several.
+// legalize-reshapes goes before all other passes.
 PleatStatus pleat_pipeline_add(PleatPipeline *pipeline, const char *name, const char *options);
 
 // Appends passes in mlir-opt's syntax, such as "builtin.module(inline,func.func(cse))", or in a

@@ -18,10 +18,16 @@ struct PleatContext {
     char report[REPORT_NAME_SIZE + FAILURE_MESSAGE_SIZE + 3 * REPORT_LINE_SIZE];
 };
 
+typedef enum {
+    MODULE_VALID,
+    MODULE_TO_LEGALIZE, // It may hold reshapes that only a legalizing pass can take.
+    MODULE_BROKEN,      // A pass failed on it.
+} ModuleState;
+
 struct PleatModule {
     PleatContext *context;
     Module ir;
-    bool broken; // A pass failed on it.
+    ModuleState state;
 };
 
 struct PleatPipeline {
@@ -35,7 +41,7 @@ typedef void ApiBody(Context *ctx, void *data);
 // returns `on_error`, or PLEAT_OUT_OF_MEMORY.
 PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body, void *data);
 
-// The same for a body that works on `module`, which is refused if it is broken.
+// The same for a body that works on `module`, which is refused unless it is valid.
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data);
 
 // Sets pleat_error() to a message that has no place in a source, and returns `status`.

@@ -69,13 +69,6 @@ PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body,
     return ctx->failure.out_of_memory ? PLEAT_OUT_OF_MEMORY : on_error;
 }
 
-PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data) {
-    if (module->broken)
-        return api_refuse(module->context, PLEAT_BAD_ARGUMENT,
-                          "a pass failed on this module earlier; read it again");
-    return api_call(module->context, on_error, body, data);
-}
-
 PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *message) {
     api_set_error(context, NULL, message);
     return status;

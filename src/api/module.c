@@ -6,11 +6,6 @@
 
 #include <stdio.h>
 
-static PleatModule *new_module(PleatContext *context, Module ir) {
-    return arena_copy(&context->ir.arena, &(PleatModule){.context = context, .ir = ir},
-                      sizeof(PleatModule));
-}
-
 typedef struct {
     PleatContext *context;
     Str text;
@@ -33,13 +28,18 @@ static void read_text(Context *ctx, void *data) {
     Module module = read_module(ctx, source.text);
     arena_release(&ctx->scratch, mark);
     ir_verify(ctx, module.op);
-    reading->module = new_module(reading->context, module);
+    ModuleState state = ctx->allow_reshape_copies ? MODULE_TO_LEGALIZE : MODULE_VALID;
+    PleatModule read = {reading->context, module, state};
+    reading->module = ARENA_COPY(&ctx->arena, &read, 1);
 }
 
 PleatStatus pleat_read(PleatContext *context, const char *text, size_t size,
                        const PleatReadOptions *options, PleatModule **module) {
     Reading reading = {context, {text, size}, options ? *options : (PleatReadOptions){0}, NULL};
+    const PleatPipeline *pipeline = reading.options.pipeline;
+    context->ir.allow_reshape_copies = pipeline && pipeline_legalizes(&pipeline->steps);
     PleatStatus status = api_call(context, PLEAT_ERROR, read_text, &reading);
+    context->ir.allow_reshape_copies = false;
     *module = reading.module;
     return status;
 }
@@ -49,7 +49,18 @@ static void verify(Context *ctx, void *root) {
 }
 
 PleatStatus pleat_verify(PleatModule *module) {
-    return api_call_on(module, PLEAT_ERROR, verify, module->ir.op);
+    if (module->state == MODULE_BROKEN)
+        return api_refuse(module->context, PLEAT_BAD_ARGUMENT,
+                          "a pass failed on this module earlier; read it again");
+    PleatStatus status = api_call(module->context, PLEAT_ERROR, verify, module->ir.op);
+    if (status == PLEAT_OK)
+        module->state = MODULE_VALID;
+    return status;
+}
+
+PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data) {
+    PleatStatus status = module->state == MODULE_VALID ? PLEAT_OK : pleat_verify(module);
+    return status == PLEAT_OK ? api_call(module->context, on_error, body, data) : status;
 }
 
 typedef struct {
@@ -59,17 +70,20 @@ typedef struct {
 
 static void clone_module(Context *ctx, void *data) {
     Cloning *cloning = data;
-    Module copy = cloning->module->ir;
-    ir_number(ctx, copy.op);
-    Builder builder = builder_at_end(ctx, block_new(ctx, 0, copy.op->loc), copy.op->loc);
-    copy.op = build_clone(&builder, copy.op, &(ValueMap){0});
-    op_detach(copy.op);
-    cloning->copy = new_module(cloning->module->context, copy);
+    Op *root = cloning->module->ir.op;
+    ir_number(ctx, root);
+    Builder builder = builder_at_end(ctx, block_new(ctx, 0, root->loc), root->loc);
+    Op *copy = build_clone(&builder, root, &(ValueMap){0});
+    op_detach(copy);
+    cloning->copy = ARENA_COPY(&ctx->arena, cloning->module, 1);
+    cloning->copy->ir.op = copy;
 }
 
 PleatStatus pleat_clone(PleatModule *module, PleatModule **copy) {
     Cloning cloning = {module, NULL};
-    PleatStatus status = api_call_on(module, PLEAT_ERROR, clone_module, &cloning);
+    PleatStatus status = module->state == MODULE_BROKEN
+                             ? pleat_verify(module)
+                             : api_call(module->context, PLEAT_ERROR, clone_module, &cloning);
     *copy = cloning.copy;
     return status;
 }
@@ -112,7 +126,8 @@ PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, P
 
 static bool is_reshape(const Op *op) {
     return op->kind == OP_TENSOR_EXPAND_SHAPE || op->kind == OP_TENSOR_COLLAPSE_SHAPE ||
-           op->kind == OP_TENSOR_RESHAPE;
+           op->kind == OP_TENSOR_RESHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE ||
+           op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_RESHAPE;
 }
 
 static void count_inside(const Op *parent, PleatCounts *counts) {

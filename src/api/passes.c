@@ -3,6 +3,12 @@
 #include "ir/verify.h"
 #include "pass/manager.h"
 
+#ifdef NDEBUG
+enum { VERIFY_EVERY_PASS = false };
+#else
+enum { VERIFY_EVERY_PASS = true };
+#endif
+
 size_t pleat_pass_count(void) {
     return pass_count;
 }
@@ -72,18 +78,20 @@ typedef struct {
 static void apply_step(Context *ctx, void *data) {
     Application *application = data;
     PleatModule *module = application->module;
-    module->broken = true; // It stays so if the pass raises a failure.
+    module->state = MODULE_BROKEN; // It stays so if the pass raises a failure.
     run_pass(ctx, module->ir.op, application->step);
-#ifndef NDEBUG
-    ir_verify(ctx, module->ir.op);
-#endif
-    module->broken = false;
+    // A legalizing pass does not reach ops outside the functions that it is anchored on.
+    if (VERIFY_EVERY_PASS || application->step->pass->legalizes)
+        ir_verify(ctx, module->ir.op);
+    module->state = MODULE_VALID;
 }
 
 PleatStatus pleat_apply_step(PleatModule *module, const PleatPipeline *pipeline, size_t step) {
     if (step >= pipeline->steps.count)
         return api_refuse(module->context, PLEAT_BAD_ARGUMENT, "the pipeline has no such step");
     Application application = {module, &pipeline->steps.items[step]};
+    if (module->state == MODULE_TO_LEGALIZE && application.step->pass->legalizes)
+        return api_call(module->context, PLEAT_ERROR, apply_step, &application);
     return api_call_on(module, PLEAT_ERROR, apply_step, &application);
 }
 

@@ -187,7 +187,9 @@ static bool process_split(Opt *opt, Chunk chunk) {
 static bool process_input(Opt *opt, const Input *input) {
     if (!output_open(&opt->output, opt->output_path))
         return false;
-    Chunk whole = {input->bytes, input->size, {.name = input->name, .borrow_text = true}};
+    PleatReadOptions options = {
+        .name = input->name, .borrow_text = true, .pipeline = opt->pipeline};
+    Chunk whole = {input->bytes, input->size, options};
     bool done = opt->on[FLAG_SPLIT] ? process_split(opt, whole) : process_chunk(opt, &whole);
     if (!output_close(&opt->output, done))
         return false;

@@ -3,9 +3,11 @@
 #include "ir/op.h"
 #include "ir/signature.h"
 
+#include <stdatomic.h>
+
 struct OpTable {
     const Dialect *const *dialects;
-    const OpInfo **by_kind;             // NULL until the row is compiled.
+    _Atomic(const OpInfo *) *by_kind;   // NULL until the row is compiled.
     ARRAY(const OpInfo *) unregistered; // By the id of the name.
 };
 
@@ -19,7 +21,7 @@ void op_table_init(Context *ctx, const Dialect *const *dialects) {
         kind_count += (*dialect)->op_count;
     OpTable *table = ARENA_NEW(&ctx->arena, OpTable, 1);
     table->dialects = dialects;
-    table->by_kind = ARENA_NEW(&ctx->arena, const OpInfo *, kind_count);
+    table->by_kind = ARENA_NEW(&ctx->arena, _Atomic(const OpInfo *), kind_count);
     ctx->ops = table;
 }
 
@@ -41,15 +43,18 @@ static const OpInfo *compile(Context *ctx, const OpDef *def, Str name) {
 
 const OpInfo *op_info(Context *ctx, unsigned kind) {
     OpTable *table = ctx->ops;
-    if (!table->by_kind[kind]) {
-        const Dialect *const *dialect = table->dialects;
-        uint32_t row = kind - 1;
-        for (; row >= (*dialect)->op_count; dialect++)
-            row -= (*dialect)->op_count;
-        const OpDef *def = &(*dialect)->ops[row];
-        table->by_kind[kind] = compile(ctx, def, str_of(def->name));
-    }
-    return table->by_kind[kind];
+    const OpInfo *known = table->by_kind[kind];
+    if (known)
+        return known;
+    const Dialect *const *dialect = table->dialects;
+    uint32_t row = kind - 1;
+    for (; row >= (*dialect)->op_count; dialect++)
+        row -= (*dialect)->op_count;
+    const OpDef *def = &(*dialect)->ops[row];
+    const OpInfo *compiled = compile(ctx, def, str_of(def->name));
+    // Threads may compile one row at once. All then use the result of the first.
+    return atomic_compare_exchange_strong(&table->by_kind[kind], &known, compiled) ? compiled
+                                                                                   : known;
 }
 
 const OpInfo *op_info_named(Context *ctx, Str name) {

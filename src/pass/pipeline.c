@@ -61,7 +61,7 @@ static void set_option(Context *ctx, PassStep *step, Str setting) {
                     option->choices ? find_choice(ctx, step->pass, option, value) : 0};
 }
 
-static void add_step(Context *ctx, Pipeline *pipeline, Str name, Str options, PassAnchor anchor) {
+static PassStep make_step(Context *ctx, Str name, Str options, PassAnchor anchor) {
     PassStep step = {.pass = find_pass(ctx, name), .anchor = anchor};
     if (anchor.functions && !pass_runs_on_functions(step.pass))
         fail_at(ctx, NULL, "pass '%s' runs on a module; move it out of func.func(...)",
@@ -73,19 +73,28 @@ static void add_step(Context *ctx, Pipeline *pipeline, Str name, Str options, Pa
     }
     if (step.pass->check_values)
         step.pass->check_values(ctx, step.values);
+    return step;
+}
+
+// No other pass may meet what a legalizing one has yet to repair.
+static void add_step(Context *ctx, Pipeline *pipeline, PassStep step) {
     ARRAY_PUSH(&ctx->arena, *pipeline, step);
+    PassStep *at = &ARRAY_LAST(*pipeline);
+    for (; step.pass->legalizes && at > pipeline->items && !at[-1].pass->legalizes; at--)
+        at[0] = at[-1];
+    *at = step;
 }
 
 void pipeline_add(Context *ctx, Pipeline *pipeline, Str name, Str options) {
-    add_step(ctx, pipeline, name, options, (PassAnchor){0});
+    add_step(ctx, pipeline, make_step(ctx, name, options, (PassAnchor){0}));
 }
 
 // list    := (element (',' element)*)?
 // element := op '(' list ')' | pass ('{' options '}')?
 typedef struct {
     Context *ctx;
-    Pipeline *pipeline;
     const char *text, *at;
+    Pipeline steps; // In the scratch arena.
 } PipelineParser;
 
 static char peek(PipelineParser *parser) {
@@ -145,7 +154,8 @@ static void parse_element(PipelineParser *parser, PassAnchor anchor, uint32_t de
         if (!accept(parser, '}'))
             expected(parser, "'}'");
     }
-    add_step(parser->ctx, parser->pipeline, name, options, anchor);
+    PassStep step = make_step(parser->ctx, name, options, anchor);
+    ARRAY_PUSH(&parser->ctx->scratch, parser->steps, step);
 }
 
 static void parse_list(PipelineParser *parser, PassAnchor anchor, uint32_t depth) {
@@ -157,10 +167,12 @@ static void parse_list(PipelineParser *parser, PassAnchor anchor, uint32_t depth
 }
 
 void pipeline_parse(Context *ctx, Pipeline *pipeline, const char *text) {
-    Pipeline longer = *pipeline; // An error leaves the caller's count as it was.
-    PipelineParser parser = {ctx, &longer, text, text};
+    PipelineParser parser = {.ctx = ctx, .text = text, .at = text};
     parse_list(&parser, (PassAnchor){0}, 0);
     if (peek(&parser) != '\0')
         expected(&parser, "',' or the end");
-    *pipeline = longer;
+    // From here on nothing fails, so an error adds no step.
+    ARRAY_RESERVE(&ctx->arena, *pipeline, (size_t)pipeline->count + parser.steps.count);
+    FOR_EACH (step, parser.steps)
+        add_step(ctx, pipeline, *step);
 }

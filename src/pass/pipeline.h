@@ -21,6 +21,11 @@ typedef struct {
 // Lives in the arena of the context that made it. A zeroed pipeline is empty.
 typedef ARRAY(PassStep) Pipeline;
 
+// Whether the first pass, as any that `legalizes` becomes, is such a pass.
+static inline bool pipeline_legalizes(const Pipeline *pipeline) {
+    return pipeline->count && pipeline->items[0].pass->legalizes;
+}
+
 // Appends a pass with options such as `by=expansion`, which may be empty.
 void pipeline_add(Context *ctx, Pipeline *pipeline, Str name, Str options);
 

@@ -26,6 +26,8 @@ typedef struct {
     const char *name;
     const char *help;
     PassOption options[MAX_PASS_OPTIONS];
+    // It repairs the reshapes that ctx->allow_reshape_copies lets through, so it runs first.
+    bool legalizes;
     // Refuses malformed free values with fail_at(), when the pipeline is made.
     void (*check_values)(Context *ctx, const PassValue *values);
     void (*on_module)(Context *ctx, Op *module);
