@@ -5,6 +5,7 @@ project(pleat VERSION 0.1.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(PLEAT_TESTS "Build the tests" ${top_level})
 option(PLEAT_BENCH "Build the benchmarks that link MLIR" OFF)
+option(PLEAT_STATIC_COMMAND "Link the command statically in a release build" ${top_level})
 option(PLEAT_WERROR "Treat warnings as errors" OFF)
 option(PLEAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -33,6 +34,20 @@ include(cmake/libraries.cmake)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(pleat ${command_sources})
 target_link_libraries(pleat PRIVATE pleat_static)
+# On a small file, loading libc and libm takes a fifth of the time and a third of the memory.
+if(PLEAT_STATIC_COMMAND AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT PLEAT_SANITIZE)
+  set_target_properties(pleat PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_options(pleat PRIVATE -static-pie)
+endif()
+
+if(top_level)
+  add_executable(example_optimize examples/optimize.c)
+  target_link_libraries(example_optimize pleat::shared)
+
+  add_executable(bench_api bench/api.c src/cli/input.c src/cli/report.c src/cli/stats.c)
+  target_include_directories(bench_api PRIVATE src)
+  target_link_libraries(bench_api pleat::pleat m)
+endif()
 
 if(PLEAT_BENCH)
   add_subdirectory(bench)
