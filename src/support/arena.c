@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // Under AddressSanitizer every allocation is followed by a poisoned gap.
 #if ARENA_GUARDED
@@ -13,7 +14,11 @@
 #define UNPOISON(memory, size) ((void)0)
 #endif
 
-enum { GAP = ARENA_GUARDED ? 16 : 0, FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 8 << 20 };
+enum { GAP = ARENA_GUARDED ? 16 : 0, FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 32 << 20 };
+
+// A huge page is faulted in about three times as fast as the same bytes in small pages. An arena
+// that asks for half of one is likely to use enough of it to gain.
+enum { HUGE_PAGE = 2 << 20, LEAST_HUGE_CHUNK = HUGE_PAGE / 2 };
 
 struct ArenaChunk {
     ArenaChunk *older;
@@ -32,20 +37,29 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
     return NULL;
 }
 
+static ArenaChunk *new_chunk(Arena *arena, size_t size) {
+    size_t total = arena->chunks ? 2 * (sizeof(ArenaChunk) + arena->chunks->size) : FIRST_CHUNK;
+    if (total > LARGEST_CHUNK)
+        total = LARGEST_CHUNK;
+    if (total < sizeof(ArenaChunk) + size)
+        total = sizeof(ArenaChunk) + size;
+    bool is_huge = total >= LEAST_HUGE_CHUNK;
+    if (is_huge)
+        total = (total + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
+    ArenaChunk *chunk = is_huge ? aligned_alloc(HUGE_PAGE, total) : malloc(total);
+    if (!chunk)
+        failure_out_of_memory(arena->failure);
+    if (is_huge)
+        madvise(chunk, total, MADV_HUGEPAGE);
+    chunk->size = total - sizeof *chunk;
+    POISON(chunk->bytes, chunk->size);
+    return chunk;
+}
+
 static void add_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = take_spare(arena, size);
-    if (!chunk) {
-        size_t usual = arena->chunks ? 2 * arena->chunks->size : FIRST_CHUNK;
-        if (usual > LARGEST_CHUNK)
-            usual = LARGEST_CHUNK;
-        if (size < usual)
-            size = usual;
-        chunk = malloc(sizeof *chunk + size);
-        if (!chunk)
-            failure_out_of_memory(arena->failure);
-        chunk->size = size;
-        POISON(chunk->bytes, size);
-    }
+    if (!chunk)
+        chunk = new_chunk(arena, size);
     chunk->older = arena->chunks;
     arena->chunks = chunk;
     arena->next = chunk->bytes;
