@@ -1,5 +1,57 @@
-// The table of the bufferization dialect.
+// The table of the bufferization dialect, and its hooks.
+#include "dialect/mixed.h"
 #include "dialect/ops.h"
+#include "ir/verify.h"
+#include "text/parser.h"
+
+static void verify_alloc_tensor(Context *ctx, Op *op) {
+    enum { SIZES, COPY };
+    uint32_t size_count = op_operand_group(op, SIZES).count;
+    if (!op_operand_group(op, COPY).count)
+        verify_dynamic_sizes(ctx, op, op->results[0].type, size_count);
+    else if (size_count)
+        op_fail(ctx, op, "takes its sizes from `copy`, so it needs no others");
+}
+
+enum { DEALLOC_MEMREFS, DEALLOC_CONDITIONS, DEALLOC_RETAINED };
+
+static void infer_dealloc(Parser *parser, OpState *state) {
+    for (uint32_t i = 0; i < state->operands[DEALLOC_RETAINED].count; i++)
+        LIST_PUSH(parser, state->result_types[0], type_bool(parser->ctx));
+}
+
+static void verify_dealloc(Context *ctx, Op *op) {
+    uint32_t memrefs = op_operand_group(op, DEALLOC_MEMREFS).count;
+    uint32_t retained = op_operand_group(op, DEALLOC_RETAINED).count;
+    if (op_operand_group(op, DEALLOC_CONDITIONS).count != memrefs)
+        op_fail(ctx, op, "needs a condition for each of its %u memrefs", memrefs);
+    if (op->result_count != retained)
+        op_fail(ctx, op, "needs a result for each of the %u memrefs that it retains", retained);
+}
+
+// With `exactly`, a size that is dynamic in one type must be so in the other.
+static void verify_contents(Context *ctx, const Op *op, const Type *a, const Type *b,
+                            bool exactly) {
+    verify_same_element(ctx, op, a, b);
+    if (type_is_ranked(a) != type_is_ranked(b) || !shapes_are_compatible(a, b) ||
+        (exactly && type_dynamic_dims(a) != type_dynamic_dims(b)))
+        op_fail(ctx, op, "needs one shape in %s and %s", type_text(ctx, a), type_text(ctx, b));
+}
+
+static void verify_same_contents(Context *ctx, Op *op) {
+    verify_contents(ctx, op, op_operand(op, 0)->type, op->results[0].type, true);
+}
+
+static void verify_materialize(Context *ctx, Op *op) {
+    enum { RESTRICT, WRITABLE };
+    const Type *dest = op_operand(op, 1)->type;
+    verify_contents(ctx, op, op_operand(op, 0)->type, dest, false);
+    if (type_is_memref(dest) && (op->result_count || !op_props(op)[WRITABLE]))
+        op_fail(ctx, op, "needs `writable` and no result, since it writes a memref");
+    if (type_is_tensor(dest) &&
+        (!op->result_count || op_props(op)[RESTRICT] || op_props(op)[WRITABLE]))
+        op_fail(ctx, op, "needs a result and no `restrict` or `writable`, since it gives a tensor");
+}
 
 static const OpDef ops[] = {
 #include "dialect/bufferization.def"

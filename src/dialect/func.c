@@ -52,7 +52,7 @@ void verify_function(Context *ctx, Op *op) {
         op_fail(ctx, op, "has no body, so it cannot be public; write 'private' before its name");
 }
 
-static void verify_return(Context *ctx, Op *op) {
+void verify_return(Context *ctx, Op *op) {
     verify_flow(ctx, op, flow_operands_from("operands", op, 0),
                 flow_outputs("results of its function", function_type(op_parent(op))));
 }

@@ -20,6 +20,9 @@ Op *build_return(Builder *builder, Value *const *values, uint32_t count);
 // Checks an op whose first five properties are those of func.func.
 void verify_function(Context *ctx, Op *op);
 
+// Checks that a terminator gives the results of the function that holds it.
+void verify_return(Context *ctx, Op *op);
+
 // Fails unless each name in `dictionary`, which may be NULL, starts with that of a dialect.
 void verify_dialect_attrs(Context *ctx, const Op *op, const Attr *dictionary, const char *what);
 

@@ -1,5 +1,6 @@
 #include "dialect/iterators.h"
 
+#include "ir/affine.h"
 #include "ir/describe.h"
 
 enum { PARALLEL, REDUCTION };
@@ -20,9 +21,8 @@ static _Noreturn void fail_too_many_loops(Context *ctx, const char *at) {
     fail_at(ctx, at, "an op may have at most %d loops", MAX_RANK);
 }
 
-// Reads the list as MLIR prints it, without making its strings. Reads nothing if it is otherwise.
+// Reads the list as MLIR prints it, without making its strings. NULL if it is otherwise.
 static const Attr *parse_plain_iterators(Parser *parser, const EnumDef *def) {
-    Parser start = *parser;
     uint32_t count = 0;
     DimSet reductions = 0;
     for (bool more = accept(parser, "["); more && count < MAX_RANK; more = accept(parser, ",")) {
@@ -35,7 +35,6 @@ static const Attr *parse_plain_iterators(Parser *parser, const EnumDef *def) {
         if (accept(parser, "]"))
             return attr_iterators(parser->ctx, def, count, reductions);
     }
-    *parser = start;
     return NULL;
 }
 
@@ -74,17 +73,17 @@ static bool parse_plain_dictionary(Parser *parser, OpState *state, const EnumDef
 }
 
 void parse_loop_dictionary(Parser *parser, OpState *state, const EnumDef *def) {
-    Parser start = *parser;
+    const char *start = parser->at;
     if (parse_plain_dictionary(parser, state, def))
         return;
-    *parser = start;
+    parser_seek(parser, start);
     const Attr *dictionary = parse_attr(parser);
     if (dictionary->kind != ATTR_DICTIONARY)
-        fail_at(parser->ctx, start.at, "expected {indexing_maps = [...], iterator_types = [...]}");
+        fail_at(parser->ctx, start, "expected {indexing_maps = [...], iterator_types = [...]}");
     for (uint32_t i = 0; i < dictionary->count; i++)
         state_set_attr(parser, state, dictionary->entries[i].name, dictionary->entries[i].value);
     state->props[PROP_ITERATOR_TYPES] =
-        iterators_of_strings(parser->ctx, start.at, def, state->props[PROP_ITERATOR_TYPES]);
+        iterators_of_strings(parser->ctx, start, def, state->props[PROP_ITERATOR_TYPES]);
 }
 
 void print_loop_entries(Printer *printer, const Op *op) {
@@ -107,4 +106,23 @@ uint32_t verify_loop_count(Context *ctx, const Op *op) {
     if (count > MAX_RANK)
         fail_too_many_loops(ctx, op->loc.at);
     return count;
+}
+
+void verify_map_count(Context *ctx, const Op *op) {
+    uint32_t count = op_props(op)[PROP_INDEXING_MAPS]->count;
+    if (count != op->operand_count)
+        op_fail(ctx, op, "needs an indexing map for each of its %u operands, but has %u",
+                op->operand_count, count);
+}
+
+bool map_listed_dims(const Attr *map, DimSet *dims) {
+    *dims = 0;
+    for (uint32_t i = 0; i < map->count; i++) {
+        const AffineExpr *index = map->results[i];
+        if (index->kind != AFFINE_DIM || index->value >= MAX_RANK ||
+            has_dim(*dims, (uint32_t)index->value))
+            return false;
+        *dims |= dim_bit((uint32_t)index->value);
+    }
+    return !map->symbol_count;
 }

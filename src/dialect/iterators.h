@@ -1,5 +1,5 @@
-// The `iterator_types` of linalg.generic and vector.contract: an array of enums, which the custom
-// form writes as strings in a dictionary.
+// The `indexing_maps` and `iterator_types` of linalg.generic and vector.contract. The iterators are
+// an array of enums, which the custom form writes as strings in a dictionary.
 #ifndef PLEAT_DIALECT_ITERATORS_H
 #define PLEAT_DIALECT_ITERATORS_H
 
@@ -30,5 +30,11 @@ void print_loop_entries(Printer *printer, const Op *op);
 
 // Checks that the op has at most MAX_RANK loops, and returns how many.
 uint32_t verify_loop_count(Context *ctx, const Op *op);
+
+// Checks that the op has an indexing map for each operand.
+void verify_map_count(Context *ctx, const Op *op);
+
+// Finds the loops that a map lists. Returns false if it is no projected permutation.
+bool map_listed_dims(const Attr *map, DimSet *dims);
 
 #endif

@@ -1,6 +1,6 @@
 #include "dialect/linalg.h"
 
-#include "dialect/iterators.h"
+#include "dialect/flow.h"
 #include "dialect/linalg_named.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
@@ -183,8 +183,5 @@ Value *build_linalg_index(Builder *builder, uint32_t loop) {
 }
 
 Op *build_linalg_yield(Builder *builder, Value *const *values, uint32_t count) {
-    Op *op = build_op(builder, OP_LINALG_YIELD, (OpCounts){.operands = count});
-    for (uint32_t i = 0; i < count; i++)
-        op_set_operand(op, i, values[i]);
-    return op;
+    return build_terminator(builder, OP_LINALG_YIELD, values, count);
 }

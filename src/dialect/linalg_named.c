@@ -166,18 +166,6 @@ const Nest *implied_nest(Context *ctx, const Op *op) {
     return nest_of_key(ctx, &key);
 }
 
-bool map_listed_dims(const Attr *map, DimSet *dims) {
-    *dims = 0;
-    for (uint32_t i = 0; i < map->count; i++) {
-        const AffineExpr *index = map->results[i];
-        if (index->kind != AFFINE_DIM || index->value >= MAX_RANK ||
-            has_dim(*dims, (uint32_t)index->value))
-            return false;
-        *dims |= dim_bit((uint32_t)index->value);
-    }
-    return !map->symbol_count;
-}
-
 // An input of a matmul may list its usual loops in any order. It may leave some out, to be
 // broadcast, if what remains is the innermost reduction alone or in its usual order with another.
 static bool matmul_takes_input(const Attr *map, const Attr *usual) {

@@ -126,9 +126,6 @@ Block *implied_body(Context *ctx, const Op *op, NamedBody body, LinalgCast cast)
 // A body in the generic form gives way to the implied one, as it would in the custom form.
 Op *imply_body(Builder *builder, Op *op);
 
-// The loops that a map lists, or false if it is no projected permutation.
-bool map_listed_dims(const Attr *map, DimSet *dims);
-
 // Whether a named contraction of this kind, which has a nest, can have these three maps.
 bool contraction_takes_maps(Context *ctx, unsigned kind, const Attr *const *maps);
 

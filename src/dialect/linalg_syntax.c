@@ -1,4 +1,5 @@
 // The custom forms of linalg's structured ops.
+#include "dialect/flow.h"
 #include "dialect/linalg_hooks.h"
 #include "dialect/ops.h"
 #include "ir/signature.h"
@@ -26,11 +27,6 @@ static void parse_leading_attrs(Parser *parser, OpState *state) {
         expect(parser, ">");
     }
     parse_attrs(parser, state);
-}
-
-static void parse_arrow_results(Parser *parser, OpState *state) {
-    if (accept(parser, "->"))
-        parse_result_types(parser, &state->result_types[0]);
 }
 
 static void print_ins_and_outs(Printer *printer, const Op *op) {
@@ -288,23 +284,15 @@ static const Op *payload_of(const Op *op) {
 
 // MLIR shows all properties here, even at their defaults, except fast-math flags that are not set.
 static void print_payload(Printer *printer, const Op *payload) {
-    Context *ctx = printer->ctx;
-    uint32_t count = payload->attrs ? payload->attrs->count : 0;
-    NamedAttr *entries = ARENA_NEW(&ctx->scratch, NamedAttr, count + MAX_PROPS);
-    for (uint32_t i = 0; i < count; i++)
-        entries[i] = payload->attrs->entries[i];
-    for (uint32_t i = 0; payload->kind != OP_UNREGISTERED && i < payload->prop_count; i++) {
-        const Prop *prop = &payload->info->signature->props[i];
-        const Attr *value = op_props(payload)[i];
-        if (value && (value != prop->fallback || !str_is(attr_text(prop->name), "fastmath")))
-            entries[count++] = (NamedAttr){prop->name, value};
-    }
+    const Signature *signature = payload->info->signature;
+    Field flags = signature_field(signature, STR("fastmath"));
+    PropSet shown = ALL_PROPS;
+    if (flags.kind == FIELD_PROP &&
+        op_props(payload)[flags.position] == signature->props[flags.position].fallback)
+        shown &= ~PROP(flags.position);
     print_text(printer, " { ");
     print_str(printer, attr_text(payload->info->name));
-    if (count) {
-        print_text(printer, " ");
-        print_attr(printer, attr_dictionary(ctx, entries, count));
-    }
+    print_attrs_showing(printer, payload, shown);
     print_text(printer, " }");
 }
 

@@ -8,14 +8,10 @@
 
 #include <inttypes.h>
 
-static const Type *operand_type(const Op *op, uint32_t position) {
-    return op_operand(op, position)->type;
-}
-
 void verify_inits(Context *ctx, const Op *op, uint32_t first_init) {
     uint32_t tensors = 0;
     for (uint32_t i = first_init; i < op->operand_count; i++) {
-        const Type *init = operand_type(op, i);
+        const Type *init = op_operand_type(op, i);
         if (init->kind != TYPE_TENSOR && init->kind != TYPE_MEMREF)
             op_fail(ctx, op, "needs a ranked tensor or memref in `outs`, not %s",
                     type_text(ctx, init));
@@ -31,7 +27,7 @@ static void verify_operand_kinds(Context *ctx, const Op *op) {
     bool tensors = false;
     bool memrefs = false;
     for (uint32_t i = 0; i < op->operand_count; i++) {
-        const Type *type = operand_type(op, i);
+        const Type *type = op_operand_type(op, i);
         if (type_is_shaped(type) && !type_is_ranked(type))
             op_fail(ctx, op, "needs ranked operands, not %s", type_text(ctx, type));
         tensors |= type->kind == TYPE_TENSOR;
@@ -41,16 +37,9 @@ static void verify_operand_kinds(Context *ctx, const Op *op) {
         op_fail(ctx, op, "needs either tensors or memrefs as operands, and not both");
 }
 
-static void verify_map_count(Context *ctx, const Op *op) {
-    uint32_t count = op_props(op)[PROP_INDEXING_MAPS]->count;
-    if (count != op->operand_count)
-        op_fail(ctx, op, "needs an indexing map for each of its %u operands, but has %u",
-                op->operand_count, count);
-}
-
 static void verify_map_arity(Context *ctx, const Op *op, const LinalgView *view, uint32_t operand) {
     const Attr *map = view->maps[operand];
-    const Type *type = operand_type(op, operand);
+    const Type *type = op_operand_type(op, operand);
     if (map->symbol_count || map->dim_count != view->loop_count)
         op_fail(ctx, op, "needs maps of its %u loops and no symbols, not %s", view->loop_count,
                 attr_to_text(ctx, map));
@@ -73,7 +62,7 @@ static bool verify_extents(Context *ctx, const Op *op, const LinalgView *view, i
                 continue;
             }
             uint32_t loop = (uint32_t)map->results[d]->value;
-            int64_t size = operand_type(op, i)->shape[d];
+            int64_t size = op_operand_type(op, i)->shape[d];
             if (!has_dim(found, loop) || extents[loop] == DYNAMIC)
                 extents[loop] = size;
             else if (size != DYNAMIC && size != extents[loop])
@@ -101,7 +90,7 @@ static void verify_bounds(Context *ctx, const Op *op, const LinalgView *view,
     }
     for (uint32_t i = 0; i < op->operand_count; i++) {
         for (uint32_t d = 0; d < view->maps[i]->count; d++) {
-            int64_t size = operand_type(op, i)->shape[d];
+            int64_t size = op_operand_type(op, i)->shape[d];
             for (uint32_t c = 0; size != DYNAMIC && c < LENGTH_OF(corners); c++) {
                 int64_t index;
                 if (!affine_evaluate(view->maps[i]->results[d], corners[c], NULL, &index))
@@ -125,10 +114,10 @@ static void verify_yield(Context *ctx, const Op *op, const LinalgView *view) {
         op_fail(ctx, yield, "needs a value for each of the %u operands in `outs`, but has %u",
                 view->init_count, yield->operand_count);
     for (uint32_t i = 0; i < view->init_count; i++) {
-        const Type *init = operand_type(op, view->input_count + i);
-        if (operand_type(yield, i) != init->element)
+        const Type *init = op_operand_type(op, view->input_count + i);
+        if (op_operand_type(yield, i) != init->element)
             op_fail(ctx, op, "yields %s as an element of %s",
-                    type_text(ctx, operand_type(yield, i)), type_text(ctx, init));
+                    type_text(ctx, op_operand_type(yield, i)), type_text(ctx, init));
     }
 }
 
@@ -138,7 +127,7 @@ static void verify_body(Context *ctx, const Op *op, const LinalgView *view) {
         op_fail(ctx, op, "needs a body with an argument for each of its %u operands, not %u",
                 op->operand_count, body->arg_count);
     for (uint32_t i = 0; i < body->arg_count; i++) {
-        const Type *element = linalg_element(operand_type(op, i));
+        const Type *element = linalg_element(op_operand_type(op, i));
         if (body->args[i].type != element)
             op_fail(ctx, op, "needs argument %u of its body to have type %s, not %s", i,
                     type_text(ctx, element), type_text(ctx, body->args[i].type));
@@ -220,7 +209,7 @@ void verify_named(Context *ctx, Op *op) {
         verify_map_count(ctx, op);
     if (named->family == FAMILY_MATMUL || named->family == FAMILY_CONTRACT)
         verify_contraction_maps(ctx, op);
-    const Type *first = operand_type(op, 0);
+    const Type *first = op_operand_type(op, 0);
     if (op->kind == OP_LINALG_FILL && linalg_element(first) != first)
         op_fail(ctx, op, "needs a scalar to fill with, not %s", type_text(ctx, first));
     verify_view(ctx, op);
@@ -234,7 +223,7 @@ void verify_exact_shapes(Context *ctx, Op *op) {
     DimSet fixed = 0;
     for (uint32_t i = 0; i < op->operand_count; i++)
         for (uint32_t d = 0; d < view.maps[i]->count; d++)
-            *(operand_type(op, i)->shape[d] == DYNAMIC ? &dynamic : &fixed) |=
+            *(op_operand_type(op, i)->shape[d] == DYNAMIC ? &dynamic : &fixed) |=
                 dim_bit((uint32_t)view.maps[i]->results[d]->value);
     if (dynamic & fixed)
         op_fail(ctx, op, "needs the size of loop d%d to be static in all operands or in none",
@@ -245,16 +234,16 @@ void verify_reduce(Context *ctx, Op *op) {
     if (!op->operand_count || op->operand_count % 2)
         op_fail(ctx, op, "needs one or more inputs and an init for each, not %u operands",
                 op->operand_count);
-    verify_increasing_dims(ctx, op, op_props(op)[0], operand_type(op, 0)->rank, "dimensions");
+    verify_increasing_dims(ctx, op, op_props(op)[0], op_operand_type(op, 0)->rank, "dimensions");
     verify_exact_shapes(ctx, op);
 }
 
 void verify_transpose(Context *ctx, Op *op) {
-    verify_permutation(ctx, op, op_props(op)[0], operand_type(op, 1)->rank, "permutation");
+    verify_permutation(ctx, op, op_props(op)[0], op_operand_type(op, 1)->rank, "permutation");
     verify_exact_shapes(ctx, op);
 }
 
 void verify_broadcast(Context *ctx, Op *op) {
-    verify_dims(ctx, op, op_props(op)[0], operand_type(op, 1)->rank, "dimensions");
+    verify_dims(ctx, op, op_props(op)[0], op_operand_type(op, 1)->rank, "dimensions");
     verify_exact_shapes(ctx, op);
 }

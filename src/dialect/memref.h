@@ -40,6 +40,9 @@ const Type *subview_type(Context *ctx, const Type *source, const Slice *slice, D
 
 // Ops.
 
+// Checks the op's first property, which is an alignment or absent.
+void verify_alignment(Context *ctx, Op *op);
+
 // Whether the op's first result is a view of the buffer of its first operand.
 bool op_is_memref_view(const Op *op);
 

@@ -43,8 +43,7 @@ static void verify_rank_one(Context *ctx, const Op *op, const Type *type) {
         op_fail(ctx, op, "needs rank 1, unlike %s", type_text(ctx, type));
 }
 
-// The alignment is the first property of every op that has one.
-static void verify_alignment(Context *ctx, Op *op) {
+void verify_alignment(Context *ctx, Op *op) {
     const Attr *alignment = op_props(op)[0];
     if (alignment && (alignment->integer <= 0 || __builtin_popcountll(alignment->bits) != 1))
         op_fail(ctx, op, "needs an alignment that is a power of two, not %" PRId64,

@@ -61,6 +61,12 @@ void verify_dynamic_sizes(Context *ctx, const Op *op, const Type *type, uint32_t
                 type_text(ctx, type), count);
 }
 
+void verify_element_count(Context *ctx, const Op *op, const Type *type, uint32_t count) {
+    int64_t elements;
+    if (!type_element_count(type, &elements) || elements != count)
+        op_fail(ctx, op, "needs a static type of %u elements, not %s", count, type_text(ctx, type));
+}
+
 void verify_index_count(Context *ctx, const Op *op, const Type *type, uint32_t count) {
     if (count != type->rank)
         op_fail(ctx, op, "needs %u indices into %s, but has %u", type->rank, type_text(ctx, type),

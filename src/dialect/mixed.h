@@ -43,6 +43,9 @@ void verify_mixed(Context *ctx, const Op *op, const Attr *constants, uint32_t gr
 // Checks that `count` operands give the dynamic sizes of a ranked type.
 void verify_dynamic_sizes(Context *ctx, const Op *op, const Type *type, uint32_t count);
 
+// Checks that a ranked type is static and has `count` elements.
+void verify_element_count(Context *ctx, const Op *op, const Type *type, uint32_t count);
+
 // Checks that `count` indices name an element of a ranked type.
 void verify_index_count(Context *ctx, const Op *op, const Type *type, uint32_t count);
 

@@ -1,6 +1,7 @@
 #include "dialect/tensor.h"
 
 #include "dialect/arith.h"
+#include "dialect/flow.h"
 #include "dialect/ops.h"
 #include "ir/dense.h"
 
@@ -163,7 +164,7 @@ Value *build_pad(Builder *builder, Value *source, const Mixed *low, const Mixed 
         body->args[d].type = type_index(builder->ctx);
     region_append(op_region(op, 0), body);
     Builder inside = builder_at_end(builder->ctx, body, builder->loc);
-    op_set_operand(build_op(&inside, OP_TENSOR_YIELD, (OpCounts){.operands = 1}), 0, value);
+    build_terminator(&inside, OP_TENSOR_YIELD, &value, 1);
     return op_result(op, 0);
 }
 

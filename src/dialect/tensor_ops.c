@@ -70,10 +70,7 @@ static void verify_splat(Context *ctx, Op *op) {
 }
 
 static void verify_from_elements(Context *ctx, Op *op) {
-    int64_t count;
-    if (!type_element_count(result_type(op), &count) || count != op->operand_count)
-        op_fail(ctx, op, "needs a static type of %u elements, not %s", op->operand_count,
-                type_text(ctx, result_type(op)));
+    verify_element_count(ctx, op, result_type(op), op->operand_count);
 }
 
 // The body of a generate or a pad takes the indices of an element, and yields it.

@@ -79,6 +79,14 @@ static inline Value *op_result(const Op *op, uint32_t position) {
     return (Value *)&op->results[position];
 }
 
+static inline const Type *op_operand_type(const Op *op, uint32_t position) {
+    return op_operand(op, position)->type;
+}
+
+static inline const Type *op_result_type(const Op *op, uint32_t position) {
+    return op->results[position].type;
+}
+
 // The entry block of the first region.
 static inline Block *op_body(const Op *op) {
     return op_region(op, 0)->first;

@@ -59,6 +59,7 @@ static void fork_context(Context *copy, Context *ctx, pthread_mutex_t *lock) {
     copy->arena = copy->scratch = (Arena){.failure = &copy->failure};
     copy->failure.handler = NULL;
     copy->thread_limit = 1;
+    copy->linalg_nests = (HashSet){0};
     copy->types = (Interner){.shared = &ctx->types, .lock = lock};
     copy->attrs = (Interner){.shared = &ctx->attrs, .lock = lock};
     copy->affine_exprs = (Interner){.shared = &ctx->affine_exprs, .lock = lock};

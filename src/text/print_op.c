@@ -76,6 +76,14 @@ static PropSet present_props(const Op *op) {
     return present;
 }
 
+void print_attrs_showing(Printer *printer, const Op *op, PropSet shown) {
+    shown &= op->kind ? present_props(op) : 0;
+    if (!shown && !op->attrs)
+        return;
+    print_text(printer, " ");
+    print_merged(printer, op, shown, op->attrs);
+}
+
 static void print_properties(Printer *printer, const Op *op) {
     PropSet present = present_props(op);
     if (!present)
@@ -148,6 +156,10 @@ void print_op(Writer *writer, const Op *op) {
         print_generic(printer, op);
     }
     print_trailing_location(printer, op->loc, true);
+}
+
+void print_inline_op(Printer *printer, const Op *op) {
+    print_op(writer_of(printer), op);
 }
 
 void print_argument(Printer *printer, const Value *argument, const Attr *attrs) {

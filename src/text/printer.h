@@ -75,6 +75,8 @@ typedef uint32_t PropSet;
 void print_attrs(Printer *printer, const Op *op, PropSet elided);
 // The same, as ` attributes {...}`.
 void print_attrs_with_keyword(Printer *printer, const Op *op, PropSet elided);
+// The same with the properties in `shown`, even at their defaults.
+void print_attrs_showing(Printer *printer, const Op *op, PropSet shown);
 // {...} with these entries, in this order.
 void print_entries(Printer *printer, const NamedAttr *entries, uint32_t count);
 
@@ -119,6 +121,8 @@ typedef enum {
 
 // {...}, with no space before it. `style` is a set of RegionStyle.
 void print_region(Printer *printer, const Region *region, unsigned style);
+// An op of a region that its owner prints inline, without the names of its results.
+void print_inline_op(Printer *printer, const Op *op);
 void print_successor(Printer *printer, const Block *block);
 
 // See parse_function().

@@ -1,0 +1,92 @@
+// Reading and building ops of the vector dialect. The builders fold nothing.
+#ifndef PLEAT_DIALECT_VECTOR_H
+#define PLEAT_DIALECT_VECTOR_H
+
+#include "dialect/mixed.h"
+
+// The cases of #vector.kind.
+typedef enum {
+    COMBINE_ADD,
+    COMBINE_MUL,
+    COMBINE_MINUI,
+    COMBINE_MINSI,
+    COMBINE_MINNUMF,
+    COMBINE_MAXUI,
+    COMBINE_MAXSI,
+    COMBINE_MAXNUMF,
+    COMBINE_AND,
+    COMBINE_OR,
+    COMBINE_XOR,
+    COMBINE_MINIMUMF,
+    COMBINE_MAXIMUMF,
+} CombiningKind;
+
+// In a position or a shuffle's mask, it makes the element poison.
+enum { POISON_INDEX = -1 };
+
+// The positions of the properties of strided slices, of transfers and of vector.contract.
+enum { STRIDED_OFFSETS, STRIDED_STRIDES, STRIDED_SIZES };
+enum { TRANSFER_MAP, TRANSFER_IN_BOUNDS };
+enum { CONTRACT_KIND = 2 };
+
+// A vector type under construction.
+typedef struct {
+    uint32_t rank;
+    DimSet scalable;
+    int64_t shape[MAX_RANK];
+} VectorShape;
+
+// Appends a dim of a vector type, with its size and whether it is scalable.
+void vector_shape_append(VectorShape *shape, const Type *type, uint32_t dim);
+
+const Type *vector_of_shape(Context *ctx, const VectorShape *shape, const Type *element);
+
+// The vector without some of its dims; its element if none is left.
+const Type *vector_without_dims(Context *ctx, const Type *type, DimSet dropped);
+
+// Dim `d` of the result is dim permutation[d] of `type`.
+const Type *vector_transposed(Context *ctx, const Type *type, const int64_t *permutation);
+
+// The vector with other sizes in its first `count` dims. Rank 0 counts as rank 1.
+const Type *vector_resized(Context *ctx, const Type *type, const int64_t *sizes, uint32_t count);
+
+// The bits in the last dim of a vector, or in a scalar; 0 if that is unknown or overflows.
+int64_t vector_row_bits(const Type *type);
+
+// The parts of a verified transfer_read or transfer_write.
+typedef struct {
+    Value *base;
+    Span indices;
+    Value *mask; // May be NULL.
+    const Type *vector;
+} Transfer;
+
+Transfer transfer_parts(const Op *op);
+
+// The map that a transfer has unless it states one: the vector spans the last dims of the base.
+// NULL if the base has too few.
+const Attr *transfer_default_map(Context *ctx, const Type *base, const Type *vector);
+
+// The type of a transfer's mask: the dims of the vector that are not broadcast, in the base's
+// order. `map` has a result for each dim of the vector, or for its first ones.
+const Type *transfer_mask_type(Context *ctx, const Type *vector, const Attr *map);
+
+// These two return `source` itself if it has the type.
+Value *build_shape_cast(Builder *builder, Value *source, const Type *type);
+Value *build_vector_broadcast(Builder *builder, Value *source, const Type *type);
+Value *build_vector_transpose(Builder *builder, Value *source, const int64_t *permutation);
+// Picks rows, or elements at rank 1, from those of `first` followed by those of `second`.
+Value *build_shuffle(Builder *builder, Value *first, Value *second, const int64_t *mask,
+                     uint32_t count);
+// `position` indexes the first `count` dims.
+Value *build_vector_extract(Builder *builder, Value *source, const Mixed *position, uint32_t count);
+Value *build_vector_insert(Builder *builder, Value *value, Value *dest, const Mixed *position,
+                           uint32_t count);
+// One offset and one size for each dim of `source`.
+Value *build_extract_strided_slice(Builder *builder, Value *source, const int64_t *offsets,
+                                   const int64_t *sizes);
+// One offset for each dim of `dest`.
+Value *build_insert_strided_slice(Builder *builder, Value *value, Value *dest,
+                                  const int64_t *offsets);
+
+#endif

@@ -1,0 +1,46 @@
+// The hooks that vector.def names from outside vector_ops.c, and the checks that they share.
+#ifndef PLEAT_DIALECT_VECTOR_HOOKS_H
+#define PLEAT_DIALECT_VECTOR_HOOKS_H
+
+#include "dialect/iterators.h"
+#include "dialect/vector.h"
+
+extern const EnumDef vector_iterator_enum, combining_kind_enum;
+
+// vector_ops.c. `what` names the value, as in "a result".
+void verify_vector_type(Context *ctx, const Op *op, const char *what, const Type *type,
+                        const Type *expected);
+void verify_has_dims(Context *ctx, const Op *op, const Type *vector);
+
+// vector_memory.c
+void parse_transfer(Parser *parser, OpState *state);
+void print_transfer(Printer *printer, const Op *op);
+void verify_transfer(Context *ctx, Op *op);
+void verify_load(Context *ctx, Op *op);
+void verify_store(Context *ctx, Op *op);
+void verify_masked_access(Context *ctx, Op *op);
+void verify_indexed_access(Context *ctx, Op *op);
+void verify_type_cast(Context *ctx, Op *op);
+
+// vector_arithmetic.c
+void parse_contraction(Parser *parser, OpState *state, const uint8_t *fields);
+void print_contraction(Printer *printer, const Op *op, const uint8_t *fields);
+void parse_outer_attrs(Parser *parser, OpState *state, const uint8_t *fields);
+void print_outer_attrs(Printer *printer, const Op *op, const uint8_t *fields);
+void infer_outerproduct(Parser *parser, OpState *state);
+void verify_contract(Context *ctx, Op *op);
+void verify_outerproduct(Context *ctx, Op *op);
+void verify_reduction(Context *ctx, Op *op);
+void verify_multi_reduction(Context *ctx, Op *op);
+void verify_scan(Context *ctx, Op *op);
+// The vector with a dim for each loop of a verified vector.contract, and elements of type i1.
+const Type *contract_mask_type(Context *ctx, const Op *op);
+
+// vector_mask.c
+void parse_mask(Parser *parser, OpState *state);
+void print_mask(Printer *printer, const Op *op);
+void verify_mask(Context *ctx, Op *op);
+void verify_constant_mask(Context *ctx, Op *op);
+void verify_create_mask(Context *ctx, Op *op);
+
+#endif
