@@ -89,8 +89,17 @@ static bool fold_constant_sizes(Builder *builder, Op *op, uint32_t group) {
     return replace(op, build_value(builder, OP_MEMREF_CAST, type, &result, 1));
 }
 
+// A buffer that is only stored to and freed goes away with those ops.
 bool fold_memref_alloc(Builder *builder, Op *op) {
-    return fold_constant_sizes(builder, op, 0);
+    Value *buffer = op_result(op, 0);
+    FOR_USES (use, buffer)
+        if (use->user->kind != OP_MEMREF_DEALLOC &&
+            (use->user->kind != OP_MEMREF_STORE || use_position(use) == 0))
+            return fold_constant_sizes(builder, op, 0);
+    while (buffer->uses)
+        op_erase(buffer->uses->user);
+    op_erase(op);
+    return true;
 }
 
 bool fold_memref_view(Builder *builder, Op *op) {

@@ -9,14 +9,6 @@
 
 #include <inttypes.h>
 
-static const Type *operand_type(const Op *op, uint32_t position) {
-    return op_operand(op, position)->type;
-}
-
-static const Type *result_type(const Op *op) {
-    return op->results[0].type;
-}
-
 static void verify_same_space(Context *ctx, const Op *op, const Type *a, const Type *b) {
     if (a->space != b->space)
         op_fail(ctx, op, "needs one memory space in %s and %s; memref.memory_space_cast changes it",
@@ -34,7 +26,8 @@ void verify_strided(Context *ctx, const Op *op, const Type *type, Layout *layout
 }
 
 static void verify_no_layout(Context *ctx, const Op *op, const Type *type) {
-    if (type->layout)
+    Layout layout;
+    if (type->layout && !(memref_layout(type, &layout) && layout.is_identity))
         op_fail(ctx, op, "needs the identity layout, unlike %s", type_text(ctx, type));
 }
 
@@ -64,7 +57,7 @@ static uint32_t layout_symbol_count(const Attr *layout) {
 }
 
 static void verify_alloc(Context *ctx, Op *op) {
-    const Type *type = result_type(op);
+    const Type *type = op_result_type(op, 0);
     verify_alignment(ctx, op);
     verify_dynamic_sizes(ctx, op, type, op_operand_group(op, 0).count);
     if (type->layout && type->layout->kind == ATTR_OPAQUE)
@@ -107,14 +100,14 @@ static void verify_alloca_scope(Context *ctx, Op *op) {
 }
 
 static void verify_realloc(Context *ctx, Op *op) {
-    const Type *types[] = {operand_type(op, 0), result_type(op)};
+    const Type *types[] = {op_operand_type(op, 0), op_result_type(op, 0)};
     for (size_t i = 0; i < LENGTH_OF(types); i++) {
         verify_rank_one(ctx, op, types[i]);
         verify_no_layout(ctx, op, types[i]);
     }
     verify_alignment(ctx, op);
     verify_same_memory(ctx, op, types[0], types[1]);
-    verify_dynamic_sizes(ctx, op, result_type(op), op->operand_count - 1);
+    verify_dynamic_sizes(ctx, op, op_result_type(op, 0), op->operand_count - 1);
 }
 
 static void verify_global(Context *ctx, Op *op) {
@@ -139,16 +132,16 @@ static void verify_get_global(Context *ctx, Op *op, Symbols *symbols) {
     if (!global || global->kind != OP_MEMREF_GLOBAL)
         op_fail(ctx, op, "refers to %s, which is no memref.global", attr_to_text(ctx, name));
     const Type *type = op_props(global)[MEMREF_GLOBAL_TYPE]->type;
-    if (type != result_type(op))
+    if (type != op_result_type(op, 0))
         op_fail(ctx, op, "needs the type of %s, %s, not %s", attr_to_text(ctx, name),
-                type_text(ctx, type), type_text(ctx, result_type(op)));
+                type_text(ctx, type), type_text(ctx, op_result_type(op, 0)));
 }
 
 // Accesses.
 
 // The indices are all the operands after the memref.
 static void verify_indices_after(Context *ctx, const Op *op, uint32_t memref) {
-    verify_index_count(ctx, op, operand_type(op, memref), op->operand_count - memref - 1);
+    verify_index_count(ctx, op, op_operand_type(op, memref), op->operand_count - memref - 1);
 }
 
 static void verify_load(Context *ctx, Op *op) {
@@ -162,7 +155,7 @@ static void verify_store(Context *ctx, Op *op) {
 }
 
 static void verify_copy(Context *ctx, Op *op) {
-    const Type *source = operand_type(op, 0), *target = operand_type(op, 1);
+    const Type *source = op_operand_type(op, 0), *target = op_operand_type(op, 1);
     verify_same_element(ctx, op, source, target);
     if (!shapes_are_compatible(source, target))
         op_fail(ctx, op, "needs one shape in %s and %s", type_text(ctx, source),
@@ -188,9 +181,9 @@ static bool atomic_kind_takes(AtomicKind kind, const Type *type) {
 static void verify_atomic_rmw(Context *ctx, Op *op) {
     AtomicKind kind = (AtomicKind)op_props(op)[0]->integer;
     verify_indices_after(ctx, op, 1);
-    if (!atomic_kind_takes(kind, result_type(op)))
+    if (!atomic_kind_takes(kind, op_result_type(op, 0)))
         op_fail(ctx, op, "cannot apply '%s' to %s", atomic_kind_enum.cases[kind].name,
-                type_text(ctx, result_type(op)));
+                type_text(ctx, op_result_type(op, 0)));
 }
 
 static void verify_no_effects(Context *ctx, const Region *region) {
@@ -198,7 +191,7 @@ static void verify_no_effects(Context *ctx, const Region *region) {
         FOR_OPS (op, block) {
             bool touches_memory = !op_has(op, TRAIT_EFFECTS_INSIDE);
             for (uint32_t i = 0; i < op->operand_count && op_has(op, TRAIT_STRUCTURED); i++)
-                touches_memory |= type_is_memref(operand_type(op, i));
+                touches_memory |= type_is_memref(op_operand_type(op, i));
             if (touches_memory && !op_has(op, TRAIT_PURE))
                 op_fail(ctx, op, "has effects, so it cannot be in a memref.generic_atomic_rmw");
             for (uint32_t i = 0; i < op->region_count; i++)
@@ -209,9 +202,9 @@ static void verify_no_effects(Context *ctx, const Region *region) {
 
 static void verify_generic_atomic_rmw(Context *ctx, Op *op) {
     const Block *body = op_body(op);
-    if (body->arg_count != 1 || body->args[0].type != result_type(op))
+    if (body->arg_count != 1 || body->args[0].type != op_result_type(op, 0))
         op_fail(ctx, op, "needs a body with one argument of type %s",
-                type_text(ctx, result_type(op)));
+                type_text(ctx, op_result_type(op, 0)));
     verify_indices_after(ctx, op, 0);
     verify_yield(ctx, op);
     verify_no_effects(ctx, op_region(op, 0));
@@ -228,15 +221,15 @@ static void verify_prefetch(Context *ctx, Op *op) {
 // Checks that `count` operands from `first` on are indices, and returns the position after them.
 static uint32_t verify_dma_indices(Context *ctx, const Op *op, uint32_t first, uint32_t count) {
     for (uint32_t i = first; i < first + count; i++)
-        if (i >= op->operand_count || operand_type(op, i)->kind != TYPE_INDEX)
+        if (i >= op->operand_count || op_operand_type(op, i)->kind != TYPE_INDEX)
             op_fail(ctx, op, "needs an index as operand %u", i);
     return first + count;
 }
 
 static uint32_t verify_dma_memref(Context *ctx, const Op *op, uint32_t position) {
-    if (position >= op->operand_count || operand_type(op, position)->kind != TYPE_MEMREF)
+    if (position >= op->operand_count || op_operand_type(op, position)->kind != TYPE_MEMREF)
         op_fail(ctx, op, "needs a ranked memref as operand %u", position);
-    return verify_dma_indices(ctx, op, position + 1, operand_type(op, position)->rank);
+    return verify_dma_indices(ctx, op, position + 1, op_operand_type(op, position)->rank);
 }
 
 // source[...], target[...], count, tag[...], and maybe a stride and the elements in each.
@@ -251,23 +244,23 @@ static void verify_dma_start(Context *ctx, Op *op) {
 }
 
 static void verify_dma_wait(Context *ctx, Op *op) {
-    verify_index_count(ctx, op, operand_type(op, 0), op_operand_group(op, 1).count);
+    verify_index_count(ctx, op, op_operand_type(op, 0), op_operand_group(op, 1).count);
 }
 
 // Queries.
 
 static void verify_dim(Context *ctx, Op *op) {
-    const Type *source = operand_type(op, 0);
+    const Type *source = op_operand_type(op, 0);
     if (source->kind == TYPE_MEMREF && !source->rank)
         op_fail(ctx, op, "needs a memref with a dim, not %s", type_text(ctx, source));
 }
 
 static void verify_extract_strided_metadata(Context *ctx, Op *op) {
-    const Type *source = operand_type(op, 0);
+    const Type *source = op_operand_type(op, 0);
     Layout layout;
     verify_strided(ctx, op, source, &layout);
     const Type *base = type_memref(ctx, NULL, 0, source->element, NULL, source->space);
-    if (result_type(op) != base || op_result_group(op, 2).count != source->rank)
+    if (op_result_type(op, 0) != base || op_result_group(op, 2).count != source->rank)
         op_fail(ctx, op, "needs as results %s, an offset, %u sizes and %u strides",
                 type_text(ctx, base), source->rank, source->rank);
 }
@@ -275,7 +268,7 @@ static void verify_extract_strided_metadata(Context *ctx, Op *op) {
 // Views.
 
 static void verify_cast(Context *ctx, Op *op) {
-    const Type *from = operand_type(op, 0), *to = result_type(op);
+    const Type *from = op_operand_type(op, 0), *to = op_result_type(op, 0);
     if (memref_cast_is_valid(from, to))
         return;
     verify_same_memory(ctx, op, from, to);
@@ -288,7 +281,7 @@ static void verify_cast(Context *ctx, Op *op) {
 }
 
 static void verify_memory_space_cast(Context *ctx, Op *op) {
-    const Type *from = operand_type(op, 0), *to = result_type(op);
+    const Type *from = op_operand_type(op, 0), *to = op_result_type(op, 0);
     const Type *expected =
         from->kind == TYPE_MEMREF
             ? type_memref(ctx, from->shape, from->rank, from->element, from->layout, to->space)
@@ -311,21 +304,21 @@ static void verify_stated_list(Context *ctx, const Op *op, uint32_t list, const 
                     given->integers[i], names[list]);
         if (stated[i] != DYNAMIC && stated[i] != given->integers[i])
             op_fail(ctx, op, "needs the constant %" PRId64 " as item %u of its %s, to give %s",
-                    stated[i], i, names[list], type_text(ctx, result_type(op)));
+                    stated[i], i, names[list], type_text(ctx, op_result_type(op, 0)));
     }
 }
 
 static void verify_reinterpret_cast(Context *ctx, Op *op) {
     Layout layout;
-    verify_same_memory(ctx, op, operand_type(op, 0), result_type(op));
-    verify_strided(ctx, op, result_type(op), &layout);
+    verify_same_memory(ctx, op, op_operand_type(op, 0), op_result_type(op, 0));
+    verify_strided(ctx, op, op_result_type(op, 0), &layout);
     verify_stated_list(ctx, op, 0, &layout.offset, 1);
     verify_stated_list(ctx, op, 1, layout.sizes, layout.rank);
     verify_stated_list(ctx, op, 2, layout.strides, layout.rank);
 }
 
 static void verify_subview(Context *ctx, Op *op) {
-    const Type *source = operand_type(op, 0), *result = result_type(op);
+    const Type *source = op_operand_type(op, 0), *result = op_result_type(op, 0);
     Layout layout;
     verify_strided(ctx, op, source, &layout);
     verify_same_space(ctx, op, source, result);
@@ -341,9 +334,9 @@ static void verify_subview(Context *ctx, Op *op) {
 }
 
 static void verify_reshape(Context *ctx, Op *op) {
-    const Type *shape = operand_type(op, 1), *result = result_type(op);
-    verify_same_element(ctx, op, operand_type(op, 0), result);
-    verify_no_layout(ctx, op, operand_type(op, 0));
+    const Type *shape = op_operand_type(op, 1), *result = op_result_type(op, 0);
+    verify_same_element(ctx, op, op_operand_type(op, 0), result);
+    verify_no_layout(ctx, op, op_operand_type(op, 0));
     verify_no_layout(ctx, op, result);
     verify_rank_one(ctx, op, shape);
     if (result->kind == TYPE_MEMREF && shape->shape[0] != result->rank)
@@ -353,11 +346,11 @@ static void verify_reshape(Context *ctx, Op *op) {
 
 static void verify_transpose(Context *ctx, Op *op) {
     const Attr *map = op_props(op)[0];
-    const Type *result = result_type(op);
+    const Type *result = op_result_type(op, 0);
     Layout source, stated;
-    verify_strided(ctx, op, operand_type(op, 0), &source);
+    verify_strided(ctx, op, op_operand_type(op, 0), &source);
     verify_strided(ctx, op, result, &stated);
-    verify_same_memory(ctx, op, operand_type(op, 0), result);
+    verify_same_memory(ctx, op, op_operand_type(op, 0), result);
     DimSet dims = 0;
     for (uint32_t i = 0; i < map->count; i++)
         dims |= map->results[i]->kind == AFFINE_DIM ? affine_used_dims(map->results[i]) : 0;
@@ -377,11 +370,11 @@ static void verify_transpose(Context *ctx, Op *op) {
 }
 
 static void verify_view(Context *ctx, Op *op) {
-    verify_rank_one(ctx, op, operand_type(op, 0));
-    verify_no_layout(ctx, op, operand_type(op, 0));
-    verify_no_layout(ctx, op, result_type(op));
-    verify_same_space(ctx, op, operand_type(op, 0), result_type(op));
-    verify_dynamic_sizes(ctx, op, result_type(op), op_operand_group(op, 2).count);
+    verify_rank_one(ctx, op, op_operand_type(op, 0));
+    verify_no_layout(ctx, op, op_operand_type(op, 0));
+    verify_no_layout(ctx, op, op_result_type(op, 0));
+    verify_same_space(ctx, op, op_operand_type(op, 0), op_result_type(op, 0));
+    verify_dynamic_sizes(ctx, op, op_result_type(op, 0), op_operand_group(op, 2).count);
 }
 
 static void verify_distinct_objects(Context *ctx, Op *op) {

@@ -107,14 +107,23 @@ static const char *misplaced_text(Context *ctx, const Layout *right, const Layou
     return "no run-time values give each element its address for sizes above 1";
 }
 
-void verify_memref_reshape(Context *ctx, Op *op) {
-    const Type *source = op_operand(op, 0)->type, *result = op->results[0].type;
+// MLIR asks a little more of these shapes than it does on tensors.
+static void verify_shapes(Context *ctx, Op *op, const Type *source, const Type *result) {
     bool expands = op->kind == OP_MEMREF_EXPAND_SHAPE;
     (expands ? verify_expand_shape : verify_collapse_shape)(ctx, op);
     verify_same_memory(ctx, op, source, result);
     if ((!source->rank || !result->rank) && (type_dynamic_dims(source) | type_dynamic_dims(result)))
         op_fail(ctx, op, "pairs rank 0 only with static sizes of 1, unlike %s",
                 type_text(ctx, expands ? result : source));
+    for (uint32_t dim = 0; expands && dim < result->rank; dim++)
+        if (result->shape[dim] != DYNAMIC && op_props(op)[1]->integers[dim] == DYNAMIC)
+            op_fail(ctx, op, "needs the constant %" PRId64 " in 'output_shape' for dim %u of %s",
+                    result->shape[dim], dim, type_text(ctx, result));
+}
+
+void verify_memref_reshape(Context *ctx, Op *op) {
+    const Type *source = op_operand(op, 0)->type, *result = op->results[0].type;
+    verify_shapes(ctx, op, source, result);
     if (!source->layout && !result->layout)
         return;
 

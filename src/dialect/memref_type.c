@@ -43,6 +43,8 @@ bool memref_layout(const Type *type, Layout *layout) {
         layout->strides[dim] = is_strided ? attr->integers[dim] : 0;
     if (is_strided) {
         layout->offset = attr->integer;
+        // As a map this one is (d0) -> (d0), so MLIR treats it as no layout at all.
+        layout->is_identity = type->rank == 1 && layout->strides[0] == 1 && layout->offset == 0;
         return true;
     }
     return attr->kind == ATTR_AFFINE_MAP && attr->count == 1 &&
