@@ -118,7 +118,7 @@ void parse_affine_for(Parser *parser, OpState *state) {
 
 void print_affine_for(Printer *printer, const Op *op) {
     print_text(printer, " ");
-    print_induction_variables(printer, op, 1);
+    print_argument_name(printer, &op_body(op)->args[0]);
     print_text(printer, " = ");
     print_bound(printer, op, AFFINE_FOR_LOWER);
     print_text(printer, " to ");

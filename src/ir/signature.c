@@ -244,18 +244,6 @@ int signature_prop(const Signature *signature, const Attr *name) {
     return -1;
 }
 
-Span group_span(const Groups *groups, uint32_t group, uint32_t total) {
-    if (!groups->variable_count)
-        return (Span){group, 1};
-    uint32_t share = total - (groups->count - groups->variable_count);
-    if (groups->variable_count > 1)
-        share /= groups->variable_count;
-    Span span = {0, 0};
-    for (uint32_t i = 0; i <= group; i++)
-        span = (Span){span.first + span.count, groups->items[i].arity == ARITY_ONE ? 1 : share};
-    return span;
-}
-
 // Reading the notation.
 
 typedef struct {
@@ -377,7 +365,7 @@ static Groups read_groups(Row row, const char *list) {
     return groups;
 }
 
-static void read_types(Row row, const Signature *signature, Group *group) {
+static void read_types(Row row, Signature *signature, Group *group, Field field) {
     Str source = group->constraint_text;
     group->constraint_text = take_until(&source, '=');
     if (!group->constraint_text.length)
@@ -391,6 +379,8 @@ static void read_types(Row row, const Signature *signature, Group *group) {
             fail_row(row, "an unknown rule", name);
     }
     if (source.length) {
+        signature->ruled[signature->ruled_count++] = field;
+        group->source_name = source;
         group->source = signature_field(signature, source);
         if (group->source.kind == FIELD_NONE || group->source.kind > FIELD_PROP)
             fail_row(row, "a rule whose source has no type", source);
@@ -481,10 +471,12 @@ const Signature *signature_compile(Context *ctx, const OpDef *def) {
     signature->regions = read_groups(row, def->regions);
     signature->successors = read_groups(row, def->successors);
     read_props(row, signature);
-    for (uint32_t i = 0; i < signature->operands.count; i++)
-        read_types(row, signature, &signature->operands.items[i]);
-    for (uint32_t i = 0; i < signature->results.count; i++)
-        read_types(row, signature, &signature->results.items[i]);
+    for (uint8_t i = 0; i < signature->operands.count; i++)
+        read_types(row, signature, &signature->operands.items[i], (Field){FIELD_OPERAND, i});
+    for (uint8_t i = 0; i < signature->results.count; i++)
+        read_types(row, signature, &signature->results.items[i], (Field){FIELD_RESULT, i});
+    for (Str rest = list_of(def->parents); rest.length;)
+        ARRAY_PUSH(&ctx->arena, signature->parents, attr_string(ctx, take_until(&rest, ',')));
     for (uint32_t i = 0; i < signature->regions.count; i++) {
         Group *region = &signature->regions.items[i];
         if (!list_includes("any, block, optional_block", region->constraint_text))

@@ -38,6 +38,7 @@ typedef struct {
     const Type *only_type; // If the constraint leaves no choice.
     Field source;          // What the group's type follows from, if anything,
     const TypeRule *rule;  // and how; NULL if it is the same type.
+    Str source_name;
 } Group;
 
 typedef struct {
@@ -88,6 +89,9 @@ struct Signature {
     uint8_t prop_count;
     bool has_segments;                // As the last property.
     uint8_t props_by_name[MAX_PROPS]; // Their positions, in the order in which they print.
+    Field ruled[2 * MAX_GROUPS];      // The groups that have a `source`.
+    uint8_t ruled_count;
+    ARRAY(const Attr *) parents; // Their names.
 };
 
 // Raises an error if the row is malformed.
@@ -99,8 +103,22 @@ Field signature_field(const Signature *signature, Str name);
 // The position of the property that the string `name` names, or -1.
 int signature_prop(const Signature *signature, const Attr *name);
 
-// The values of one of `groups`, which share `total` values without recorded sizes.
-Span group_span(const Groups *groups, uint32_t group, uint32_t total);
+// How many of `total` values go to each group of variable size, where no sizes are recorded.
+static inline uint32_t group_share(const Groups *groups, uint32_t total) {
+    uint32_t rest = total - (uint32_t)(groups->count - groups->variable_count);
+    return groups->variable_count > 1 ? rest / groups->variable_count : rest;
+}
+
+// The values of one such group.
+static inline Span group_span(const Groups *groups, uint32_t group, uint32_t total) {
+    if (!groups->variable_count)
+        return (Span){group, 1};
+    uint32_t share = group_share(groups, total);
+    Span span = {0, 0};
+    for (uint32_t i = 0; i <= group; i++)
+        span = (Span){span.first + span.count, groups->items[i].arity == ARITY_ONE ? 1 : share};
+    return span;
+}
 
 bool group_accepts(const Group *group, const Type *type);
 bool prop_accepts(const Prop *prop, const Attr *attr);

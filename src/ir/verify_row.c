@@ -43,8 +43,8 @@ static void check_props(Context *ctx, const Op *op) {
     }
 }
 
-static void check_count(Context *ctx, const Op *op, const Groups *groups, uint32_t count,
-                        const char *noun) {
+ALWAYS_INLINE void check_count(Context *ctx, const Op *op, const Groups *groups, uint32_t count,
+                               const char *noun) {
     uint32_t fixed = groups->count - groups->variable_count;
     if (count == fixed)
         return;
@@ -70,72 +70,84 @@ static void check_segments(Context *ctx, const Op *op) {
                 op->operand_count, group_count, attr_to_text(ctx, sizes));
 }
 
-static Span span_of(const Op *op, Field field) {
-    return field.kind == FIELD_OPERAND ? op_operand_group(op, field.position)
-                                       : op_result_group(op, field.position);
+// The operands or the results of the op being checked, by their groups.
+typedef struct {
+    const Groups *groups;
+    const Use *uses; // NULL for results.
+    Span spans[MAX_GROUPS];
+} Side;
+
+static const Type *type_at(const Op *op, const Side *side, uint32_t position) {
+    return side->uses ? side->uses[position].value->type : op->results[position].type;
 }
 
-static const Type *type_at(const Op *op, FieldKind kind, uint32_t position) {
-    return kind == FIELD_OPERAND ? op_operand(op, position)->type : op->results[position].type;
+static const char *noun_of(const Side *side) {
+    return side->uses ? "operand" : "result";
 }
 
-static const Groups *groups_of(const Op *op, FieldKind kind) {
-    return kind == FIELD_OPERAND ? &op->info->signature->operands : &op->info->signature->results;
-}
-
-static const char *noun_of(FieldKind kind) {
-    return kind == FIELD_OPERAND ? "operand" : "result";
-}
-
-static void check_constraints(Context *ctx, const Op *op, FieldKind kind) {
-    const Groups *groups = groups_of(op, kind);
-    for (uint8_t g = 0; g < groups->count; g++) {
-        const Group *group = &groups->items[g];
-        Span span = groups->variable_count ? span_of(op, (Field){kind, g}) : (Span){g, 1};
-        if (span.count != 1 && group->arity != ARITY_MANY &&
-            (span.count || group->arity == ARITY_ONE))
-            op_fail(ctx, op, "has %u values for its %s '%.*s', which takes one", span.count,
-                    noun_of(kind), STR_ARGS(group->name));
-        for (uint32_t i = span.first; i < span.first + span.count; i++) {
-            const Type *type = type_at(op, kind, i);
+// Also finds the spans. `sizes` is NULL unless the op records those of the groups.
+ALWAYS_INLINE void check_constraints(Context *ctx, const Op *op, Side *side, uint32_t total,
+                                     const int64_t *sizes) {
+    uint32_t share = group_share(side->groups, total);
+    uint32_t position = 0;
+    for (uint32_t g = 0; g < side->groups->count; g++) {
+        const Group *group = &side->groups->items[g];
+        uint32_t count = sizes ? (uint32_t)sizes[g] : group->arity == ARITY_ONE ? 1 : share;
+        if (count != 1 && group->arity != ARITY_MANY && (count || group->arity == ARITY_ONE))
+            op_fail(ctx, op, "has %u values for its %s '%.*s', which takes one", count,
+                    noun_of(side), STR_ARGS(group->name));
+        side->spans[g] = (Span){position, count};
+        for (; count--; position++) {
+            const Type *type = type_at(op, side, position);
             if (type != group->only_type && !group_accepts(group, type))
-                op_fail(ctx, op, "%s #%u ('%.*s') must be %.*s, but is %s", noun_of(kind), i,
+                op_fail(ctx, op, "%s #%u ('%.*s') must be %.*s, but is %s", noun_of(side), position,
                         STR_ARGS(group->name), STR_ARGS(group->constraint_text),
                         type_text(ctx, type));
         }
     }
 }
 
-static void check_rule(Context *ctx, const Op *op, const Group *group, FieldKind kind, Span span) {
-    const Type *source = NULL;
-    Str source_name;
-    if (group->source.kind == FIELD_PROP) {
-        const Attr *attr = op_props(op)[group->source.position];
-        source = attr ? attr_value_type(attr) : NULL;
-        source_name = attr_text(op->info->signature->props[group->source.position].name);
-    } else {
-        Span others = span_of(op, group->source);
-        source = others.count ? type_at(op, group->source.kind, others.first) : NULL;
-        source_name = groups_of(op, group->source.kind)->items[group->source.position].name;
+// `sides` is indexed by FieldKind. Returns NULL if the field is absent.
+static const Type *type_of_field(const Op *op, const Side *sides, Field field) {
+    if (field.kind == FIELD_PROP) {
+        const Attr *attr = op_props(op)[field.position];
+        return attr ? attr_value_type(attr) : NULL;
     }
+    Span span = sides[field.kind].spans[field.position];
+    return span.count ? type_at(op, &sides[field.kind], span.first) : NULL;
+}
+
+static void check_rule(Context *ctx, const Op *op, const Side *sides, Field field) {
+    const Side *side = &sides[field.kind];
+    const Group *group = &side->groups->items[field.position];
+    Span span = side->spans[field.position];
+    const Type *source = type_of_field(op, sides, group->source);
     if (!source || !span.count)
         return;
     const Type *wanted = group->rule ? group->rule->apply(ctx, source) : source;
     if (!wanted)
         op_fail(ctx, op, "cannot take %s as the type of '%.*s'", type_text(ctx, source),
-                STR_ARGS(source_name));
+                STR_ARGS(group->source_name));
     for (uint32_t i = span.first; i < span.first + span.count; i++)
-        if (type_at(op, kind, i) != wanted)
-            op_fail(ctx, op, "%s #%u ('%.*s') must be %s to match '%.*s', but is %s", noun_of(kind),
-                    i, STR_ARGS(group->name), type_text(ctx, wanted), STR_ARGS(source_name),
-                    type_text(ctx, type_at(op, kind, i)));
+        if (type_at(op, side, i) != wanted)
+            op_fail(ctx, op, "%s #%u ('%.*s') must be %s to match '%.*s', but is %s", noun_of(side),
+                    i, STR_ARGS(group->name), type_text(ctx, wanted), STR_ARGS(group->source_name),
+                    type_text(ctx, type_at(op, side, i)));
 }
 
-static void check_rules(Context *ctx, const Op *op, FieldKind kind) {
-    const Groups *groups = groups_of(op, kind);
-    for (uint8_t g = 0; g < groups->count; g++)
-        if (groups->items[g].source.kind != FIELD_NONE)
-            check_rule(ctx, op, &groups->items[g], kind, span_of(op, (Field){kind, g}));
+static void check_types(Context *ctx, const Op *op) {
+    const Signature *signature = op->info->signature;
+    Side sides[FIELD_RESULT + 1];
+    sides[FIELD_OPERAND].groups = &signature->operands;
+    sides[FIELD_OPERAND].uses = op_uses(op);
+    sides[FIELD_RESULT].groups = &signature->results;
+    sides[FIELD_RESULT].uses = NULL;
+    const int64_t *sizes =
+        signature->has_segments ? op_props(op)[op->prop_count - 1]->integers : NULL;
+    check_constraints(ctx, op, &sides[FIELD_OPERAND], op->operand_count, sizes);
+    check_constraints(ctx, op, &sides[FIELD_RESULT], op->result_count, NULL);
+    for (uint32_t i = 0; i < signature->ruled_count; i++)
+        check_rule(ctx, op, sides, signature->ruled[i]);
 }
 
 static bool is_mapped_alike(const Type *a, const Type *b) {
@@ -181,6 +193,14 @@ static void check_regions(Context *ctx, const Op *op) {
     }
 }
 
+static void check_parent(Context *ctx, const Op *op) {
+    const Op *parent = op_parent(op);
+    FOR_EACH (name, op->info->signature->parents)
+        if (parent && parent->info->name == *name)
+            return;
+    op_fail(ctx, op, "must stand directly in one of: %s", op->info->def->parents);
+}
+
 void verify_row(Context *ctx, const Op *op) {
     const Signature *signature = op->info->signature;
     check_props(ctx, op);
@@ -191,15 +211,10 @@ void verify_row(Context *ctx, const Op *op) {
     check_count(ctx, op, &signature->results, op->result_count, "result");
     check_count(ctx, op, &signature->regions, op->region_count, "region");
     check_count(ctx, op, &signature->successors, op->successor_count, "successor");
-    check_constraints(ctx, op, FIELD_OPERAND);
-    check_constraints(ctx, op, FIELD_RESULT);
-    check_rules(ctx, op, FIELD_OPERAND);
-    check_rules(ctx, op, FIELD_RESULT);
+    check_types(ctx, op);
     if (op_has(op, TRAIT_ELEMENTWISE))
         check_elementwise(ctx, op);
     check_regions(ctx, op);
-    const char *parents = op->info->def->parents;
-    const Op *parent = op_parent(op);
-    if (parents && !(parent && list_includes(parents, attr_text(parent->info->name))))
-        op_fail(ctx, op, "must stand directly in one of: %s", parents);
+    if (op->info->def->parents)
+        check_parent(ctx, op);
 }

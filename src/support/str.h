@@ -12,6 +12,9 @@ typedef struct {
 
 #define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
 
+// For a function that is cheap only where it sees its arguments, such as the length of a literal.
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 // The two arguments that "%.*s" takes.
 #define STR_ARGS(str) (int)(str).length, (str).bytes
 

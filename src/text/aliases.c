@@ -38,7 +38,7 @@ struct Definition {
     uint32_t depth, order;
 };
 
-static Memo *memo_of(Writer *writer, Node node) {
+ALWAYS_INLINE Memo *memo_of(Writer *writer, Node node) {
     return node.type ? type_memo(writer, node.type) : attr_memo(writer, node.attr);
 }
 
@@ -60,14 +60,8 @@ static Stem stem_of(Node node) {
     }
 }
 
-static bool has_text(const void *name, const void *text) {
-    return str_equal(attr_text(name), *(const Str *)text);
-}
-
 static bool is_kept(const Writer *writer, Str name) {
-    return writer->kept_names.count &&
-           hash_set_find(&writer->kept_names, hash_bytes(name.bytes, name.length, 0), has_text,
-                         &name);
+    return writer->kept_names.count && find_record(&writer->kept_names, name);
 }
 
 bool is_kept_name(const Writer *writer, const Attr *name) {
@@ -84,8 +78,7 @@ static void keep_name(Writer *writer, NamedAttr mention, uint32_t depth) {
     Str name = attr_text(mention.name);
     if (is_kept(writer, name))
         return;
-    hash_set_add(&writer->arena, &writer->kept_names, hash_bytes(name.bytes, name.length, 0),
-                 (void *)mention.name);
+    record_named(&writer->arena, &writer->kept_names, name, sizeof name);
     uint32_t own = attr_memo(writer, mention.value)->definition;
     if (own && !writer->definitions.items[own - 1].name.length)
         writer->definitions.items[own - 1].name = name;
@@ -173,6 +166,7 @@ static uint32_t visit_node(Writer *writer, Node node, Reach reach) {
     memo = memo_of(writer, node);
     memo->reach = reach;
     memo->depth = (uint16_t)(visit.depth ? visit.depth + 1 : stem != STEM_NONE);
+    writer->has_aliased_types |= node.type && memo->depth;
     if (memo->definition)
         writer->definitions.items[memo->definition - 1].depth = memo->depth;
     return memo->depth;
@@ -187,7 +181,7 @@ void scan_attr(Writer *writer, const Attr *attr, bool is_deferrable) {
 }
 
 // Whether printing the node could bring up an alias that is not yet known to be printed.
-static inline bool is_new(Writer *writer, Node node) {
+ALWAYS_INLINE bool is_new(Writer *writer, Node node) {
     const Memo *memo = memo_of(writer, node);
     if (!memo->reach)
         return visit_node(writer, node, REACH_MEASURED) != 0;
@@ -202,7 +196,7 @@ static bool holds_anything_new(Writer *writer, const Op *op) {
         found |= op_props(op)[i] && is_new(writer, (Node){.attr = op_props(op)[i]});
     for (uint32_t i = 0; i < op->result_count; i++)
         found |= is_new(writer, (Node){.type = op->results[i].type});
-    for (uint32_t i = 0; i < op->operand_count; i++)
+    for (uint32_t i = 0; i < op->operand_count && writer->has_aliased_types; i++)
         found |= is_new(writer, (Node){.type = op_operand(op, i)->type});
     return found;
 }

@@ -5,13 +5,26 @@
 #include <math.h>
 #include <stdlib.h>
 
+// The eight digits of a value below 10^8, as the bytes of a word with the first digit lowest.
+// Each step halves all the groups of digits at once; the multiplications divide by 100 and by 10.
+static inline uint64_t eight_digits(uint32_t value) {
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
 char *decimal_of_integer(uint64_t value, char *text) {
-    char *end = text + 1;
-    for (uint64_t rest = value; rest >= 10; rest /= 10)
-        end++;
-    for (char *at = end; at > text; value /= 10)
-        *--at = (char)('0' + value % 10);
-    return end;
+    const uint32_t group = 100000000;
+    bool has_more = value >= group;
+    if (has_more)
+        text = decimal_of_integer(value / group, text);
+    uint64_t digits = eight_digits((uint32_t)(has_more ? value % group : value));
+    int zeros = has_more ? 0 : __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    digits = (digits | 0x0101010101010101 * '0') >> 8 * zeros;
+    memcpy(text, &digits, sizeof digits);
+    return text + sizeof digits - zeros;
 }
 
 static char *write_exponent(char *text, char letter, int64_t exponent, bool two_digits) {
@@ -33,9 +46,7 @@ static double scale_digits(char *digits, size_t count, int64_t exponent) {
     enum { EXACT_DIGITS = 15 };
     // One operation on two exact doubles rounds correctly.
     if (count <= EXACT_DIGITS && llabs(exponent) < (int64_t)LENGTH_OF(exact_powers)) {
-        int64_t whole = 0;
-        for (size_t i = 0; i < count; i++)
-            whole = whole * 10 + (digits[i] - '0');
+        int64_t whole = (int64_t)digits_value(digits, count);
         return exponent < 0 ? (double)whole / exact_powers[-exponent]
                             : (double)whole * exact_powers[exponent];
     }

@@ -13,7 +13,16 @@ enum { DECIMAL_SIZE = 64 };
 // would write the bits in hex instead.
 size_t decimal_of_float(FloatFormat format, double value, char text[DECIMAL_SIZE]);
 
-enum { INTEGER_SIZE = 20 };
+// The most digits that a 64-bit word has, and the most that always fit in one.
+enum { INTEGER_SIZE = 20, WORD_DIGITS = 19 };
+
+// The value of at most WORD_DIGITS digits.
+static inline uint64_t digits_value(const char *digits, size_t count) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value * 10 + (uint8_t)(digits[i] - '0');
+    return value;
+}
 
 // Writes the digits of `value` at `text`, which has room for INTEGER_SIZE, and returns their end.
 char *decimal_of_integer(uint64_t value, char *text);

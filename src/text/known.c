@@ -5,29 +5,6 @@
 // Longer text is not worth a second scan.
 enum { LONGEST_REMEMBERED = 1024 };
 
-static bool has_text(const void *record, const void *text) {
-    return str_equal(*(const Str *)record, *(const Str *)text);
-}
-
-static uint64_t hash_text(Str text) {
-    return hash_bytes(text.bytes, text.length, 0);
-}
-
-void *find_record(const HashSet *records, Str text) {
-    return hash_set_find(records, hash_text(text), has_text, &text);
-}
-
-void *record_named(Reader *reader, HashSet *records, Str text, size_t size) {
-    uint64_t hash = hash_text(text);
-    Str *record = hash_set_find(records, hash, has_text, &text);
-    if (!record) {
-        record = arena_zeroed(&reader->arena, 1, size);
-        *record = text;
-        hash_set_add(&reader->arena, records, hash, record);
-    }
-    return record;
-}
-
 bool is_new_in_list(Reader *reader, const Attr *attr) {
     uint32_t *last_list = TABLE_AT(&reader->arena, reader->last_lists, attr->id);
     bool is_new = *last_list != reader->list_count;
@@ -106,8 +83,8 @@ const void *parse_remembered(Parser *parser, HashSet *known, char close,
     Extent started = start_measuring(reader);
     const void *result = parse(parser);
     Extent extent = finish_measuring(reader, started);
-    if (reader->token_end == text.bytes + text.length) {
-        found = record_named(reader, known, text, sizeof *found);
+    if (parser->token_end == text.bytes + text.length) {
+        found = record_named(&reader->arena, known, text, sizeof *found);
         found->attr = result;
         found->extent = extent;
     }

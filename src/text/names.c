@@ -6,29 +6,24 @@
 #include "text/writer.h"
 
 struct Hint {
-    Str text; // With its `%`.
+    Str name;
+    Str text; // `%name`, which the `_` for a number follows.
     bool is_in_use;
 };
 
 // A value with this number has none in print.
 enum { NO_NUMBER = INT32_MAX };
 
-static const Hint plain_hint = {{"%", 1}, false};
-static const Hint argument_hint = {{"%arg", 4}, false};
+static const Hint plain_hint = {.text = {"%", 1}};
+static const Hint argument_hint = {.text = {"%arg", 4}};
 
-static bool is_hint_for(const void *hint, const void *name) {
-    Str text = ((const Hint *)hint)->text;
-    return str_equal((Str){text.bytes + 1, text.length - 1}, *(const Str *)name);
-}
-
-// The text of a hint ends in the `_` that a number needs.
 static Hint *hint_for(Writer *writer, Str name) {
-    uint64_t hash = hash_bytes(name.bytes, name.length, 0);
-    Hint *hint = hash_set_find(&writer->hints, hash, is_hint_for, &name);
+    Hint *hint = find_record(&writer->hints, name);
     if (!hint) {
-        Str text = {arena_printf(&writer->arena, "%%%.*s_", STR_ARGS(name)), name.length + 1};
-        hint = ARENA_COPY(&writer->arena, &(Hint){.text = text}, 1);
-        hash_set_add(&writer->arena, &writer->hints, hash, hint);
+        const char *text = arena_printf(&writer->arena, "%%%.*s_", STR_ARGS(name));
+        hint = record_named(&writer->arena, &writer->hints, (Str){text + 1, name.length},
+                            sizeof *hint);
+        hint->text = (Str){text, name.length + 1};
     }
     return hint;
 }

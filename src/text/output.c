@@ -1,6 +1,6 @@
 // The output buffer, and the plainest things that go into it.
 #include "text/decimal.h"
-#include "text/parser.h"
+#include "text/scan.h"
 #include "text/writer.h"
 
 void flush_output(Writer *writer) {

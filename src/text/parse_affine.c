@@ -39,7 +39,7 @@ static const AffineExpr *parse_value(Affine *affine, bool is_symbol) {
     OperandList *operands = is_symbol ? affine->symbols : affine->dims;
     const char *at = parser->at;
     parse_operand(parser, operands);
-    Str name = str_between(at, reader_of(parser)->token_end);
+    Str name = str_between(at, parser->token_end);
     const AffineExpr *known = find_variable(affine, name);
     operands->count -= known != NULL;
     return known ? known : add_variable(affine, name, is_symbol);

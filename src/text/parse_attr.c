@@ -114,7 +114,7 @@ static const Attr *parse_distinct(Parser *parser) {
     const Attr *inner = parser->next == '>' ? attr_unit(ctx) : parse_attr(parser);
     leave_nesting(reader);
     expect(parser, ">");
-    Known *known = record_named(reader, &reader->distincts, number.digits, sizeof *known);
+    Known *known = record_named(&reader->arena, &reader->distincts, number.digits, sizeof *known);
     if (!known->attr) {
         // No other attribute of the context has the id that this one is about to get.
         Attr attr = {.items = &inner, .count = 1, .kind = ATTR_DISTINCT};

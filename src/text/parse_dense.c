@@ -205,7 +205,7 @@ static const Attr *parse_listed_elements(Parser *parser, Str text, const Type *t
 
 // Reads text that was skipped, and comes back.
 static const Attr *parse_elements(Parser *parser, Str text, const Type *type) {
-    const char *resume = reader_of(parser)->token_end;
+    const char *resume = parser->token_end;
     parser_seek(parser, text.bytes);
     int64_t count;
     if (!type_element_count(type, &count))
@@ -278,7 +278,7 @@ Resource *resource_named(Reader *reader, const Attr *name) {
     struct {
         Str name;
         Resource *resource;
-    } *record = record_named(reader, &reader->resources, attr_text(name), sizeof *record);
+    } *record = record_named(&reader->arena, &reader->resources, attr_text(name), sizeof *record);
     if (!record->resource)
         record->resource = ARENA_COPY(&reader->parser.ctx->arena, &(Resource){.name = name}, 1);
     return record->resource;

@@ -28,7 +28,7 @@ void parse_alias_definition(Parser *parser) {
     Str name = parse_sigil_name(parser, sigil, "an alias");
     if (memchr(name.bytes, '.', name.length))
         fail_at(ctx, name.bytes, "the name of an alias cannot have a '.', which marks a dialect");
-    Known *alias = record_named(reader, &reader->aliases, name, sizeof *alias);
+    Known *alias = record_named(&reader->arena, &reader->aliases, name, sizeof *alias);
     if (alias->attr)
         fail_at(ctx, name.bytes, "the alias '%.*s' is defined twice", SHORT_ARGS(name));
     expect(parser, "=");
@@ -36,7 +36,7 @@ void parse_alias_definition(Parser *parser) {
     Extent started = start_measuring(reader);
     alias->attr = sigil == '!' ? attr_type(ctx, parse_type(parser)) : parse_attr(parser);
     alias->extent = finish_measuring(reader, started);
-    alias->extent.expansion += (size_t)(reader->token_end - start);
+    alias->extent.expansion += (size_t)(parser->token_end - start);
     reader->expansion = started.expansion;
 }
 

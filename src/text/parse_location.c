@@ -117,7 +117,7 @@ typedef struct {
 
 static const Attr *defer_alias(Reader *reader) {
     Str name = parse_sigil_name(&reader->parser, '#', "an alias");
-    const Known *alias = record_named(reader, &reader->aliases, name, sizeof *alias);
+    const Known *alias = record_named(&reader->arena, &reader->aliases, name, sizeof *alias);
     if (alias->attr)
         return checked_location(reader->parser.ctx, name.bytes, alias->attr);
     Deferred *deferred = arena_alloc(&reader->arena, sizeof *deferred);

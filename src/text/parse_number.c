@@ -4,20 +4,14 @@
 #include "text/reader.h"
 #include "text/words.h"
 
-static const char *skip_digits(const Parser *parser, const char *at) {
-    while (at < parser->end && is_digit(*at))
-        at++;
-    return at;
-}
-
 // What follows the point of a float.
 static const char *skip_fraction(const Parser *parser, const char *at) {
-    at = skip_digits(parser, at);
+    at = skip_digits(at, parser->end);
     if (byte_at(parser, at) != 'e' && byte_at(parser, at) != 'E')
         return at;
     const char *exponent = at + 1;
     exponent += byte_at(parser, exponent) == '-' || byte_at(parser, exponent) == '+';
-    return is_digit(byte_at(parser, exponent)) ? skip_digits(parser, exponent) : at;
+    return is_digit(byte_at(parser, exponent)) ? skip_digits(exponent, parser->end) : at;
 }
 
 Number parse_number(Parser *parser) {
@@ -26,7 +20,7 @@ Number parse_number(Parser *parser) {
     if (!is_digit(parser->next))
         fail_expected(parser, "a number");
     const char *start = parser->at;
-    const char *end = skip_digits(parser, start);
+    const char *end = skip_digits(start, parser->end);
     if (byte_at(parser, end) == '.') {
         number.is_float = true;
         end = skip_fraction(parser, end + 1);
@@ -45,8 +39,11 @@ Number parse_number(Parser *parser) {
 // Reads the magnitude into `count` words. Returns false if it does not fit.
 static bool read_magnitude(const Number *number, uint64_t *words, uint32_t count) {
     uint32_t used = 1;
-    words[0] = 0;
-    for (size_t i = 0; i < number->digits.length; i++) {
+    size_t i = 0;
+    if (!number->is_hex)
+        i = number->digits.length < WORD_DIGITS ? number->digits.length : WORD_DIGITS;
+    words[0] = digits_value(number->digits.bytes, i);
+    for (; i < number->digits.length; i++) {
         uint64_t carry = words_multiply_add(words, used, number->is_hex ? 16 : 10,
                                             hex_digit_value(number->digits.bytes[i]));
         if (carry && used == count)
@@ -60,6 +57,12 @@ static bool read_magnitude(const Number *number, uint64_t *words, uint32_t count
 }
 
 int64_t parse_integer(Parser *parser) {
+    const char *start = parser->at;
+    const char *end = skip_digits(start, parser->end);
+    if (end > start && end - start < WORD_DIGITS && !is_keyword_byte(byte_at(parser, end))) {
+        parser_seek(parser, end);
+        return (int64_t)digits_value(start, (size_t)(end - start));
+    }
     if (!is_digit(parser->next) && parser->next != '-')
         fail_expected(parser, "an integer");
     Number number = parse_number(parser);

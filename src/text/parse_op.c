@@ -31,7 +31,7 @@ void parse_attrs_with_keyword(Parser *parser, OpState *state) {
 void parse_operands(Parser *parser, OperandList *operands) {
     while (parser->next == '%') {
         parse_operand(parser, operands);
-        const char *end = reader_of(parser)->token_end;
+        const char *end = parser->token_end;
         if (!accept(parser, ","))
             return;
         if (parser->next != '%')
@@ -82,7 +82,7 @@ static _Noreturn void fail_unknown_op(Context *ctx, const char *at, Str name) {
 
 static const OpInfo *find_op(Reader *reader, Str text, const char *at, bool is_generic) {
     Context *ctx = reader->parser.ctx;
-    OpName *name = record_named(reader, &reader->op_names, text, sizeof *name);
+    OpName *name = record_named(&reader->arena, &reader->op_names, text, sizeof *name);
     const char *dialect = is_generic ? NULL : reader->default_dialect;
     if (name->info &&
         (name->default_dialect == dialect || (name->info->kind && !name->default_dialect)))
@@ -340,16 +340,43 @@ static Str parse_op_name(Parser *parser) {
     return name.bytes == at + 1 ? name : attr_text(attr_string(parser->ctx, name));
 }
 
+// Room for the first items of each list, which are most often all.
+typedef struct {
+    Operand operands[MAX_GROUPS][4];
+    const Type *operand_types[MAX_GROUPS][4], *result_types[MAX_GROUPS][2];
+} FirstItems;
+
+#define EMPTY_LIST(room)                                                                           \
+    { room, 0, LENGTH_OF(room) }
+
+// Clears only what the row uses, and the first groups, which the generic form does.
+static void start_state(OpState *state, FirstItems *room) {
+    const Signature *signature = state->info->signature;
+    for (uint32_t g = 0; g == 0 || g < signature->operands.count; g++) {
+        state->operands[g] = (OperandList)EMPTY_LIST(room->operands[g]);
+        state->operand_types[g] = (TypeList)EMPTY_LIST(room->operand_types[g]);
+    }
+    for (uint32_t g = 0; g == 0 || g < signature->results.count; g++)
+        state->result_types[g] = (TypeList)EMPTY_LIST(room->result_types[g]);
+    for (uint32_t i = 0; i < MAX_PROPS; i++)
+        state->props[i] = NULL;
+    memset(&state->attrs, 0, sizeof *state - offsetof(OpState, attrs));
+}
+
 void parse_op(Reader *reader, Block *block) {
     Parser *parser = &reader->parser;
     Context *ctx = parser->ctx;
     ArenaMark mark = arena_mark(&ctx->scratch);
-    ResultNames names = {0};
+    ResultName first_name[1];
+    ResultNames names = EMPTY_LIST(first_name);
     if (parser->next == '%')
         parse_result_names(parser, &names);
-    OpState state = {.loc.at = parser->at};
+    OpState state;
+    FirstItems room;
+    state.loc = (Loc){parser->at, NULL};
     bool is_generic = parser->next == '"';
     state.info = find_op(reader, parse_op_name(parser), state.loc.at, is_generic);
+    start_state(&state, &room);
     if (is_generic)
         parse_generic(parser, &state);
     else

@@ -1,6 +1,7 @@
 // Regions and blocks, and the names of values and blocks in them.
 #include "ir/describe.h"
 #include "ir/signature.h"
+#include "text/decimal.h"
 #include "text/reader.h"
 
 // One use of a name that has no value yet.
@@ -33,16 +34,13 @@ struct RegionScope {
 
 static ValueName *value_named(Reader *reader, Str text) {
     // Most names are numbers, which index a table as long as they are dense enough.
-    enum { MOST_DIGITS = 8, NUMBERS_PER_NAME = 8, FIRST_NUMBERS = 1024 };
+    enum { NUMBERS_PER_NAME = 8, FIRST_NUMBERS = 1024 };
     size_t number = SIZE_MAX;
-    if (is_digit(text.bytes[1]) && text.length <= 1 + MOST_DIGITS &&
-        (text.bytes[1] != '0' || text.length == 2)) {
-        number = 0;
-        for (size_t i = 1; i < text.length; i++)
-            number = number * 10 + (size_t)(text.bytes[i] - '0');
-    }
+    if (is_digit(text.bytes[1]) && text.length <= WORD_DIGITS &&
+        (text.bytes[1] != '0' || text.length == 2))
+        number = digits_value(text.bytes + 1, text.length - 1);
     if (number > FIRST_NUMBERS + reader->text.length / NUMBERS_PER_NAME)
-        return record_named(reader, &reader->value_names, text, sizeof(ValueName));
+        return record_named(&reader->arena, &reader->value_names, text, sizeof(ValueName));
     ValueName **name = TABLE_AT(&reader->arena, reader->numbered_values, number);
     if (!*name)
         *name = ARENA_NEW(&reader->arena, ValueName, 1);
@@ -135,7 +133,7 @@ void check_forward_uses(const Reader *reader) {
 
 Argument parse_argument_name(Parser *parser) {
     Str name = parse_sigil_name(parser, '%', "an argument");
-    return (Argument){.name = name, .loc.at = name.bytes};
+    return (Argument){.name = name, .loc = {name.bytes, parse_trailing_location(parser)}};
 }
 
 void parse_argument_tail(Parser *parser, Argument *argument, bool with_attrs) {
@@ -187,7 +185,7 @@ static Block *parse_block_header(Reader *reader) {
         scope->entry_label = text;
         return start_block(reader, NULL, &arguments);
     }
-    Label *label = record_named(reader, &scope->labels, text, sizeof *label);
+    Label *label = record_named(&reader->arena, &scope->labels, text, sizeof *label);
     if ((label->block && label->block->region) || str_equal(text, scope->entry_label))
         fail_at(parser->ctx, text.bytes, "the block '%.*s' is already defined", SHORT_ARGS(text));
     label->block = start_block(reader, label->block, &arguments);
@@ -201,7 +199,7 @@ void parse_successor(Parser *parser, OpState *state) {
     if (!scope || str_equal(text, scope->entry_label))
         fail_at(parser->ctx, text.bytes,
                 "a branch needs a block of its region other than the entry");
-    Label *label = record_named(reader, &scope->labels, text, sizeof *label);
+    Label *label = record_named(&reader->arena, &scope->labels, text, sizeof *label);
     if (!label->block) {
         label->block = block_new(parser->ctx, 0, (Loc){0});
         ARRAY_PUSH(&reader->arena, scope->forward_labels, label);

@@ -7,12 +7,14 @@
 #define PLEAT_TEXT_PARSER_H
 
 #include "ir/builder.h"
+#include "text/scan.h"
 
 // The part of the reader's state that hooks see.
 struct Parser {
     Context *ctx;
     const char *at, *end;
-    char next; // The byte at `at`, or NUL at the end.
+    const char *token_end; // Of the last token that was read.
+    char next;             // The byte at `at`, or NUL at the end.
 };
 
 // A use of a value. If it comes before the definition, `value` stands in and may have no type yet.
@@ -58,17 +60,24 @@ _Noreturn void fail_expected(Parser *parser, const char *what);
 
 _Noreturn void fail_expected_token(Parser *parser, Str token);
 
-// Moves to the first token at or after `at`.
-void parser_seek(Parser *parser, const char *at);
+void parser_skip_space(Parser *parser, const char *at);
 
-// Whether a keyword may go on with this byte.
-static inline bool is_keyword_byte(char byte) {
-    return (uint8_t)((byte | ('a' - 'A')) - 'a') <= 'z' - 'a' || (uint8_t)(byte - '0') <= 9 ||
-           byte == '_' || byte == '.' || byte == '$';
+// Moves to the first token at or after `at`.
+ALWAYS_INLINE void parser_seek(Parser *parser, const char *at) {
+    parser->token_end = at;
+    if (parser->end - at >= 2) {
+        at += *at == ' ';
+        if (*at > ' ' && *at != '/') {
+            parser->at = at;
+            parser->next = *at;
+            return;
+        }
+    }
+    parser_skip_space(parser, at);
 }
 
 // A token is punctuation such as "->", or a whole keyword.
-static inline bool next_is_token(const Parser *parser, Str token) {
+ALWAYS_INLINE bool next_is_token(const Parser *parser, Str token) {
     if (parser->next != token.bytes[0])
         return false;
     size_t left = (size_t)(parser->end - parser->at);
@@ -79,27 +88,27 @@ static inline bool next_is_token(const Parser *parser, Str token) {
            !is_keyword_byte(parser->at[token.length]);
 }
 
-static inline bool accept_token(Parser *parser, Str token) {
+ALWAYS_INLINE bool accept_token(Parser *parser, Str token) {
     if (!next_is_token(parser, token))
         return false;
     parser_seek(parser, parser->at + token.length);
     return true;
 }
 
-static inline void expect_token(Parser *parser, Str token) {
+ALWAYS_INLINE void expect_token(Parser *parser, Str token) {
     if (!accept_token(parser, token))
         fail_expected_token(parser, token);
 }
 
-static inline bool next_is(const Parser *parser, const char *token) {
+ALWAYS_INLINE bool next_is(const Parser *parser, const char *token) {
     return next_is_token(parser, str_of(token));
 }
 
-static inline bool accept(Parser *parser, const char *token) {
+ALWAYS_INLINE bool accept(Parser *parser, const char *token) {
     return accept_token(parser, str_of(token));
 }
 
-static inline void expect(Parser *parser, const char *token) {
+ALWAYS_INLINE void expect(Parser *parser, const char *token) {
     expect_token(parser, str_of(token));
 }
 
@@ -166,7 +175,7 @@ const AffineExpr *parse_affine_expr_of_operands(Parser *parser, OperandList *dim
 
 // Regions and successors.
 
-// %name alone; the caller sets the type.
+// %name and an optional loc(...); the caller sets the type.
 Argument parse_argument_name(Parser *parser);
 // %name: type, then an optional {...} if `with_attrs`, and an optional loc(...).
 Argument parse_argument(Parser *parser, bool with_attrs);

@@ -11,14 +11,12 @@ enum { MOST_LISTED_ELEMENTS = 100 };
 enum { MOST_WORDS = MAX_CONSTANT_WIDTH / 64 };
 
 static void print_words(Printer *printer, uint64_t *words, uint32_t count) {
-    // 19 digits are the most that fit in a word, and a word makes at most 20.
-    const uint64_t chunk = 10000000000000000000U;
-    enum { CHUNK_DIGITS = 19 };
+    const uint64_t chunk = 10000000000000000000U; // 10 to the power of WORD_DIGITS.
     char digits[MOST_WORDS * INTEGER_SIZE];
     char *start = digits + sizeof digits;
     while (words_bit_length(words, count) > 64) {
         uint64_t rest = words_divide(words, count, chunk);
-        for (int i = 0; i < CHUNK_DIGITS; i++, rest /= 10)
+        for (int i = 0; i < WORD_DIGITS; i++, rest /= 10)
             *--start = (char)('0' + rest % 10);
     }
     print_unsigned(printer, words[0]);

@@ -100,10 +100,8 @@ static const Attr *location_of(Writer *writer, Loc loc) {
 }
 
 // As in MLIR, an argument spells its location out, and what that refers to is not deferred.
-void print_trailing_location(Printer *printer, Loc loc, bool is_of_op) {
+void print_loc(Printer *printer, Loc loc, bool is_of_op) {
     Writer *writer = writer_of(printer);
-    if (!writer->options.debug_info)
-        return;
     const Attr *location = location_of(writer, loc);
     if (writer->is_scanning) {
         scan_attr(writer, location, is_of_op);

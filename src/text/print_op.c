@@ -162,6 +162,11 @@ void print_inline_op(Printer *printer, const Op *op) {
     print_op(writer_of(printer), op);
 }
 
+void print_argument_name(Printer *printer, const Value *argument) {
+    print_value(printer, argument);
+    print_trailing_location(printer, argument->block->arg_locs[argument->position], false);
+}
+
 void print_argument(Printer *printer, const Value *argument, const Attr *attrs) {
     print_value(printer, argument);
     print_text(printer, ": ");

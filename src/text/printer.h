@@ -15,7 +15,7 @@ struct Printer {
 
 void print_overflowing(Printer *printer, Str text);
 
-static inline void print_str(Printer *printer, Str text) {
+ALWAYS_INLINE void print_str(Printer *printer, Str text) {
     if (text.length >= (size_t)(printer->end - printer->at)) {
         print_overflowing(printer, text);
         return;
@@ -24,7 +24,7 @@ static inline void print_str(Printer *printer, Str text) {
     printer->at += text.length;
 }
 
-static inline void print_text(Printer *printer, const char *text) {
+ALWAYS_INLINE void print_text(Printer *printer, const char *text) {
     print_str(printer, str_of(text));
 }
 
@@ -109,6 +109,8 @@ void name_value(Printer *printer, const Value *value, Str name);
 
 // Regions and successors.
 
+// %name, and the location if asked for.
+void print_argument_name(Printer *printer, const Value *argument);
 // %name: type, then the dictionary `attrs` unless it is NULL or empty, and the location if asked
 // for.
 void print_argument(Printer *printer, const Value *argument, const Attr *attrs);

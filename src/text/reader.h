@@ -4,6 +4,7 @@
 
 #include "ir/dense.h"
 #include "text/parser.h"
+#include "text/records.h"
 #include "text/text.h"
 
 // What some text amounts to once its aliases are written out.
@@ -28,8 +29,7 @@ typedef struct ValueName ValueName;
 
 typedef struct {
     Parser parser;
-    Arena arena;           // For all that is below.
-    const char *token_end; // Of the last token that was read.
+    Arena arena; // For all that is below.
     Str text;
 
     uint32_t depth, deepest;
@@ -56,22 +56,6 @@ static inline Reader *reader_of(Parser *parser) {
 
 // Tokens: tokens.c.
 
-static inline bool is_digit(char byte) {
-    return (uint8_t)(byte - '0') <= 9;
-}
-
-static inline bool is_letter(char byte) {
-    return (uint8_t)((byte | ('a' - 'A')) - 'a') <= 'z' - 'a';
-}
-
-static inline bool is_hex_digit(char byte) {
-    return is_digit(byte) || (uint8_t)((byte | ('a' - 'A')) - 'a') <= 'f' - 'a';
-}
-
-static inline uint8_t hex_digit_value(char digit) {
-    return (uint8_t)(is_digit(digit) ? digit - '0' : (digit | ('a' - 'A')) - 'a' + 10);
-}
-
 static inline Str str_between(const char *start, const char *end) {
     return (Str){start, (size_t)(end - start)};
 }
@@ -85,9 +69,17 @@ static inline char byte_at(const Parser *parser, const char *at) {
 #define SHORT_ARGS(str) (int)((str).length < 80 ? (str).length : 80), (str).bytes
 
 // The keyword that comes next, without reading it; empty if there is none.
-Str peek_keyword(const Parser *parser);
+static inline Str peek_keyword(const Parser *parser) {
+    bool is_there = is_letter(parser->next) || parser->next == '_';
+    return str_between(parser->at, is_there ? skip_name(parser->at, parser->end, '_') : parser->at);
+}
+
 // Where the name ends that starts at `at` with a sigil such as `%`.
-const char *sigil_name_end(const Parser *parser, const char *at);
+static inline const char *sigil_name_end(const Parser *parser, const char *at) {
+    return is_digit(byte_at(parser, at + 1)) ? skip_digits(at + 1, parser->end)
+                                             : skip_name(at + 1, parser->end, '-');
+}
+
 // Reads a name that starts with this sigil, which the result includes.
 Str parse_sigil_name(Parser *parser, char sigil, const char *what);
 // Just past the string whose opening quote is at `at`.
@@ -98,10 +90,6 @@ Str parse_string_bytes(Parser *parser);
 const Attr *parse_key(Parser *parser, const char *what);
 
 // What has been read before, and the limits on nesting and expansion: known.c.
-
-// The record of `size` bytes that starts with this Str; a new one is otherwise zero.
-void *record_named(Reader *reader, HashSet *records, Str text, size_t size);
-void *find_record(const HashSet *records, Str text);
 
 // Whether `attr` is offered for the first time since start_list().
 bool is_new_in_list(Reader *reader, const Attr *attr);

@@ -1,28 +1,24 @@
 // Spaces, keywords, names and strings. There is no token stream: each is read where it is expected.
 #include "text/reader.h"
 
-void parser_seek(Parser *parser, const char *at) {
-    reader_of(parser)->token_end = at;
-    for (const char *end = parser->end; at < end; at++) {
-        char byte = *at;
-        if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\0')
-            continue;
-        if (byte != '/' || byte_at(parser, at + 1) != '/') {
-            parser->at = at;
-            parser->next = byte;
-            return;
-        }
-        while (at + 1 < end && at[1] != '\n' && at[1] != '\r')
+void parser_skip_space(Parser *parser, const char *at) {
+    const char *end = parser->end;
+    while ((at = skip_blanks(at, end)) < end) {
+        if (*at == '/' && byte_at(parser, at + 1) == '/')
+            at = skip_line(at, end);
+        else if (*at == '\t' || *at == '\r' || *at == '\0')
             at++;
+        else
+            break;
     }
-    parser->at = parser->end;
-    parser->next = '\0';
+    parser->at = at;
+    parser->next = byte_at(parser, at);
 }
 
 void fail_expected(Parser *parser, const char *what) {
     Context *ctx = parser->ctx;
     if (parser->at == parser->end)
-        fail_at(ctx, reader_of(parser)->token_end, "expected %s, found the end of the input", what);
+        fail_at(ctx, parser->token_end, "expected %s, found the end of the input", what);
     if (parser->next < ' ' || parser->next > '~')
         fail_at(ctx, parser->at, "expected %s, found the byte 0x%02X", what, (uint8_t)parser->next);
     const char *end = parser->at + 1;
@@ -37,32 +33,12 @@ void fail_expected_token(Parser *parser, Str token) {
     fail_expected(parser, arena_printf(&parser->ctx->scratch, "'%.*s'", STR_ARGS(token)));
 }
 
-Str peek_keyword(const Parser *parser) {
-    const char *end = parser->at;
-    if (is_letter(parser->next) || parser->next == '_')
-        while (end < parser->end && is_keyword_byte(*end))
-            end++;
-    return str_between(parser->at, end);
-}
-
 Str parse_keyword(Parser *parser) {
     Str keyword = peek_keyword(parser);
     if (!keyword.length)
         fail_expected(parser, "a keyword");
     parser_seek(parser, keyword.bytes + keyword.length);
     return keyword;
-}
-
-const char *sigil_name_end(const Parser *parser, const char *at) {
-    const char *end = at + 1;
-    if (is_digit(byte_at(parser, end))) {
-        while (end < parser->end && is_digit(*end))
-            end++;
-    } else {
-        while (end < parser->end && (is_keyword_byte(*end) || *end == '-'))
-            end++;
-    }
-    return end;
 }
 
 Str parse_sigil_name(Parser *parser, char sigil, const char *what) {
@@ -115,12 +91,14 @@ static Str unescape(Parser *parser, Str text) {
 Str parse_string_bytes(Parser *parser) {
     if (parser->next != '"')
         fail_expected(parser, "a string");
-    const char *end = string_end(parser, parser->at);
+    const char *end = skip_plain_string(parser->at + 1, parser->end);
+    bool is_plain = byte_at(parser, end) == '"';
+    end = is_plain ? end + 1 : string_end(parser, parser->at);
     Str text = str_between(parser->at + 1, end - 1);
-    if (memchr(text.bytes, '\n', text.length))
+    if (!is_plain && memchr(text.bytes, '\n', text.length))
         fail_at(parser->ctx, parser->at, "this string has no closing '\"' on its line");
     parser_seek(parser, end);
-    return memchr(text.bytes, '\\', text.length) ? unescape(parser, text) : text;
+    return is_plain ? text : unescape(parser, text);
 }
 
 const Attr *parse_string(Parser *parser) {

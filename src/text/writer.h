@@ -4,6 +4,7 @@
 
 #include "ir/dense.h"
 #include "text/printer.h"
+#include "text/records.h"
 #include "text/text.h"
 
 // What is known of a type or an attribute.
@@ -48,7 +49,8 @@ typedef struct {
 
     ARRAY(Memo) types, attrs; // By id.
     ARRAY(Definition) definitions;
-    HashSet kept_names; // The aliases that opaque text mentions, which keep their names.
+    bool has_aliased_types; // Among those seen so far.
+    HashSet kept_names;     // The aliases that opaque text mentions, which keep their names.
     ARRAY(const Resource *) resources;
     ARRAY(bool) is_resource_used;     // By the id of its name.
     ARRAY(uint32_t) distinct_numbers; // By id, from 1.
@@ -111,8 +113,13 @@ void print_array_items(Printer *printer, const Attr *array);
 void spell_integer_set(Printer *printer, const Attr *set);
 // What stands in loc(...).
 void spell_location(Printer *printer, const Attr *location);
-// ` loc(...)`, if the options ask for it.
-void print_trailing_location(Printer *printer, Loc loc, bool is_of_op);
+// ` loc(...)`
+void print_loc(Printer *printer, Loc loc, bool is_of_op);
+
+static inline void print_trailing_location(Printer *printer, Loc loc, bool is_of_op) {
+    if (writer_of(printer)->options.debug_info)
+        print_loc(printer, loc, is_of_op);
+}
 
 // Aliases: aliases.c.
 
