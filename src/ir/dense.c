@@ -1,5 +1,7 @@
 #include "ir/dense.h"
 
+#include "support/scan.h"
+
 _Static_assert(offsetof(Blob, is_hex) == INTERN_KEY_START, "a Blob starts like an InternHeader");
 
 // Smaller blobs are decoded at once, so that they are equal to those that were given as numbers.
@@ -10,36 +12,38 @@ const Blob *blob_of_bytes(Context *ctx, const void *bytes, size_t size) {
     return intern(&ctx->arena, &ctx->blobs, &blob, sizeof blob, size, TAIL_COPIED);
 }
 
-static inline uint8_t digit_value(char digit) {
-    return (uint8_t)((digit & 0xF) + 9 * (digit >> 6));
-}
-
 enum { SEEN_LOWER_CASE = 1, SEEN_OTHER = 2 };
 
-static inline uint8_t classify_digit(uint8_t c) {
-    bool is_upper = (uint8_t)(c - '0') <= 9 || (uint8_t)(c - 'A') <= 'F' - 'A';
-    bool is_lower = (uint8_t)(c - 'a') <= 'f' - 'a';
-    return is_upper ? 0 : is_lower ? SEEN_LOWER_CASE : SEEN_OTHER;
+ALWAYS_INLINE Bytes classify(Bytes digits) {
+    Bytes is_upper = (Bytes)((digits - '0' <= 9) | (digits - 'A' <= 'F' - 'A'));
+    Bytes is_lower = (Bytes)(digits - 'a' <= 'f' - 'a');
+    return (is_lower & (uint8_t)SEEN_LOWER_CASE) | (~(is_upper | is_lower) & (uint8_t)SEEN_OTHER);
+}
+
+static uint8_t classify_digits(Str digits) {
+    Bytes seen = {0};
+    Bytes run;
+    size_t done = 0;
+    for (; done + sizeof run <= digits.length; done += sizeof run) {
+        memcpy(&run, digits.bytes + done, sizeof run);
+        seen |= classify(run);
+    }
+    memset(&run, '0', sizeof run);
+    memcpy(&run, digits.bytes + done, digits.length - done);
+    seen |= classify(run);
+    uint8_t all = 0;
+    for (size_t i = 0; i < sizeof seen; i++)
+        all |= seen[i];
+    return all;
 }
 
 // Compilers turn a loop of this fixed length into vector code.
 enum { RUN = 256 };
 
-static uint8_t classify_digits(Str digits) {
-    const uint8_t *bytes = (const uint8_t *)digits.bytes;
-    uint8_t seen = 0;
-    size_t done = 0;
-    for (; done + RUN <= digits.length; done += RUN)
-        for (size_t i = 0; i < RUN; i++)
-            seen |= classify_digit(bytes[done + i]);
-    for (; done < digits.length; done++)
-        seen |= classify_digit(bytes[done]);
-    return seen;
-}
-
-static void decode(const char *restrict digits, size_t size, uint8_t *restrict out) {
+ALWAYS_INLINE void decode(const char *restrict digits, size_t size, uint8_t *restrict out) {
     for (size_t i = 0; i < size; i++)
-        out[i] = (uint8_t)(digit_value(digits[2 * i]) << 4 | digit_value(digits[2 * i + 1]));
+        out[i] =
+            (uint8_t)(hex_digit_value(digits[2 * i]) << 4 | hex_digit_value(digits[2 * i + 1]));
 }
 
 void blob_read(const Blob *blob, size_t offset, size_t size, void *out) {

@@ -59,7 +59,7 @@ const OpInfo *op_info(Context *ctx, unsigned kind) {
 
 const OpInfo *op_info_named(Context *ctx, Str name) {
     const Dialect *dialect = dialect_named(ctx, dialect_prefix(name));
-    if (dialect) {
+    if (dialect && !str_is(name, dialect->name)) {
         for (uint32_t i = 0; i < dialect->op_count; i++)
             if (str_is(name, dialect->ops[i].name))
                 return op_info(ctx, dialect->ops[i].kind);

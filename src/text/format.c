@@ -1,8 +1,8 @@
 // Compiling a format into steps.
 #include "text/format.h"
 
+#include "support/scan.h"
 #include "text/printer.h"
-#include "text/scan.h"
 
 typedef struct {
     Context *ctx;

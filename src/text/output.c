@@ -1,6 +1,6 @@
 // The output buffer, and the plainest things that go into it.
+#include "support/scan.h"
 #include "text/decimal.h"
-#include "text/scan.h"
 #include "text/writer.h"
 
 void flush_output(Writer *writer) {
@@ -34,7 +34,7 @@ static inline char hex_digit(uint8_t value) {
     return (char)(value + (value < 10 ? '0' : 'A' - 10));
 }
 
-static inline void encode(const uint8_t *restrict bytes, size_t size, char *restrict digits) {
+ALWAYS_INLINE void encode(const uint8_t *restrict bytes, size_t size, char *restrict digits) {
     for (size_t i = 0; i < size; i++) {
         digits[2 * i] = hex_digit(bytes[i] >> 4);
         digits[2 * i + 1] = hex_digit(bytes[i] & 0xF);

@@ -349,15 +349,13 @@ typedef struct {
 #define EMPTY_LIST(room)                                                                           \
     { room, 0, LENGTH_OF(room) }
 
-// Clears only what the row uses, and the first groups, which the generic form does.
 static void start_state(OpState *state, FirstItems *room) {
-    const Signature *signature = state->info->signature;
-    for (uint32_t g = 0; g == 0 || g < signature->operands.count; g++) {
+#pragma GCC unroll 8
+    for (uint32_t g = 0; g < MAX_GROUPS; g++) {
         state->operands[g] = (OperandList)EMPTY_LIST(room->operands[g]);
         state->operand_types[g] = (TypeList)EMPTY_LIST(room->operand_types[g]);
-    }
-    for (uint32_t g = 0; g == 0 || g < signature->results.count; g++)
         state->result_types[g] = (TypeList)EMPTY_LIST(room->result_types[g]);
+    }
     for (uint32_t i = 0; i < MAX_PROPS; i++)
         state->props[i] = NULL;
     memset(&state->attrs, 0, sizeof *state - offsetof(OpState, attrs));

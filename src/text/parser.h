@@ -7,7 +7,7 @@
 #define PLEAT_TEXT_PARSER_H
 
 #include "ir/builder.h"
-#include "text/scan.h"
+#include "support/scan.h"
 
 // The part of the reader's state that hooks see.
 struct Parser {

@@ -1,6 +1,6 @@
 // Attributes, other than constants, affine maps and locations.
 #include "ir/verify.h"
-#include "text/scan.h"
+#include "support/scan.h"
 #include "text/writer.h"
 
 void print_static_integer(Printer *printer, int64_t value) {

@@ -1,7 +1,7 @@
 // Classes of bytes, and runs of them. A run is measured 16 bytes at a time, which spares a
 // mispredicted branch at the end of each token.
-#ifndef PLEAT_TEXT_SCAN_H
-#define PLEAT_TEXT_SCAN_H
+#ifndef PLEAT_SUPPORT_SCAN_H
+#define PLEAT_SUPPORT_SCAN_H
 
 #include "support/str.h"
 
@@ -24,7 +24,7 @@ static inline bool is_hex_digit(char byte) {
 }
 
 static inline uint8_t hex_digit_value(char digit) {
-    return (uint8_t)(is_digit(digit) ? digit - '0' : (digit | LOWER_CASE_BIT) - 'a' + 10);
+    return (uint8_t)((digit & 0xF) + (digit > '9' ? 9 : 0));
 }
 
 // Whether a keyword may go on with this byte.
