@@ -2,6 +2,7 @@
 
 #include "dialect/arith.h"
 #include "dialect/flow.h"
+#include "dialect/folds.h"
 #include "dialect/mixed.h"
 #include "dialect/ops.h"
 #include "dialect/scalar.h"
@@ -16,6 +17,12 @@ Value *build_affine_apply(Builder *builder, const Attr *map, Value *const *opera
                                 map_input_count(map));
     op_props(result->op)[0] = map;
     return result;
+}
+
+void affine_for_set_segments(Context *ctx, Op *op) {
+    uint32_t sizes[] = {map_input_count(op_props(op)[AFFINE_FOR_LOWER]),
+                        map_input_count(op_props(op)[AFFINE_FOR_UPPER]), op->result_count};
+    op_set_segments(ctx, op, sizes);
 }
 
 int32_t affine_group_size(const Attr *groups, uint32_t loop) {
@@ -45,6 +52,31 @@ static AffineRole weakest_role(const Op *op, Span operands, uint32_t *budget) {
     return weakest;
 }
 
+// A size of a local memref is a symbol if it is static, or if the memref was made from a symbol.
+static AffineRole role_of_size(const Op *dim, uint32_t *budget) {
+    const Value *shaped = op_operand(dim, 0);
+    if (is_at_top(shaped))
+        return AFFINE_ROLE_SYMBOL;
+    while (value_op_of_kind(shaped, OP_MEMREF_CAST) && *budget && --*budget)
+        shaped = op_operand(shaped->op, 0);
+    const Op *maker = value_op(shaped);
+    int64_t position;
+    if (!maker || !value_integer(op_operand(dim, 1), &position) ||
+        shaped->type->kind != TYPE_MEMREF || position < 0 || position >= shaped->type->rank)
+        return AFFINE_ROLE_NONE;
+    uint32_t group = maker->kind == OP_MEMREF_ALLOC ? 0 : 2;
+    if (group && maker->kind != OP_MEMREF_VIEW && maker->kind != OP_MEMREF_SUBVIEW)
+        return AFFINE_ROLE_NONE;
+    if (shaped->type->shape[position] != DYNAMIC)
+        return AFFINE_ROLE_SYMBOL;
+    Span sizes = op_operand_group(maker, group);
+    uint32_t before = count_dims(type_dynamic_dims(shaped->type) & all_dims((uint32_t)position));
+    AffineRole role = before < sizes.count
+                          ? weakest_role(maker, (Span){sizes.first + before, 1}, budget)
+                          : AFFINE_ROLE_NONE;
+    return role == AFFINE_ROLE_DIM ? AFFINE_ROLE_NONE : role;
+}
+
 // As MLIR sees it: it takes the remainders and the floor division of arith never to trap.
 static bool may_trap(const Op *op) {
     if (!scalar_is_division(op->kind) || op->kind == OP_ARITH_REMSI || op->kind == OP_ARITH_REMUI ||
@@ -66,8 +98,8 @@ static AffineRole role_within(const Value *value, uint32_t *budget) {
         return AFFINE_ROLE_UNKNOWN;
     --*budget;
     const Op *op = value->op;
-    if (op->kind == OP_TENSOR_DIM && op->operand_count == 2 && is_at_top(op_operand(op, 0)))
-        return AFFINE_ROLE_SYMBOL;
+    if ((op->kind == OP_MEMREF_DIM || op->kind == OP_TENSOR_DIM) && op->operand_count == 2)
+        return role_of_size(op, budget);
     if (!op_has(op, TRAIT_PURE) || may_trap(op))
         return AFFINE_ROLE_NONE;
     AffineRole role = weakest_role(op, all_operands(op), budget);

@@ -32,6 +32,9 @@ static inline uint32_t map_input_count(const Attr *map) {
     return map->dim_count + map->symbol_count;
 }
 
+// Records how many operands the two maps of an affine.for take, and its count of results.
+void affine_for_set_segments(Context *ctx, Op *op);
+
 // The size of a group of bounds of an affine.parallel.
 int32_t affine_group_size(const Attr *groups, uint32_t loop);
 

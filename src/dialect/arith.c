@@ -1,6 +1,8 @@
 #include "dialect/arith.h"
 
+#include "dialect/folds.h"
 #include "dialect/ops.h"
+#include "dialect/scalar.h"
 #include "ir/dense.h"
 #include "ir/verify.h"
 #include "text/parser.h"
@@ -102,6 +104,34 @@ bool value_integer(const Value *value, int64_t *integer) {
     return true;
 }
 
+uint64_t dense_bits(const Attr *dense, size_t index) {
+    uint64_t bits = 0;
+    dense_read(dense, index, 1, &bits);
+    return wrap_to_width(bits, dense->type->element->width);
+}
+
+bool value_uniform(const Value *value, uint64_t *bits) {
+    const Attr *constant = value_constant(value);
+    const Type *element = type_scalar(value->type);
+    if (!constant || element->kind == TYPE_COMPLEX || !scalar_type_fits(element))
+        return false;
+    if (constant->kind == ATTR_INTEGER || constant->kind == ATTR_FLOAT)
+        *bits = wrap_to_width(constant->bits, element->width);
+    else if (constant->kind == ATTR_DENSE && dense_is_splat(constant))
+        *bits = dense_bits(constant, 0);
+    else
+        return false;
+    return true;
+}
+
+Value *value_inverted(const Value *value) {
+    const Op *op = value_op_of_kind(value, OP_ARITH_XORI);
+    uint64_t bits;
+    bool inverts = op && value_uniform(op_operand(op, 1), &bits) &&
+                   sign_extend(bits, type_scalar(value->type)->width) == -1;
+    return inverts ? op_operand(op, 0) : NULL;
+}
+
 Value *build_constant(Builder *builder, const Attr *value) {
     Value *result = build_value(builder, OP_ARITH_CONSTANT, attr_value_type(value), NULL, 0);
     op_props(result->op)[0] = value;
@@ -110,6 +140,22 @@ Value *build_constant(Builder *builder, const Attr *value) {
 
 Value *build_index_constant(Builder *builder, int64_t value) {
     return build_constant(builder, attr_index(builder->ctx, value));
+}
+
+Value *build_uniform_for(Builder *builder, const Op *op, uint32_t result, uint64_t bits) {
+    const Type *type = op->results[result].type;
+    const Type *element = type_scalar(type);
+    if (!scalar_type_fits(element) ||
+        (type != element && (!type_is_ranked(type) || type_dynamic_dims(type))))
+        return NULL;
+    const Attr *number = scalar_to_attr(builder->ctx, element, (Scalar){bits, 0});
+    if (!op_is_of_dialect(op, &index_dialect) || (type->kind != TYPE_INDEX && type->width != 1))
+        return build_constant(builder,
+                              type == element ? number : attr_splat(builder->ctx, type, number));
+    unsigned kind = type->kind == TYPE_INDEX ? OP_INDEX_CONSTANT : OP_INDEX_BOOL_CONSTANT;
+    Value *constant = build_value(builder, kind, type, NULL, 0);
+    op_props(constant->op)[0] = number;
+    return constant;
 }
 
 Value *build_mixed(Builder *builder, Mixed index) {
@@ -134,6 +180,11 @@ Value *build_cmpi(Builder *builder, IntegerPredicate predicate, Value *left, Val
 
 Value *build_cmpf(Builder *builder, FloatPredicate predicate, Value *left, Value *right) {
     return build_comparison(builder, OP_ARITH_CMPF, predicate, left, right);
+}
+
+Value *build_not(Builder *builder, Value *condition) {
+    Value *truth = build_constant(builder, attr_bool(builder->ctx, true));
+    return build_binary(builder, OP_ARITH_XORI, condition, truth);
 }
 
 Value *build_select(Builder *builder, Value *condition, Value *if_true, Value *if_false) {
@@ -211,7 +262,7 @@ static void verify_constant(Context *ctx, Op *op) {
         op_fail(ctx, op, "needs a signless type such as i%u, not %s", type->width,
                 type_text(ctx, type));
     if (type->kind == TYPE_VECTOR && type->scalable &&
-        (value->kind != ATTR_DENSE || value->blob->size != dense_element_size(type->element)))
+        (value->kind != ATTR_DENSE || !dense_is_splat(value)))
         op_fail(ctx, op, "needs one value for all the elements of a scalable vector");
 }
 

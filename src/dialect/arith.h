@@ -104,15 +104,31 @@ static inline const Attr *value_constant(const Value *value) {
 // Whether `value` is a constant integer or index of at most 64 bits.
 bool value_integer(const Value *value, int64_t *integer);
 
+// Whether `value` is a constant integer, index or float of at most 64 bits, or a splat of one. Its
+// bits are zero-extended.
+bool value_uniform(const Value *value, uint64_t *bits);
+
+// If `value` is the complement of another, as `xori %c, true` is: that one. Else NULL.
+Value *value_inverted(const Value *value);
+
+// The bits of one element of an ATTR_DENSE of such numbers.
+uint64_t dense_bits(const Attr *dense, size_t index);
+
 // An arith.constant of a typed attribute.
 Value *build_constant(Builder *builder, const Attr *value);
 Value *build_index_constant(Builder *builder, int64_t value);
+// A constant that can replace a result of a scalar op, with these bits in each element. It is of
+// the index dialect if the op is. Returns NULL if the type has dynamic sizes or is over 64 bits
+// wide.
+Value *build_uniform_for(Builder *builder, const Op *op, uint32_t result, uint64_t bits);
 // The value itself, or a new constant.
 Value *build_mixed(Builder *builder, Mixed index);
 // An op such as OP_ARITH_MULI, whose result has the type of its two operands.
 Value *build_binary(Builder *builder, unsigned kind, Value *left, Value *right);
 Value *build_cmpi(Builder *builder, IntegerPredicate predicate, Value *left, Value *right);
 Value *build_cmpf(Builder *builder, FloatPredicate predicate, Value *left, Value *right);
+// `condition` is an i1.
+Value *build_not(Builder *builder, Value *condition);
 Value *build_select(Builder *builder, Value *condition, Value *if_true, Value *if_false);
 
 // Names a result `prefix`, then the integer, then `suffix`, as in %c4_i32.

@@ -1,5 +1,6 @@
 #include "dialect/cf.h"
 
+#include "dialect/arith.h"
 #include "dialect/flow.h"
 #include "dialect/ops.h"
 #include "dialect/scalar.h"
@@ -29,11 +30,8 @@ Span branch_operands(const Op *op, uint32_t successor) {
     return span;
 }
 
-// Zero-extended.
 static uint64_t case_value(const Op *op, uint32_t position) {
-    uint64_t bits = 0;
-    dense_read(op_props(op)[SWITCH_VALUES], position, 1, &bits);
-    return bits;
+    return dense_bits(op_props(op)[SWITCH_VALUES], position);
 }
 
 uint32_t branch_taken(const Op *op, uint64_t bits) {
@@ -43,6 +41,33 @@ uint32_t branch_taken(const Op *op, uint64_t bits) {
         if (case_value(op, i - 1) == bits)
             return i;
     return 0;
+}
+
+static bool fold_assert(Builder *builder, Op *op) {
+    (void)builder;
+    uint64_t holds;
+    if (!value_uniform(op_operand(op, 0), &holds) || !holds)
+        return false;
+    op_erase(op);
+    return true;
+}
+
+// A choice that is constant, or that has only one outcome, is a plain branch.
+static bool fold_choice(Builder *builder, Op *op) {
+    uint64_t bits = 0;
+    bool is_moot =
+        op->successor_count == 1 || (op->kind == OP_CF_COND_BR && op->operand_count == 1 &&
+                                     op_successors(op)[0] == op_successors(op)[1]);
+    if (!is_moot && !value_uniform(op_operand(op, 0), &bits))
+        return false;
+    uint32_t taken = branch_taken(op, bits);
+    Span passed = branch_operands(op, taken);
+    Op *branch = build_op(builder, OP_CF_BR, (OpCounts){.operands = passed.count, .successors = 1});
+    for (uint32_t i = 0; i < passed.count; i++)
+        op_set_operand(branch, i, op_operand(op, passed.first + i));
+    op_successors(branch)[0] = op_successors(op)[taken];
+    op_erase(op);
+    return true;
 }
 
 static void verify_edge(Context *ctx, const Op *op, uint32_t successor, Span operands) {

@@ -91,6 +91,26 @@ static void infer_indirect_call(Parser *parser, OpState *state) {
     state_set_signature(parser, state, 1, type);
 }
 
+// A call of a func.constant is a direct call.
+static bool fold_indirect_call(Builder *builder, Op *op) {
+    const Op *callee = value_op_of_kind(op_operand(op, 0), OP_FUNC_CONSTANT);
+    if (!callee || op->attrs)
+        return false;
+    OpCounts counts = {.operands = op->operand_count - 1, .results = op->result_count};
+    Op *call = build_op(builder, OP_FUNC_CALL, counts);
+    op_props(call)[CALL_CALLEE] = op_props(callee)[0];
+    op_props(call)[CALL_ARG_ATTRS] = op_props(op)[0];
+    op_props(call)[CALL_RES_ATTRS] = op_props(op)[1];
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        op_set_operand(call, i, op_operand(op, 1 + i));
+    for (uint32_t i = 0; i < call->result_count; i++) {
+        call->results[i].type = op->results[i].type;
+        value_replace(op_result(op, i), op_result(call, i));
+    }
+    op_erase(op);
+    return true;
+}
+
 static void verify_constant(Context *ctx, Op *op, Symbols *symbols) {
     const Type *type = referenced_type(ctx, op, symbols);
     if (type != op->results[0].type)

@@ -1,5 +1,6 @@
 // The index dialect.
 #include "dialect/arith.h"
+#include "dialect/folds.h"
 #include "dialect/ops.h"
 #include "ir/describe.h"
 #include "text/parser.h"

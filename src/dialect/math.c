@@ -1,4 +1,5 @@
 // The math dialect.
+#include "dialect/folds.h"
 #include "dialect/ops.h"
 #include "ir/verify.h"
 

@@ -3,6 +3,7 @@
 
 #include "dialect/arith.h"
 #include "dialect/flow.h"
+#include "dialect/folds.h"
 #include "dialect/mixed.h"
 #include "dialect/ops.h"
 #include "ir/describe.h"

@@ -102,6 +102,10 @@ static inline bool op_has(const Op *op, OpTraits traits) {
     return (op->info->traits & traits) != 0;
 }
 
+static inline bool op_is_of_dialect(const Op *op, const Dialect *dialect) {
+    return (uint32_t)(op->kind - dialect->ops[0].kind) < dialect->op_count;
+}
+
 static inline uint32_t use_position(const Use *use) {
     return (uint32_t)(use - op_uses(use->user));
 }

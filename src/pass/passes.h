@@ -16,6 +16,10 @@ void eliminate_common_subexpressions(Context *ctx, Op *function);
 // Both of the above, in one sweep.
 void simplify(Context *ctx, Op *function);
 
+// Removes unused ops without effects, and the unused results of loops and conditionals. The
+// function need not be freshly numbered.
+void remove_dead_code(Context *ctx, Op *function);
+
 void fuse_elementwise_ops(Context *ctx, Op *function);
 void fold_unit_extent_dims(Context *ctx, Op *function);
 void generalize_named_ops(Context *ctx, Op *function);

@@ -1,0 +1,256 @@
+// Folding, value numbering and the removal of dead code, in one sweep over a function.
+//
+// Ops are taken in an order in which definitions come before uses, so an op is folded when its
+// operands are final, and one visit is enough. Ops that a fold makes are taken next. Once a block
+// is done, a backward pass removes what has become dead in it.
+//
+// Why it ends: each fold removes an op, looks past one to an earlier value, or takes an op one way
+// toward a normal form (constants on the right, static sizes, a smaller map), and none undoes
+// another. The folds come from many dialects, so the sweep also rations them in proportion to the
+// size of the function. Running out would leave valid IR that is less simple.
+#include "dialect/ops.h"
+#include "pass/branches.h"
+#include "pass/dead_code.h"
+#include "pass/effects.h"
+#include "pass/numbering.h"
+#include "pass/passes.h"
+#include "pass/size_folds.h"
+
+enum { FOLDS_PER_VALUE_OR_OP = 32 };
+
+// Joined blocks can make more branches constant. Each round that joins some is followed by another.
+enum { MAX_BRANCH_ROUNDS = 4 };
+
+typedef struct {
+    Context *ctx;
+    Sizes *sizes; // NULL unless it folds.
+    bool merges;  // Equal ops. Folding always merges constants.
+    Numbering numbering;
+    ARRAY(const Block *) settled_in; // By op: where it was when the sweep was done with it.
+    uint64_t folds_left;
+    uint64_t writes; // Names the run of ops, in one block, in which nothing has changed memory.
+    Block *entry;
+    Op *first_old_constant; // The foremost at the top that the function had from the start.
+    uint32_t old_op_count;
+} Sweep;
+
+static void settle(Sweep *sweep, const Op *op) {
+    *TABLE_AT(&sweep->ctx->scratch, sweep->settled_in, op->id) = op->block;
+}
+
+static bool is_settled(const Sweep *sweep, const Op *op) {
+    return op->id < sweep->settled_in.count && sweep->settled_in.items[op->id] == op->block;
+}
+
+static void replace_with_equal(Op *op, const Op *equal) {
+    for (uint32_t i = 0; i < op->result_count; i++)
+        value_replace(op_result(op, i), op_result(equal, i));
+    op_erase(op);
+}
+
+// MLIR leaves the constants that open a function in place, and puts each other one in front of them
+// all: first those that were there, and then those that folds have made.
+static void hoist_constant(Sweep *sweep, Op *op) {
+    bool is_old = op->id < sweep->old_op_count;
+    Op *first_old = sweep->first_old_constant;
+    bool opens =
+        op->block == sweep->entry && (!op->previous || op_has(op->previous, TRAIT_CONSTANT));
+    if (is_old && (!opens || !first_old))
+        sweep->first_old_constant = op;
+    if (is_old && opens)
+        return;
+    op_detach(op);
+    bool behind_new = is_old && first_old && first_old->block == sweep->entry;
+    op_insert(sweep->entry, behind_new ? first_old : sweep->entry->first, op);
+}
+
+static void gather_constant(Sweep *sweep, Op *op) {
+    uint64_t hash = op_hash(op);
+    const Op *equal = numbering_find(&sweep->numbering, op, hash);
+    if (equal) {
+        replace_with_equal(op, equal);
+        return;
+    }
+    if (!is_settled(sweep, op)) {
+        hoist_constant(sweep, op);
+        numbering_add(&sweep->numbering, op, hash);
+        settle(sweep, op);
+    }
+}
+
+// Whether an op may follow that `op` dominates, other than a terminator.
+static bool is_followed(const Op *op) {
+    const Op *next = op->next;
+    return next && (next->next || next->successor_count || next->region_count);
+}
+
+// Returns whether an equal op has replaced this one.
+static bool merge(Sweep *sweep, Op *op, Effects effects) {
+    if (!op->result_count || (effects & ~EFFECT_READ))
+        return false;
+    // Mixing a word into a hash is one to one, so ops that are equal but for this never meet.
+    uint64_t hash = op_hash(op);
+    if (effects)
+        hash = hash_word(hash, sweep->writes);
+    else if (op->kind == OP_LINALG_INDEX)
+        hash = hash_pointer(hash, op->block);
+    const Op *equal = numbering_find(&sweep->numbering, op, hash);
+    if (equal)
+        replace_with_equal(op, equal);
+    else if (op->block == sweep->entry && !sweep->entry->next)
+        numbering_add(&sweep->numbering, op, hash);
+    else if (is_followed(op))
+        numbering_add_scoped(&sweep->numbering, op, hash);
+    return equal != NULL;
+}
+
+static bool fold(Sweep *sweep, Op *op) {
+    if (!sweep->sizes || !sweep->folds_left)
+        return false;
+    Builder builder = builder_before(sweep->ctx, op);
+    bool (*hook)(Builder *, Op *) = op->info->def->fold;
+    bool changed = (hook && hook(&builder, op)) || fold_with_sizes(sweep->sizes, &builder, op);
+    sweep->folds_left -= changed;
+    return changed;
+}
+
+// The first op of `block` that is left to do, after a fold of `op`. An erased op still points to
+// what followed it.
+static Op *resume_after_fold(const Sweep *sweep, const Block *block, Op *op) {
+    while (op && !op->block)
+        op = op->next;
+    Op *next = op && op->block == block ? op : NULL;
+    for (Op *earlier = next ? next->previous : block->last; earlier && !is_settled(sweep, earlier);
+         earlier = earlier->previous)
+        next = earlier;
+    return next;
+}
+
+static Effects sweep_region(Sweep *sweep, Region *region);
+
+static Effects sweep_regions(Sweep *sweep, Op *op) {
+    if (!op_has_open_regions(op))
+        return op_effects(op);
+    Effects inside = EFFECT_NONE;
+    for (uint32_t i = 0; i < op->region_count; i++)
+        inside |= sweep_region(sweep, op_region(op, i));
+    return op_own_effects(op) | inside;
+}
+
+// Returns the next op to take, and adds the effects of this one to `all`.
+static Op *sweep_op(Sweep *sweep, Op *op, Effects *all) {
+    Block *block = op->block;
+    Op *next = op->next;
+    if (op_is_unused(op) && !op->region_count && op_is_removable(op)) {
+        op_erase(op);
+        return next;
+    }
+    if (sweep->sizes && op_has(op, TRAIT_CONSTANT)) {
+        gather_constant(sweep, op);
+        return next;
+    }
+    // Folding first spares the regions that go away, and folding again sees what they have become.
+    if (fold(sweep, op))
+        return resume_after_fold(sweep, block, op);
+    Effects effects = op_own_effects(op);
+    if (op->region_count) {
+        uint64_t folds_left = sweep->folds_left;
+        effects = sweep_regions(sweep, op);
+        if ((folds_left != sweep->folds_left || !op_has(op, TRAIT_STRUCTURED)) && fold(sweep, op))
+            return resume_after_fold(sweep, block, op);
+    }
+    *all |= effects;
+    sweep->writes += (effects & EFFECT_ANY) != 0;
+    if (sweep->merges && merge(sweep, op, effects))
+        return next;
+    if (sweep->sizes) {
+        settle(sweep, op);
+        sizes_visit(sweep->sizes, op);
+    }
+    return next;
+}
+
+// Leaves the block's scope open, for the blocks that it dominates.
+static Effects enter_block(Sweep *sweep, Block *block) {
+    if (sweep->sizes)
+        sizes_enter(sweep->sizes, block);
+    Effects effects = EFFECT_NONE;
+    uint64_t outer_writes = sweep->writes;
+    sweep->writes = (uint64_t)block->id << 32;
+    for (Op *op = block->first; op;)
+        op = sweep_op(sweep, op, &effects);
+    sweep->writes = outer_writes;
+    return effects;
+}
+
+static void leave_block(Sweep *sweep, Block *block, uint32_t scope) {
+    numbering_leave(&sweep->numbering, scope);
+    if (sweep->sizes)
+        sizes_leave(sweep->sizes);
+    remove_dead_code_in_block(sweep->ctx, block, sweep->sizes ? DEAD_OPS_AND_RESULTS : DEAD_OPS);
+}
+
+static Effects sweep_dominator_tree(Sweep *sweep, const Region *region) {
+    typedef struct {
+        DominatingBlock place;
+        uint32_t scope;
+    } OpenBlock;
+    DominatorOrder order = order_by_dominance(sweep->ctx, region);
+    ARRAY(OpenBlock) open = {0};
+    Effects effects = EFFECT_NONE;
+    for (uint32_t i = 0; i < order.count; i++) {
+        OpenBlock entered = {order.items[i], numbering_enter(&sweep->numbering)};
+        ARRAY_PUSH(&sweep->ctx->scratch, open, entered);
+        effects |= enter_block(sweep, entered.place.block);
+        while (open.count && ARRAY_LAST(open).place.end == i + 1) {
+            OpenBlock done = ARRAY_POP(open);
+            leave_block(sweep, done.place.block, done.scope);
+        }
+    }
+    return effects;
+}
+
+static Effects sweep_region(Sweep *sweep, Region *region) {
+    Block *block = region->first;
+    if (!block)
+        return EFFECT_NONE;
+    if (!block->next) {
+        uint32_t scope = numbering_enter(&sweep->numbering);
+        Effects effects = enter_block(sweep, block);
+        leave_block(sweep, block, scope);
+        return effects;
+    }
+    Effects effects = EFFECT_NONE;
+    for (uint32_t round = 0; round < MAX_BRANCH_ROUNDS; round++) {
+        effects = sweep_dominator_tree(sweep, region);
+        if (!sweep->sizes || !tidy_branches(sweep->ctx, region))
+            break;
+    }
+    return effects;
+}
+
+static void sweep_function(Context *ctx, Op *function, bool folds, bool merges) {
+    Sweep sweep = {.ctx = ctx,
+                   .sizes = folds ? sizes_new(ctx) : NULL,
+                   .merges = merges,
+                   .numbering = {.ctx = ctx},
+                   .folds_left =
+                       ((uint64_t)ctx->op_count + ctx->value_count) * FOLDS_PER_VALUE_OR_OP,
+                   .entry = op_body(function),
+                   .old_op_count = ctx->op_count};
+    if (folds)
+        ARRAY_RESERVE(&ctx->scratch, sweep.settled_in, ctx->op_count);
+    sweep_region(&sweep, op_region(function, 0));
+}
+
+void canonicalize(Context *ctx, Op *function) {
+    sweep_function(ctx, function, true, false);
+}
+
+void eliminate_common_subexpressions(Context *ctx, Op *function) {
+    sweep_function(ctx, function, false, true);
+}
+
+void simplify(Context *ctx, Op *function) {
+    sweep_function(ctx, function, true, true);
+}
