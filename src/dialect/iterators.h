@@ -11,6 +11,7 @@ extern const EnumCase iterator_cases[];
 
 // Both ops have these as their first properties.
 enum { PROP_INDEXING_MAPS, PROP_ITERATOR_TYPES };
+enum { GENERIC_DOC = PROP_ITERATOR_TYPES + 1, GENERIC_LIBRARY_CALL };
 
 const Attr *attr_iterators(Context *ctx, const EnumDef *def, uint32_t count, DimSet reductions);
 

@@ -5,7 +5,6 @@
 #include "ir/signature.h"
 
 enum { INPUTS, INITS };
-enum { GENERIC_DOC = PROP_ITERATOR_TYPES + 1, GENERIC_LIBRARY_CALL };
 
 static void parse_group(Parser *parser, OpState *state, uint32_t group) {
     expect(parser, "(");

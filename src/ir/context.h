@@ -31,6 +31,12 @@ typedef struct {
     size_t lines_before; // In the named file, if the text is only a part of it.
 } Source;
 
+// Asked before `op` is fused into `into`, and with a NULL `into` before it is rewritten at all.
+typedef struct {
+    bool (*allows)(void *data, const Op *op, const Op *into);
+    void *data;
+} FusionHook;
+
 typedef struct {
     Arena arena;   // IR and interned records.
     Arena scratch; // Working memory, released after each phase and each pass on a function.
@@ -38,6 +44,7 @@ typedef struct {
     Interner types, attrs, affine_exprs, blobs;
     OpTable *ops;
     HashSet linalg_nests; // A cache of what the names of linalg ops imply.
+    FusionHook fusion_hook;
     ARRAY(Source) sources;
     uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
     uint32_t thread_limit;                       // See ir/parallel.h; 0 for one a processor.

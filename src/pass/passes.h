@@ -20,7 +20,14 @@ void simplify(Context *ctx, Op *function);
 // function need not be freshly numbered.
 void remove_dead_code(Context *ctx, Op *function);
 
+// Fuses kernels, and places the reshapes between them where the fewest are needed.
 void fuse_elementwise_ops(Context *ctx, Op *function);
+
+typedef enum { BY_EXPANSION, BY_COLLAPSING, BY_LINEARIZATION } ReshapeMethod;
+
+// Moves reshapes through ops by one method, wherever it is legal.
+void fuse_reshapes(Context *ctx, Op *function, ReshapeMethod method);
+
 void fold_unit_extent_dims(Context *ctx, Op *function);
 void generalize_named_ops(Context *ctx, Op *function);
 

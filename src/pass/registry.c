@@ -2,17 +2,24 @@
 
 #include "pass/passes.h"
 
-// The help of an option that steers mlir-opt's search, which pleat does not make.
-#define IGNORED "No effect; scripts for mlir-opt pass it"
+static void run_fuse_reshapes(Context *ctx, Op *function, const PassValue *values) {
+    fuse_reshapes(ctx, function, (ReshapeMethod)values[0].choice);
+}
 
 const PassDef pass_table[] = {
-    {"O", "Fuse through reshapes and simplify: the best of all passes", .on_function = NULL},
+    {"O", "Fuse through reshapes and simplify: the best of all passes", .on_function = optimize},
     {"canonicalize", "Fold ops, gather constants and remove dead code",
-     .options = {{"max-iterations", NULL, IGNORED},
-                 {"region-simplify", "normal|aggressive|disabled", IGNORED},
-                 {"top-down", "true|false|1|0", IGNORED}},
      .on_function = canonicalize},
     {"cse", "Merge equal ops and remove dead code", .on_function = eliminate_common_subexpressions},
+    {"linalg-fuse-elementwise-ops", "Fuse linalg ops, through the reshapes between them",
+     .on_function = fuse_elementwise_ops},
+    {"linalg-fold-unit-extent-dims", "Drop the unit dims of generic ops, slices, pads and concats",
+     .on_function = fold_unit_extent_dims},
+    {"fuse-reshapes",
+     "Move reshapes through linalg ops by one method, whatever the profit",
+     {{"by", "expansion|collapsing|linearization",
+       "Split loops, merge loops, or fold the reshape into indexing maps"}},
+     .on_function_with = run_fuse_reshapes},
     {"linalg-generalize-named-ops", "Rewrite named linalg ops as linalg.generic",
      .on_function = generalize_named_ops},
 };

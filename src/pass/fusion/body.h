@@ -1,0 +1,19 @@
+// The scalar side of kernels: what their bodies read, and writing those bodies out.
+#ifndef PLEAT_PASS_FUSION_BODY_H
+#define PLEAT_PASS_FUSION_BODY_H
+
+#include "pass/fusion/graph.h"
+
+// The input that a kernel with no members only copies to `output`, if that is all that it does.
+const Access *kernel_source(const Node *node, const Access *output);
+
+// Makes the body use the first of any inputs that read the same elements, and drops the others.
+void drop_repeated_inputs(Node *node);
+
+// The value of a term whose body has been emitted so far.
+Value *build_term(Builder *builder, Term *term);
+
+// Copies the members' scalar ops, in order. The terms of the node's accesses have their values.
+void emit_members(Planner *planner, Builder *builder, const Node *node);
+
+#endif

@@ -1,0 +1,237 @@
+#include "pass/fusion/carry.h"
+
+#include "dialect/ops.h"
+#include "dialect/tensor.h"
+#include "pass/fusion/control.h"
+#include "pass/fusion/plan.h"
+#include "pass/reshape.h"
+
+// A tensor's shape as values that dominate the loop or branch.
+typedef struct {
+    Mixed *sizes;
+    uint32_t rank;
+} Target;
+
+// A result that is to be carried in another shape.
+typedef struct {
+    Value *result;
+    Target old, new;
+} Change;
+
+// The size analysis is done before the first change, which alters types in place.
+typedef struct {
+    Context *ctx;
+    Sizes *sizes;
+    bool pushes;
+    ARRAY(Change) changes;
+    ARRAY(Op *) invariants;
+} Carrier;
+
+static Value *carried_init(const Value *result) {
+    const Op *loop = result->op;
+    return op_operand(loop, loop->operand_count - loop->result_count + result->position);
+}
+
+static Value *carried_arg(const Value *result) {
+    return &op_body(result->op)->args[1 + result->position];
+}
+
+static Use *yield_use(const Value *result, uint32_t region) {
+    return &op_uses(op_region(result->op, region)->first->last)[result->position];
+}
+
+static bool is_movable_reshape(const Carrier *carrier, const Op *op) {
+    return op && op->kind != OP_TENSOR_CAST && op_is_reshape(carrier->sizes, op) &&
+           user_allows_rewrite(carrier->ctx, op);
+}
+
+// What `value` is a reshape of, by a chain that serves nothing else; NULL if it is not one.
+static Value *chain_start(const Carrier *carrier, Value *value) {
+    Value *start = value;
+    while (value_has_one_use(start) && is_movable_reshape(carrier, value_op(start)))
+        start = op_operand(start->op, 0);
+    return start == value ? NULL : start;
+}
+
+// What `value` is reshaped to, if that is its only use; else NULL.
+static Value *chain_end(const Carrier *carrier, Value *value) {
+    Value *end = value;
+    while (value_has_one_use(end) && is_movable_reshape(carrier, end->uses->user) &&
+           use_position(end->uses) == 0)
+        end = op_result(end->uses->user, 0);
+    return end == value ? NULL : end;
+}
+
+static SizeShape kept_shape(const Carrier *carrier, Value *value) {
+    if (!value)
+        return (SizeShape){0};
+    Size *sizes = ARENA_NEW(&carrier->ctx->scratch, Size, value->type->rank);
+    sizes_of_shape(carrier->sizes, value, sizes);
+    return (SizeShape){sizes, value->type->rank};
+}
+
+// The shape if both are that one, else no shape.
+static SizeShape agreed(SizeShape a, SizeShape b) {
+    bool agree = a.sizes && b.sizes && a.rank == b.rank;
+    for (uint32_t d = 0; agree && d < a.rank; d++)
+        agree = size_same(a.sizes[d], b.sizes[d]);
+    return agree ? a : (SizeShape){0};
+}
+
+static bool takes_any_shape(const Value *value) {
+    const Op *op = value_op(value);
+    return op &&
+           (op->kind == OP_ARITH_CONSTANT || op->kind == OP_TENSOR_EMPTY || op_is_plain_fill(op));
+}
+
+static bool is_available(const Carrier *carrier, SizeShape shape, const Op *op) {
+    for (uint32_t d = 0; d < shape.rank; d++)
+        if (!sizes_available(carrier->sizes, shape.sizes[d], op))
+            return false;
+    return shape.sizes != NULL;
+}
+
+// The shape that a result has outside its op.
+static SizeShape outer_shape(const Carrier *carrier, Value *result) {
+    SizeShape after = kept_shape(carrier, chain_end(carrier, result));
+    if (result->op->kind == OP_SCF_IF || takes_any_shape(carried_init(result)))
+        return after;
+    return agreed(after, kept_shape(carrier, chain_start(carrier, carried_init(result))));
+}
+
+// The shape that a result has in the block just visited, if it can be computed outside.
+static SizeShape inner_shape(const Carrier *carrier, Value *result, uint32_t region) {
+    SizeShape shape = kept_shape(carrier, chain_start(carrier, yield_use(result, region)->value));
+    if (result->op->kind == OP_SCF_FOR)
+        shape = agreed(shape, kept_shape(carrier, chain_end(carrier, carried_arg(result))));
+    return is_available(carrier, shape, result->op) ? shape : (SizeShape){0};
+}
+
+static Size element_count(const Carrier *carrier, SizeShape shape) {
+    Size count = size_constant(1);
+    for (uint32_t d = 0; d < shape.rank; d++)
+        if (!size_multiply(sizes_algebra(carrier->sizes), count, shape.sizes[d], &count))
+            return size_constant(0);
+    return count;
+}
+
+static Target build_target(const Carrier *carrier, SizeShape shape, Op *op) {
+    Builder builder = builder_before(carrier->ctx, op);
+    Target target = {ARENA_NEW(&carrier->ctx->scratch, Mixed, shape.rank), shape.rank};
+    for (uint32_t d = 0; d < shape.rank; d++)
+        target.sizes[d] = build_size(carrier->sizes, &builder, shape.sizes[d]);
+    return target;
+}
+
+// Sizes that are known before the op are the same in every iteration and branch.
+static void plan_change(Carrier *carrier, Value *result, SizeShape new) {
+    SizeShape old = kept_shape(carrier, result);
+    if (!is_available(carrier, new, result->op) || !is_available(carrier, old, result->op) ||
+        agreed(old, new).sizes)
+        return;
+    Size count = element_count(carrier, old);
+    if (size_is(count, 0) || !size_same(count, element_count(carrier, new)))
+        return;
+    Change change = {result, build_target(carrier, old, result->op),
+                     build_target(carrier, new, result->op)};
+    ARRAY_PUSH(&carrier->ctx->scratch, carrier->changes, change);
+}
+
+// A reshape that is valid wherever its source is, and whose source is from outside its block.
+static bool is_invariant(const Carrier *carrier, const Op *op) {
+    return op->operand_count == 1 && value_block(op_operand(op, 0)) != op->block &&
+           is_movable_reshape(carrier, op) &&
+           (op->kind == OP_TENSOR_COLLAPSE_SHAPE || !type_dynamic_dims(op_operand(op, 0)->type));
+}
+
+static void visit_regions(Carrier *carrier, Op *op);
+
+static void visit_block(Carrier *carrier, Block *block) {
+    bool is_nested = block->region->owner->kind != OP_FUNC_FUNC;
+    FOR_OPS (op, block) {
+        if (op->region_count && op_holds_plannable_blocks(op))
+            visit_regions(carrier, op);
+        else
+            sizes_visit(carrier->sizes, op);
+        if (is_nested && !carrier->pushes && is_invariant(carrier, op))
+            ARRAY_PUSH(&carrier->ctx->scratch, carrier->invariants, op);
+    }
+}
+
+static void visit_regions(Carrier *carrier, Op *op) {
+    bool carries =
+        (op->kind == OP_SCF_FOR || op->kind == OP_SCF_IF) && user_allows_rewrite(carrier->ctx, op);
+    uint32_t count = carries ? op->result_count : 0;
+    SizeShape *shapes = ARENA_NEW(&carrier->ctx->scratch, SizeShape, count);
+    if (op->kind != OP_FUNC_FUNC)
+        sizes_visit(carrier->sizes, op);
+    for (uint32_t region = 0; region < op->region_count; region++) {
+        FOR_BLOCKS (block, op_region(op, region)) {
+            sizes_enter(carrier->sizes, block);
+            visit_block(carrier, block);
+            for (uint32_t i = 0; i < count && !carrier->pushes; i++) {
+                SizeShape shape = inner_shape(carrier, op_result(op, i), region);
+                shapes[i] = region ? agreed(shapes[i], shape) : shape;
+            }
+            sizes_leave(carrier->sizes);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Value *result = op_result(op, i);
+        if (type_is_plain_tensor(result->type))
+            plan_change(carrier, result,
+                        carrier->pushes ? outer_shape(carrier, result) : shapes[i]);
+    }
+}
+
+// These reshapes are general ones, for the folder to make the best of.
+static void reshape_use(Context *ctx, Use *use, Target target) {
+    Builder builder = builder_before(ctx, use->user);
+    use_set(use, build_tensor_reshape(&builder, use->value, target.sizes, target.rank));
+}
+
+// Gives the value another type, and its uses a reshape of it back to the one that they had.
+static void retype(Builder builder, Value *value, const Type *type, Target old) {
+    const Type *old_type = value->type;
+    Value former = {.type = old_type};
+    value_replace(value, &former);
+    value->type = type;
+    Value *back = build_tensor_reshape(&builder, value, old.sizes, old.rank);
+    value_replace(&former, build_tensor_cast(&builder, back, old_type));
+}
+
+static void apply_change(Context *ctx, const Change *change) {
+    Value *result = change->result;
+    Op *op = result->op;
+    for (uint32_t region = 0; region < op->region_count; region++)
+        reshape_use(ctx, yield_use(result, region), change->new);
+    const Type *type = yield_use(result, 0)->value->type;
+    if (op->kind == OP_SCF_FOR) {
+        reshape_use(ctx, &op_uses(op)[op->operand_count - op->result_count + result->position],
+                    change->new);
+        retype(builder_before(ctx, op_body(op)->first), carried_arg(result), type, change->old);
+    }
+    retype((Builder){ctx, op->block, op->next, op->loc}, result, type, change->old);
+}
+
+static bool move_reshapes(Context *ctx, Op *function, bool pushes) {
+    Carrier carrier = {.ctx = ctx, .sizes = sizes_new(ctx), .pushes = pushes};
+    visit_regions(&carrier, function);
+    FOR_EACH (item, carrier.invariants) {
+        Op *op = *item;
+        Op *owner = op_parent(op);
+        op_detach(op);
+        op_insert(owner->block, owner, op);
+    }
+    FOR_EACH (change, carrier.changes)
+        apply_change(ctx, change);
+    return carrier.changes.count || carrier.invariants.count;
+}
+
+bool push_reshapes_in(Context *ctx, Op *function) {
+    return move_reshapes(ctx, function, true);
+}
+
+bool pull_reshapes_out(Context *ctx, Op *function) {
+    return move_reshapes(ctx, function, false);
+}

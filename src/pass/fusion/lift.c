@@ -1,0 +1,180 @@
+#include "pass/fusion/lift.h"
+
+#include "dialect/ops.h"
+#include "pass/effects.h"
+#include "pass/fusion/control.h"
+#include "pass/fusion/phases.h"
+#include "pass/reshape.h"
+
+bool value_is_reshapable(const Graph *graph, Value *value) {
+    const Type *type = value->type;
+    if (!type_is_plain_tensor(type))
+        return false;
+    int64_t count = 1;
+    for (uint32_t d = 0; d < type->rank; d++) {
+        int64_t factor = type->shape[d] != DYNAMIC
+                             ? type->shape[d]
+                             : sizes_of_dim(graph->planner->sizes, value, d).factor;
+        if (factor <= 0 || __builtin_mul_overflow(count, factor, &count))
+            return false;
+    }
+    return true;
+}
+
+// Whether both values have the same number of elements whatever the symbols are, which the cuts of
+// one tensor rely on. A valid reshape may keep the count for reasons that the analysis cannot see.
+static bool counts_agree(const Graph *graph, Value *a, Value *b) {
+    if (!type_dynamic_dims(a->type) && !type_dynamic_dims(b->type))
+        return true;
+    Size counts[2] = {size_constant(1), size_constant(1)};
+    Value *values[2] = {a, b};
+    for (uint32_t i = 0; i < 2; i++)
+        for (uint32_t d = 0; d < values[i]->type->rank; d++)
+            if (!size_multiply(graph->planner->algebra, counts[i],
+                               sizes_of_dim(graph->planner->sizes, values[i], d), &counts[i]))
+                return false;
+    return size_same(counts[0], counts[1]);
+}
+
+static bool sizes_are_available(const Graph *graph, Value *value, const Op *op) {
+    Sizes *sizes = graph->planner->sizes;
+    for (uint32_t d = 0; d < value->type->rank; d++)
+        if (value->type->shape[d] == DYNAMIC &&
+            !sizes_available(sizes, sizes_of_dim(sizes, value, d), op))
+            return false;
+    return true;
+}
+
+static bool lift_reshape(Graph *graph, Op *op) {
+    if (!op_is_reshape(graph->planner->sizes, op))
+        return false;
+    Value *source = op_operand(op, 0);
+    Value *result = op_result(op, 0);
+    if (!value_is_reshapable(graph, source) || !value_is_reshapable(graph, result) ||
+        !counts_agree(graph, source, result) || !sizes_are_available(graph, result, op))
+        return false;
+    Tensor *tensor = graph_tensor(graph, source);
+    if (!tensor->reshape)
+        tensor->reshape = op;
+    graph_add_alias(graph, result, tensor);
+    graph->reshape_count += reshape_cost(op);
+    return true;
+}
+
+static void pin_operands(Graph *graph, Node *node, Op *op, bool only_captures) {
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        Value *value = op_operand(op, i);
+        // A value from inside the node's op is unknown to the graph, and so is a root with no
+        // reshapes from an outer block. Neither can be affected by the plan.
+        if (!type_is_plain_tensor(value->type) ||
+            (only_captures && value_block(value) != graph->block))
+            continue;
+        Access *pin = node_add_access(graph, node, ROLE_PINNED, value);
+        pin->use = &op_uses(op)[i];
+        access_attach(pin, graph_tensor(graph, value));
+        if (op->kind == OP_BUFFERIZATION_TO_BUFFER ||
+            op->kind == OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION)
+            pin->tensor->is_memory = true;
+    }
+}
+
+static void pin_captures(Graph *graph, Node *node, const Op *op) {
+    for (uint32_t i = 0; i < op->region_count; i++) {
+        FOR_BLOCKS (block, op_region(op, i)) {
+            FOR_OPS (inner, block) {
+                pin_operands(graph, node, inner, true);
+                pin_captures(graph, node, inner);
+            }
+        }
+    }
+}
+
+// A later block of the region may use a value of this one: as it is, and at any time.
+static void pin_uses_in_other_blocks(Graph *graph) {
+    Node *node = graph->last;
+    if (!node || node->op != graph->block->last) {
+        node = node_new(graph, graph->block->last);
+        node->position = UINT32_MAX;
+        graph_insert(graph, graph->last, node);
+    }
+    FOR_OPS (op, graph->block) {
+        for (uint32_t i = 0; i < op->result_count; i++) {
+            Value *value = op_result(op, i);
+            if (!type_is_plain_tensor(value->type))
+                continue;
+            FOR_USES (use, value) {
+                const Op *user = use->user;
+                while (user->block->region != graph->block->region)
+                    user = op_parent(user);
+                if (user->block == graph->block)
+                    continue;
+                Access *pin = node_add_access(graph, node, ROLE_PINNED, value);
+                pin->use = use;
+                access_attach(pin, graph_tensor(graph, value));
+            }
+        }
+    }
+}
+
+static void attach_accesses(Graph *graph, Node *node) {
+    bool is_memory = false;
+    FOR_ACCESSES (access, node) {
+        if (access->role == ROLE_INDEX)
+            continue;
+        access_attach(access, graph_tensor(graph, access->value));
+        // A slice may be a view of its source.
+        access->tensor->is_memory |= is_memory;
+        is_memory = node->kind == NODE_EXTRACT && access->tensor->is_memory;
+    }
+}
+
+static bool has_tensors(const Op *op) {
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        if (op_operand(op, i)->type->kind == TYPE_TENSOR)
+            return true;
+    return op->region_count > 0;
+}
+
+// Returns NULL if the op needs no node.
+static Node *lift_op(Graph *graph, Op *op) {
+    if (!has_tensors(op))
+        return NULL;
+    Node *node = NULL;
+    if (op->result_count && user_allows_rewrite(graph->planner->ctx, op)) {
+        if (op_is_plain_fill(op) || lift_reshape(graph, op))
+            return NULL;
+        node = node_new(graph, op);
+        bool is_kernel = op_has(op, TRAIT_STRUCTURED | TRAIT_ELEMENTWISE);
+        if (is_kernel ? lift_kernel(graph, node) : lift_mover(graph, node))
+            attach_accesses(graph, node);
+        else
+            node = NULL;
+    }
+    if (!node) {
+        node = node_new(graph, op);
+        pin_operands(graph, node, op, false);
+    }
+    pin_captures(graph, node, op);
+    return node;
+}
+
+Graph *lift_block(Planner *planner, Block *block) {
+    Arena *arena = &planner->ctx->scratch;
+    Graph *graph = ARENA_NEW(arena, Graph, 1);
+    *graph = (Graph){.planner = planner, .arena = arena, .block = block};
+    uint32_t position = 0;
+    uint32_t epoch = 0;
+    FOR_OPS (op, block) {
+        Node *node = lift_op(graph, op);
+        if (node) {
+            node->position = position++;
+            node->epoch = epoch;
+            graph_insert(graph, graph->last, node);
+        }
+        if (!node || node->kind == NODE_PINNED)
+            epoch += !op_is_removable(op);
+    }
+    if (block->region->first != block->region->last)
+        pin_uses_in_other_blocks(graph);
+    return graph;
+}

@@ -1,0 +1,20 @@
+// Turning one op into a node.
+//
+// Each function gives a fresh pinned `node` its kind, loops and accesses, or returns false, after
+// which the node is of no use. The accesses have their original values but no tensors yet.
+#ifndef PLEAT_PASS_FUSION_LIFT_H
+#define PLEAT_PASS_FUSION_LIFT_H
+
+#include "pass/fusion/graph.h"
+
+// A structured op, or a scalar op on tensors.
+bool lift_kernel(Graph *graph, Node *node);
+
+// An extract_slice, insert_slice, pad or concat.
+bool lift_mover(Graph *graph, Node *node);
+
+// Whether a value is a tensor whose shape the planner can change: one with no encoding, that has
+// some elements and not too many to count.
+bool value_is_reshapable(const Graph *graph, Value *value);
+
+#endif

@@ -1,0 +1,197 @@
+// Slices, pads and concats as loop nests. All their operands share the same axes; a dim that they
+// take whole is a parallel loop, and any other is ragged.
+//
+// A ragged loop's extent is the largest number that divides every size and offset along its dim.
+// So a cut passes through the dim exactly when it divides that extent: rows 8 to 24 of 32 are rows
+// 1 to 3 of 4, each of 8 rows.
+#include "dialect/ops.h"
+#include "dialect/tensor.h"
+#include "pass/fusion/lift.h"
+
+// One dim of a mover.
+typedef struct {
+    Placement placement; // In elements.
+    Size *extents;       // For each access.
+} MoverDim;
+
+static int64_t common_factor(int64_t a, int64_t b) {
+    while (b) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static Size divided(Size size, int64_t factor) {
+    return (Size){size.factor / factor, size.symbols};
+}
+
+static bool is_whole(const Node *node, const MoverDim *dim) {
+    for (uint32_t i = 1; i < access_count(node); i++)
+        if (!size_same(dim->extents[i], dim->extents[0]))
+            return false;
+    return size_is(dim->placement.before, 0) && size_is(dim->placement.after, 0) &&
+           size_is(dim->placement.step, 1);
+}
+
+static bool is_usable(const Graph *graph, const Node *node, Size size) {
+    return size.factor >= 0 &&
+           (size_is_static(size) || sizes_available(graph->planner->sizes, size, node->op));
+}
+
+static bool add_ragged_loop(Graph *graph, Node *node, const MoverDim *dim) {
+    Placement placement = dim->placement;
+    bool is_strided = !size_is(placement.step, 1);
+    if (!is_usable(graph, node, placement.before) || !is_usable(graph, node, placement.after) ||
+        !is_usable(graph, node, placement.step))
+        return false;
+    int64_t granule =
+        is_strided ? 1 : common_factor(placement.before.factor, placement.after.factor);
+    for (uint32_t i = 0; i < access_count(node); i++)
+        granule = common_factor(granule, dim->extents[i].factor);
+
+    // The large operand must not end up with a unit dim, which would pass for a whole one.
+    if (size_is(dim->extents[node->kind == NODE_EXTRACT ? 0 : access_count(node) - 1], granule))
+        return false;
+
+    uint32_t id =
+        nest_add_loop(&node->nest, (Loop){size_constant(granule), LOOP_RAGGED, is_strided});
+    node->placements[id] = (Placement){divided(placement.before, granule),
+                                       divided(placement.after, granule), placement.step};
+    for (uint32_t i = 0; i < access_count(node); i++)
+        ((Size *)access_at(node, i)->axes.multiples)[id] = divided(dim->extents[i], granule);
+    return true;
+}
+
+static bool add_dim(Graph *graph, Node *node, MoverDim dim) {
+    for (uint32_t i = 0; i < access_count(node); i++) {
+        // A pad or a concat works out the size of its result by itself.
+        bool is_given = node->kind < NODE_PAD || access_at(node, i)->role != ROLE_OUTPUT;
+        if (dim.extents[i].factor <= 0 || (is_given && !is_usable(graph, node, dim.extents[i])))
+            return false;
+    }
+    if (!is_whole(node, &dim))
+        return !nest_is_full(&node->nest) && add_ragged_loop(graph, node, &dim);
+    if (size_is(dim.extents[0], 1))
+        return true;
+    if (nest_is_full(&node->nest))
+        return false;
+    nest_add_loop(&node->nest, (Loop){dim.extents[0], LOOP_PARALLEL, false});
+    return true;
+}
+
+// Adds the first `count` operands and the result as accesses.
+static bool add_accesses(Graph *graph, Node *node, NodeKind kind, uint32_t count, uint32_t rank) {
+    node->kind = kind;
+    node->placements = ARENA_NEW(graph->arena, Placement, rank);
+    for (uint32_t i = 0; i <= count; i++) {
+        Value *value = i < count ? op_operand(node->op, i) : op_result(node->op, 0);
+        if (!value_is_reshapable(graph, value))
+            return false;
+        Access *access = node_add_access(graph, node, i < count ? ROLE_INPUT : ROLE_OUTPUT, value);
+        if (i < count)
+            access->use = &op_uses(node->op)[i];
+        access->axes.multiples = ARENA_NEW(graph->arena, Size, rank);
+    }
+    return true;
+}
+
+// Whether a slice's small operand has the sizes of its box, unit dims aside.
+static bool fills_box(const Graph *graph, Value *small, const Size *box, uint32_t rank) {
+    Size storage[MAX_RANK];
+    SizeShape shape = shape_of_value(graph, small, storage);
+    uint32_t at = 0;
+    for (uint32_t d = 0; d < rank; d++) {
+        if (at < shape.rank && size_same(shape.sizes[at], box[d]))
+            at++;
+        else if (!size_is(box[d], 1))
+            return false;
+    }
+    return at == shape.rank;
+}
+
+static bool lift_slice(Graph *graph, Node *node, NodeKind kind) {
+    Sizes *sizes = graph->planner->sizes;
+    Slice slice;
+    slice_read(node->op, &slice);
+    bool extracts = kind == NODE_EXTRACT;
+    if (!add_accesses(graph, node, kind, extracts ? 1 : 2, slice.rank))
+        return false;
+    Value *large = op_operand(node->op, extracts ? 0 : 1);
+    Size box[MAX_RANK];
+    for (uint32_t d = 0; d < slice.rank; d++) {
+        Size whole = sizes_of_dim(sizes, large, d);
+        box[d] = sizes_of_index(sizes, slice.sizes[d]);
+        Size step = size_is(box[d], 1) ? box[d] : sizes_of_index(sizes, slice.strides[d]);
+        Size extents[] = {extracts ? whole : box[d], extracts ? box[d] : whole, whole};
+        Placement placement = {sizes_of_index(sizes, slice.offsets[d]), size_constant(0), step};
+        if (!add_dim(graph, node, (MoverDim){placement, extents}))
+            return false;
+    }
+    return fills_box(graph, access_at(node, extracts ? 1 : 0)->value, box, slice.rank);
+}
+
+static bool lift_pad(Graph *graph, Node *node) {
+    Sizes *sizes = graph->planner->sizes;
+    Op *op = node->op;
+    uint32_t rank = op_result(op, 0)->type->rank;
+    const Value *padding = pad_uniform_value(op);
+    if (!padding || value_block(padding) == op_body(op) || pad_is_nofold(op) ||
+        !add_accesses(graph, node, NODE_PAD, 1, rank))
+        return false;
+    Mixed low[MAX_RANK];
+    Mixed high[MAX_RANK];
+    pad_amounts(op, low, high);
+    for (uint32_t d = 0; d < rank; d++) {
+        Size extents[] = {sizes_of_dim(sizes, op_operand(op, 0), d),
+                          sizes_of_dim(sizes, op_result(op, 0), d)};
+        Placement placement = {sizes_of_index(sizes, low[d]), sizes_of_index(sizes, high[d]),
+                               size_constant(1)};
+        if (!add_dim(graph, node, (MoverDim){placement, extents}))
+            return false;
+    }
+    return true;
+}
+
+static bool lift_concat(Graph *graph, Node *node) {
+    Op *op = node->op;
+    uint32_t rank = op_result(op, 0)->type->rank;
+    if (!add_accesses(graph, node, NODE_CONCAT, op->operand_count, rank))
+        return false;
+    MoverDim dim = {{.step = size_constant(1)}, ARENA_NEW(graph->arena, Size, access_count(node))};
+    for (uint32_t d = 0; d < rank; d++) {
+        for (uint32_t i = 0; i < access_count(node); i++)
+            dim.extents[i] = sizes_of_dim(graph->planner->sizes, access_at(node, i)->value, d);
+        if (is_whole(node, &dim) == (d == concat_dim(op)) || !add_dim(graph, node, dim))
+            return false;
+    }
+    return true;
+}
+
+static bool lift_by_kind(Graph *graph, Node *node) {
+    switch (node->op->kind) {
+    case OP_TENSOR_EXTRACT_SLICE:
+        return lift_slice(graph, node, NODE_EXTRACT);
+    case OP_TENSOR_INSERT_SLICE:
+        return lift_slice(graph, node, NODE_INSERT);
+    case OP_TENSOR_PAD:
+        return lift_pad(graph, node);
+    case OP_TENSOR_CONCAT:
+        return lift_concat(graph, node);
+    default:
+        return false;
+    }
+}
+
+bool lift_mover(Graph *graph, Node *node) {
+    if (!lift_by_kind(graph, node))
+        return false;
+    FOR_ACCESSES (access, node) {
+        const Size *multiples = access->axes.multiples;
+        access->axes = node->nest.order;
+        access->axes.multiples = multiples;
+    }
+    nest_coalesce(&node->nest);
+    return true;
+}

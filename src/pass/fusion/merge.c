@@ -1,0 +1,256 @@
+// Joining kernels. Two kernels become one when their loops correspond one to one, after splits, so
+// that each body still runs as often as it did:
+//
+//     y[i] = f(x[i]); z[j, k] = g(y[j * 4 + k], b[k])   becomes   z[j, k] = g(f(x[j * 4 + k]),
+//     b[k])
+//
+// where x is then reshaped, not indexed by arithmetic. Work only ever moves down to a later kernel,
+// and never past a user of its results, so no merge can make a cycle.
+#include "pass/fusion/body.h"
+#include "pass/fusion/phases.h"
+
+// How far among the other readers of an input a kernel looks for a sibling. It keeps a wide
+// fan-out linear.
+enum { SIBLING_REACH = 8 };
+
+static uint32_t kernel_size(const Node *node) {
+    return access_count(node) + node->pins.count;
+}
+
+static bool is_reduction(const Node *node) {
+    return nest_loops_of_kind(&node->nest, LOOP_REDUCTION) != 0;
+}
+
+// Whether `into` would read each result of `from` only at the point where it is computed.
+static bool reads_in_step(const Node *from, const Node *into, const Binding *binding) {
+    FOR_EACH (pin, into->pins)
+        if ((*pin)->tensor->writer && (*pin)->tensor->writer->node == from)
+            return false;
+    FOR_ACCESSES (reader, into) {
+        const Access *output = reader->tensor ? reader->tensor->writer : NULL;
+        if (!output || output->node != from)
+            continue;
+        Axes written = axes_bound(&output->axes, binding);
+        if (reader->role != ROLE_INPUT || !access_has_all_loops(output) ||
+            !axes_equal(&reader->axes, &written))
+            return false;
+    }
+    return true;
+}
+
+static bool reduces_alike(const Node *from, const Node *into, const Binding *binding) {
+    Axes own = axes_without(&from->nest.order, nest_loops_of_kind(&from->nest, LOOP_PARALLEL));
+    Axes bound = axes_bound(&own, binding);
+    Axes other = axes_without(&into->nest.order, nest_loops_of_kind(&into->nest, LOOP_PARALLEL));
+    return own.count == 0 || axes_equal(&bound, &other);
+}
+
+static bool is_read_outside(const Tensor *tensor, const Node *node) {
+    FOR_READERS (reader, tensor)
+        if (reader->node != node)
+            return true;
+    return false;
+}
+
+// Whether every loop would have an extent, once the values between the two are no longer stored.
+static bool stays_bounded(const Node *from, const Node *into, const Binding *binding) {
+    DimSet loops = 0;
+    FOR_ACCESSES (access, from) {
+        if (access->role == ROLE_INPUT ||
+            (access->role == ROLE_OUTPUT && is_read_outside(access->tensor, into))) {
+            Axes bound = axes_bound(&access->axes, binding);
+            loops |= axes_set(&bound);
+        }
+    }
+    FOR_ACCESSES (access, into) {
+        const Access *writer = access->tensor ? access->tensor->writer : NULL;
+        if (access->tensor && !(writer && writer->node == from))
+            loops |= axes_set(&access->axes);
+    }
+    return !(axes_set(&into->nest.order) & ~loops);
+}
+
+static void move_accesses(Graph *graph, Node *from, Node *into, const Binding *binding) {
+    for (uint32_t i = access_count(into); i-- > 0;) {
+        Access *reader = access_at(into, i);
+        const Access *output = reader->role == ROLE_INPUT ? reader->tensor->writer : NULL;
+        if (!output || output->node != from)
+            continue;
+        if (reader->term)
+            reader->term->same = output->term;
+        node_remove_access(into, reader);
+    }
+    // The producer's operands come first, as its body does.
+    uint32_t count = access_count(from);
+    ARRAY_RESERVE(graph->arena, into->nest.operands, access_count(into) + count);
+    Axes **operands = into->nest.operands.items;
+    memmove(operands + count, operands, access_count(into) * sizeof(Axes *));
+    into->nest.operands.count += count;
+    for (uint32_t i = 0; i < count; i++) {
+        Access *access = access_at(from, i);
+        access->axes = axes_bound(&access->axes, binding);
+        access->node = into;
+        operands[i] = &access->axes;
+    }
+    FOR_EACH (pin, from->pins) {
+        (*pin)->node = into;
+        ARRAY_PUSH(graph->arena, into->pins, *pin);
+    }
+}
+
+static void prepend_members(Node *from, Node *into) {
+    if (!from->first_member)
+        return;
+    from->last_member->next = into->first_member;
+    into->first_member = from->first_member;
+    if (!into->last_member)
+        into->last_member = from->last_member;
+}
+
+// Drops the results that nothing reads, but for running values and what keeps the kernel valid.
+static void drop_unread_outputs(Node *node) {
+    uint32_t output_count = 0;
+    FOR_ACCESSES (access, node)
+        output_count += access->role == ROLE_OUTPUT;
+    for (uint32_t i = 0; i < access_count(node) && output_count > 1;) {
+        Access *output = access_at(node, i++);
+        if (output->role != ROLE_OUTPUT || output->tensor->readers || !access_has_all_loops(output))
+            continue;
+        DimSet loops = 0;
+        FOR_ACCESSES (other, node)
+            if (other->tensor && other != output && other != output->init)
+                loops |= axes_set(&other->axes);
+        if (axes_set(&output->axes) & ~loops)
+            continue;
+        node_remove_access(node, output);
+        output_count--;
+        i = 0;
+    }
+}
+
+// Moves the work of one kernel into another. `own` and `shared` are their accesses to one tensor.
+static bool try_merge(Graph *graph, const Access *own, const Access *shared) {
+    Node *from = own->node;
+    Node *into = shared->node;
+    if (into->kind != NODE_KERNEL || shared->role != ROLE_INPUT || from->windows ||
+        kernel_size(from) + kernel_size(into) > MAX_KERNEL_OPERANDS || !access_has_all_loops(own) ||
+        !access_has_all_loops(shared))
+        return false;
+    Binding binding;
+    bool merges = nest_align(&into->nest, &shared->axes, &from->nest, &own->axes, &binding) &&
+                  reduces_alike(from, into, &binding) && reads_in_step(from, into, &binding) &&
+                  stays_bounded(from, into, &binding);
+    if (merges) {
+        move_accesses(graph, from, into, &binding);
+        prepend_members(from, into);
+        graph_detach(graph, from);
+        drop_unread_outputs(into);
+        drop_repeated_inputs(into);
+        into->is_changed = graph->is_fused = true;
+    }
+    nest_coalesce(&into->nest);
+    return merges;
+}
+
+typedef struct {
+    Access *first;       // The earliest reader of any result; NULL if there is none.
+    bool has_other_node; // Whether another node reads a result too.
+} Users;
+
+static Users find_users(const Node *node) {
+    Users users = {0};
+    FOR_ACCESSES (output, node) {
+        if (output->role != ROLE_OUTPUT)
+            continue;
+        FOR_READERS (reader, output->tensor) {
+            users.has_other_node |= users.first && users.first->node != reader->node;
+            if (!users.first || reader->node->position <= users.first->node->position)
+                users.first = reader;
+        }
+    }
+    return users;
+}
+
+static bool try_merge_into_user(Graph *graph, const Node *node, const Access *reader) {
+    return node_can_join(graph, node, reader->node) &&
+           try_merge(graph, reader->tensor->writer, reader);
+}
+
+// `later` reads the same tensor as `own`, and comes before every user of the node of `own`.
+static bool try_merge_siblings(Graph *graph, const Access *own, const Access *later) {
+    Node *node = own->node;
+    Node *sibling = later->node;
+    if (sibling->kind != NODE_KERNEL || later->role != ROLE_INPUT ||
+        !node_can_join(graph, node, sibling))
+        return false;
+    if (!is_reduction(node) || is_reduction(sibling))
+        return try_merge(graph, own, later);
+    // A reduction keeps its own loop order, so it takes the sibling in, and then its place.
+    if (sibling->has_asserts || !try_merge(graph, later, own))
+        return false;
+    Node *previous = sibling->previous == node ? node->previous : sibling->previous;
+    graph_detach(graph, node);
+    graph_insert(graph, previous, node);
+    node->op = sibling->op;
+    node->position = sibling->position;
+    node->epoch = sibling->epoch;
+    return true;
+}
+
+static bool try_siblings_along(Graph *graph, const Access *own, uint32_t limit, bool newer) {
+    const Access *other = own;
+    for (uint32_t i = 0; i < SIBLING_REACH; i++) {
+        other = newer ? other->newer : other->older;
+        if (!other)
+            break;
+        uint32_t position = other->node->position;
+        if (position > own->node->position && position < limit &&
+            try_merge_siblings(graph, own, other))
+            return true;
+    }
+    return false;
+}
+
+// Two kernels that run over the same tensor read it once when they are one.
+static void try_merge_with_sibling(Graph *graph, Node *node, uint32_t limit) {
+    FOR_ACCESSES (input, node)
+        if (input->role == ROLE_INPUT && access_has_all_loops(input) &&
+            (try_siblings_along(graph, input, limit, true) ||
+             try_siblings_along(graph, input, limit, false)))
+            return;
+}
+
+// Going backwards, the users of a producer are already in their final kernels.
+static void merge_producers(Graph *graph) {
+    FOR_NODES_REVERSED (node, graph) {
+        if (node->kind == NODE_PINNED)
+            continue;
+        Users users = find_users(node);
+        if (!users.first && !node->has_asserts) {
+            graph_remove(graph, node);
+        } else if (node->kind == NODE_KERNEL) {
+            drop_unread_outputs(node);
+            if (users.first && !users.has_other_node)
+                try_merge_into_user(graph, node, users.first);
+        }
+    }
+}
+
+// What is still stored can be an extra result of its first user, or of a sibling before that.
+static void merge_stored(Graph *graph) {
+    for (Node *node = graph->first; node;) {
+        Node *previous = node->previous;
+        if (node->kind == NODE_KERNEL) {
+            const Access *first = find_users(node).first;
+            if (first && !try_merge_into_user(graph, node, first))
+                try_merge_with_sibling(graph, node, first->node->position);
+        }
+        Node *here = previous ? previous->next : graph->first;
+        node = here == node ? node->next : here;
+    }
+}
+
+void merge_kernels(Graph *graph) {
+    merge_producers(graph);
+    merge_stored(graph);
+}

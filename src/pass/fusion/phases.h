@@ -1,0 +1,26 @@
+// The phases of planning a block, in the order in which they run. See docs/fusion.md.
+#ifndef PLEAT_PASS_FUSION_PHASES_H
+#define PLEAT_PASS_FUSION_PHASES_H
+
+#include "pass/fusion/graph.h"
+
+// Pictures a block whose ops the size analysis has visited.
+Graph *lift_block(Planner *planner, Block *block);
+
+// Moves transposes, broadcasts, copies and uniform tensors into the maps and bodies of their users.
+void absorb_views(Graph *graph);
+
+// Joins kernels wherever that repeats no work.
+void merge_kernels(Graph *graph);
+
+// Decides which cuts each node has, and splits its loops there.
+void place_cuts(Graph *graph);
+
+// Decides where tensors have unit dims, which gives accesses their shapes.
+void place_units(Graph *graph);
+
+// Writes the planned ops into the block and, unless they are no better, makes it use them. What is
+// left unused is dead code for the caller to remove.
+void emit_plan(Graph *graph);
+
+#endif

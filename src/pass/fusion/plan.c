@@ -1,0 +1,136 @@
+// The fusion passes are one planner under different strategies.
+#include "pass/fusion/plan.h"
+
+#include "dialect/ops.h"
+
+#include "pass/fusion/carry.h"
+#include "pass/fusion/concat.h"
+#include "pass/fusion/phases.h"
+#include "pass/passes.h"
+
+// How many levels of loops and branches a reshape can leave. Each takes a round of planning.
+enum { MAX_LEVELS_OUT = 4 };
+
+bool op_holds_plannable_blocks(const Op *op) {
+    switch (op->kind) {
+    case OP_FUNC_FUNC:
+    case OP_AFFINE_FOR:
+    case OP_SCF_FOR:
+    case OP_SCF_IF:
+    case OP_SCF_WHILE:
+    case OP_SCF_FORALL:
+    case OP_SCF_PARALLEL:
+    case OP_SCF_EXECUTE_REGION:
+    case OP_SCF_INDEX_SWITCH:
+    case OP_AFFINE_IF:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void plan_regions(Planner *planner, const Op *op);
+
+static void plan_block(Planner *planner, Block *block) {
+    const Strategy *strategy = &planner->strategy;
+    bool has_tensors = false;
+    FOR_OPS (op, block) {
+        Op *concat = strategy->fuses ? concat_from_inserts(planner->ctx, planner->sizes, op) : NULL;
+        if (concat)
+            op = concat;
+        planner->has_changes |= concat != NULL;
+        sizes_visit(planner->sizes, op);
+        if (op->region_count && op_holds_plannable_blocks(op))
+            plan_regions(planner, op);
+        has_tensors |= op->result_count && op_result(op, 0)->type->kind == TYPE_TENSOR;
+    }
+    if (!has_tensors)
+        return;
+    Graph *graph = lift_block(planner, block);
+    if (strategy->fuses) {
+        absorb_views(graph);
+        merge_kernels(graph);
+    }
+    place_cuts(graph);
+    place_units(graph);
+    emit_plan(graph);
+}
+
+static void plan_regions(Planner *planner, const Op *op) {
+    for (uint32_t i = 0; i < op->region_count; i++) {
+        FOR_BLOCKS (block, op_region(op, i)) {
+            sizes_enter(planner->sizes, block);
+            plan_block(planner, block);
+            sizes_leave(planner->sizes);
+        }
+    }
+}
+
+static bool plan(Context *ctx, Op *function, Strategy strategy) {
+    Planner planner = {.ctx = ctx, .strategy = strategy, .sizes = sizes_new(ctx)};
+    planner.algebra = sizes_algebra(planner.sizes);
+    plan_regions(&planner, function);
+    remove_dead_code(ctx, function);
+    return planner.has_changes;
+}
+
+// Whether a tensor is carried by a loop or a branch, or made inside one.
+static bool has_nested_tensors(const Op *owner) {
+    for (uint32_t i = 0; i < owner->region_count; i++) {
+        FOR_BLOCKS (block, op_region(owner, i)) {
+            FOR_OPS (op, block) {
+                bool holds_blocks = op->region_count && op_holds_plannable_blocks(op);
+                for (uint32_t k = 0; k < op->result_count; k++)
+                    if (op_result(op, k)->type->kind == TYPE_TENSOR &&
+                        (holds_blocks || owner->kind != OP_FUNC_FUNC))
+                        return true;
+                if (holds_blocks && has_nested_tensors(op))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Starts a step: takes back the scratch memory of the last, and numbers the function anew.
+static Op *afresh(Context *ctx, Op *function, ArenaMark mark) {
+    arena_release(&ctx->scratch, mark);
+    ir_number(ctx, function);
+    return function;
+}
+
+static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    simplify(ctx, function);
+    bool is_nested = strategy.fuses && has_nested_tensors(function);
+    if (is_nested && push_reshapes_in(ctx, afresh(ctx, function, mark)))
+        simplify(ctx, afresh(ctx, function, mark));
+    for (uint32_t round = 0;; round++) {
+        if (plan(ctx, afresh(ctx, function, mark), strategy))
+            simplify(ctx, afresh(ctx, function, mark));
+        if (!is_nested || round == MAX_LEVELS_OUT ||
+            !pull_reshapes_out(ctx, afresh(ctx, function, mark)))
+            break;
+        simplify(ctx, afresh(ctx, function, mark));
+    }
+}
+
+void optimize(Context *ctx, Op *function) {
+    run_strategy(ctx, function,
+                 (Strategy){.fuses = true, .moves_named_ops = true, .units = UNITS_DROPPED});
+}
+
+void fuse_elementwise_ops(Context *ctx, Op *function) {
+    run_strategy(ctx, function, (Strategy){.fuses = true, .moves_named_ops = true});
+}
+
+void fold_unit_extent_dims(Context *ctx, Op *function) {
+    run_strategy(ctx, function, (Strategy){.cuts = CUTS_KEPT, .units = UNITS_FORBIDDEN});
+}
+
+void fuse_reshapes(Context *ctx, Op *function, ReshapeMethod method) {
+    run_strategy(ctx, function,
+                 (Strategy){.moves_named_ops = true,
+                            .linearizes = method == BY_LINEARIZATION,
+                            .cuts = method == BY_COLLAPSING ? CUTS_REMOVED : CUTS_ADDED});
+}

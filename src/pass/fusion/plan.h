@@ -1,0 +1,10 @@
+// Running the planner on a function.
+#ifndef PLEAT_PASS_FUSION_PLAN_H
+#define PLEAT_PASS_FUSION_PLAN_H
+
+#include "pass/fusion/graph.h"
+
+// Whether the op's regions are ordinary code, which the planner may add ops to.
+bool op_holds_plannable_blocks(const Op *op);
+
+#endif

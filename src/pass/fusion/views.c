@@ -1,0 +1,199 @@
+// Views are kernels that compute nothing: transposes, broadcasts, copies and fills. Each user can
+// read the view's source through its own map, at no cost, so a view may go into many users.
+//
+//     y = transpose(x); z[i, j] = f(y[i, j])   becomes   z[i, j] = f(x[j, i])
+//
+// One forward sweep is enough, since absorbing a view only ever changes later nodes.
+#include "dialect/ops.h"
+#include "pass/effects.h"
+#include "pass/fusion/body.h"
+#include "pass/fusion/phases.h"
+
+// Whether every loop would still have an extent if `access` ran over only these loops.
+static bool can_narrow_access(const Access *access, DimSet loops) {
+    const Node *node = access->node;
+    DimSet lost = axes_set(&access->axes) & ~loops;
+    if (node->kind == NODE_CONTRACTION)
+        return !(lost & nest_loops_of_kind(&node->nest, LOOP_REDUCTION));
+    return !(lost & ~node_bounded_loops(node, access));
+}
+
+// Drops the inputs that the body ignores, that are uniform, or that repeat an earlier one.
+static void drop_needless_inputs(Graph *graph, Node *node) {
+    uint32_t count = access_count(node);
+    drop_repeated_inputs(node);
+    for (uint32_t i = access_count(node); i-- > 0;) {
+        Access *input = access_at(node, i);
+        if (input->role != ROLE_INPUT || (input->term && !input->tensor->uniform) ||
+            !can_narrow_access(input, 0))
+            continue;
+        if (input->term)
+            input->term->same = input->tensor->uniform;
+        node_remove_access(node, input);
+    }
+    if (access_count(node) < count) {
+        graph->is_fused = true;
+        nest_coalesce(&node->nest);
+    }
+}
+
+// The one output of a parallel kernel with plain maps and no asserts or gathers, else NULL.
+static Access *simple_output(const Node *node) {
+    if (node->windows || node->has_asserts || nest_loops_of_kind(&node->nest, LOOP_REDUCTION))
+        return NULL;
+    Access *output = NULL;
+    FOR_ACCESSES (access, node) {
+        if (access->role == ROLE_OUTPUT && output)
+            return NULL;
+        if (access->role == ROLE_OUTPUT)
+            output = access;
+    }
+    return output;
+}
+
+// The loops that the body's values depend on.
+static DimSet varying_loops(const Node *node) {
+    DimSet loops = 0;
+    FOR_ACCESSES (access, node)
+        if (access->role == ROLE_INPUT || access->role == ROLE_INDEX)
+            loops |= axes_set(&access->axes);
+    return loops;
+}
+
+// Whether the body may run once for all of these loops. If one is empty, it did not run at all.
+static bool can_run_once_for(const Node *node, DimSet loops) {
+    bool may_be_empty = false;
+    for (uint32_t id = 0; id < MAX_LOOPS; id++)
+        may_be_empty |= has_dim(loops, id) && !size_is_static(nest_loop(&node->nest, id)->extent);
+    for (const Member *member = node->first_member; member && may_be_empty; member = member->next) {
+        if (!member->op->region_count) {
+            if (!op_is_speculatable(member->op))
+                return false;
+            continue;
+        }
+        FOR_OPS (op, op_body(member->op))
+            if (op->next && !op_is_speculatable(op))
+                return false;
+    }
+    return true;
+}
+
+static bool can_absorb(const Access *reader) {
+    return reader->role == ROLE_INPUT && !node_is_mover(reader->node);
+}
+
+static bool all_can_absorb(const Tensor *tensor) {
+    FOR_READERS (reader, tensor)
+        if (!can_absorb(reader))
+            return false;
+    return true;
+}
+
+// A kernel with no inputs computes one scalar. That moves out in front, and the kernel is a fill.
+static void make_uniform(Graph *graph, Node *node, Access *output) {
+    if (node->first_member) {
+        Builder builder = builder_before(graph->planner->ctx, node->op);
+        emit_members(graph->planner, &builder, node);
+        node->first_member = node->last_member = NULL;
+        node->is_changed = true;
+        graph->is_fused = true;
+    }
+    Tensor *tensor = output->tensor;
+    tensor->uniform = term_resolve(output->term);
+    if (!output->init) {
+        tensor->is_free = true;
+        graph_remove(graph, node);
+    }
+}
+
+// f(broadcast(x)) is broadcast(f(x)), which is less work. The broadcast becomes the next node.
+static void compute_before_broadcast(Graph *graph, Node *node, Access *output, DimSet constant) {
+    Node *view = node_new(graph, node->op);
+    view->kind = NODE_KERNEL;
+    view->position = node->position;
+    view->epoch = node->epoch;
+    view->is_changed = node->is_changed = graph->is_fused = true;
+    view->nest.live = node->nest.live;
+    view->nest.order = node->nest.order;
+    FOR_EACH (loop, node->nest.loops)
+        ARRAY_PUSH(graph->arena, view->nest.loops, *loop);
+    graph_insert(graph, node, view);
+
+    Tensor *large = output->tensor;
+    Tensor *small = ARENA_NEW(graph->arena, Tensor, 1);
+    small->element = large->element;
+    Access *input = node_add_access(graph, view, ROLE_INPUT, NULL);
+    Access *result = node_add_access(graph, view, ROLE_OUTPUT, output->value);
+    input->term = result->term = ARENA_NEW(graph->arena, Term, 1);
+    result->axes = output->axes;
+    input->axes = output->axes = axes_without(&output->axes, constant);
+    output->value = NULL;
+    access_attach(output, small);
+    access_attach(input, small);
+    access_attach(result, large);
+    nest_drop_loops(&node->nest, constant);
+    nest_coalesce(&node->nest);
+    nest_coalesce(&view->nest);
+}
+
+static void absorb_into(Graph *graph, const Access *source, const Access *output, Access *reader) {
+    Node *user = reader->node;
+    Binding binding;
+    if (nest_align(&user->nest, &reader->axes, &output->node->nest, &output->axes, &binding)) {
+        Axes axes = axes_bound(&source->axes, &binding);
+        if (can_narrow_access(reader, axes_set(&axes))) {
+            reader->axes = axes;
+            reader->value = source->value;
+            access_attach(reader, source->tensor);
+            user->is_changed = graph->is_fused = true;
+        }
+    }
+    nest_coalesce(&user->nest);
+}
+
+static void absorb(Graph *graph, Node *view, const Access *source, const Access *output) {
+    Tensor *tensor = output->tensor;
+    // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
+    bool is_reshape = axes_equal(&source->axes, &output->axes) && !output->init &&
+                      !tensor->is_memory && !source->tensor->is_memory;
+    // A transpose that is stored anyway is as good to read as its source.
+    if (!is_reshape && access_has_all_loops(source) && !all_can_absorb(tensor))
+        return;
+    FOR_READERS (reader, tensor) {
+        if (!node_can_join(graph, view, reader->node))
+            continue;
+        if (is_reshape) {
+            access_attach(reader, source->tensor);
+            graph->is_fused = true;
+        } else if (can_absorb(reader)) {
+            absorb_into(graph, source, output, reader);
+        }
+    }
+    if (!tensor->readers)
+        graph_remove(graph, view);
+}
+
+static void visit_kernel(Graph *graph, Node *node) {
+    drop_needless_inputs(graph, node);
+    Access *output = simple_output(node);
+    if (!output)
+        return;
+    uint32_t operand_count = access_count(node) - 1 - (output->init != NULL);
+    DimSet constant = node->nest.live & ~varying_loops(node);
+    if (operand_count == 0 && !node->pins.count && can_run_once_for(node, constant)) {
+        make_uniform(graph, node, output);
+    } else if (!node->first_member) {
+        const Access *source = kernel_source(node, output);
+        if (source)
+            absorb(graph, node, source, output);
+    } else if (constant && !output->init && all_can_absorb(output->tensor) &&
+               can_run_once_for(node, constant)) {
+        compute_before_broadcast(graph, node, output, constant);
+    }
+}
+
+void absorb_views(Graph *graph) {
+    for (Node *node = graph->first; node; node = node->next)
+        if (node->kind == NODE_KERNEL)
+            visit_kernel(graph, node);
+}
