@@ -1,4 +1,5 @@
 // The table of the bufferization dialect, and its hooks.
+#include "dialect/folds.h"
 #include "dialect/mixed.h"
 #include "dialect/ops.h"
 #include "ir/verify.h"

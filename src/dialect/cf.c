@@ -43,6 +43,14 @@ uint32_t branch_taken(const Op *op, uint64_t bits) {
     return 0;
 }
 
+Op *build_branch(Builder *builder, Block *dest, const Op *source, Span passed) {
+    Op *branch = build_op(builder, OP_CF_BR, (OpCounts){.operands = passed.count, .successors = 1});
+    for (uint32_t i = 0; i < passed.count; i++)
+        op_set_operand(branch, i, op_operand(source, passed.first + i));
+    op_successors(branch)[0] = dest;
+    return branch;
+}
+
 static bool fold_assert(Builder *builder, Op *op) {
     (void)builder;
     uint64_t holds;
@@ -61,11 +69,7 @@ static bool fold_choice(Builder *builder, Op *op) {
     if (!is_moot && !value_uniform(op_operand(op, 0), &bits))
         return false;
     uint32_t taken = branch_taken(op, bits);
-    Span passed = branch_operands(op, taken);
-    Op *branch = build_op(builder, OP_CF_BR, (OpCounts){.operands = passed.count, .successors = 1});
-    for (uint32_t i = 0; i < passed.count; i++)
-        op_set_operand(branch, i, op_operand(op, passed.first + i));
-    op_successors(branch)[0] = op_successors(op)[taken];
+    build_branch(builder, op_successors(op)[taken], op, branch_operands(op, taken));
     op_erase(op);
     return true;
 }

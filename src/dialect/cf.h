@@ -12,4 +12,7 @@ Span branch_operands(const Op *op, uint32_t successor);
 // bits, zero-extended from at most 64.
 uint32_t branch_taken(const Op *op, uint64_t bits);
 
+// A cf.br that passes some of the operands of `source`.
+Op *build_branch(Builder *builder, Block *dest, const Op *source, Span passed);
+
 #endif

@@ -78,6 +78,13 @@ void replace_with_last_operands(Op *op, const Op *source) {
     op_erase(op);
 }
 
+void replace_with_block(Op *op, Block *block) {
+    Op *terminator = block->last;
+    move_ops_before(block, op);
+    replace_with_last_operands(op, terminator);
+    op_erase(terminator);
+}
+
 void parse_induction_variables(Parser *parser, ArgumentList *arguments) {
     FOR_LIST (parser, "(", ")") {
         Argument variable = parse_argument_name(parser);

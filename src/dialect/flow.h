@@ -64,6 +64,10 @@ void move_ops_before(Block *block, Op *before);
 // Replaces the results of `op` with the last operands of `source`, and erases it.
 void replace_with_last_operands(Op *op, const Op *source);
 
+// Replaces `op` with the ops of `block`, whose arguments have been replaced. The results are the
+// last operands of the block's terminator, which goes away.
+void replace_with_block(Op *op, Block *block);
+
 // (%i, %j), as arguments of type index.
 void parse_induction_variables(Parser *parser, ArgumentList *arguments);
 

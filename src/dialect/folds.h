@@ -1,4 +1,4 @@
-// The `fold` hooks of the scalar and control-flow dialects. ir/op_table.h has their contract.
+// The `fold` hooks of scalar ops, control flow and to_buffer. ir/op_table.h has their contract.
 #ifndef PLEAT_DIALECT_FOLDS_H
 #define PLEAT_DIALECT_FOLDS_H
 
@@ -31,6 +31,8 @@ bool fold_affine_access(Builder *builder, Op *op);
 bool fold_affine_bounds(Builder *builder, Op *op);
 bool fold_affine_linearize(Builder *builder, Op *op);
 bool fold_affine_delinearize(Builder *builder, Op *op);
+
+bool fold_to_buffer(Builder *builder, Op *op);
 
 // How a fold ends: with op_replace(), unless `value` is NULL. Returns whether it replaced the op.
 static inline bool fold_to(Op *op, Value *value) {

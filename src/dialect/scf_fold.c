@@ -9,17 +9,12 @@
 #include "dialect/scalar.h"
 #include "dialect/scf.h"
 
-// Replaces `op` with the ops of one of its blocks, whose arguments have been replaced. The results
-// are the last operands of the terminator. `block` may be NULL, for an else that is not there.
+// `block` may be NULL, for an else that is not there.
 static bool fold_to_block(Op *op, Block *block) {
-    if (block) {
-        Op *terminator = block->last;
-        move_ops_before(block, op);
-        replace_with_last_operands(op, terminator);
-        op_erase(terminator);
-    } else {
+    if (block)
+        replace_with_block(op, block);
+    else
         op_erase(op);
-    }
     return true;
 }
 

@@ -54,6 +54,32 @@ Position source_position(const Context *ctx, const char *at) {
     return position;
 }
 
+static void index_lines(Context *ctx, Arena *arena, LineIndex *lines, const Source *source) {
+    *lines = (LineIndex){.source = source, .file = attr_string(ctx, str_of(source->name))};
+    Str text = without_byte_order_mark(source->text);
+    const char *end = text.bytes + text.length;
+    ARRAY_PUSH(arena, lines->starts, text.bytes);
+    for (const char *at = text.bytes; (at = memchr(at, '\n', (size_t)(end - at)));)
+        ARRAY_PUSH(arena, lines->starts, ++at);
+}
+
+const Attr *loc_attr(Context *ctx, Arena *arena, LineIndex *lines, Loc loc) {
+    if (loc.attr)
+        return loc.attr;
+    const Source *source = source_of(ctx, loc.at);
+    if (!source)
+        return attr_location(ctx, LOCATION_UNKNOWN, NULL, 0);
+    if (lines->source != source)
+        index_lines(ctx, arena, lines, source);
+    uint32_t index = 0;
+    for (uint32_t count = lines->starts.count; count > 1; count -= count / 2)
+        if (lines->starts.items[index + count / 2] <= loc.at)
+            index += count / 2;
+    uint32_t line = (uint32_t)source->lines_before + index + 1;
+    uint32_t column = (uint32_t)(loc.at - lines->starts.items[index]) + 1;
+    return attr_file_location(ctx, lines->file, (FileRange){line, column, line, column});
+}
+
 Str without_byte_order_mark(Str text) {
     Str mark = STR("\xEF\xBB\xBF");
     if (text.length >= mark.length && memcmp(text.bytes, mark.bytes, mark.length) == 0)

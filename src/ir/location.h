@@ -37,6 +37,16 @@ Position source_position(const Context *ctx, const char *at);
 // Its source alone, at once.
 const Source *source_of(const Context *ctx, const char *at);
 
+// Where the lines of the source that was last asked about start. It starts zeroed.
+typedef struct {
+    const Source *source;
+    const Attr *file;
+    ARRAY(const char *) starts;
+} LineIndex;
+
+// The attribute that `loc` has, or stands for. `lines` grows in `arena`.
+const Attr *loc_attr(Context *ctx, Arena *arena, LineIndex *lines, Loc loc);
+
 Str without_byte_order_mark(Str text);
 
 #endif

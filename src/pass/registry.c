@@ -1,5 +1,6 @@
 #include "pass/registry.h"
 
+#include "pass/inline.h"
 #include "pass/passes.h"
 
 static void run_fuse_reshapes(Context *ctx, Op *function, const PassValue *values) {
@@ -7,7 +8,8 @@ static void run_fuse_reshapes(Context *ctx, Op *function, const PassValue *value
 }
 
 const PassDef pass_table[] = {
-    {"O", "Fuse through reshapes and simplify: the best of all passes", .on_function = optimize},
+    {"O", "Fuse through reshapes and simplify: the best of all passes",
+     .on_module = inline_small_functions, .on_function = optimize},
     {"canonicalize", "Fold ops, gather constants and remove dead code",
      .on_function = canonicalize},
     {"cse", "Merge equal ops and remove dead code", .on_function = eliminate_common_subexpressions},
@@ -20,6 +22,8 @@ const PassDef pass_table[] = {
      {{"by", "expansion|collapsing|linearization",
        "Split loops, merge loops, or fold the reshape into indexing maps"}},
      .on_function_with = run_fuse_reshapes},
+    {"inline", "Replace calls with the functions that they call, then canonicalize",
+     .on_module = inline_calls, .on_function = canonicalize},
     {"linalg-generalize-named-ops", "Rewrite named linalg ops as linalg.generic",
      .on_function = generalize_named_ops},
 };

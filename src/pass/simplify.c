@@ -141,12 +141,12 @@ static Effects sweep_regions(Sweep *sweep, Op *op) {
 static Op *sweep_op(Sweep *sweep, Op *op, Effects *all) {
     Block *block = op->block;
     Op *next = op->next;
-    if (op_is_unused(op) && !op->region_count && op_is_removable(op)) {
-        op_erase(op);
-        return next;
-    }
     if (sweep->sizes && op_has(op, TRAIT_CONSTANT)) {
         gather_constant(sweep, op);
+        return next;
+    }
+    if (op_is_unused(op) && !op->region_count && op_is_removable(op)) {
+        op_erase(op);
         return next;
     }
     // Folding first spares the regions that go away, and folding again sees what they have become.

@@ -68,41 +68,10 @@ void spell_location(Printer *printer, const Attr *location) {
     }
 }
 
-static void index_lines(Writer *writer, const Source *source) {
-    Context *ctx = writer->printer.ctx;
-    Lines *lines = &writer->lines;
-    *lines = (Lines){.source = source, .file = attr_string(ctx, str_of(source->name))};
-    Str text = without_byte_order_mark(source->text);
-    const char *end = text.bytes + text.length;
-    ARRAY_PUSH(&writer->arena, lines->starts, text.bytes);
-    for (const char *at = text.bytes; (at = memchr(at, '\n', (size_t)(end - at)));)
-        ARRAY_PUSH(&writer->arena, lines->starts, ++at);
-}
-
-// The attribute that `loc` has, or stands for.
-static const Attr *location_of(Writer *writer, Loc loc) {
-    Context *ctx = writer->printer.ctx;
-    if (loc.attr)
-        return loc.attr;
-    const Source *source = source_of(ctx, loc.at);
-    if (!source)
-        return attr_location(ctx, LOCATION_UNKNOWN, NULL, 0);
-    const Lines *lines = &writer->lines;
-    if (lines->source != source)
-        index_lines(writer, source);
-    uint32_t index = 0;
-    for (uint32_t count = lines->starts.count; count > 1; count -= count / 2)
-        if (lines->starts.items[index + count / 2] <= loc.at)
-            index += count / 2;
-    uint32_t line = (uint32_t)source->lines_before + index + 1;
-    uint32_t column = (uint32_t)(loc.at - lines->starts.items[index]) + 1;
-    return attr_file_location(ctx, lines->file, (FileRange){line, column, line, column});
-}
-
 // As in MLIR, an argument spells its location out, and what that refers to is not deferred.
 void print_loc(Printer *printer, Loc loc, bool is_of_op) {
     Writer *writer = writer_of(printer);
-    const Attr *location = location_of(writer, loc);
+    const Attr *location = loc_attr(printer->ctx, &writer->arena, &writer->lines, loc);
     if (writer->is_scanning) {
         scan_attr(writer, location, is_of_op);
         return;

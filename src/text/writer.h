@@ -3,6 +3,7 @@
 #define PLEAT_TEXT_WRITER_H
 
 #include "ir/dense.h"
+#include "ir/location.h"
 #include "text/printer.h"
 #include "text/records.h"
 #include "text/text.h"
@@ -30,12 +31,6 @@ typedef struct {
 } NameCounters;
 
 typedef struct {
-    const Source *source;
-    const Attr *file;
-    ARRAY(const char *) starts;
-} Lines;
-
-typedef struct {
     Printer printer;
     Arena arena; // For all that is below.
     PrintOptions options;
@@ -55,7 +50,7 @@ typedef struct {
     ARRAY(bool) is_resource_used;     // By the id of its name.
     ARRAY(uint32_t) distinct_numbers; // By id, from 1.
     uint32_t distinct_count;
-    Lines lines;
+    LineIndex lines;
 
     ARRAY(PrintedName) names; // By value id.
     HashSet hints;
