@@ -53,17 +53,6 @@ Op *build_terminator(Builder *builder, unsigned kind, Value *const *values, uint
     return op;
 }
 
-Op *build_like(Builder *builder, Op *op, uint32_t operand_count, uint32_t result_count) {
-    Op *copy =
-        build_op(builder, op->kind, (OpCounts){operand_count, result_count, op->region_count, 0});
-    copy->attrs = op->attrs;
-    for (uint32_t i = 0; i < op->prop_count; i++)
-        op_props(copy)[i] = op_props(op)[i];
-    for (uint32_t i = 0; i < op->region_count; i++)
-        region_take(op_region(copy, i), op_region(op, i));
-    return copy;
-}
-
 void move_ops_before(Block *block, Op *before) {
     FOR_OPS (op, block) {
         op_detach(op);

@@ -55,9 +55,6 @@ void verify_no_arguments(Context *ctx, const Op *op);
 // An op with these operands and nothing else, such as scf.yield.
 Op *build_terminator(Builder *builder, unsigned kind, Value *const *values, uint32_t count);
 
-// An op like `op`, whose regions it takes, with other counts of operands and results, all unset.
-Op *build_like(Builder *builder, Op *op, uint32_t operand_count, uint32_t result_count);
-
 // Moves all the ops of `block` to just before `before`.
 void move_ops_before(Block *block, Op *before);
 

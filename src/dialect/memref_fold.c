@@ -1,15 +1,11 @@
 // The folds of memref ops that look only at an op and at what defines its operands.
 #include "dialect/arith.h"
+#include "dialect/folds.h"
 #include "dialect/memref_hooks.h"
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 #include "ir/verify.h"
-
-static bool replace(Op *op, Value *replacement) {
-    op_replace(op, replacement);
-    return true;
-}
 
 static bool set_operand(Op *op, uint32_t position, Value *value) {
     bool changed = op_operand(op, position) != value;
@@ -86,7 +82,7 @@ static bool fold_constant_sizes(Builder *builder, Op *op, uint32_t group) {
     Value *result = op_result(build_spliced(builder, op, group, kept, count), 0);
     result->type =
         type_memref(builder->ctx, shape, type->rank, type->element, type->layout, type->space);
-    return replace(op, build_value(builder, OP_MEMREF_CAST, type, &result, 1));
+    return fold_to(op, build_value(builder, OP_MEMREF_CAST, type, &result, 1));
 }
 
 // A buffer that is only stored to and freed goes away with those ops.
@@ -116,13 +112,13 @@ bool fold_memref_dim(Builder *builder, Op *op) {
     Mixed size;
     if (type->kind == TYPE_MEMREF && value_integer(op_operand(op, 1), &dim) && dim >= 0 &&
         dim < type->rank && memref_known_size(source, (uint32_t)dim, &size))
-        return replace(op, build_mixed(builder, size));
+        return fold_to(op, build_mixed(builder, size));
     return type->rank > 0 && set_operand(op, 0, source);
 }
 
 bool fold_memref_rank(Builder *builder, Op *op) {
     const Type *type = uncast(op_operand(op, 0))->type;
-    return type->kind == TYPE_MEMREF && replace(op, build_index_constant(builder, type->rank));
+    return type->kind == TYPE_MEMREF && fold_to(op, build_index_constant(builder, type->rank));
 }
 
 // The memref that `value` views with the same elements and memory space, else `value`.
@@ -187,7 +183,7 @@ bool fold_memref_cast(Builder *builder, Op *op) {
     const Op *inner = value_op_of_kind(source, OP_MEMREF_CAST);
     Value *first = inner ? op_operand(inner, 0) : source;
     if (source->type == type || first->type == type)
-        return replace(op, first->type == type ? first : source);
+        return fold_to(op, first->type == type ? first : source);
     return memref_cast_is_valid(first->type, type) && set_operand(op, 0, first);
 }
 
@@ -195,7 +191,7 @@ bool fold_memory_space_cast(Builder *builder, Op *op) {
     (void)builder;
     const Op *inner = value_op_of_kind(op_operand(op, 0), OP_MEMREF_MEMORY_SPACE_CAST);
     Value *source = op_operand(inner ? inner : op, 0);
-    return source->type == op->results[0].type ? replace(op, source) : set_operand(op, 0, source);
+    return source->type == op->results[0].type ? fold_to(op, source) : set_operand(op, 0, source);
 }
 
 // Whether `metadata` is that of the strided `memref`.
@@ -230,13 +226,13 @@ bool fold_reinterpret_cast(Builder *builder, Op *op) {
     Value *candidates[] = {metadata.buffer, viewed_buffer(metadata.buffer)};
     for (size_t i = 0; i < LENGTH_OF(candidates); i++)
         if (candidates[i]->type == type && restates(&metadata, candidates[i]))
-            return replace(op, candidates[i]);
+            return fold_to(op, candidates[i]);
     metadata.buffer = candidates[1];
     if (!has_constants)
         return set_operand(op, 0, metadata.buffer);
     const Type *exact = memref_with_layout(builder->ctx, type, &layout);
     Value *view = build_reinterpret_cast(builder, &metadata, exact);
-    return replace(op, exact == type ? view : build_value(builder, OP_MEMREF_CAST, type, &view, 1));
+    return fold_to(op, exact == type ? view : build_value(builder, OP_MEMREF_CAST, type, &view, 1));
 }
 
 static bool takes_everything(Value *source, const Slice *slice) {
@@ -266,7 +262,7 @@ bool fold_subview(Builder *builder, Op *op) {
         view = source;
     else if (changed)
         view = build_subview(builder, source, &slice, dropped);
-    return view && replace(op, build_memref_as(builder, view, type));
+    return view && fold_to(op, build_memref_as(builder, view, type));
 }
 
 // transpose(transpose(m, p), q) = transpose(m, p after q), and the identity is nothing.
@@ -281,7 +277,7 @@ bool fold_memref_transpose(Builder *builder, Op *op) {
         op_set_operand(op, 0, op_operand(inner, 0));
     }
     if (map_is_identity(*map))
-        return replace(op, build_memref_as(builder, op_operand(op, 0), op->results[0].type));
+        return fold_to(op, build_memref_as(builder, op_operand(op, 0), op->results[0].type));
     return inner != NULL;
 }
 
@@ -290,5 +286,5 @@ bool fold_assume_alignment(Builder *builder, Op *op) {
     (void)builder;
     const Op *inner = value_op_of_kind(op_operand(op, 0), OP_MEMREF_ASSUME_ALIGNMENT);
     return inner && op_props(inner)[0]->integer >= op_props(op)[0]->integer &&
-           replace(op, op_operand(op, 0));
+           fold_to(op, op_operand(op, 0));
 }

@@ -113,6 +113,9 @@ const Attr *groups_attr(Context *ctx, const Reassociation *groups);
 // type has one, even if the op gives a value there.
 void expand_output_shape(const Op *op, Mixed *sizes);
 
+// Whether the op is an expand_shape with two dynamic sizes in a group, which MLIR cannot lower.
+bool is_wide_expansion(const Op *op);
+
 // The size that MLIR wants for one group of `shape`: DYNAMIC if it holds one, else the product.
 // Returns false if that overflows.
 bool group_size(const int64_t *shape, const Reassociation *groups, uint32_t group, int64_t *size);

@@ -26,6 +26,19 @@ void expand_output_shape(const Op *op, Mixed *sizes) {
             sizes[d] = mixed_constant(type->shape[d]);
 }
 
+bool is_wide_expansion(const Op *op) {
+    if (op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_MEMREF_EXPAND_SHAPE)
+        return false;
+    DimSet dynamic = type_dynamic_dims(op->results[0].type);
+    if (count_dims(dynamic) < 2)
+        return false;
+    Reassociation groups = reshape_groups(op);
+    for (uint32_t g = 0; g < groups.count; g++)
+        if (count_dims(dynamic & all_dims(groups.starts[g + 1]) & ~all_dims(groups.starts[g])) > 1)
+            return true;
+    return false;
+}
+
 bool group_size(const int64_t *shape, const Reassociation *groups, uint32_t group, int64_t *size) {
     bool overflows = false;
     bool empty = false;

@@ -15,20 +15,26 @@ Value *build_value(Builder *builder, unsigned kind, const Type *type, Value *con
     return op_result(op, 0);
 }
 
+Op *build_like(Builder *builder, Op *op, uint32_t operand_count, uint32_t result_count) {
+    Op *copy =
+        build_op(builder, op->kind, (OpCounts){operand_count, result_count, op->region_count, 0});
+    copy->attrs = op->attrs;
+    for (uint32_t i = 0; i < op->prop_count; i++)
+        op_props(copy)[i] = op_props(op)[i];
+    for (uint32_t i = 0; i < op->region_count; i++)
+        region_take(op_region(copy, i), op_region(op, i));
+    return copy;
+}
+
 Op *build_spliced(Builder *builder, Op *op, uint32_t group, Value *const *operands,
                   uint32_t count) {
     Span old = op_operand_group(op, group);
-    OpCounts counts = {op->operand_count - old.count + count, op->result_count, op->region_count,
-                       0};
-    Op *copy = build_op(builder, op->kind, counts);
-    for (uint32_t i = 0; i < counts.operands; i++) {
+    Op *copy = build_like(builder, op, op->operand_count - old.count + count, op->result_count);
+    for (uint32_t i = 0; i < copy->operand_count; i++) {
         bool is_new = i >= old.first && i < old.first + count;
         uint32_t before = i < old.first ? i : i - count + old.count;
         op_set_operand(copy, i, is_new ? operands[i - old.first] : op_operand(op, before));
     }
-    copy->attrs = op->attrs;
-    for (uint32_t i = 0; i < op->prop_count; i++)
-        op_props(copy)[i] = op_props(op)[i];
     uint32_t segments[MAX_GROUPS] = {0};
     for (uint32_t i = 0, left = op->operand_count; left > 0; left -= segments[i++])
         segments[i] = op_operand_group(op, i).count;
@@ -36,8 +42,6 @@ Op *build_spliced(Builder *builder, Op *op, uint32_t group, Value *const *operan
     op_set_segments(builder->ctx, copy, segments);
     for (uint32_t i = 0; i < op->result_count; i++)
         copy->results[i].type = op->results[i].type;
-    for (uint32_t i = 0; i < op->region_count; i++)
-        region_take(op_region(copy, i), op_region(op, i));
     return copy;
 }
 

@@ -41,8 +41,10 @@ Op *build_op(Builder *builder, unsigned kind, OpCounts counts);
 Value *build_value(Builder *builder, unsigned kind, const Type *type, Value *const *operands,
                    uint32_t count);
 
-// Inserts an op like `op` with other operands in one group of its row. It takes over the regions of
-// `op`, which has no successors.
+// An op like `op`, whose regions it takes, with other counts of operands and results, all unset.
+Op *build_like(Builder *builder, Op *op, uint32_t operand_count, uint32_t result_count);
+
+// The same, with the results of `op`, and its operands but for those in one group of its row.
 Op *build_spliced(Builder *builder, Op *op, uint32_t group, Value *const *operands, uint32_t count);
 
 // What each value stands for in a copy, by id. A zeroed map sends each value to itself.

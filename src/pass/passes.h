@@ -34,4 +34,18 @@ void generalize_named_ops(Context *ctx, Op *function);
 // All of the above, planned over the whole function.
 void optimize(Context *ctx, Op *function);
 
+// Makes loads and stores of subviews, reshapes and casts of a memref index the memref itself.
+void fold_memref_alias_ops(Context *ctx, Op *function);
+
+// Makes each subview and reshape of a memref a reinterpret_cast.
+void expand_strided_metadata(Context *ctx, Op *function);
+
+typedef enum {
+    COPY_IF_SAFE, // Only where nothing can tell the copy from a view.
+    COPY_ALWAYS,  // Also where the function does not show whether anything can.
+} CopyPolicy;
+
+// Replaces each memref.collapse_shape that is no view, or raises an error that says why it cannot.
+void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy);
+
 #endif

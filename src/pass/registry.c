@@ -7,6 +7,10 @@ static void run_fuse_reshapes(Context *ctx, Op *function, const PassValue *value
     fuse_reshapes(ctx, function, (ReshapeMethod)values[0].choice);
 }
 
+static void run_legalize_reshapes(Context *ctx, Op *function, const PassValue *values) {
+    legalize_reshapes(ctx, function, (CopyPolicy)values[0].choice);
+}
+
 const PassDef pass_table[] = {
     {"O", "Fuse through reshapes and simplify: the best of all passes",
      .on_module = inline_small_functions, .on_function = optimize},
@@ -26,6 +30,15 @@ const PassDef pass_table[] = {
      .on_module = inline_calls, .on_function = canonicalize},
     {"linalg-generalize-named-ops", "Rewrite named linalg ops as linalg.generic",
      .on_function = generalize_named_ops},
+    {"fold-memref-alias-ops", "Make loads and stores of memref views index the source",
+     .on_function = fold_memref_alias_ops},
+    {"expand-strided-metadata", "Turn memref subviews and reshapes into reinterpret_casts",
+     .on_function = expand_strided_metadata},
+    {"legalize-reshapes",
+     "Accept a memref.collapse_shape that is no view, and index or copy it",
+     {{"copy", "safe|always", "With always, also copy where that cannot be proved safe"}},
+     .on_function_with = run_legalize_reshapes,
+     .legalizes = true},
 };
 
 const uint32_t pass_count = LENGTH_OF(pass_table);

@@ -8,6 +8,7 @@
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/verify.h"
+#include "pass/memref_chain.h"
 #include "pass/reshape.h"
 
 // Earlier ops are already folded, so a chain is longer only where other users hold on to its links.
@@ -117,19 +118,6 @@ static bool is_shared(const Value *value, const Op *user) {
     uint32_t seen = 0;
     FOR_USES (use, value)
         if (use->user != user && (use->user->kind != OP_TENSOR_DIM || ++seen > MAX_DIM_USERS))
-            return true;
-    return false;
-}
-
-static bool is_wide_expansion(const Op *op) {
-    if (op->kind != OP_TENSOR_EXPAND_SHAPE)
-        return false;
-    DimSet dynamic = type_dynamic_dims(op->results[0].type);
-    if (count_dims(dynamic) < 2)
-        return false;
-    Reassociation groups = reshape_groups(op);
-    for (uint32_t g = 0; g < groups.count; g++)
-        if (count_dims(dynamic & all_dims(groups.starts[g + 1]) & ~all_dims(groups.starts[g])) > 1)
             return true;
     return false;
 }
@@ -339,6 +327,9 @@ bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
         return fold_reshape(sizes, builder, op);
     case OP_LINALG_TRANSPOSE:
         return fold_reshape(sizes, builder, op) || fold_hiding_casts(sizes, builder, op);
+    case OP_MEMREF_COLLAPSE_SHAPE:
+    case OP_MEMREF_EXPAND_SHAPE:
+        return fold_memref_chain(sizes, builder, op);
     case OP_TENSOR_EMPTY:
     case OP_TENSOR_SPLAT:
         return fold_constant_sizes(sizes, builder, op);

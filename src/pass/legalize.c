@@ -1,0 +1,205 @@
+// --legalize-reshapes: a memref.collapse_shape that is no view gets the meaning that a view would
+// have. Its loads and stores index its source instead, and other users get a copy.
+#include "dialect/arith.h"
+#include "dialect/memref_metadata.h"
+#include "dialect/ops.h"
+#include "ir/describe.h"
+#include "ir/location.h"
+#include "pass/copy_safety.h"
+#include "pass/effects.h"
+#include "pass/memref_access.h"
+#include "pass/rewrite.h"
+
+static bool is_illegal(const Op *op) {
+    return op && op->kind == OP_MEMREF_COLLAPSE_SHAPE && collapse_needs_copy(op);
+}
+
+static bool comes_from_illegal(const Value *memref) {
+    const Op *op = value_op(memref);
+    while (op && op_is_memref_view(op) && !is_illegal(op))
+        op = value_op(op_operand(op, 0));
+    return is_illegal(op);
+}
+
+static void build_source_sizes(Builder *builder, const Op *collapse, Mixed *sizes) {
+    Value *source = op_operand(collapse, 0);
+    for (uint32_t dim = 0; dim < source->type->rank; dim++)
+        sizes[dim] = build_memref_size(builder, source, dim);
+}
+
+// A size needs no elements: dim(collapse(m : a x b), 0) = a * b.
+static bool bypass_dim(Context *ctx, Op *op) {
+    Builder builder = builder_before(ctx, op);
+    const Op *collapse = value_op(op_operand(op, 0));
+    int64_t dim;
+    if (!is_illegal(collapse) || !value_integer(op_operand(op, 1), &dim) || dim < 0 ||
+        dim >= collapse->results[0].type->rank)
+        return op->info->def->fold(&builder, op);
+    Mixed sizes[MAX_RANK];
+    Reassociation groups = reshape_groups(collapse);
+    build_source_sizes(&builder, collapse, sizes);
+    op_replace(op,
+               build_mixed(&builder, build_group_size(&builder, sizes, &groups, (uint32_t)dim)));
+    return true;
+}
+
+// Reports a change at each illegal op, so that one that is unused goes with the other dead code.
+static bool bypass_illegal(Context *ctx, Op *op) {
+    if (op->kind == OP_MEMREF_DIM)
+        return comes_from_illegal(op_operand(op, 0)) && bypass_dim(ctx, op);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        if (access_kind(&op_uses(op)[i]) != ACCESS_NONE && comes_from_illegal(op_operand(op, i)))
+            return fold_views_into_access(ctx, op);
+    return is_illegal(op);
+}
+
+// Whether a buffer with the identity layout has each stride and the offset that `stated` uses.
+static bool fits_packed(const Layout *stated) {
+    Layout packed;
+    layout_identity(stated->sizes, stated->rank, &packed);
+    for (uint32_t dim = 0; dim < stated->rank; dim++)
+        if (stated->sizes[dim] != 1 && stated->strides[dim] != DYNAMIC &&
+            stated->strides[dim] != packed.strides[dim])
+            return false;
+    return static_compatible(stated->offset, 0);
+}
+
+// Allocates a packed buffer in the source's shape, and returns its collapse.
+static Value *build_packed_copy(Builder *builder, const Op *op, const Mixed *sizes, Value **buffer,
+                                Value **target) {
+    const Type *source = op_operand(op, 0)->type;
+    Reassociation groups = reshape_groups(op);
+    *buffer = *target = build_memref_alloc(builder, source, sizes, source->rank);
+    return build_memref_reshape(builder, *buffer, &groups, NULL, groups.count);
+}
+
+static _Noreturn void fail_no_room(Context *ctx, const Op *op) {
+    op_fail(ctx, op,
+            "is not a view, and its type, %s, may give two elements of a copy one address or one "
+            "a negative address; state the identity layout instead",
+            type_text(ctx, op->results[0].type));
+}
+
+// Allocates a flat buffer with room for the stated layout, and sets the rest of `metadata` from its
+// sizes. Dynamic strides go outside all the static ones.
+static void build_strided_buffer(Builder *builder, const Op *op, const Layout *stated,
+                                 Metadata *metadata) {
+    LayoutRoom room;
+    if (!layout_find_room(stated, &room))
+        fail_no_room(builder->ctx, op);
+    Mixed span = mixed_constant(room.span);
+    if (room.open_dim < stated->rank) {
+        Mixed stride = mixed_constant(stated->strides[room.open_dim]);
+        span = build_index_op(builder, OP_ARITH_MULI, metadata->sizes[room.open_dim], stride);
+    }
+    for (uint32_t dim = stated->rank; dim-- > 0;) {
+        bool is_free = stated->strides[dim] == DYNAMIC;
+        metadata->strides[dim] = is_free ? span : mixed_constant(stated->strides[dim]);
+        if (is_free)
+            span = build_index_op(builder, OP_ARITH_MULI, span, metadata->sizes[dim]);
+    }
+    metadata->offset = mixed_constant(room.offset);
+    Mixed length = build_index_op(builder, OP_ARITH_ADDI, span, mixed_constant(room.start));
+    metadata->buffer = build_memref_alloc(builder, op->results[0].type, &length, 1);
+}
+
+// Allocates a buffer for the stated type, and returns it as that. `target` is its expansion.
+static Value *build_strided_copy(Builder *builder, const Op *op, const Layout *stated,
+                                 const Mixed *sizes, Value **buffer, Value **target) {
+    const Type *source = op_operand(op, 0)->type, *type = op->results[0].type;
+    Reassociation groups = reshape_groups(op);
+    Metadata metadata = {.rank = groups.count};
+    for (uint32_t group = 0; group < groups.count; group++)
+        metadata.sizes[group] = build_group_size(builder, sizes, &groups, group);
+    build_strided_buffer(builder, op, stated, &metadata);
+    *buffer = metadata.buffer;
+    Value *copy = build_reinterpret_cast(builder, &metadata, type);
+
+    // Not an expand_shape, which MLIR cannot lower with two dynamic sizes in a group.
+    Layout wide;
+    layout_expand(stated, &groups, source->shape, source->rank, &wide);
+    build_expanded_metadata(builder, &metadata, &groups, sizes, source->rank);
+    *target =
+        build_reinterpret_cast(builder, &metadata, memref_with_layout(builder->ctx, type, &wide));
+    return copy;
+}
+
+static void make_copy(Context *ctx, const CopyPlan *plan) {
+    Op *op = plan->view;
+    const Type *type = op->results[0].type;
+    Builder builder = {ctx, op->block, plan->first, op->loc};
+    Mixed sizes[MAX_RANK];
+    build_source_sizes(&builder, op, sizes);
+    for (uint32_t dim = 0; dim < op_operand(op, 0)->type->rank; dim++)
+        if (op_operand(op, 0)->type->shape[dim] == DYNAMIC) // The copy's type must say `?` too.
+            sizes[dim] = mixed_value(build_mixed(&builder, sizes[dim]));
+
+    Layout stated;
+    memref_layout(type, &stated);
+    Value *buffer, *target;
+    Value *copy = !plan->needs_type || fits_packed(&stated)
+                      ? build_packed_copy(&builder, op, sizes, &buffer, &target)
+                      : build_strided_copy(&builder, op, &stated, sizes, &buffer, &target);
+    Op *transfer = build_op(&builder, OP_MEMREF_COPY, (OpCounts){.operands = 2});
+    op_set_operand(transfer, 0, op_operand(op, 0));
+    op_set_operand(transfer, 1, target);
+    if (plan->needs_type)
+        copy = build_memref_as(&builder, copy, type);
+    if (!plan->escapes) {
+        builder.before = plan->last->next;
+        op_set_operand(build_op(&builder, OP_MEMREF_DEALLOC, (OpCounts){.operands = 1}), 0, buffer);
+    }
+    op_replace(op, copy);
+}
+
+static _Noreturn void fail_unsafe(Context *ctx, const CopyPlan *plan) {
+    const Op *obstacle = plan->obstacle;
+    const char *place = "";
+    if (obstacle->loc.at)
+        place =
+            arena_printf(&ctx->scratch, " on line %u", source_position(ctx, obstacle->loc.at).line);
+    op_fail(ctx, plan->view, "is not a view, and a copy cannot stand in for it: '%s'%s %s. %s",
+            obstacle->info->name->text, place, plan->reason,
+            plan->is_certain
+                ? "Only loads and stores can be sent to the source"
+                : "If nothing writes either buffer while the other is live, vouch for that with "
+                  "--legalize-reshapes=copy=always");
+}
+
+typedef ARRAY(CopyPlan) CopyPlans;
+
+static void plan_copies(Context *ctx, const Op *owner, CopyPolicy policy, CopyPlans *plans) {
+    for (uint32_t i = 0; i < owner->region_count; i++) {
+        FOR_BLOCKS (block, op_region(owner, i)) {
+            FOR_OPS (op, block) {
+                if (op_has_open_regions(op))
+                    plan_copies(ctx, op, policy, plans);
+                if (!is_illegal(op) || op_is_unused(op))
+                    continue;
+                CopyPlan plan = plan_copy(ctx, op, policy);
+                ARRAY_PUSH(&ctx->scratch, *plans, plan);
+            }
+        }
+    }
+}
+
+// A view that only loads and stores use is never copied. Any other is copied for all of its users
+// where that is safe. Failing that, its loads and stores go to the source, which may make a later
+// copy safe for the rest.
+void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy) {
+    CopyPlans plans = {0};
+    plan_copies(ctx, function, COPY_IF_SAFE, &plans);
+    FOR_EACH (plan, plans)
+        if (!plan->obstacle && !plan->only_accessed)
+            make_copy(ctx, plan);
+
+    rewrite_each_op(ctx, function, bypass_illegal);
+
+    plans.count = 0;
+    plan_copies(ctx, function, policy, &plans);
+    FOR_EACH (plan, plans) {
+        if (plan->obstacle)
+            fail_unsafe(ctx, plan);
+        make_copy(ctx, plan);
+    }
+}

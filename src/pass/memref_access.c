@@ -1,0 +1,420 @@
+// --fold-memref-alias-ops: an access to a view is an access to its source, at other indices.
+//
+// For one element that always holds. A vector also runs along some dims of the view, its axes. Each
+// must become a dim of the source that takes the same steps, and that ends where the axis does if
+// the vector may run past its end.
+#include "pass/memref_access.h"
+
+#include "dialect/affine.h"
+#include "dialect/arith.h"
+#include "dialect/memref_metadata.h"
+#include "dialect/ops.h"
+#include "dialect/vector.h"
+#include "pass/passes.h"
+#include "pass/rewrite.h"
+
+typedef enum {
+    FORM_SCALAR,   // Touches the element at its indices.
+    FORM_AFFINE,   // The same, at the results of a map.
+    FORM_HINT,     // May name an element that does not exist.
+    FORM_VECTOR,   // Runs along the last dims, maybe under a mask.
+    FORM_TRANSFER, // Runs along the dims of a permutation map, maybe past their ends.
+} AccessForm;
+
+typedef struct {
+    AccessKind kind;
+    AccessForm form;
+    uint32_t memref; // The position of that operand, and of its group. The indices are the next.
+} AccessRow;
+
+static const AccessRow rows[OP_KIND_COUNT] = {
+    [OP_AFFINE_LOAD] = {ACCESS_READS, FORM_AFFINE, 0},
+    [OP_AFFINE_STORE] = {ACCESS_WRITES, FORM_AFFINE, 1},
+    [OP_MEMREF_ATOMIC_RMW] = {ACCESS_WRITES, FORM_SCALAR, 1},
+    [OP_MEMREF_GENERIC_ATOMIC_RMW] = {ACCESS_WRITES, FORM_SCALAR, 0},
+    [OP_MEMREF_LOAD] = {ACCESS_READS, FORM_SCALAR, 0},
+    [OP_MEMREF_PREFETCH] = {ACCESS_READS, FORM_HINT, 0},
+    [OP_MEMREF_STORE] = {ACCESS_WRITES, FORM_SCALAR, 1},
+    [OP_VECTOR_COMPRESSSTORE] = {ACCESS_WRITES, FORM_VECTOR, 0},
+    [OP_VECTOR_EXPANDLOAD] = {ACCESS_READS, FORM_VECTOR, 0},
+    [OP_VECTOR_LOAD] = {ACCESS_READS, FORM_VECTOR, 0},
+    [OP_VECTOR_MASKEDLOAD] = {ACCESS_READS, FORM_VECTOR, 0},
+    [OP_VECTOR_MASKEDSTORE] = {ACCESS_WRITES, FORM_VECTOR, 0},
+    [OP_VECTOR_STORE] = {ACCESS_WRITES, FORM_VECTOR, 1},
+    [OP_VECTOR_TRANSFER_READ] = {ACCESS_READS, FORM_TRANSFER, 0},
+    [OP_VECTOR_TRANSFER_WRITE] = {ACCESS_WRITES, FORM_TRANSFER, 1},
+};
+
+AccessKind access_kind(const Use *use) {
+    const AccessRow *row = &rows[use->user->kind];
+    return use_position(use) == row->memref ? row->kind : ACCESS_NONE;
+}
+
+typedef struct {
+    uint32_t dim;
+    int64_t extent; // DYNAMIC if it is scalable.
+    bool is_open;   // The vector may run past the end of the dim.
+} Axis;
+
+typedef struct {
+    AccessForm form;
+    Value *memref;
+    Mixed indices[MAX_RANK];
+    uint32_t axis_count;
+    Axis axes[MAX_RANK];
+} Access;
+
+// A subview, collapse_shape, expand_shape or cast between ranked memrefs.
+typedef struct {
+    const Op *op;
+    Value *source;
+    Reassociation groups; // Of a reshape.
+    Slice slice;          // Of a subview,
+    DimSet dropped;       // with the unit dims that it leaves out.
+} View;
+
+static bool read_view(Value *memref, View *view) {
+    const Op *op = view->op = value_op(memref);
+    switch (op ? op->kind : OP_UNREGISTERED) {
+    case OP_MEMREF_SUBVIEW:
+        slice_read(op, &view->slice);
+        view->dropped = subview_dropped_dims(op, &view->slice);
+        break;
+    case OP_MEMREF_COLLAPSE_SHAPE:
+    case OP_MEMREF_EXPAND_SHAPE:
+        view->groups = reshape_groups(op);
+        break;
+    case OP_MEMREF_CAST:
+        break;
+    default:
+        return false;
+    }
+    view->source = op_operand(op, 0);
+    return view->source->type->kind == TYPE_MEMREF;
+}
+
+// Moving the axes. Each function returns false if the source has no dim for the axis.
+
+static bool takes_steps(const Axis *axis) {
+    return axis->extent != 1 || axis->is_open;
+}
+
+static bool move_axis_through_subview(const View *view, Axis *axis) {
+    uint32_t dim = axis->dim = nth_dim(~view->dropped, axis->dim);
+    if (takes_steps(axis) && mixed_folded(view->slice.strides[dim]).constant != 1)
+        return false;
+    if (!axis->is_open)
+        return true;
+    Mixed offset = mixed_folded(view->slice.offsets[dim]), size = view->slice.sizes[dim];
+    int64_t end = static_add(offset.constant, mixed_folded(size).constant);
+    if (end != DYNAMIC)
+        return memref_size_is(view->source, dim, mixed_constant(end));
+    return offset.constant == 0 && memref_size_is(view->source, dim, size);
+}
+
+// Only the innermost part of a split dim steps as the whole dim does, and only the sole part ends
+// where it does.
+static bool move_axis_through_expand(const View *view, Axis *axis) {
+    for (uint32_t group = 0; group < view->groups.count; group++) {
+        if (axis->dim >= view->groups.starts[group + 1])
+            continue;
+        DimSet steps = group_steps(view->op->results[0].type->shape, &view->groups, group);
+        DimSet others = steps & ~dim_bit(axis->dim), inner = others & ~all_dims(axis->dim);
+        axis->dim = group;
+        return axis->is_open ? !others : !inner || !takes_steps(axis);
+    }
+    return false;
+}
+
+static bool is_constant_multiple(Value *value, int64_t factor) {
+    int64_t constant;
+    return value_integer(value, &constant) && constant % factor == 0;
+}
+
+static bool is_multiple(Value *index, int64_t factor) {
+    enum { LOWER_BOUND = 0, STEP = 2 };
+    const Op *product = value_op_of_kind(index, OP_ARITH_MULI);
+    if (product)
+        return is_constant_multiple(op_operand(product, 0), factor) ||
+               is_constant_multiple(op_operand(product, 1), factor);
+    const Op *loop = index->is_argument ? index->block->region->owner : NULL;
+    return loop && loop->kind == OP_SCF_FOR && index->position == 0 &&
+           is_constant_multiple(op_operand(loop, LOWER_BOUND), factor) &&
+           is_constant_multiple(op_operand(loop, STEP), factor);
+}
+
+// Whether `extent` elements from `index` on lie in one row of `row` elements.
+static bool stays_in_row(Mixed index, int64_t extent, int64_t row) {
+    if (extent == DYNAMIC || row <= 0)
+        return false;
+    if (index.value)
+        return row % extent == 0 && is_multiple(index.value, extent);
+    return index.constant >= 0 && extent <= row - index.constant % row;
+}
+
+// A merged dim steps as its innermost part does, but only to the end of that part.
+static bool move_axis_through_collapse(const View *view, Axis *axis, Mixed index) {
+    const int64_t *shape = view->source->type->shape;
+    DimSet steps = group_steps(shape, &view->groups, axis->dim);
+    axis->dim = steps ? innermost_dim(steps) : view->groups.starts[axis->dim + 1] - 1U;
+    if (count_dims(steps) < 2 || !takes_steps(axis))
+        return true;
+    return !axis->is_open && stays_in_row(index, axis->extent, shape[axis->dim]);
+}
+
+static bool move_axis(const View *view, Axis *axis, Mixed index) {
+    int64_t size = view->op->results[0].type->shape[axis->dim];
+    if (axis->extent != DYNAMIC && index.constant >= 0 && size >= axis->extent)
+        axis->is_open &= index.constant > size - axis->extent;
+    switch (view->op->kind) {
+    case OP_MEMREF_SUBVIEW:
+        return move_axis_through_subview(view, axis);
+    case OP_MEMREF_EXPAND_SHAPE:
+        return move_axis_through_expand(view, axis);
+    case OP_MEMREF_COLLAPSE_SHAPE:
+        return move_axis_through_collapse(view, axis, index);
+    default:
+        return true;
+    }
+}
+
+// Changes nothing unless all the axes move, and the op can take the source.
+static bool move_axes(const View *view, Access *access) {
+    const Type *source = view->source->type;
+    if (access->form >= FORM_VECTOR && memref_has_unit_last_stride(access->memref->type) &&
+        !memref_has_unit_last_stride(source))
+        return false;
+    Axis moved[MAX_RANK];
+    DimSet dims = 0;
+    for (uint32_t i = 0; i < access->axis_count; i++) {
+        moved[i] = access->axes[i];
+        if (!move_axis(view, &moved[i], access->indices[moved[i].dim]) ||
+            has_dim(dims, moved[i].dim))
+            return false;
+        dims |= dim_bit(moved[i].dim);
+    }
+    if (access->form == FORM_VECTOR && (dims & all_dims(source->rank - access->axis_count)))
+        return false;
+    memcpy(access->axes, moved, access->axis_count * sizeof *moved);
+    return true;
+}
+
+// Mapping the indices.
+
+// subview(m)[i] = m[offset + i * stride]
+static void index_subview(Builder *builder, const View *view, const Mixed *indices, Mixed *mapped) {
+    for (uint32_t dim = 0; dim < view->slice.rank; dim++) {
+        Mixed index = has_dim(view->dropped, dim) ? mixed_constant(0) : *indices++;
+        index = build_index_op(builder, OP_ARITH_MULI, index, view->slice.strides[dim]);
+        mapped[dim] = build_index_op(builder, OP_ARITH_ADDI, index, view->slice.offsets[dim]);
+    }
+}
+
+// expand(m : a x b)[i, j] = m[i * b + j]
+static void index_expand(Builder *builder, const View *view, const Mixed *indices, Mixed *mapped) {
+    Mixed sizes[MAX_RANK];
+    expand_output_shape(view->op, sizes);
+    for (uint32_t group = 0; group < view->groups.count; group++) {
+        Mixed index = mixed_constant(0);
+        for (uint32_t dim = view->groups.starts[group]; dim < view->groups.starts[group + 1];
+             dim++) {
+            index = build_index_op(builder, OP_ARITH_MULI, index, sizes[dim]);
+            index = build_index_op(builder, OP_ARITH_ADDI, index, indices[dim]);
+        }
+        mapped[group] = index;
+    }
+}
+
+// collapse(m : a x b)[i] = m[i / b, i % b]. An access that may touch nothing may have b = 0.
+static void index_collapse(Builder *builder, const View *view, const Access *access,
+                           Mixed *mapped) {
+    const Type *type = view->source->type;
+    for (uint32_t dim = 0; dim < type->rank; dim++)
+        mapped[dim] = mixed_constant(0);
+    for (uint32_t group = 0; group < view->groups.count; group++) {
+        DimSet steps = group_steps(type->shape, &view->groups, group);
+        Mixed rest = access->indices[group];
+        while (count_dims(steps) > 1) {
+            uint32_t dim = innermost_dim(steps);
+            Mixed size = build_memref_size(builder, view->source, dim);
+            if (access->form >= FORM_HINT || !size.value)
+                size = build_index_op(builder, OP_ARITH_MAXUI, size, mixed_constant(1));
+            mapped[dim] = build_index_op(builder, OP_ARITH_REMUI, rest, size);
+            rest = build_index_op(builder, OP_ARITH_DIVUI, rest, size);
+            steps &= ~dim_bit(dim);
+        }
+        mapped[steps ? innermost_dim(steps) : view->groups.starts[group + 1] - 1U] = rest;
+    }
+}
+
+static void index_source(Builder *builder, const View *view, Access *access) {
+    Mixed mapped[MAX_RANK];
+    access->memref = view->source;
+    if (view->op->kind == OP_MEMREF_CAST)
+        return;
+    if (view->op->kind == OP_MEMREF_SUBVIEW)
+        index_subview(builder, view, access->indices, mapped);
+    else if (view->op->kind == OP_MEMREF_EXPAND_SHAPE)
+        index_expand(builder, view, access->indices, mapped);
+    else
+        index_collapse(builder, view, access, mapped);
+    memcpy(access->indices, mapped, view->source->type->rank * sizeof *mapped);
+}
+
+// Reading and rebuilding the op.
+
+static Mixed build_affine_index(Builder *builder, const Op *op, uint32_t first, uint32_t dim) {
+    const Attr *map = affine_op_map(op);
+    const AffineExpr *expr = map->results[dim];
+    if (expr->kind == AFFINE_CONSTANT && expr->value != DYNAMIC)
+        return mixed_constant(expr->value);
+    if (expr->kind == AFFINE_DIM)
+        return mixed_value(op_operand(op, first + (uint32_t)expr->value));
+    Context *ctx = builder->ctx;
+    Value **inputs = ARENA_NEW(&ctx->scratch, Value *, map_input_count(map));
+    for (uint32_t i = 0; i < map_input_count(map); i++)
+        inputs[i] = op_operand(op, first + i);
+    map = attr_map(ctx, map->dim_count, map->symbol_count, &expr, 1);
+    return mixed_value(build_affine_apply(builder, map, inputs));
+}
+
+static Axis axis_of(const Type *vector, uint32_t vector_dim, uint32_t dim, bool is_open) {
+    return (Axis){dim, has_dim(vector->scalable, vector_dim) ? DYNAMIC : vector->shape[vector_dim],
+                  is_open};
+}
+
+// The other results of the map are broadcasts.
+static void read_transfer_axes(const Op *op, Access *access) {
+    const Attr *map = op_props(op)[TRANSFER_MAP], *in_bounds = op_props(op)[TRANSFER_IN_BOUNDS];
+    const Type *vector = transfer_parts(op).vector;
+    for (uint32_t i = 0; i < map->count; i++)
+        if (map->results[i]->kind == AFFINE_DIM)
+            access->axes[access->axis_count++] =
+                axis_of(vector, i, (uint32_t)map->results[i]->value, !in_bounds->items[i]->integer);
+}
+
+// The axes keep their order in the memref, and so a mask keeps its type.
+static const Attr *moved_transfer_map(Context *ctx, const Attr *map, const Access *access) {
+    const AffineExpr *results[MAX_RANK] = {0};
+    const Axis *axis = access->axes;
+    for (uint32_t i = 0; i < map->count; i++)
+        results[i] =
+            map->results[i]->kind == AFFINE_DIM ? affine_dim(ctx, (axis++)->dim) : map->results[i];
+    return attr_map(ctx, access->memref->type->rank, 0, results, map->count);
+}
+
+// Returns false if the vector has more dims than the memref. One that is an element has no axes.
+static bool read_vector_axes(const Op *op, const AccessRow *row, Access *access) {
+    uint32_t stored = row->memref ? 0 : op->operand_count - 1;
+    const Type *vector = op->result_count ? op_result_type(op, 0) : op_operand_type(op, stored);
+    const Type *memref = access->memref->type;
+    if (memref->element == vector)
+        return true;
+    for (uint32_t i = 0; i < vector->rank && vector->rank <= memref->rank; i++)
+        access->axes[access->axis_count++] =
+            axis_of(vector, i, memref->rank - vector->rank + i, false);
+    return access->axis_count == vector->rank;
+}
+
+static bool read_access(Builder *builder, const Op *op, const AccessRow *row, Access *access) {
+    uint32_t first = row->memref + 1;
+    access->form = row->form;
+    access->memref = op_operand(op, row->memref);
+    access->axis_count = 0;
+    for (uint32_t dim = 0; dim < access->memref->type->rank; dim++)
+        access->indices[dim] = row->form == FORM_AFFINE
+                                   ? build_affine_index(builder, op, first, dim)
+                                   : mixed_folded(mixed_value(op_operand(op, first + dim)));
+    if (row->form == FORM_TRANSFER)
+        read_transfer_axes(op, access);
+    return row->form != FORM_VECTOR || read_vector_axes(op, row, access);
+}
+
+// The memref.load or memref.store that an affine one is, but for its indices.
+static Op *build_plain_access(Builder *builder, const Op *op, const AccessRow *row,
+                              Value *const *indices, uint32_t rank) {
+    uint32_t first = row->memref + 1;
+    Op *plain = build_op(builder, op->kind == OP_AFFINE_LOAD ? OP_MEMREF_LOAD : OP_MEMREF_STORE,
+                         (OpCounts){.operands = first + rank, .results = op->result_count});
+    for (uint32_t i = 0; i < first + rank; i++)
+        op_set_operand(plain, i, i < first ? op_operand(op, i) : indices[i - first]);
+    if (op->result_count)
+        plain->results[0].type = op->results[0].type;
+    plain->attrs = op->attrs;
+    return plain;
+}
+
+static void replace_access(Builder *builder, Op *op, const AccessRow *row, const Access *access) {
+    Value *indices[MAX_RANK] = {0};
+    uint32_t rank = access->memref->type->rank;
+    for (uint32_t dim = 0; dim < rank; dim++)
+        indices[dim] = build_mixed(builder, access->indices[dim]);
+    Builder in_place = builder_before(builder->ctx, op);
+    Op *moved = row->form == FORM_AFFINE
+                    ? build_plain_access(&in_place, op, row, indices, rank)
+                    : build_spliced(&in_place, op, row->memref + 1, indices, rank);
+    op_set_operand(moved, row->memref, access->memref);
+    if (row->form == FORM_TRANSFER)
+        op_props(moved)[TRANSFER_MAP] =
+            moved_transfer_map(builder->ctx, op_props(op)[TRANSFER_MAP], access);
+    if (op->result_count)
+        value_replace(op_result(op, 0), op_result(moved, 0));
+    op_erase(op);
+}
+
+bool fold_views_into_access(Context *ctx, Op *op) {
+    const AccessRow *row = &rows[op->kind];
+    View view;
+    if (row->kind == ACCESS_NONE || !read_view(op_operand(op, row->memref), &view))
+        return false;
+    // A masked op must stay alone in its region.
+    Builder builder =
+        builder_before(ctx, op_parent(op)->kind == OP_VECTOR_MASK ? op_parent(op) : op);
+    Access access;
+    if (!read_access(&builder, op, row, &access))
+        return false;
+    while (move_axes(&view, &access)) {
+        index_source(&builder, &view, &access);
+        if (!read_view(access.memref, &view))
+            break;
+    }
+    if (access.memref == op_operand(op, row->memref))
+        return false;
+    replace_access(&builder, op, row, &access);
+    return true;
+}
+
+// A box of a box is a box: m[o1, s1][o2, s2] = m[o1 + o2 * s1, s1 * s2].
+static bool fold_subview_of_subview(Context *ctx, Op *op) {
+    View outer, inner;
+    if (!value_op_of_kind(op_operand(op, 0), OP_MEMREF_SUBVIEW))
+        return false;
+    read_view(op_result(op, 0), &outer);
+    read_view(outer.source, &inner);
+    Builder builder = builder_before(ctx, op);
+    Slice box = inner.slice;
+    DimSet dropped = inner.dropped;
+    index_subview(&builder, &inner, outer.slice.offsets, box.offsets);
+    for (uint32_t kept = 0; kept < outer.slice.rank; kept++) {
+        uint32_t dim = nth_dim(~inner.dropped, kept);
+        box.sizes[dim] = outer.slice.sizes[kept];
+        box.strides[dim] =
+            build_index_op(&builder, OP_ARITH_MULI, box.strides[dim], outer.slice.strides[kept]);
+        dropped |= has_dim(outer.dropped, kept) ? dim_bit(dim) : 0;
+    }
+    Value *view = build_subview(&builder, inner.source, &box, dropped);
+    if (view)
+        op_replace(op, build_memref_as(&builder, view, op->results[0].type));
+    return true;
+}
+
+// As in MLIR, affine accesses stay affine.
+static bool fold_aliases(Context *ctx, Op *op) {
+    if (op->kind == OP_MEMREF_SUBVIEW)
+        return fold_subview_of_subview(ctx, op);
+    return rows[op->kind].form != FORM_AFFINE && fold_views_into_access(ctx, op);
+}
+
+void fold_memref_alias_ops(Context *ctx, Op *function) {
+    rewrite_each_op(ctx, function, fold_aliases);
+}

@@ -1,0 +1,17 @@
+// Ops that read or write elements of a memref at some indices, and moving them to a view's source.
+#ifndef PLEAT_PASS_MEMREF_ACCESS_H
+#define PLEAT_PASS_MEMREF_ACCESS_H
+
+#include "ir/op.h"
+
+typedef enum { ACCESS_NONE, ACCESS_READS, ACCESS_WRITES } AccessKind;
+
+// What the user of a memref does to its elements, if it is a load or a store that indexes it.
+AccessKind access_kind(const Use *use);
+
+// Makes such an op index the source of the subview, collapse_shape, expand_shape or cast that
+// defines its memref, and so on for as long as that reaches the same elements. An affine access
+// becomes a memref one. Returns whether `op` was replaced.
+bool fold_views_into_access(Context *ctx, Op *op);
+
+#endif

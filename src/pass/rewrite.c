@@ -1,0 +1,27 @@
+#include "pass/rewrite.h"
+
+#include "dialect/ops.h"
+#include "pass/effects.h"
+#include "pass/passes.h"
+
+static bool rewrite_inside(Context *ctx, Op *owner, Rewrite *rewrite) {
+    bool changed = false;
+    for (uint32_t i = 0; i < owner->region_count; i++) {
+        FOR_BLOCKS (block, op_region(owner, i)) {
+            FOR_OPS (op, block) {
+                if (op_has_open_regions(op) || op->kind == OP_VECTOR_MASK)
+                    changed |= rewrite_inside(ctx, op, rewrite);
+                changed |= rewrite(ctx, op);
+            }
+        }
+    }
+    return changed;
+}
+
+void rewrite_each_op(Context *ctx, Op *function, Rewrite *rewrite) {
+    if (!rewrite_inside(ctx, function, rewrite))
+        return;
+    ir_number(ctx, function);
+    eliminate_common_subexpressions(ctx, function);
+    ir_number(ctx, function);
+}
