@@ -135,8 +135,8 @@ static void build_sizes(Sizes *sizes, Builder *builder, SizeShape shape, Mixed *
 }
 
 // An op like `op` for a result of this type, with its first `kept` operands and then the sizes.
-static Value *build_like(Builder *builder, const Op *op, uint32_t kept, const Type *type,
-                         const Mixed *built) {
+static Value *build_resized(Builder *builder, const Op *op, uint32_t kept, const Type *type,
+                            const Mixed *built) {
     OpCounts counts = {.operands = kept + count_dims(type_dynamic_dims(type)), .results = 1};
     Op *like = build_op(builder, op->kind, counts);
     for (uint32_t i = 0; i < kept; i++)
@@ -157,9 +157,9 @@ static Value *build_remade(Sizes *sizes, Builder *builder, Value *source, SizeSh
     if (op && op->kind == OP_ARITH_CONSTANT)
         return build_constant(builder, dense_reshaped(builder->ctx, value_constant(source), type));
     if (op && op->kind == OP_TENSOR_SPLAT)
-        return build_like(builder, op, 1, type, built);
+        return build_resized(builder, op, 1, type, built);
     if (op && op->kind == OP_TENSOR_FROM_ELEMENTS)
-        return build_like(builder, op, op->operand_count, type, built);
+        return build_resized(builder, op, op->operand_count, type, built);
     Value *empty = build_empty(builder, built, shape.rank, type->element);
     if (op && op->kind == OP_LINALG_FILL)
         return build_fill(builder, op_operand(op, 0), declared(sizes, empty, shape.sizes));
