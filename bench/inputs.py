@@ -1,5 +1,6 @@
 """Generated MLIR programs of several kinds and any size. The same arguments give the same text."""
 
+import argparse
 import random
 import struct
 from collections.abc import Callable, Iterator
@@ -192,3 +193,11 @@ KINDS: dict[str, Callable[[int], str]] = {
     "decimal": decimal_weights,
     "resources": resources,
 }
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=KINDS)
+    parser.add_argument("bytes", type=int)
+    options = parser.parse_args()
+    print(KINDS[options.kind](options.bytes), end="")

@@ -6,6 +6,7 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} pleat_internal cmocka)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+target_link_options(api_test PRIVATE LINKER:--wrap=malloc,--wrap=aligned_alloc)
 
 find_program(PLEAT_LIT lit HINTS /usr/lib/llvm-22/bin REQUIRED
              DOC "lit, in the folder that also holds FileCheck, not and split-file")

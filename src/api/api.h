@@ -41,8 +41,21 @@ typedef void ApiBody(Context *ctx, void *data);
 // returns `on_error`, or PLEAT_OUT_OF_MEMORY.
 PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body, void *data);
 
-// The same for a body that works on `module`, which is refused unless it is valid.
+// Verifies a module that is not known to be valid.
+PleatStatus api_require_valid(PleatModule *module);
+
+// api_call() for a body that works on `module`, which is refused unless it is valid.
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data);
+
+typedef struct {
+    PleatContext *context;
+    PleatWrite *write;
+    void *user;
+    bool has_failed;
+} ApiWriter;
+
+// Passes output to the caller's function, and raises a failure if that refuses it.
+Sink api_sink(ApiWriter *writer);
 
 // Sets pleat_error() to a message that has no place in a source, and returns `status`.
 PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *message);

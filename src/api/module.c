@@ -58,8 +58,12 @@ PleatStatus pleat_verify(PleatModule *module) {
     return status;
 }
 
+PleatStatus api_require_valid(PleatModule *module) {
+    return module->state == MODULE_VALID ? PLEAT_OK : pleat_verify(module);
+}
+
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data) {
-    PleatStatus status = module->state == MODULE_VALID ? PLEAT_OK : pleat_verify(module);
+    PleatStatus status = api_require_valid(module);
     return status == PLEAT_OK ? api_call(module->context, on_error, body, data) : status;
 }
 
@@ -92,27 +96,31 @@ bool pleat_write_file(void *file, const char *bytes, size_t size) {
     return fwrite(bytes, 1, size, file) == size;
 }
 
+static void write_or_fail(void *data, const char *bytes, size_t size) {
+    ApiWriter *writer = data;
+    writer->has_failed = !writer->write(writer->user, bytes, size);
+    if (writer->has_failed)
+        fail_at(&writer->context->ir, NULL, "the output could not be written");
+}
+
+Sink api_sink(ApiWriter *writer) {
+    return (Sink){write_or_fail, writer};
+}
+
 typedef struct {
     PleatModule *module;
     PrintOptions options;
-    PleatWrite *write;
-    void *user;
+    ApiWriter writer;
 } Printing;
-
-static void write_or_fail(void *data, const char *bytes, size_t size) {
-    Printing *printing = data;
-    if (!printing->write(printing->user, bytes, size))
-        fail_at(&printing->module->context->ir, NULL, "the output could not be written");
-}
 
 static void print_module(Context *ctx, void *data) {
     Printing *printing = data;
-    write_module(ctx, printing->module->ir, &printing->options, (Sink){write_or_fail, printing});
+    write_module(ctx, printing->module->ir, &printing->options, api_sink(&printing->writer));
 }
 
 PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, PleatWrite *write,
                         void *user) {
-    Printing printing = {.module = module, .write = write, .user = user};
+    Printing printing = {.module = module, .writer = {module->context, write, user, false}};
     if (options)
         printing.options = (PrintOptions){
             .generic = options->generic,

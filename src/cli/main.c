@@ -8,6 +8,8 @@
 
 static const Command *const commands[] = {
     &opt_command,
+    &check_command,
+    &run_command,
 };
 
 static void print_commands(FILE *stream) {

@@ -1,5 +1,5 @@
 // `pleat opt`: read a file, run passes, print the result.
-#include "command.h"
+#include "check.h"
 #include "input.h"
 #include "output.h"
 #include "stats.h"
@@ -20,6 +20,7 @@ typedef enum {
     FLAG_ELIDE,
     FLAG_PRINT_AFTER_ALL,
     FLAG_VERIFY_EACH,
+    FLAG_CHECK,
     FLAG_STATS,
     FLAG_TIMING,
     FLAG_THREADS,
@@ -41,6 +42,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_PRINT_AFTER_ALL] = {"mlir-print-ir-after-all", NULL,
                               "Print the IR to standard error after each pass"},
     [FLAG_VERIFY_EACH] = {"verify-each", NULL, "Verify the IR after each pass"},
+    [FLAG_CHECK] = {"check", NULL, "Run the program before and after each pass, and compare"},
     [FLAG_STATS] = {"stats", NULL, "Report counts before and after, and time per phase"},
     [FLAG_TIMING] = {"mlir-timing", NULL, "Report time per phase"},
     [FLAG_THREADS] = {"threads", "N", "Use at most N threads (default: one a processor)"},
@@ -102,12 +104,17 @@ static PleatStatus print(const Opt *opt, PleatModule *module, PleatWrite *write,
 
 static bool run_step(Opt *opt, PleatContext *context, PleatModule *module, size_t step) {
     const char *name = pleat_pipeline_pass(opt->pipeline, step);
+    PleatModule *before = NULL;
+    if (opt->on[FLAG_CHECK] && !succeeded(context, pleat_clone(module, &before)))
+        return false;
     double start = stats_now();
     if (!succeeded(context, pleat_apply_step(module, opt->pipeline, step)))
         return false;
     opt->stats.step_seconds[step] += stats_now() - start;
-    if (opt->on[FLAG_VERIFY_EACH] && !succeeded(context, pleat_verify(module)))
+    if ((opt->on[FLAG_VERIFY_EACH] || before) && !succeeded(context, pleat_verify(module)))
         return report("pass '%s' left invalid IR, which is a fault in pleat", name);
+    if (before && !check_pass(context, before, module, name))
+        return false;
     if (!opt->on[FLAG_PRINT_AFTER_ALL])
         return true;
     fprintf(stderr, "// -----// IR Dump After %s //----- //\n", name);

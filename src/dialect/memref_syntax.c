@@ -87,7 +87,6 @@ void parse_dma_start(Parser *parser, OpState *state) {
     }
     while (accept(parser, ","))
         parse_operand(parser, operands);
-    parse_attrs(parser, state);
     for (uint32_t i = 0; i < operands->count; i++)
         LIST_PUSH(parser, state->operand_types[0], type_index(parser->ctx));
     for (uint32_t i = 0; i < DMA_MEMREFS; i++) {
@@ -112,7 +111,6 @@ void print_dma_start(Printer *printer, const Op *op) {
         print_text(printer, "]");
         i += operand->type->rank;
     }
-    print_attrs(printer, op, 0);
     print_text(printer, " : ");
     print_types(printer, types, memrefs);
 }

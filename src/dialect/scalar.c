@@ -317,7 +317,7 @@ static ScalarStatus complex_power(const ScalarOp *op, const Scalar *in, Scalar *
 #define NTH(position, arity) ((position) < (arity) ? (position) : 0)
 #define MAYBE_UNUSED __attribute__((unused))
 #define ROW_FUNCTION(name)                                                                         \
-    static ScalarStatus run_##name(const ScalarOp *op, const Scalar *in, Scalar *out)
+    static inline ScalarStatus run_##name(const ScalarOp *op, const Scalar *in, Scalar *out)
 
 // Processors differ in the sign of the NaN that they make from numbers. MLIR's is positive.
 #define GIVE_FLOAT(T, arity, expression, read, write)                                              \
@@ -367,6 +367,41 @@ static ScalarStatus complex_power(const ScalarOp *op, const Scalar *in, Scalar *
 #define SAME(name, other)
 #include "dialect/scalar.def"
 
+// And each of the common ones a loop, in which the compiler can inline it.
+#define INTEGER(name, arity, ...)                                                                  \
+    static bool loop_##name(const ScalarOp *shared, const Scalar *const *operands,                 \
+                            Scalar *results, size_t count) {                                       \
+        const ScalarOp op = *shared;                                                               \
+        const Scalar *a = operands[0], *b = operands[NTH(1, arity)], *c = operands[NTH(2, arity)]; \
+        bool defined = true;                                                                       \
+        for (size_t i = 0; i < count; i++)                                                         \
+            defined &=                                                                             \
+                run_##name(&op, (Scalar[]){a[i], b[i], c[i]}, &results[i]) == SCALAR_DEFINED;      \
+        return defined;                                                                            \
+    }
+#define FLOAT INTEGER
+#define FLOAT_TEST INTEGER
+#define COMPLEX(...)
+#define OTHER(...)
+#define SAME(...)
+#include "dialect/scalar.def"
+
+static ScalarLoop *loop_of(unsigned kind) {
+    switch (kind) {
+#define SAME(name, other)
+#define INTEGER(name, ...)                                                                         \
+    case OP_##name:                                                                                \
+        return loop_##name;
+#define FLOAT INTEGER
+#define FLOAT_TEST INTEGER
+#define COMPLEX(...)
+#define OTHER(...)
+#include "dialect/scalar.def"
+    default:
+        return NULL;
+    }
+}
+
 static ScalarFunction *function_of(unsigned kind) {
     switch (kind) {
 #define OTHER(name, function)                                                                      \
@@ -410,7 +445,7 @@ static uint32_t mode_of(const Op *op) {
 }
 
 bool scalar_resolve(const Op *op, ScalarOp *resolved) {
-    *resolved = (ScalarOp){.run = function_of(op->kind)};
+    *resolved = (ScalarOp){.run = function_of(op->kind), .loop = loop_of(op->kind)};
     if (!resolved->run)
         return false;
     resolved->mode = mode_of(op);
@@ -418,6 +453,14 @@ bool scalar_resolve(const Op *op, ScalarOp *resolved) {
         if (!resolve_type(op_operand(op, i)->type, &resolved->operands[i]))
             return false;
     return resolve_type(op->results[0].type, &resolved->result);
+}
+
+ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result) {
+    ScalarOp resolved = {.run = function_of(kind), .loop = loop_of(kind)};
+    for (uint32_t i = 0; i < MAX_SCALAR_OPERANDS; i++)
+        resolve_type(operand, &resolved.operands[i]);
+    resolve_type(result, &resolved.result);
+    return resolved;
 }
 
 bool scalar_is_division(unsigned kind) {

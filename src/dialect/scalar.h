@@ -26,6 +26,10 @@ typedef struct ScalarOp ScalarOp;
 // Sets every result, to zero unless it is defined. `results` does not overlap `operands`.
 typedef ScalarStatus ScalarFunction(const ScalarOp *op, const Scalar *operands, Scalar *results);
 
+// Runs an op of one result on `count` elements. Returns whether every result is defined.
+typedef bool ScalarLoop(const ScalarOp *op, const Scalar *const *operands, Scalar *results,
+                        size_t count);
+
 // An integer or float type, or that of a complex type's parts.
 typedef struct {
     uint32_t width;
@@ -34,6 +38,7 @@ typedef struct {
 
 struct ScalarOp {
     ScalarFunction *run;
+    ScalarLoop *loop; // NULL but for integer and float arithmetic.
     ScalarType operands[MAX_SCALAR_OPERANDS], result;
     uint32_t mode; // The op's predicate, overflow flags, exactness or rounding mode.
 };
@@ -44,6 +49,9 @@ bool scalar_type_fits(const Type *type);
 // Finds the meaning of a verified op; on vectors and tensors, its meaning for each element. Returns
 // false if it is a constant or no scalar op, or if one of its element types does not fit.
 bool scalar_resolve(const Op *op, ScalarOp *resolved);
+
+// The meaning of an op of this kind with no flags set, whose operands share one type. Both fit.
+ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result);
 
 // No operand is poison. One that is makes the results poison, except that a divisor makes the op
 // undefined and that arith.select ignores the operand that it does not choose.

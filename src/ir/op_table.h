@@ -59,6 +59,9 @@ typedef enum {
     TRAIT_SYMBOL_TABLE = 1 << 12,
     TRAIT_SYMBOL = 1 << 13,       // Has the properties `sym_name` and `sym_visibility`.
     TRAIT_AFFINE_SCOPE = 1 << 14, // The values at the top of its regions are affine symbols.
+    // MLIR cannot read discardable attributes in its custom form, so with any it prints
+    // generically.
+    TRAIT_NO_CUSTOM_ATTRS = 1 << 15,
 } OpTraits;
 
 typedef struct {

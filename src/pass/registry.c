@@ -11,10 +11,16 @@ static void run_legalize_reshapes(Context *ctx, Op *function, const PassValue *v
     legalize_reshapes(ctx, function, (CopyPolicy)values[0].choice);
 }
 
+// The help of an option that steers mlir-opt's search, which pleat does not make.
+#define IGNORED "No effect; scripts for mlir-opt pass it"
+
 const PassDef pass_table[] = {
     {"O", "Fuse through reshapes and simplify: the best of all passes",
      .on_module = inline_small_functions, .on_function = optimize},
     {"canonicalize", "Fold ops, gather constants and remove dead code",
+     .options = {{"max-iterations", NULL, IGNORED},
+                 {"region-simplify", "normal|aggressive|disabled", IGNORED},
+                 {"top-down", "true|false|1|0", IGNORED}},
      .on_function = canonicalize},
     {"cse", "Merge equal ops and remove dead code", .on_function = eliminate_common_subexpressions},
     {"linalg-fuse-elementwise-ops", "Fuse linalg ops, through the reshapes between them",

@@ -104,8 +104,14 @@ static bool has_dynamic_tensor(const Op *op) {
     return false;
 }
 
+static bool reshapes_memref(const Op *op) {
+    return op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE ||
+           op->kind == OP_MEMREF_CAST;
+}
+
 void sizes_learn(Sizes *sizes, Op *op) {
-    if (!has_dynamic_tensor(op) || scope_is_open(sizes, op_sizes(sizes, op)->learnt_in))
+    if (!(has_dynamic_tensor(op) || reshapes_memref(op)) ||
+        scope_is_open(sizes, op_sizes(sizes, op)->learnt_in))
         return;
     op_sizes(sizes, op)->learnt_in = current_scope(sizes);
     infer_shapes(sizes, op);

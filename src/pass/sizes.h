@@ -2,6 +2,7 @@
 //
 // Equalities come from what ops require of their operands, and from the arithmetic behind sizes.
 // What a block teaches holds only where that block runs, so it never leaks out of a region.
+// Memrefs' sizes are followed only through reshapes and casts, and are never read anew.
 // Arithmetic that yields a size is taken not to wrap.
 #ifndef PLEAT_PASS_SIZES_H
 #define PLEAT_PASS_SIZES_H
@@ -39,8 +40,9 @@ Size sizes_of_index(Sizes *sizes, Mixed index);
 // that a tensor.dim of this very value is the way to read it.
 bool sizes_is_origin(Sizes *sizes, Value *shaped, uint32_t dim);
 
-// Whether the op is a tensor.dim of a ranked tensor, or a cast of one, at a constant in range.
-bool op_reads_dim(const Op *op, Value **tensor, uint32_t *dim);
+// Whether the op is a tensor.dim or memref.dim of a ranked value, at a constant in range. It looks
+// through a cast to an unranked tensor.
+bool op_reads_dim(const Op *op, Value **shaped, uint32_t *dim);
 
 // States the sizes of a ranked value that a rewrite has just made.
 void sizes_declare(Sizes *sizes, Value *shaped, const Size *shape);

@@ -216,16 +216,17 @@ static bool evaluate_select(Sizes *sizes, const Op *op, Size *size) {
     return true;
 }
 
-bool op_reads_dim(const Op *op, Value **tensor, uint32_t *dim) {
+bool op_reads_dim(const Op *op, Value **shaped, uint32_t *dim) {
     int64_t index;
-    if (op->kind != OP_TENSOR_DIM || !value_integer(op_operand(op, 1), &index))
+    if ((op->kind != OP_TENSOR_DIM && op->kind != OP_MEMREF_DIM) ||
+        !value_integer(op_operand(op, 1), &index))
         return false;
-    *tensor = op_operand(op, 0);
-    const Op *cast = value_op_of_kind(*tensor, OP_TENSOR_CAST);
-    if (cast && !type_is_ranked((*tensor)->type))
-        *tensor = op_operand(cast, 0);
+    *shaped = op_operand(op, 0);
+    const Op *cast = value_op_of_kind(*shaped, OP_TENSOR_CAST);
+    if (cast && !type_is_ranked((*shaped)->type))
+        *shaped = op_operand(cast, 0);
     *dim = (uint32_t)index;
-    return type_is_ranked((*tensor)->type) && index >= 0 && index < (*tensor)->type->rank;
+    return type_is_ranked((*shaped)->type) && index >= 0 && index < (*shaped)->type->rank;
 }
 
 static bool evaluate_dim(Sizes *sizes, const Op *op, Size *size) {
@@ -250,6 +251,7 @@ static bool evaluate_cast(Sizes *sizes, const Op *op, bool extends_sign, Size *s
 static bool evaluate(Sizes *sizes, const Op *op, Size *size) {
     switch (op->kind) {
     case OP_TENSOR_DIM:
+    case OP_MEMREF_DIM:
         return evaluate_dim(sizes, op, size);
     case OP_ARITH_INDEX_CAST:
     case OP_ARITH_EXTSI:

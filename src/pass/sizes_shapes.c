@@ -1,4 +1,4 @@
-// What each op on tensors requires of its operands' sizes, and makes of its results'.
+// What each op requires of its operands' sizes, and makes of its results'.
 #include "dialect/arith.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
@@ -7,12 +7,12 @@
 #include "ir/dense.h"
 #include "pass/sizes_state.h"
 
-static bool is_ranked_tensor(const Value *value) {
-    return value->type->kind == TYPE_TENSOR;
+static bool has_sizes(const Value *value) {
+    return value->type->kind == TYPE_TENSOR || value->type->kind == TYPE_MEMREF;
 }
 
 static void define_like(Sizes *sizes, Value *result, Value *model) {
-    if (!is_ranked_tensor(result) || !is_ranked_tensor(model))
+    if (!has_sizes(result) || !has_sizes(model))
         return;
     Size shape[MAX_RANK];
     sizes_of_shape(sizes, model, shape);
@@ -26,12 +26,12 @@ static void learn_same_shape(Sizes *sizes, Value *a, Value *b) {
     }
 }
 
-// All the tensors of the op have one shape.
+// All the tensors and memrefs of the op have one shape.
 static void infer_elementwise(Sizes *sizes, Op *op) {
     Value *first = NULL;
     for (uint32_t i = 0; i < op->operand_count; i++) {
         Value *operand = op_operand(op, i);
-        if (!is_ranked_tensor(operand))
+        if (!has_sizes(operand))
             continue;
         if (first)
             learn_same_shape(sizes, first, operand);
@@ -49,7 +49,7 @@ static void infer_structured(Sizes *sizes, Op *op) {
     DimSet seen = 0;
     for (uint32_t i = 0; i < op->operand_count; i++) {
         Value *operand = op_operand(op, i);
-        for (uint32_t d = 0; is_ranked_tensor(operand) && d < operand->type->rank; d++) {
+        for (uint32_t d = 0; has_sizes(operand) && d < operand->type->rank; d++) {
             const AffineExpr *index = view.maps[i]->results[d];
             if (index->kind != AFFINE_DIM)
                 continue;
@@ -75,6 +75,13 @@ static void infer_from_operands(Sizes *sizes, Op *op, uint32_t first) {
         shape[d] = type->shape[d] == DYNAMIC ? integer_size(sizes, op_operand(op, first++))
                                              : size_constant(type->shape[d]);
     define_shape(sizes, op_result(op, 0), shape);
+}
+
+static void infer_alloc_tensor(Sizes *sizes, Op *op) {
+    if (op->operand_count && has_sizes(op_operand(op, 0))) // A copy, and so has no sizes.
+        define_like(sizes, op_result(op, 0), op_operand(op, 0));
+    else if (has_sizes(op_result(op, 0)))
+        infer_from_operands(sizes, op, 0);
 }
 
 static Size product_of(Sizes *sizes, const Size *shape, uint32_t start, uint32_t end) {
@@ -129,13 +136,13 @@ static Size shape_element(Sizes *sizes, const Value *shape, uint32_t dim) {
 static void infer_reshape(Sizes *sizes, Op *op) {
     Value *source = op_operand(op, 0);
     Value *result = op_result(op, 0);
-    if (!is_ranked_tensor(result))
+    if (!has_sizes(result))
         return;
     Size shape[MAX_RANK];
     for (uint32_t d = 0; d < result->type->rank; d++)
         shape[d] = shape_element(sizes, op_operand(op, 1), d);
     define_shape(sizes, result, shape);
-    if (!is_ranked_tensor(source))
+    if (!has_sizes(source))
         return;
     sizes_of_shape(sizes, source, shape);
     Size count = product_of(sizes, shape, 0, source->type->rank);
@@ -210,8 +217,10 @@ static void infer_update(Sizes *sizes, Op *op) {
 void infer_shapes(Sizes *sizes, Op *op) {
     switch (op->kind) {
     case OP_TENSOR_CAST:
+    case OP_MEMREF_CAST:
     case OP_TENSOR_BITCAST:
     case OP_LINALG_SOFTMAX:
+    case OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
         infer_elementwise(sizes, op);
         break;
     case OP_TENSOR_EMPTY:
@@ -221,10 +230,15 @@ void infer_shapes(Sizes *sizes, Op *op) {
     case OP_TENSOR_SPLAT:
         infer_from_operands(sizes, op, 1);
         break;
+    case OP_BUFFERIZATION_ALLOC_TENSOR:
+        infer_alloc_tensor(sizes, op);
+        break;
     case OP_TENSOR_COLLAPSE_SHAPE:
+    case OP_MEMREF_COLLAPSE_SHAPE:
         infer_collapse(sizes, op);
         break;
     case OP_TENSOR_EXPAND_SHAPE:
+    case OP_MEMREF_EXPAND_SHAPE:
         infer_expand(sizes, op);
         break;
     case OP_TENSOR_RESHAPE:

@@ -91,7 +91,7 @@ void define_args(Sizes *sizes, Block *block);
 
 // sizes_shapes.c
 
-// Learns what an op with a dynamic tensor requires, and defines the results that a rule covers.
+// Learns what an op requires, and defines the results that a rule covers.
 void infer_shapes(Sizes *sizes, Op *op);
 
 // sizes_regions.c

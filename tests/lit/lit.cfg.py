@@ -18,6 +18,7 @@ config.suffixes = [".mlir", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "tests" / "lit")
+config.substitutions.append(("%{build}", str(build)))
 config.substitutions.append(("%{examples}", str(root / "examples")))
 config.substitutions.append(("%{python}", sys.executable))
 

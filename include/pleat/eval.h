@@ -1,0 +1,119 @@
+// Running a function, and checking that two modules compute the same.
+//
+// The conventions of pleat.h hold here. A callback must not call pleat on the same context.
+#ifndef PLEAT_EVAL_H
+#define PLEAT_EVAL_H
+
+#include <pleat/pleat.h>
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Is told now and then that `done` of the `total` ops of a function have run. Returns false to
+// cancel that run.
+typedef bool PleatProgress(void *user, const char *function, size_t done, size_t total);
+
+// All zero is the default.
+typedef struct {
+    const char *entry; // The name of a function, without the @.
+    // One item for each argument, such as "tensor<4x6xf32>, index=3, tensor<8xi32>=0..5". What it
+    // leaves open is chosen so that the function accepts it.
+    const char *shapes;
+    uint64_t seed;
+    // A step is one op on scalars, or on 128 elements. 0 stands for 2^28 in a check, and for no
+    // limit in a run.
+    uint64_t max_steps;
+    PleatProgress *progress;
+    void *user; // For `progress`.
+} PleatRunOptions;
+
+// Checking
+
+// In the order of the exit statuses of `pleat check`.
+typedef enum {
+    PLEAT_SAME,      // On the inputs that were tried.
+    PLEAT_DIFFERENT, // Or AFTER traps where BEFORE does not.
+    PLEAT_NO_VERDICT,
+} PleatVerdict;
+
+typedef struct {
+    const char *function;
+    PleatVerdict verdict;
+    size_t trials;           // The sets of inputs on which both sides agreed.
+    const char *reason;      // The first difference, or why there is no verdict; else NULL.
+    const char *shapes;      // As `shapes`, this gives the inputs in question again. May be NULL.
+    const PleatError *error; // Why one side stopped, or NULL.
+} PleatFinding;
+
+// The finding does not outlast the call.
+typedef void PleatReport(void *user, const PleatFinding *finding);
+
+// All zero is the default.
+typedef struct {
+    PleatRunOptions run; // Without an entry, each public function that both modules define.
+    // How far a computed float may move, relative to its magnitude or else its array's typical one.
+    // 0 asks for the same bits. Without `has_tolerance` it suits the precision of the arithmetic.
+    bool has_tolerance;
+    double tolerance;
+    PleatReport *report; // Is given the finding for each function; may be NULL.
+    void *user;
+} PleatCheckOptions;
+
+// Compares two modules of one context. `options` may be NULL. `*verdict` is PLEAT_DIFFERENT if that
+// holds for any function, PLEAT_SAME if that holds for all, and otherwise PLEAT_NO_VERDICT. Gives
+// PLEAT_BAD_ARGUMENT if there is no function to compare.
+PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatCheckOptions *options,
+                        PleatVerdict *verdict);
+
+// Arrays
+
+// Elements in row-major order, little-endian, each in whole bytes. A scalar has rank 0.
+typedef struct {
+    const char *element; // Its type in MLIR, such as "f32", "ui8" or "complex<f64>".
+    size_t rank;
+    const int64_t *sizes;
+    const void *data;
+    const bool *undefined; // For each element, whether it is uninitialised or poison; NULL if none.
+} PleatArray;
+
+// Reads `size` bytes in NumPy's .npy format, into memory of the context.
+PleatStatus pleat_npy_read(PleatContext *context, const void *bytes, size_t size,
+                           PleatArray *array);
+
+// An element type that NumPy lacks, such as bf16 or i4, is written as the next wider one.
+PleatStatus pleat_npy_write(PleatContext *context, const PleatArray *array, PleatWrite *write,
+                            void *user);
+
+// Prints nested lists. If there are more than `limit` elements, shows the ends of each dim only.
+PleatStatus pleat_array_print(PleatContext *context, const PleatArray *array, size_t limit,
+                              PleatWrite *write, void *user);
+
+// Running
+
+typedef struct {
+    const char *name; // Such as "result 0", "argument 2", "global @g" or "printed value 0".
+    PleatArray array;
+} PleatOutput;
+
+// In memory of the context.
+typedef struct {
+    const char *function;
+    const char *shapes; // What was chosen, as `shapes` would give it; NULL if nothing was open.
+    size_t count;
+    const PleatOutput *outputs; // The results, the memory that was written, and what was printed.
+} PleatOutputs;
+
+// Runs the entry: by default the only public function, or else @main. The first `input_count`
+// arguments are `inputs`. The others, and any whose `element` is NULL, are drawn from the seed.
+// `options` may be NULL. A trap gives PLEAT_ERROR.
+PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
+                      size_t input_count, PleatOutputs *outputs);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

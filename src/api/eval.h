@@ -1,0 +1,48 @@
+// What the functions of pleat/eval.h share.
+#ifndef PLEAT_API_EVAL_H
+#define PLEAT_API_EVAL_H
+
+#include "api/api.h"
+#include "eval/search.h"
+
+#include <pleat/eval.h>
+
+// The memory of one public call, which is freed however that ends.
+typedef struct {
+    PleatContext *context;
+    PleatRunOptions options;
+    Arena arena;      // For the engines.
+    Heap given, runs; // For what lasts through the runs of a function, and for one run.
+    Engine *reference;
+    const char *function; // The name of the one that is running.
+    void *data;
+} Session;
+
+typedef void SessionBody(Context *ctx, Session *session);
+
+// Runs `body` as api_call() would. `options` may be NULL.
+PleatStatus session_call(PleatContext *context, const PleatRunOptions *options,
+                         PleatStatus on_error, SessionBody *body, void *data);
+
+// A search for inputs of `function`. `default_steps` applies if the options give no limit.
+Search session_search(Session *session, Op *function, Inputs *inputs, uint64_t default_steps);
+
+// A function with a body.
+typedef struct {
+    Op *op;
+    const char *name; // After the names of the modules that hold it, as in "inner::f".
+} Entry;
+
+typedef ARRAY(Entry) Entries;
+
+// All in the module and the modules inside it, in the scratch arena.
+Entries list_entries(Context *ctx, const Op *module);
+
+// Raises a failure if there is none of this name. `where` is what to call the module.
+const Entry *find_entry(Context *ctx, const Entries *entries, const char *name, const char *where);
+
+// These copy: into the heap, and into the context.
+View view_of_array(Context *ctx, Heap *heap, const PleatArray *array);
+PleatArray array_of_view(Context *ctx, Heap *heap, const View *view);
+
+#endif

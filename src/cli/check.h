@@ -1,0 +1,30 @@
+// What `pleat check` shares with `pleat run` and `pleat opt --check`.
+#ifndef PLEAT_CLI_CHECK_H
+#define PLEAT_CLI_CHECK_H
+
+#include "command.h"
+
+#include <pleat/eval.h>
+#include <stdio.h>
+
+// The first flags of both commands.
+enum { FLAG_ENTRY, FLAG_SHAPES, FLAG_SEED, FLAG_MAX_STEPS, RUN_FLAG_COUNT };
+
+#define RUN_FLAGS(entry_help, steps_help)                                                          \
+    {"entry", "NAME", entry_help},                                                                 \
+        {"shapes", "LIST", "One item an argument, as in 'tensor<4x6xf32>, index=3'"},              \
+        {"seed", "N", "Draw other inputs (default: 0)"}, {                                         \
+        "max-steps", "N", steps_help                                                               \
+    }
+
+// Takes one of these flags. Reports a failure and returns false.
+bool take_run_flag(PleatRunOptions *options, const Argument *argument);
+
+// Prints a word so that a shell reads it back.
+void print_quoted(FILE *stream, const char *word);
+
+// Compares a module after a pass with its copy from before. Reports a difference and returns false;
+// warns where there is no verdict.
+bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass);
+
+#endif

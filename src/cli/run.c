@@ -1,0 +1,161 @@
+// `pleat run`: run a function, and print or save what it gives.
+#include "check.h"
+#include "input.h"
+#include "output.h"
+#include "progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FLAG_INPUT = RUN_FLAG_COUNT, FLAG_OUTPUT, FLAG_ALL, FLAG_COUNT };
+
+enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20 };
+
+static const Flag flags[FLAG_COUNT] = {
+    RUN_FLAGS("Run this function (default: the only public one, else main)",
+              "Give up after N steps (default: never)"),
+    {"input", "[N=]FILE", "Read argument N, or else the next one, from a .npy file"},
+    {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
+    {"all", NULL, "Print every element of a large output"},
+};
+
+typedef struct {
+    PleatContext *context;
+    const char *path;
+    PleatRunOptions options;
+    bool prints_all;
+    PleatArray *inputs;
+    size_t input_count, next_input;
+} Run;
+
+static bool read_npy(PleatContext *context, const char *path, PleatArray *array) {
+    Input file = {0};
+    bool done = input_open(&file, path) &&
+                (pleat_npy_read(context, file.bytes, file.size, array) == PLEAT_OK ||
+                 report("cannot read '%s': %s", file.name, pleat_error(context)->message));
+    input_close(&file);
+    return done;
+}
+
+static bool take_input(Run *run, const char *value) {
+    size_t digits = strspn(value, "0123456789");
+    if (digits && value[digits] == '=') {
+        run->next_input = strtoull(value, NULL, 10);
+        value += digits + 1;
+    }
+    size_t position = run->next_input++;
+    if (position > LAST_ARGUMENT)
+        return report("--input takes an argument number of at most %d", LAST_ARGUMENT);
+    if (position >= run->input_count) {
+        PleatArray *inputs = realloc(run->inputs, (position + 1) * sizeof *inputs);
+        if (!inputs)
+            return report("out of memory");
+        for (run->inputs = inputs; run->input_count <= position; run->input_count++)
+            inputs[run->input_count] = (PleatArray){0};
+    }
+    if (run->inputs[position].element)
+        return report("argument %zu has two inputs", position);
+    return read_npy(run->context, value, &run->inputs[position]);
+}
+
+static bool take_argument(Run *run, const Argument *argument) {
+    switch (argument->flag) {
+    case ARGUMENT_OPERAND:
+        run->path = argument->value;
+        return true;
+    case FLAG_INPUT:
+        return take_input(run, argument->value);
+    case FLAG_OUTPUT:
+        return true;
+    case FLAG_ALL:
+        run->prints_all = argument->on;
+        return true;
+    default:
+        return take_run_flag(&run->options, argument);
+    }
+}
+
+static bool save_output(const Run *run, const PleatOutput *given, const char *path) {
+    if (given->array.undefined) {
+        fprintf(stderr,
+                "pleat: warning: %s has undefined elements, whose values in '%s' mean nothing\n",
+                given->name, path);
+    }
+    Output file;
+    return output_open(&file, path) &&
+           output_close(&file, succeeded(run->context, pleat_npy_write(run->context, &given->array,
+                                                                       output_write, &file)));
+}
+
+static bool print_output(const Run *run, const PleatOutput *output) {
+    const PleatArray *array = &output->array;
+    printf("%s: ", output->name);
+    for (size_t d = 0; d < array->rank; d++)
+        printf("%" PRId64 "x", array->sizes[d]);
+    printf("%s%s", array->element, array->rank ? "\n" : " = ");
+    size_t limit = run->prints_all ? SIZE_MAX : PRINTED_ELEMENTS;
+    PleatStatus status = pleat_array_print(run->context, array, limit, pleat_write_file, stdout);
+    return status == PLEAT_WRITE_FAILED ? report("cannot write to standard output")
+                                        : succeeded(run->context, status);
+}
+
+static bool deliver(const Run *run, const PleatOutputs *given, const Argument *arguments,
+                    size_t count) {
+    size_t files = 0;
+    for (size_t i = 0; i < count; i++)
+        files += arguments[i].flag == FLAG_OUTPUT;
+    if (files > given->count)
+        return report("-o names %zu files, but @%s has %zu outputs", files, given->function,
+                      given->count);
+    if (given->shapes) {
+        fputs("pleat: note: ran with --shapes ", stderr);
+        print_quoted(stderr, given->shapes);
+        fputc('\n', stderr);
+    }
+    const PleatOutput *output = given->outputs;
+    for (size_t i = 0; i < count; i++)
+        if (arguments[i].flag == FLAG_OUTPUT && !save_output(run, output++, arguments[i].value))
+            return false;
+    for (; output < given->outputs + given->count; output++)
+        if (!print_output(run, output))
+            return false;
+    return true;
+}
+
+static bool run_file(Run *run, Input *input, const Argument *arguments, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!take_argument(run, &arguments[i]))
+            return false;
+    PleatModule *module = input_read_module(input, run->path, run->context);
+    if (!module)
+        return false;
+    Progress progress;
+    PleatOutputs outputs;
+    progress_attach(&progress, &run->options);
+    PleatStatus status = pleat_run(module, &run->options, run->inputs, run->input_count, &outputs);
+    progress_clear(&progress);
+    return succeeded(run->context, status) && deliver(run, &outputs, arguments, count);
+}
+
+static int run_main(const Argument *arguments, size_t count) {
+    Run run = {.context = new_context()};
+    Input input = {0};
+    bool done = run.context && run_file(&run, &input, arguments, count);
+    pleat_context_destroy(run.context);
+    input_close(&input);
+    free(run.inputs);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const Command run_command = {
+    .name = "run",
+    .usage = "[flags] FILE",
+    .summary = "Run a function on given or random inputs",
+    .flags = flags,
+    .flag_count = FLAG_COUNT,
+    .least_operands = 1,
+    .most_operands = 1,
+    .usage_status = EXIT_FAILURE,
+    .run = run_main,
+};

@@ -1,0 +1,32 @@
+// Comparing what two calls left behind.
+#ifndef PLEAT_EVAL_COMPARE_H
+#define PLEAT_EVAL_COMPARE_H
+
+#include "eval/engine.h"
+
+// As a tolerance: the one that suits the coarsest arithmetic that went into each element.
+#define TOLERANCE_BY_TYPE (-1.0)
+
+// Describes the first difference, in the scratch arena; NULL if there is none.
+//
+// An element that `before` leaves undefined may become anything. One that float arithmetic went
+// into may move by `tolerance` times the larger of its magnitude and its array's typical magnitude.
+// Any other must keep its bits, and so must all if `tolerance` is 0. All NaNs are alike.
+const char *compare_calls(Context *ctx, const Call *before, const Call *after, double tolerance);
+
+// How much a call's outputs can show, from the least to the most.
+typedef enum {
+    EVIDENCE_NONE,       // It has no result, and writes and prints nothing.
+    EVIDENCE_UNDEFINED,  // Every element is uninitialised or poison.
+    EVIDENCE_NOT_FINITE, // Or NaN or infinite.
+    EVIDENCE_UNIFORM,    // Each output repeats one value.
+    EVIDENCE_PARTIAL,    // Some output varies, but another has no finite element.
+    EVIDENCE_GOOD,
+} Evidence;
+
+Evidence weigh_outputs(const Call *call, double tolerance);
+
+// Such as "result 0" or "global @g", in the scratch arena.
+const char *output_name(Context *ctx, const Output *output);
+
+#endif

@@ -1,0 +1,168 @@
+// The ops of builtin, func, cf and ub.
+#include "eval/access.h"
+#include "eval/layout.h"
+#include "ir/dense.h"
+#include "ir/describe.h"
+
+enum { MAX_PRINTED = 1 << 16 };
+
+static void add_printed(Machine *m, const Type *type, const View *view) {
+    if (m->printed.count == MAX_PRINTED)
+        stop_run(m, STOP_LIMIT, "prints more than the limit of %d values", MAX_PRINTED);
+    require_memory(m, view);
+    Output printed = {OUTPUT_PRINTED, m->printed.count, NULL, type, copy_of(m, view)};
+    printed.view.buffer->references++;
+    ARRAY_PUSH(&m->heap->arena, m->printed, printed);
+}
+
+void record_printed(Machine *m, const Value *value) {
+    View view = boxed_value(m, value);
+    add_printed(m, value->type, &view);
+}
+
+// A function without a body stands for some function of its arguments. If it has no results, its
+// point is what it is given, which counts as printed.
+static void call_declared(Machine *m, const Op *op, const Op *function, uint32_t first) {
+    uint32_t count = op->operand_count - first;
+    View *arguments = heap_alloc(m->heap, count * sizeof(View));
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[i] = boxed_value(m, op_operand(op, first + i));
+        require_memory(m, &arguments[i]);
+        charge(m, view_count(&arguments[i]));
+        if (op->result_count == 0)
+            add_printed(m, op_operand(op, first + i)->type, &arguments[i]);
+    }
+    Noise noise = noise_named(m->call->noise, symbol_name(function));
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        const Type *type = op_result(op, i)->type;
+        if (type_is_shaped(type) && (!type_is_ranked(type) || type_dynamic_dims(type))) {
+            UNSUPPORTED(m, "@%s has no body, so the sizes of its result %s are unknown",
+                        symbol_name(function)->text, type_text(m->ctx, type));
+        }
+        int64_t sizes[MAX_RANK];
+        type_sizes(type, sizes);
+        View result = type->kind == TYPE_MEMREF ? new_memref(m, type, sizes, type->rank)
+                                                : new_view(m, type, sizes, type_rank(type));
+        noise_respond(noise_fork(noise, i), arguments, count, &result);
+        bind_view(m, op_result(op, i), &result);
+    }
+    heap_free(m->heap, arguments, count * sizeof(View));
+}
+
+static void call_function(Machine *m, const Op *op, Op *function, uint32_t first) {
+    if (!op_body(function)) {
+        call_declared(m, op, function, first);
+        return;
+    }
+    push_operands(m, op, first, op->operand_count - first);
+    run_function(m, function);
+    pop_results(m, op);
+}
+
+Op *named_symbol(Machine *m, const Op *op) {
+    void **memo = op_memo(m, op);
+    if (!*memo)
+        *memo = symbol_lookup(&m->interpreter->symbols, op, op_props(op)[0]);
+    if (!*memo)
+        UNSUPPORTED(m, "%s is not in the module", attr_to_text(m->ctx, op_props(op)[0]));
+    return *memo;
+}
+
+static void run_call(Machine *m, const Op *op) {
+    call_function(m, op, named_symbol(m, op), 0);
+}
+
+static void run_function_constant(Machine *m, const Op *op) {
+    datum_of(m, op_result(op, 0))->function = named_symbol(m, op);
+}
+
+static void run_indirect_call(Machine *m, const Op *op) {
+    call_function(m, op, datum_of(m, op_operand(op, 0))->function, 1);
+}
+
+static void run_conversion_cast(Machine *m, const Op *op) {
+    bool keeps_types = op->operand_count == op->result_count;
+    for (uint32_t i = 0; i < op->operand_count && keeps_types; i++)
+        keeps_types = op_operand(op, i)->type == op_result(op, i)->type;
+    if (!keeps_types)
+        UNSUPPORTED(m, "a cast between types has no meaning of its own");
+    run_identity(m, op);
+}
+
+// What a comparison that came out false wanted, as a demand. See arith.cmpi for the predicates.
+static void demand_comparison(Machine *m, const Op *op) {
+    enum { EQ, NE, SLT, SLE, SGT, SGE, ORDERS = 4 };
+    const Type *type = op_operand(op, 0)->type;
+    int64_t left = integer_of(type, element_operand(m, op, 0).scalar);
+    int64_t right = integer_of(type, element_operand(m, op, 1).scalar);
+    int64_t predicate = op_props(op)[0]->integer;
+    predicate -= predicate > SGE ? ORDERS : 0;
+    if (predicate == EQ || predicate == NE) {
+        demand(m, predicate == EQ ? RELATION_EQUAL : RELATION_DIFFERS, left, right);
+        return;
+    }
+    int64_t lesser = predicate <= SLE ? left : right;
+    int64_t greater = predicate <= SLE ? right : left;
+    bool is_strict = predicate == SLT || predicate == SGT;
+    demand(m, RELATION_AT_MOST, lesser, greater - (is_strict && greater > INT64_MIN));
+}
+
+static void run_assert(Machine *m, const Op *op) {
+    if (integer_operand(m, op, 0) || (element_operand(m, op, 0).taint & TAINT_UNDEFINED))
+        return;
+    const Op *cause = value_op(op_operand(op, 0));
+    while (cause && (cause->kind == OP_ARITH_ANDI || cause->kind == OP_ARITH_ORI))
+        cause = value_op(op_operand(cause, element_operand(m, cause, 0).scalar.bits ? 1 : 0));
+    if (cause && (cause->kind == OP_ARITH_CMPI || cause->kind == OP_INDEX_CMP))
+        demand_comparison(m, cause);
+    TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(op)[0]));
+}
+
+static const Block *take_switch(Machine *m, const Op *op) {
+    const Type *type = op_operand(op, 0)->type;
+    uint64_t flag = wrap_to_width(integer_operand(m, op, 0), type->width);
+    const Attr *segments = op_attr(op, STR("case_operand_segments"));
+    uint32_t first = op_operand_group(op, 2).first;
+    for (uint32_t i = 0; i + 1 < op->successor_count; i++) {
+        const Attr *label = dense_element(m->ctx, op_attr(op, STR("case_values")), i);
+        if (wrap_to_width(label->bits, type->width) == flag) {
+            push_operands(m, op, first, segments->integers[i]);
+            return op_successors(op)[i + 1];
+        }
+        first += segments->integers[i];
+    }
+    Span operands = op_operand_group(op, 1);
+    push_operands(m, op, operands.first, operands.count);
+    return op_successors(op)[0];
+}
+
+const Block *take_branch(Machine *m, const Op *op) {
+    if (op->kind == OP_CF_SWITCH)
+        return take_switch(m, op);
+    bool is_conditional = op->kind == OP_CF_COND_BR;
+    uint32_t chosen = is_conditional && !integer_operand(m, op, 0);
+    Span operands = op_operand_group(op, is_conditional + chosen);
+    push_operands(m, op, operands.first, operands.count);
+    return op_successors(op)[chosen];
+}
+
+static void run_poison(Machine *m, const Op *op) {
+    const Type *type = op_result(op, 0)->type;
+    int64_t sizes[MAX_RANK];
+    if (type_is_shaped(type) &&
+        (type_is_memref(type) || !type_is_ranked(type) || type_dynamic_dims(type)))
+        UNSUPPORTED(m, "a poison %s has no sizes or no memory", type_text(m->ctx, type));
+    type_sizes(type, sizes);
+    View poison = new_splat(m, type, (Element){.taint = TAINT_POISON}, sizes);
+    set_result(m, op, &poison);
+}
+
+const OpRunner control_runners[] = {
+    {OP_BUILTIN_UNREALIZED_CONVERSION_CAST, run_conversion_cast},
+    {OP_FUNC_CALL, run_call},
+    {OP_FUNC_CALL_INDIRECT, run_indirect_call},
+    {OP_FUNC_CONSTANT, run_function_constant},
+    {OP_CF_ASSERT, run_assert},
+    {OP_UB_POISON, run_poison},
+    {0},
+};

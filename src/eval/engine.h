@@ -1,0 +1,96 @@
+// Running a function: all that the checker and `pleat run` ask of an engine.
+#ifndef PLEAT_EVAL_ENGINE_H
+#define PLEAT_EVAL_ENGINE_H
+
+#include "eval/noise.h"
+#include "eval/view.h"
+
+// Something that a call leaves behind. A scalar is a view of rank 0.
+typedef enum { OUTPUT_RESULT, OUTPUT_ARGUMENT, OUTPUT_GLOBAL, OUTPUT_PRINTED } OutputKind;
+
+typedef struct {
+    OutputKind kind;
+    uint32_t position;  // Among the results, the arguments or the printed values.
+    const Attr *symbol; // The name of a global.
+    const Type *type;
+    View view;
+} Output;
+
+// Whether it is memory that the call left alone.
+static inline bool output_is_unwritten(const Output *output) {
+    bool is_memory = output->kind == OUTPUT_ARGUMENT || output->kind == OUTPUT_GLOBAL;
+    return is_memory && !output->view.buffer->written;
+}
+
+typedef enum {
+    RELATION_NONE,
+    RELATION_EQUAL,    // have == want
+    RELATION_AT_MOST,  // have <= want
+    RELATION_WITHIN,   // 0 <= have < want
+    RELATION_MULTIPLE, // have is a multiple of want
+    RELATION_DIFFERS,  // have != want
+} Relation;
+
+// A condition on two numbers that an op needs to hold.
+typedef struct {
+    Relation relation;
+    int64_t have, want;
+} Demand;
+
+typedef enum {
+    STOP_NONE,
+    STOP_UNSUPPORTED, // The engine cannot run the program, whatever the inputs.
+    STOP_LIMIT,       // The inputs need too many steps or elements.
+    STOP_TRAP,        // The program did what has no meaning, or failed an assertion.
+} StopKind;
+
+enum { PLACE_LENGTH = 8 };
+
+// Why a call failed, for the search for inputs that work. An engine may leave all but `kind` zero.
+typedef struct {
+    StopKind kind;
+    Demand unmet;
+    uint32_t place[PLACE_LENGTH]; // Greater, word by word, for a call that got further in the text.
+} Stop;
+
+// Is told now and then how many of the function's top-level ops are done. Returns false to stop.
+typedef bool ProgressFunction(void *user, size_t done, size_t total);
+
+// A step is one op on scalars, or on this many elements.
+enum { STEP_ELEMENTS = 128 };
+
+// A call that skims still computes arrays this small, since they may be lists of sizes.
+enum { SKIM_ELEMENTS = MAX_RANK };
+
+typedef struct {
+    Heap *heap;
+    Op *function;
+    const View *arguments; // Stay young in the heap. Only those of memrefs are written.
+    Noise noise;           // For the data and the functions that the text only declares.
+    bool skim;             // Only sizes matter: large ops may leave their results uninitialised.
+    uint64_t step_limit;
+    ProgressFunction *progress; // May be NULL.
+    void *user;
+
+    ARRAY(Output) outputs; // In the heap: the results, then the memref arguments, then the rest.
+    uint64_t steps;
+    Stop stop;
+} Call;
+
+typedef struct Engine Engine;
+
+struct Engine {
+    // Runs a function of a verified module that does not change while the engine lives. Fills in
+    // the outputs, or describes the stop and raises a failure.
+    void (*run)(Engine *engine, Call *call);
+};
+
+// The interpreter that follows the ops' definitions. It lives in `arena`, and renumbers the
+// functions that it runs.
+Engine *reference_engine(Context *ctx, Arena *arena);
+
+// Runs `body`, which makes the arguments of `call` and runs it, and returns whether it ended. If
+// not, `call->stop` and ctx->failure say why. Passes on a failure to get memory.
+bool call_catching(Context *ctx, Call *call, void (*body)(void *), void *data);
+
+#endif

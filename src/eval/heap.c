@@ -1,0 +1,126 @@
+#include "eval/heap.h"
+
+#include "ir/dense.h"
+
+enum { HEAP_LIMIT_GIB = 16, SMALLEST_BLOCK = 64, CLASS_BITS = 2 };
+
+// Rounds a size up to its class. Each power of two has four, so at most a fifth of a block is idle.
+static uint32_t size_class(size_t *size) {
+    size_t last = (*size < SMALLEST_BLOCK ? SMALLEST_BLOCK : *size) - 1;
+    uint32_t shift = 63 - __builtin_clzll(last) - CLASS_BITS;
+    *size = ((last >> shift) + 1) << shift;
+    return (shift << CLASS_BITS) + (uint32_t)(last >> shift);
+}
+
+static _Noreturn void PRINTF_LIKE(2, 3) heap_fail(Heap *heap, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    failure_raise(heap->arena.failure, NULL, format, args);
+}
+
+void *heap_alloc(Heap *heap, size_t size) {
+    void **list = &heap->free_blocks[size_class(&size)];
+    void *block = *list;
+    if (block) {
+        memcpy(list, block, sizeof *list);
+        return block;
+    }
+    if (size > ((size_t)HEAP_LIMIT_GIB << 30) - heap->size)
+        heap_fail(heap, "the values need more than the limit of %d GiB", HEAP_LIMIT_GIB);
+    heap->size += size;
+    return arena_alloc(&heap->arena, size);
+}
+
+void heap_free(Heap *heap, void *block, size_t size) {
+    void **list = &heap->free_blocks[size_class(&size)];
+    memcpy(block, list, sizeof *list);
+    *list = block;
+}
+
+void heap_clear(Heap *heap) {
+    arena_release(&heap->arena, (ArenaMark){0});
+    *heap = (Heap){.arena = heap->arena};
+}
+
+static Buffer *add_young(Heap *heap, Buffer *buffer) {
+    buffer->references = 1;
+    buffer->older = heap->young;
+    heap->young = buffer;
+    return buffer;
+}
+
+static size_t block_size(size_t element_size, int64_t count) {
+    return sizeof(Buffer) + (element_size + sizeof(Taint)) * (size_t)count;
+}
+
+Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
+    size_t size = dense_element_size(element);
+    Buffer *buffer = heap_alloc(heap, block_size(size, count));
+    uint8_t *bytes = (uint8_t *)(buffer + 1);
+    *buffer = (Buffer){.element = element,
+                       .bytes = memset(bytes, 0, size * count),
+                       .taints = memset(bytes + size * count, TAINT_UNINITIALISED, count),
+                       .count = count,
+                       .element_size = (uint32_t)size,
+                       .taint_stride = 1,
+                       .owner = buffer};
+    return add_young(heap, buffer);
+}
+
+// An element keeps its taint at its first byte.
+Buffer *buffer_reinterpret(Heap *heap, Buffer *bytes, int64_t first, const Type *element) {
+    uint32_t size = (uint32_t)dense_element_size(element);
+    Buffer *buffer = heap_alloc(heap, sizeof *buffer);
+    *buffer = (Buffer){.element = element,
+                       .bytes = bytes->bytes + first,
+                       .taints = bytes->taints + first,
+                       .count = (bytes->count - first) / size,
+                       .element_size = size,
+                       .taint_stride = size,
+                       .owner = bytes->owner};
+    buffer->owner->references++;
+    return add_young(heap, buffer);
+}
+
+void buffer_release(Heap *heap, Buffer *buffer) {
+    if (--buffer->references)
+        return;
+    if (buffer->owner == buffer) {
+        heap_free(heap, buffer, block_size(buffer->element_size, buffer->count));
+    } else {
+        buffer_release(heap, buffer->owner);
+        heap_free(heap, buffer, sizeof *buffer);
+    }
+}
+
+static uint64_t read_bits(const uint8_t *bytes, size_t size, uint32_t width) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < size; i++)
+        bits |= (uint64_t)bytes[i] << 8 * i;
+    return wrap_to_width(bits, width);
+}
+
+static void write_bits(uint8_t *bytes, size_t size, uint64_t bits) {
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(bits >> 8 * i);
+}
+
+Scalar buffer_read_any(const Buffer *buffer, int64_t at) {
+    const Type *type = buffer->element;
+    size_t size = buffer->element_size;
+    const uint8_t *bytes = buffer->bytes + at * size;
+    if (type->kind != TYPE_COMPLEX)
+        return (Scalar){read_bits(bytes, size, type->width), 0};
+    return (Scalar){read_bits(bytes, size / 2, type->element->width),
+                    read_bits(bytes + size / 2, size / 2, type->element->width)};
+}
+
+void buffer_write_any(Buffer *buffer, int64_t at, Scalar scalar) {
+    size_t size = buffer->element_size;
+    uint8_t *bytes = buffer->bytes + at * size;
+    if (buffer->element->kind == TYPE_COMPLEX) {
+        size /= 2;
+        write_bits(bytes + size, size, scalar.imaginary);
+    }
+    write_bits(bytes, size, scalar.bits);
+}

@@ -1,0 +1,213 @@
+#include "eval/inputs.h"
+
+#include "eval/layout.h"
+#include "ir/describe.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_GUESS = 2, FEW_GUESSES = 6, MOST_GUESSES = 9, EQUAL_GUESS = 4, GAP_CHOICES = 3 };
+
+static const Style round_styles[ROUND_COUNT] = {STYLE_NETWORK, STYLE_SIGNED, STYLE_POSITIVE,
+                                                STYLE_SIGNED};
+
+// Hands out small numbers in a random order, and repeats none while others are left.
+typedef struct {
+    Noise noise;
+    int64_t cards[MOST_GUESSES];
+    uint32_t count, dealt;
+} Deck;
+
+static int64_t deal(Deck *deck) {
+    uint32_t next = deck->dealt % deck->count;
+    uint32_t pick = next + noise_bits(deck->noise, deck->dealt++) % (deck->count - next);
+    int64_t card = deck->cards[pick];
+    deck->cards[pick] = deck->cards[next];
+    return deck->cards[next] = card;
+}
+
+static Deck new_deck(const Inputs *inputs, Noise noise) {
+    uint32_t wanted = 0;
+    FOR_EACH (kind, inputs->kinds)
+        wanted += *kind == KNOB_SIZE || *kind == KNOB_SCALAR;
+    Deck deck = {noise, .count = wanted <= FEW_GUESSES ? FEW_GUESSES : MOST_GUESSES};
+    for (uint32_t i = 0; i < deck.count; i++)
+        deck.cards[i] = SMALLEST_GUESS + i;
+    return deck;
+}
+
+// The longest that a dim can be before it runs into a dim with a larger static stride.
+static int64_t room_for(const Parameter *parameter, uint32_t dim) {
+    View layout = {0};
+    int64_t room = INT64_MAX;
+    if (!parameter->layout || !type_layout(parameter->layout, &layout))
+        return room;
+    int64_t own = layout.strides[dim];
+    for (uint32_t d = 0; d < parameter->shape->rank && own != DYNAMIC && own != 0; d++) {
+        int64_t fit = layout.strides[d] == DYNAMIC ? 0 : llabs(layout.strides[d] / own);
+        if (fit > 1 && fit < room)
+            room = fit;
+    }
+    return room;
+}
+
+// Truth values take turns, so that the rounds try both branches of any two. Other integers than
+// indices are often data, so the signed rounds give them any value.
+static int64_t guess_scalar(const Inputs *inputs, const Parameter *parameter, uint32_t round,
+                            Deck *deck) {
+    const Type *type = parameter->shape;
+    uint32_t position = parameter - inputs->parameters.items;
+    if (type->width == 1)
+        return (round + (position & round / 2)) % 2;
+    Range range = noise_range(inputs->noise, type);
+    if (type->kind == TYPE_INDEX || inputs->noise.style != STYLE_SIGNED)
+        return deal(deck) %
+               (range.high < MOST_GUESSES + SMALLEST_GUESS ? range.high + 1 : INT64_MAX);
+    uint64_t bits = noise_bits(noise_fork(deck->noise, 0), position);
+    return range.low + (int64_t)(bits % (uint64_t)(range.high - range.low + 1));
+}
+
+static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t round, Guess guess,
+                            Deck *deck) {
+    const KnobKind *kinds = &inputs->kinds.items[parameter->first];
+    int64_t *knobs = &inputs->knobs.items[parameter->first];
+    if (kinds[KNOB_LOW] == KNOB_SCALAR) {
+        bool is_free = guess == GUESS_DISTINCT || parameter->shape->width == 1;
+        knobs[KNOB_LOW] = is_free ? guess_scalar(inputs, parameter, round, deck) : 1;
+    } else if (kinds[KNOB_LOW] == KNOB_RANGE) {
+        Range range = noise_range(inputs->noise, parameter->shape->element);
+        knobs[KNOB_LOW] = range.low;
+        knobs[KNOB_HIGH] = range.high;
+    }
+    uint32_t rank = type_rank(parameter->shape);
+    for (uint32_t d = 0; d < rank; d++) {
+        if (kinds[size_knob(d)] != KNOB_SIZE)
+            continue;
+        int64_t size = guess == GUESS_DISTINCT ? deal(deck)
+                       : guess == GUESS_BY_DIM ? deck->cards[d % deck->count]
+                                               : EQUAL_GUESS;
+        int64_t room = room_for(parameter, d);
+        knobs[size_knob(d)] = size < room ? size : room;
+    }
+    for (uint32_t d = 0; d <= rank; d++) {
+        uint64_t bits = noise_bits(noise_fork(deck->noise, 1), parameter->first + d);
+        if (kinds[gap_knob(d)] == KNOB_GAP)
+            knobs[gap_knob(d)] = guess == GUESS_DISTINCT ? 1 + (int64_t)(bits % GAP_CHOICES) : 0;
+    }
+}
+
+void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess) {
+    inputs->noise = noise_fork((Noise){seed, round_styles[round]}, round);
+    Deck deck = new_deck(inputs, noise_fork(inputs->noise, ~(uint64_t)trial));
+    FOR_EACH (parameter, inputs->parameters)
+        start_parameter(inputs, parameter, round, guess, &deck);
+}
+
+// The sizes and strides of an argument, without a buffer.
+static View layout_of(const Inputs *inputs, const Parameter *parameter) {
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    int64_t sizes[MAX_RANK];
+    int64_t gaps[MAX_RANK];
+    uint32_t rank = type_rank(parameter->shape);
+    for (uint32_t d = 0; d < rank; d++) {
+        sizes[d] = knobs[size_knob(d)];
+        gaps[d] = knobs[gap_knob(d)];
+    }
+    View layout = view_dense(NULL, 0, sizes, rank);
+    if (parameter->layout) {
+        type_layout(parameter->layout, &layout);
+        view_settle_strides(&layout, gaps);
+        if (layout.offset == DYNAMIC)
+            layout.offset = knobs[gap_knob(rank)];
+    }
+    return layout;
+}
+
+static View make_argument(const Inputs *inputs, const Parameter *parameter, Heap *heap, bool skim) {
+    const Type *element = type_scalar(parameter->shape);
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    View view = layout_of(inputs, parameter);
+    int64_t count = view_count(&view);
+    if (count > MAX_ELEMENTS) {
+        fail_at(inputs->ctx, NULL, "an argument has %s elements, and the limit is %" PRId64,
+                numbers_text(&inputs->ctx->scratch, view.sizes, view.rank, "x"), MAX_ELEMENTS);
+    }
+    bool is_blank = skim && count > SKIM_ELEMENTS;
+    if (is_blank && !type_is_memref(parameter->declared)) {
+        return view_splat(heap, element, (Element){.taint = TAINT_UNINITIALISED}, view.sizes,
+                          view.rank);
+    }
+    view = view_new_strided(heap, element, &view);
+    if (is_blank)
+        return view;
+    Noise noise = noise_fork(inputs->noise, parameter - inputs->parameters.items);
+    Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
+    if (view.buffer->count > count) { // What lies between the elements shows a stray access.
+        View all = view_dense(view.buffer, 0, &view.buffer->count, 1);
+        noise_fill(noise_fork(noise, 0), &all, range);
+    }
+    if (parameter->data)
+        view_copy(&view, parameter->data);
+    else
+        noise_fill(noise, &view, range);
+    return view;
+}
+
+View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared) {
+    View *arguments = heap_alloc(heap, inputs->parameters.count * sizeof(View));
+    for (uint32_t i = 0; i < inputs->parameters.count; i++) {
+        const Parameter *parameter = &inputs->parameters.items[i];
+        arguments[i] = shared && !type_is_memref(parameter->declared)
+                           ? shared[i]
+                           : make_argument(inputs, parameter, heap, skim);
+    }
+    return arguments;
+}
+
+static const char *parameter_text(const Inputs *inputs, const Parameter *parameter, Arena *arena) {
+    Context *ctx = inputs->ctx;
+    const Type *type = parameter->shape;
+    const Type *element = type_scalar(type);
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    View layout = layout_of(inputs, parameter);
+    if (type_is_tensor(type)) {
+        type = type_tensor(ctx, layout.sizes, layout.rank, element, NULL);
+    } else if (type_is_memref(type)) {
+        const Attr *strides = attr_strided(ctx, layout.strides, layout.rank, layout.offset);
+        type = type_memref(ctx, layout.sizes, layout.rank, element,
+                           parameter->layout ? strides : NULL, NULL);
+    }
+    const char *text = type_text(ctx, type);
+    if (parameter->data && !type_is_shaped(type)) {
+        return arena_printf(arena, "%s=%s", text,
+                            element_text(type, view_read(parameter->data, NULL)).text);
+    }
+    if (!takes_range(element))
+        return text;
+    if (!type_is_shaped(type))
+        return arena_printf(arena, "%s=%" PRId64, text, knobs[KNOB_LOW]);
+    return arena_printf(arena, "%s=%" PRId64 "..%" PRId64, text, knobs[KNOB_LOW], knobs[KNOB_HIGH]);
+}
+
+bool inputs_have(const Inputs *inputs, KnobKind wanted) {
+    FOR_EACH (kind, inputs->kinds)
+        if (*kind == wanted)
+            return true;
+    return false;
+}
+
+const char *inputs_text(const Inputs *inputs, Arena *arena) {
+    bool any_free = false;
+    FOR_EACH (kind, inputs->kinds)
+        any_free |= *kind != KNOB_FIXED;
+    if (!any_free)
+        return NULL;
+    ARRAY(char) text = {0};
+    FOR_EACH (parameter, inputs->parameters) {
+        for (const char *c = text.count ? ", " : ""; *c; c++)
+            ARRAY_PUSH(arena, text, *c);
+        for (const char *c = parameter_text(inputs, parameter, arena); *c; c++)
+            ARRAY_PUSH(arena, text, *c);
+    }
+    ARRAY_PUSH(arena, text, '\0');
+    return text.items;
+}

@@ -1,0 +1,73 @@
+// The arguments of a function, as a list of numbers that a search can turn, and a seed.
+#ifndef PLEAT_EVAL_INPUTS_H
+#define PLEAT_EVAL_INPUTS_H
+
+#include "eval/noise.h"
+
+typedef enum {
+    KNOB_FIXED,  // By the type, or by the user.
+    KNOB_SIZE,   // Of a dynamic dim.
+    KNOB_SCALAR, // The value of an integer or index.
+    KNOB_GAP,    // A dynamic offset, or how far a dynamic stride exceeds a dense one.
+    KNOB_RANGE,  // The least value of an integer array. The next knob is the greatest.
+} KnobKind;
+
+typedef struct {
+    const Type *declared;
+    const Type *shape;  // Gives the sizes: a ranked or scalar type.
+    const Type *layout; // Gives the strides of a memref; NULL if it is dense.
+    const View *data;   // The elements, if the user gave them.
+    uint32_t first;     // Of its knobs.
+} Parameter;
+
+// The knobs of a parameter: the range of its integers, then a gap and a size for each dim, and as a
+// last gap the offset.
+enum { KNOB_LOW, KNOB_HIGH, FIRST_DIM_KNOB };
+
+static inline uint32_t gap_knob(uint32_t dim) {
+    return FIRST_DIM_KNOB + 2 * dim;
+}
+
+static inline uint32_t size_knob(uint32_t dim) {
+    return gap_knob(dim) + 1;
+}
+
+static inline bool takes_range(const Type *element) {
+    return element->kind == TYPE_INTEGER || element->kind == TYPE_INDEX;
+}
+
+typedef struct {
+    Context *ctx;
+    ARRAY(Parameter) parameters;
+    ARRAY(KnobKind) kinds;
+    ARRAY(int64_t) knobs;
+    Noise noise;
+} Inputs;
+
+// Each trial of a function draws its data in one of these rounds.
+enum { ROUND_COUNT = 4 };
+
+// Prepares inputs for `function` in `heap`, which is no run's. `shapes` is NULL, or has one item
+// for each argument: a type, maybe followed by `=VALUE` or `=LOW..HIGH`. Raises a failure if it
+// does not fit the function, or if no value of an argument's type can be made.
+Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shapes);
+
+// Makes `data` the elements of an argument. Raises a failure unless they fit its type.
+void inputs_give(Inputs *inputs, Heap *heap, uint32_t position, const View *data);
+
+// First guesses at the sizes, from the most telling to the most likely to be accepted.
+typedef enum { GUESS_DISTINCT, GUESS_BY_DIM, GUESS_EQUAL, GUESS_COUNT } Guess;
+
+// Chooses the noise, which depends on the seed and the round alone, and turns each free knob.
+void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess);
+
+// The arguments, young in the heap. With `skim`, large arrays are uninitialised. `shared` is NULL,
+// or arguments made earlier from the same knobs, of which those that cannot change are reused.
+View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared);
+
+bool inputs_have(const Inputs *inputs, KnobKind wanted);
+
+// What `shapes` would have to be to give these knobs; NULL if none is free.
+const char *inputs_text(const Inputs *inputs, Arena *arena);
+
+#endif

@@ -1,0 +1,35 @@
+// What a type states about a run-time value.
+#ifndef PLEAT_EVAL_LAYOUT_H
+#define PLEAT_EVAL_LAYOUT_H
+
+#include "eval/machine.h"
+
+// A scalable dim of a vector is this many times as long as its type says.
+enum { VSCALE = 2 };
+
+// An affine expression as constant + the sum of coefficients[d] * dim d.
+typedef struct {
+    int64_t constant;
+    int64_t coefficients[MAX_RANK];
+} LinearForm;
+
+// Returns false if `expr` has no such form, or if that overflows.
+bool linear_form(const AffineExpr *expr, uint32_t dim_count, LinearForm *form);
+
+// The rank of a ranked type; 0 for a scalar.
+static inline uint32_t type_rank(const Type *type) {
+    return type_is_ranked(type) ? type->rank : 0;
+}
+
+// The sizes of a ranked type, each maybe DYNAMIC. A scalar has none.
+void type_sizes(const Type *type, int64_t *sizes);
+
+// Sets the offset and the strides, each maybe DYNAMIC, that a ranked memref type gives to the sizes
+// in `layout`. Returns false if the type's layout is not strided.
+bool type_layout(const Type *type, View *layout);
+
+// Traps unless `view` has the sizes and layout that `type` states. Where a stride or offset decides
+// no address, the view takes the type's.
+void conform_to_type(Machine *m, View *view, const Type *type);
+
+#endif

@@ -1,0 +1,155 @@
+#include "eval/noise.h"
+
+#include "eval/number.h"
+#include "ir/float.h"
+
+#include <math.h>
+
+enum {
+    WIDEST_INTEGER = 1000,  // Leaves room to add and multiply in 32 bits.
+    WIDEST_POSITIVE = 7,    // Is a valid shift of an i8.
+    LONGEST_VECTOR = 4096,  // A smaller constant may be a bias or a variance, whatever its shape.
+    UNSCALED_ELEMENTS = 64, // No sum over so few needs taming.
+    PROJECTIONS = 8,
+};
+
+// SplitMix64, which can jump to any position.
+uint64_t noise_bits(Noise noise, uint64_t position) {
+    uint64_t bits = noise.seed + (position + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31);
+}
+
+// From 0 up to 1.
+static double noise_fraction(Noise noise, uint64_t position) {
+    return (double)(noise_bits(noise, position) >> 11) * 0x1p-53;
+}
+
+Noise noise_named(Noise noise, const Attr *name) {
+    return noise_fork(noise, hash_bytes(name->text, name->count, 0));
+}
+
+Range noise_range(Noise noise, const Type *element) {
+    if (element->width <= 1)
+        return (Range){0, element->width};
+    int64_t largest = (int64_t)wrap_to_width(UINT64_MAX, element->width - 1);
+    int64_t widest = noise.style == STYLE_POSITIVE ? WIDEST_POSITIVE : WIDEST_INTEGER;
+    int64_t high = widest < largest ? widest : largest;
+    if (noise.style == STYLE_POSITIVE)
+        return (Range){1, high};
+    bool is_signed = noise.style == STYLE_SIGNED && element->kind == TYPE_INTEGER &&
+                     element->signedness != UNSIGNED;
+    return (Range){is_signed ? -high : 0, high};
+}
+
+typedef struct {
+    double low, width;
+} Interval;
+
+// A sum of `fan_in` products with such weights is about as large as one of their factors.
+static Interval weight_interval(Style style, double fan_in, bool is_vector) {
+    if (is_vector && style != STYLE_SIGNED)
+        return (Interval){0.5, 1};
+    if (style == STYLE_POSITIVE)
+        return (Interval){0, 2 / fan_in};
+    double reach = sqrt(3 / fan_in);
+    return (Interval){-reach, 2 * reach};
+}
+
+static uint64_t draw_float(Noise noise, uint64_t position, const Type *type, Interval interval) {
+    return float_from_double(type->format,
+                             interval.low + interval.width * noise_fraction(noise, position));
+}
+
+static Scalar draw(Noise noise, uint64_t position, const Type *type, Range range,
+                   Interval interval) {
+    if (type->kind == TYPE_FLOAT)
+        return (Scalar){draw_float(noise, position, type, interval), 0};
+    if (type->kind == TYPE_COMPLEX) {
+        return (Scalar){draw(noise, 2 * position, type->element, range, interval).bits,
+                        draw(noise, 2 * position + 1, type->element, range, interval).bits};
+    }
+    uint64_t choices = (uint64_t)range.high - (uint64_t)range.low + 1;
+    uint64_t bits = noise_bits(noise, position);
+    return (Scalar){wrap_to_width(range.low + (choices ? bits % choices : bits), type->width), 0};
+}
+
+static void fill(Noise noise, const View *view, Range range, Interval interval) {
+    bool is_dense = view_is_dense(view);
+    FOR_INDICES (at, view->sizes, view->rank) {
+        Scalar scalar = draw(noise, at.ordinal, view->buffer->element, range, interval);
+        int64_t position = is_dense ? view->offset + at.ordinal : view_position(view, at.indices);
+        buffer_write(view->buffer, position, (Element){scalar, 0});
+    }
+}
+
+// A weight's outputs are its first or its last dim, and mostly the longer. Positive sums cannot
+// cancel, so they assume the worse.
+static double fan_in(const View *view, Style style) {
+    int64_t count = view_count(view);
+    if (view->rank < 2 || view->sizes[0] == 1 || count <= UNSCALED_ELEMENTS)
+        return 1;
+    double first = (double)view->sizes[0];
+    double last = (double)view->sizes[view->rank - 1];
+    return (double)count / (style == STYLE_POSITIVE ? fmin(first, last) : fmax(first, last));
+}
+
+void noise_fill(Noise noise, const View *view, Range range) {
+    fill(noise, view, range,
+         weight_interval(noise.style, fan_in(view, noise.style), view->rank < 2));
+}
+
+void noise_fill_constant(Noise noise, const View *view) {
+    const Type *element = view->buffer->element;
+    int64_t count = view_count(view);
+    bool is_vector = count <= LONGEST_VECTOR;
+    Range range = element->width == 64 ? (Range){0, 1} : noise_range(noise, element); // Indices.
+    Interval interval = weight_interval(noise.style, sqrt((double)count), is_vector);
+    // Some small constants are matrices after all, and positive ones would swell the values.
+    if (is_vector && noise.style != STYLE_SIGNED && count > UNSCALED_ELEMENTS)
+        interval = (Interval){0, 2 / sqrt(sqrt((double)count))};
+    fill(noise, view, range, interval);
+}
+
+// What a stand-in function sees of its arguments.
+typedef struct {
+    double sums[PROJECTIONS]; // Of their elements, with random weights.
+    uint64_t hash;            // Of their integers.
+    Taint taint;
+} Digest;
+
+static void digest_argument(Digest *digest, Noise noise, const View *view) {
+    const Type *type = view->buffer->element;
+    double scale = 1 / sqrt((double)view_count(view) + 1);
+    FOR_INDICES (at, view->sizes, view->rank) {
+        Element element = view_read(view, at.indices);
+        Number number = number_of(type, element.scalar);
+        double value = atan(number.real + number.imaginary / 2);
+        for (uint32_t k = 0; k < PROJECTIONS; k++) {
+            double weight = 2 * noise_fraction(noise, at.ordinal * PROJECTIONS + k) - 1;
+            digest->sums[k] += scale * weight * value;
+        }
+        if (!is_inexact_type(type))
+            digest->hash = hash_word(digest->hash, element.scalar.bits + 1);
+        digest->taint |= element.taint;
+    }
+}
+
+// A float result is 1 + sin(phase + sum) / 2, which is fit to divide by. An integer cannot change
+// smoothly, so it depends on the integer arguments alone.
+void noise_respond(Noise noise, const View *arguments, uint32_t count, const View *result) {
+    Digest digest = {0};
+    for (uint32_t i = 0; i < count; i++)
+        digest_argument(&digest, noise_fork(noise, i), &arguments[i]);
+    const Type *type = result->buffer->element;
+    Noise integers = noise_fork(noise, digest.hash + count);
+    Taint taint = digest.taint | rounding_taint(type);
+    FOR_INDICES (at, result->sizes, result->rank) {
+        double phase = 2 * M_PI * noise_fraction(noise, at.ordinal);
+        double sum = digest.sums[noise_bits(noise, at.ordinal) % PROJECTIONS];
+        Interval point = {1 + sin(phase + sum) / 2, 0};
+        Scalar scalar = draw(integers, at.ordinal, type, (Range){0, WIDEST_POSITIVE}, point);
+        view_write(result, at.indices, (Element){scalar, taint});
+    }
+}

@@ -1,0 +1,49 @@
+// Seeded values: for arguments, for data that a text leaves out, and for functions without a body.
+//
+// An element depends on the seed and its row-major position alone, so a reshape does not change it.
+#ifndef PLEAT_EVAL_NOISE_H
+#define PLEAT_EVAL_NOISE_H
+
+#include "eval/view.h"
+
+// No one kind of value suits every program.
+typedef enum {
+    STYLE_NETWORK,  // Signed weights that keep a deep network's scale, and positive vectors.
+    STYLE_SIGNED,   // Both signs everywhere.
+    STYLE_POSITIVE, // For programs that take roots and logarithms of their inputs.
+} Style;
+
+typedef struct {
+    uint64_t seed;
+    Style style;
+} Noise;
+
+// From `low` to `high`, both included.
+typedef struct {
+    int64_t low, high;
+} Range;
+
+// The bits at a position of the stream.
+uint64_t noise_bits(Noise noise, uint64_t position);
+
+// An independent stream.
+static inline Noise noise_fork(Noise noise, uint64_t key) {
+    return (Noise){noise_bits(noise, ~key), noise.style};
+}
+
+Noise noise_named(Noise noise, const Attr *name);
+
+// The widest values that the style gives to an integer or index type.
+Range noise_range(Noise noise, const Type *element);
+
+// Sets each element of an argument. Integers come from `range`.
+void noise_fill(Noise noise, const View *view, Range range);
+
+// Sets each element of a constant whose data is missing, alike for every shape of its size.
+void noise_fill_constant(Noise noise, const View *view);
+
+// Sets `result` to a function of the arguments that is smooth in their floats, and that depends on
+// each element and on where it stands.
+void noise_respond(Noise noise, const View *arguments, uint32_t count, const View *result);
+
+#endif

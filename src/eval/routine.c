@@ -1,0 +1,58 @@
+#include "eval/routine.h"
+
+// The op of `block` that is or holds `op`; NULL if `op` lies in another block of its region.
+static const Op *ancestor_in(const Op *op, const Block *block) {
+    while (op && op->block != block)
+        op = op->block->region == block->region ? NULL : op_parent(op);
+    return op;
+}
+
+// A value dies with the last op of its block that uses it. One that other blocks use stays until it
+// is defined again or the function returns.
+static void find_death(Routine *routine, const Value *value) {
+    if (!type_is_shaped(value->type))
+        return;
+    const Op *last = value_op(value);
+    const Use *final_use = NULL;
+    FOR_USES (use, value) {
+        const Op *user = ancestor_in(use->user, value_block(value));
+        if (!user)
+            return;
+        if (!last || user->id > last->id) {
+            last = user;
+            final_use = use->user == user ? use : NULL;
+        } else if (user == last) {
+            final_use = NULL;
+        }
+    }
+    if (!last)
+        return;
+    routine->values[value->id] =
+        (ValueFacts){.next_dying = routine->ops[last->id].first_dying, .final_use = final_use};
+    routine->ops[last->id].first_dying = value;
+}
+
+static void find_deaths(Routine *routine, const Op *owner) {
+    for (uint32_t r = 0; r < owner->region_count; r++) {
+        FOR_BLOCKS (block, op_region(owner, r)) {
+            for (uint32_t i = 0; i < block->arg_count; i++)
+                find_death(routine, &block->args[i]);
+            FOR_OPS (op, block) {
+                for (uint32_t i = 0; i < op->result_count; i++)
+                    find_death(routine, op_result(op, i));
+                find_deaths(routine, op);
+            }
+        }
+    }
+}
+
+Routine *routine_new(Context *ctx, Arena *arena, Op *function) {
+    ir_number(ctx, function);
+    Routine *routine = ARENA_NEW(arena, Routine, 1);
+    *routine = (Routine){.function = function,
+                         .value_count = ctx->value_count,
+                         .ops = ARENA_NEW(arena, OpFacts, ctx->op_count),
+                         .values = ARENA_NEW(arena, ValueFacts, ctx->value_count)};
+    find_deaths(routine, function);
+    return routine;
+}

@@ -1,0 +1,41 @@
+// Finding inputs that a function accepts.
+//
+// The search knows no op. It runs the function, and when that stops on an unmet demand, turns a
+// knob in a way that the demand's two numbers suggest. A turn stays if the run then gets further.
+#ifndef PLEAT_EVAL_SEARCH_H
+#define PLEAT_EVAL_SEARCH_H
+
+#include "eval/engine.h"
+#include "eval/inputs.h"
+
+// A knob that the search must leave at this value.
+typedef struct {
+    uint32_t knob;
+    int64_t value;
+} Pin;
+
+typedef struct {
+    Inputs *inputs;
+    Engine *reference; // Skims, to find sizes.
+    Engine *engine;    // Runs in full.
+    Call request;      // All but the arguments and the noise.
+    uint64_t seed;
+
+    Call call;      // The last one, whose outputs are in the heap if it ended.
+    uint64_t steps; // Of all calls so far. The search gives up past the request's limit.
+    // Of the failed call that got furthest.
+    Stop stop;
+    Failure failure;
+    int64_t *failed_knobs;
+} Search;
+
+// Returns whether it found inputs for this trial on which the function ends. `pin` may be NULL.
+bool search_inputs(Search *search, uint32_t round, uint32_t trial, const Pin *pin);
+
+// Whether no further trial can succeed.
+bool search_is_hopeless(const Search *search);
+
+// The inputs of `search->failure`, as inputs_text() gives them.
+const char *search_failed_shapes(const Search *search);
+
+#endif
