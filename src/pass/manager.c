@@ -34,7 +34,7 @@ static void run_on_module(Context *ctx, Op *module, const PassStep *step, uint32
         step->pass->on_module(ctx, module);
         arena_release(&ctx->scratch, mark);
     }
-    if (pass_runs_on_functions(step->pass))
+    if (step->pass->on_function || step->pass->on_function_with)
         run_on_functions(ctx, module, step);
     arena_release(&ctx->scratch, mark);
 }

@@ -63,7 +63,7 @@ static void set_option(Context *ctx, PassStep *step, Str setting) {
 
 static PassStep make_step(Context *ctx, Str name, Str options, PassAnchor anchor) {
     PassStep step = {.pass = find_pass(ctx, name), .anchor = anchor};
-    if (anchor.functions && !pass_runs_on_functions(step.pass))
+    if (anchor.functions && step.pass->needs_module)
         fail_at(ctx, NULL, "pass '%s' runs on a module; move it out of func.func(...)",
                 step.pass->name);
     while (options.length) {

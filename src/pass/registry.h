@@ -28,6 +28,8 @@ typedef struct {
     PassOption options[MAX_PASS_OPTIONS];
     // It repairs the reshapes that ctx->allow_reshape_copies lets through, so it runs first.
     bool legalizes;
+    // It makes no sense without `on_module`, which does not run within func.func(...).
+    bool needs_module;
     // Refuses malformed free values with fail_at(), when the pipeline is made.
     void (*check_values)(Context *ctx, const PassValue *values);
     void (*on_module)(Context *ctx, Op *module);
@@ -37,10 +39,6 @@ typedef struct {
 
 extern const PassDef pass_table[];
 extern const uint32_t pass_count;
-
-static inline bool pass_runs_on_functions(const PassDef *pass) {
-    return pass->on_function || pass->on_function_with;
-}
 
 static inline uint32_t pass_option_count(const PassDef *pass) {
     uint32_t count = 0;

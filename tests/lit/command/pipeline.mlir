@@ -72,3 +72,12 @@ module {
 // RUN: not pleat opt --pass-pipeline='builtin.module(gpu.module(cse))' %s 2>&1 \
 // RUN:   | FileCheck --check-prefix=ANCHOR %s
 // ANCHOR: error: passes run on builtin.module, func.func or any, not on 'gpu.module'
+
+// RUN: not pleat opt --pass-pipeline='builtin.module(func.func(inline))' %s 2>&1 \
+// RUN:   | FileCheck --check-prefix=LEVEL %s
+// LEVEL: error: pass 'inline' runs on a module; move it out of func.func(...)
+
+// RUN: pleat opt --cse --legalize-reshapes --mlir-print-ir-after-all %s -o /dev/null 2>&1 \
+// RUN:   | FileCheck --check-prefix=FIRST %s
+// FIRST: After legalize-reshapes
+// FIRST: After cse
