@@ -32,8 +32,19 @@ int32_t affine_group_size(const Attr *groups, uint32_t loop) {
 }
 
 static bool is_at_top(const Value *value) {
-    const Block *block = value_block(value);
-    return block && block->region && op_has(block->region->owner, TRAIT_AFFINE_SCOPE);
+    return op_has(value_block(value)->region->owner, TRAIT_AFFINE_SCOPE);
+}
+
+// Such an op may be pure, and its regions may be scopes like a function's.
+static bool is_of_unknown_op(const Value *value) {
+    return value_op_of_kind(value, OP_UNREGISTERED) ||
+           value_block(value)->region->owner->kind == OP_UNREGISTERED;
+}
+
+static bool is_within_unknown_op(const Op *op) {
+    while (op && op->kind != OP_UNREGISTERED)
+        op = op_parent(op);
+    return op != NULL;
 }
 
 static bool is_induction_variable(const Value *argument) {
@@ -92,6 +103,8 @@ static AffineRole role_within(const Value *value, uint32_t *budget) {
         return AFFINE_ROLE_NONE;
     if (is_at_top(value))
         return AFFINE_ROLE_SYMBOL;
+    if (is_of_unknown_op(value))
+        return AFFINE_ROLE_UNKNOWN;
     if (value->is_argument)
         return is_induction_variable(value) ? AFFINE_ROLE_DIM : AFFINE_ROLE_NONE;
     if (!*budget)
@@ -124,16 +137,19 @@ static void verify_inputs(Context *ctx, const Op *op, const Attr *map, Span oper
     verify_input_count(ctx, op, map, operands.count);
     for (uint32_t i = 0; i < operands.count; i++) {
         AffineRole role = affine_role(op_operand(op, operands.first + i));
-        if (i < map->dim_count && role == AFFINE_ROLE_NONE)
+        if (role >= (i < map->dim_count ? AFFINE_ROLE_DIM : AFFINE_ROLE_UNKNOWN))
+            continue;
+        if (is_within_unknown_op(op))
+            return;
+        if (i < map->dim_count)
             op_fail(ctx, op,
                     "cannot use operand #%u as a dim: it must be a symbol, an affine induction "
                     "variable or an affine.apply of such",
                     operands.first + i);
-        if (i >= map->dim_count && role <= AFFINE_ROLE_DIM)
-            op_fail(ctx, op,
-                    "cannot use operand #%u as a symbol: it must be defined at the top of the "
-                    "function, or be a pure function of such",
-                    operands.first + i);
+        op_fail(ctx, op,
+                "cannot use operand #%u as a symbol: it must be defined at the top of the "
+                "function, or be a pure function of such",
+                operands.first + i);
     }
 }
 
@@ -143,7 +159,7 @@ static void verify_apply(Context *ctx, Op *op) {
     if (map->count != 1)
         op_fail(ctx, op, "needs a map with one result, not %u", map->count);
     for (uint32_t i = map->dim_count; i < op->operand_count; i++)
-        if (affine_role(op_operand(op, i)) == AFFINE_ROLE_DIM)
+        if (affine_role(op_operand(op, i)) == AFFINE_ROLE_DIM && !is_within_unknown_op(op))
             op_fail(ctx, op,
                     "cannot use operand #%u as a symbol: it varies with a loop, so make it a dim",
                     i);
@@ -333,7 +349,8 @@ static void verify_dma(Context *ctx, Op *op) {
             op_fail(ctx, op, "needs a memref and %u indices from operand #%u on",
                     map_input_count(map), at);
         for (uint32_t i = 1; i <= map_input_count(map); i++)
-            if (affine_role(op_operand(op, at + i)) == AFFINE_ROLE_NONE)
+            if (affine_role(op_operand(op, at + i)) == AFFINE_ROLE_NONE &&
+                !is_within_unknown_op(op))
                 op_fail(ctx, op, "needs operand #%u to be an affine dim or symbol", at + i);
         at += 1 + map_input_count(map);
     }

@@ -9,7 +9,8 @@
 // inits.
 enum { AFFINE_FOR_LOWER, AFFINE_FOR_UPPER, AFFINE_FOR_STEP, AFFINE_FOR_INITS = AFFINE_FOR_STEP };
 
-// The properties of affine.parallel. A loop's bound is the extreme of one group of a map's results.
+// The properties of affine.parallel, which start like those of affine.for. A loop's bound is the
+// extreme of one group of a map's results.
 enum {
     AFFINE_PARALLEL_LOWER,
     AFFINE_PARALLEL_UPPER,
@@ -42,7 +43,7 @@ int32_t affine_group_size(const Attr *groups, uint32_t loop);
 typedef enum {
     AFFINE_ROLE_NONE,
     AFFINE_ROLE_DIM,     // It varies with the affine loops around it, in an affine way.
-    AFFINE_ROLE_UNKNOWN, // It is too costly to tell.
+    AFFINE_ROLE_UNKNOWN, // It depends on an op of an unknown dialect, or is too costly to tell.
     AFFINE_ROLE_SYMBOL,  // It is the same throughout the function. It may be a dim too.
 } AffineRole;
 
@@ -58,6 +59,7 @@ extern const Directive affine_directives[];
 // The attributes that hold the maps of a DMA op's memrefs, in order. The list ends with NULL.
 const char *const *affine_dma_maps(unsigned kind);
 
+bool affine_repeats_result_name(const Op *op);
 void parse_affine_apply(Parser *parser, OpState *state);
 void print_affine_apply(Printer *printer, const Op *op);
 void parse_affine_for(Parser *parser, OpState *state);

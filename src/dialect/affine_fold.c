@@ -179,7 +179,8 @@ static void keep_used_inputs(const Inputs *inputs, const AffineExpr **results, u
     applied->map = attr_map(inputs->ctx, count_dims(used[0]), count_dims(used[1]), results, count);
 }
 
-// The normal form of `map` on the op's operands from `first` on. Returns false if it has none.
+// The normal form of `map`, or of the expressions of a set, on the op's operands from `first` on.
+// Returns false if it has none.
 static bool normalize(Context *ctx, const Op *op, const Attr *map, uint32_t first,
                       Applied *applied) {
     uint32_t input_count = map_input_count(map);
@@ -199,8 +200,10 @@ static bool normalize(Context *ctx, const Op *op, const Attr *map, uint32_t firs
                 composed_input(&inputs, op_operand(op, first + i)->op, i >= map->dim_count);
     const AffineExpr *results[MAX_RANK];
     for (uint32_t i = 0; i < map->count; i++) {
-        results[i] = collect_terms(
-            ctx, affine_substitute(ctx, map->results[i], replaced, replaced + map->dim_count));
+        const AffineExpr *result =
+            map->kind == ATTR_INTEGER_SET ? map->results[i]->left : map->results[i];
+        results[i] =
+            collect_terms(ctx, affine_substitute(ctx, result, replaced, replaced + map->dim_count));
         if (inputs.is_full || !is_affine(results[i]))
             return false;
     }
@@ -216,8 +219,8 @@ static bool is_applied_as(const Op *op, uint32_t prop, uint32_t first, const App
 }
 
 // Replaces `op` with one that has `applied` in place of the map in `prop` and its operands.
-static Op *reapply(Builder *builder, Op *op, uint32_t prop, uint32_t first,
-                   const Applied *applied) {
+static bool reapply(Builder *builder, Op *op, uint32_t prop, uint32_t first,
+                    const Applied *applied) {
     uint32_t old_count = map_input_count(op_props(op)[prop]);
     uint32_t count = map_input_count(applied->map);
     Op *copy = build_like(builder, op, op->operand_count - old_count + count, op->result_count);
@@ -231,8 +234,10 @@ static Op *reapply(Builder *builder, Op *op, uint32_t prop, uint32_t first,
         copy->results[i].type = op->results[i].type;
         value_replace(op_result(op, i), op_result(copy, i));
     }
+    if (op->kind == OP_AFFINE_FOR)
+        affine_for_set_segments(builder->ctx, copy);
     op_erase(op);
-    return copy;
+    return true;
 }
 
 // Of the results of a min or a max, a repeated one adds nothing, and one constant is enough.
@@ -296,21 +301,43 @@ bool fold_affine_access(Builder *builder, Op *op) {
 }
 
 bool fold_affine_bounds(Builder *builder, Op *op) {
+    uint32_t first = 0;
     for (uint32_t bound = AFFINE_FOR_LOWER; bound <= AFFINE_FOR_UPPER; bound++) {
         const Attr *map = op_props(op)[bound];
-        uint32_t first = op_operand_group(op, bound).first;
         Applied applied;
-        if ((map->count == 1 && !map_input_count(map)) ||
-            !normalize(builder->ctx, op, map, first, &applied))
-            continue;
-        applied.map =
-            without_redundant_results(builder->ctx, applied.map, bound == AFFINE_FOR_UPPER);
-        if (!is_applied_as(op, bound, first, &applied)) {
-            affine_for_set_segments(builder->ctx, reapply(builder, op, bound, first, &applied));
-            return true;
+        bool is_number = map->count == 1 && !map_input_count(map);
+        if (!is_number && normalize(builder->ctx, op, map, first, &applied)) {
+            if (op->kind == OP_AFFINE_FOR)
+                applied.map =
+                    without_redundant_results(builder->ctx, applied.map, bound == AFFINE_FOR_UPPER);
+            if (!is_applied_as(op, bound, first, &applied))
+                return reapply(builder, op, bound, first, &applied);
         }
+        first += map_input_count(map);
     }
     return false;
+}
+
+// A set is a map whose results are compared with 0.
+static const Attr *with_constraints(Context *ctx, const Attr *map, const Attr *set) {
+    const AffineExpr *constraints[MAX_RANK];
+    for (uint32_t i = 0; i < set->count; i++)
+        constraints[i] =
+            affine_constraint(ctx, map->results[i], set->results[i]->kind == AFFINE_IS_ZERO);
+    Attr attr = {.results = constraints,
+                 .count = set->count,
+                 .kind = ATTR_INTEGER_SET,
+                 .dim_count = map->dim_count,
+                 .symbol_count = map->symbol_count};
+    return attr_intern(ctx, &attr, sizeof *constraints);
+}
+
+bool fold_affine_condition(Builder *builder, Op *op) {
+    Applied applied;
+    if (!normalize(builder->ctx, op, affine_op_map(op), 0, &applied))
+        return false;
+    applied.map = with_constraints(builder->ctx, applied.map, affine_op_map(op));
+    return !is_applied_as(op, 0, 0, &applied) && reapply(builder, op, 0, 0, &applied);
 }
 
 // Linearized indices.

@@ -51,12 +51,14 @@ void print_affine_apply(Printer *printer, const Op *op) {
 
 void parse_affine_if(Parser *parser, OpState *state) {
     state->props[0] = parse_applied(parser, ATTR_INTEGER_SET, &state->operands[0]);
+    parse_arrow_results(parser, state);
     parse_branches(parser, state);
 }
 
 void print_affine_if(Printer *printer, const Op *op) {
     print_text(printer, " ");
     print_applied(printer, op, affine_op_map(op), 0);
+    print_arrow_results(printer, op);
     print_branches(printer, op);
 }
 
@@ -312,6 +314,8 @@ void parse_affine_dma(Parser *parser, OpState *state) {
         expect(parser, ",");
     }
     parse_operands(parser, operands);
+    if (state->info->kind == OP_AFFINE_DMA_START)
+        accept(parser, ",");
     for (uint32_t i = 0; i < operands->count; i++)
         LIST_PUSH(parser, state->operand_types[0], type_index(ctx));
     for (uint32_t i = 0; i < memrefs.count; i++) {
@@ -338,6 +342,60 @@ void print_affine_dma(Printer *printer, const Op *op) {
             print_type(printer, op_operand(op, i)->type);
         }
     }
+}
+
+typedef struct {
+    const Op *op;
+    const Op *makers[MAX_RANK]; // Of the operands mentioned so far that have a `#` in their names.
+    uint32_t count;
+} Mentions;
+
+static bool repeats_name(Mentions *mentions, const AffineExpr *expr, uint32_t first_dim,
+                         uint32_t first_symbol) {
+    if (expr->right)
+        return repeats_name(mentions, expr->left, first_dim, first_symbol) ||
+               repeats_name(mentions, expr->right, first_dim, first_symbol);
+    if (expr->kind == AFFINE_CONSTANT)
+        return false;
+    uint32_t first = expr->kind == AFFINE_DIM ? first_dim : first_symbol;
+    const Op *maker = value_op(op_operand(mentions->op, first + (uint32_t)expr->value));
+    if (!maker || maker->result_count == 1)
+        return false;
+    for (uint32_t i = 0; i < mentions->count; i++)
+        if (mentions->makers[i] == maker)
+            return true;
+    mentions->makers[mentions->count++] = maker;
+    return mentions->count == MAX_RANK;
+}
+
+static bool map_repeats_name(const Op *op, const Attr *map, uint32_t first) {
+    Mentions mentions;
+    mentions.op = op;
+    mentions.count = 0;
+    for (uint32_t i = 0; i < map->count; i++)
+        if (repeats_name(&mentions, map->results[i], first, first + map->dim_count))
+            return true;
+    return false;
+}
+
+// In one list of indices MLIR reads `%0#1` only if it has not yet met `%0`.
+bool affine_repeats_result_name(const Op *op) {
+    if (op->kind == OP_AFFINE_PARALLEL) {
+        const Attr *lower = op_props(op)[AFFINE_PARALLEL_LOWER];
+        return map_repeats_name(op, lower, 0) ||
+               map_repeats_name(op, op_props(op)[AFFINE_PARALLEL_UPPER], map_input_count(lower));
+    }
+    if (op->prop_count)
+        return map_repeats_name(op, affine_op_map(op),
+                                op->operand_count - map_input_count(affine_op_map(op)));
+    uint32_t at = 0;
+    for (const char *const *name = affine_dma_maps(op->kind); *name; name++) {
+        const Attr *map = dictionary_get(op->attrs, str_of(*name));
+        if (map_repeats_name(op, map, at + 1))
+            return true;
+        at += 1 + map_input_count(map);
+    }
+    return false;
 }
 
 // [%i + 1, symbol(%n)]

@@ -166,7 +166,6 @@ void print_body(Printer *printer, const Op *op, uint32_t region) {
 }
 
 void parse_branches(Parser *parser, OpState *state) {
-    parse_arrow_results(parser, state);
     parse_region(parser, state, NULL);
     if (accept(parser, "else")) {
         Region *region = parse_region(parser, state, NULL);
@@ -180,7 +179,6 @@ void parse_branches(Parser *parser, OpState *state) {
 }
 
 void print_branches(Printer *printer, const Op *op) {
-    print_result_list(printer, op);
     print_body(printer, op, 0);
     if (op_region(op, 1)->first) {
         print_text(printer, " else");

@@ -101,7 +101,8 @@ void print_carried_values(Printer *printer, const Op *op, const char *keyword);
 // results.
 void print_body(Printer *printer, const Op *op, uint32_t region);
 
-// What follows the condition of scf.if and affine.if: `-> (types) {...} else {...} {attrs}`.
+// What follows the condition and the result types of scf.if and affine.if: `{...} else {...}
+// {attrs}`.
 void parse_branches(Parser *parser, OpState *state);
 void print_branches(Printer *printer, const Op *op);
 

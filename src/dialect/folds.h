@@ -27,8 +27,10 @@ bool fold_affine_if(Builder *builder, Op *op);
 bool fold_affine_apply(Builder *builder, Op *op);
 // Of an affine load, store or prefetch.
 bool fold_affine_access(Builder *builder, Op *op);
-// The part of fold_affine_for() that is about its two maps.
+// Of the two maps of an affine.for or affine.parallel.
 bool fold_affine_bounds(Builder *builder, Op *op);
+// Of the set of an affine.if.
+bool fold_affine_condition(Builder *builder, Op *op);
 bool fold_affine_linearize(Builder *builder, Op *op);
 bool fold_affine_delinearize(Builder *builder, Op *op);
 

@@ -383,6 +383,11 @@ static void verify_distinct_objects(Context *ctx, Op *op) {
     verify_flow(ctx, op, flow_operands_from("operands", op, 0), flow_results("results", op));
 }
 
+// MLIR prints the attributes of some ops in a custom form that it cannot read back.
+static bool has_attrs(const Op *op) {
+    return op->attrs != NULL;
+}
+
 static const OpDef ops[] = {
 #include "dialect/memref.def"
 };

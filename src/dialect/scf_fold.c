@@ -64,7 +64,7 @@ static Trips count_trips(const Op *op) {
     uint32_t width = lower->type->width;
     uint64_t step = 0;
     bool has_step = value_uniform(op_operand(op, LOOP_STEP), &step);
-    if (has_step && sign_extend(step, width) <= 0)
+    if (has_step && (for_is_unsigned(op) ? step == 0 : sign_extend(step, width) <= 0))
         return TRIPS_UNKNOWN;
     if (lower == op_operand(op, LOOP_UPPER))
         return TRIPS_NONE;
@@ -137,21 +137,20 @@ bool fold_scf_if(Builder *builder, Op *op) {
     return fold_operand_to(op, 0, inverted);
 }
 
+// One constraint that fails decides it, and so do all if they hold.
 bool fold_affine_if(Builder *builder, Op *op) {
+    if (fold_affine_condition(builder, op))
+        return true;
     const Attr *set = affine_op_map(op);
-    int64_t inputs[MAX_RANK];
-    (void)builder;
-    for (uint32_t i = 0; i < op->operand_count; i++)
-        if (i == MAX_RANK || !value_integer(op_operand(op, i), &inputs[i]))
-            return false;
-    bool holds = true;
+    bool is_decided = true;
     for (uint32_t i = 0; i < set->count; i++) {
-        int64_t value;
-        if (!affine_evaluate(set->results[i]->left, inputs, inputs + set->dim_count, &value))
-            return false;
-        holds &= set->results[i]->kind == AFFINE_IS_ZERO ? value == 0 : value >= 0;
+        const AffineExpr *side = set->results[i]->left;
+        if (side->kind != AFFINE_CONSTANT)
+            is_decided = false;
+        else if (set->results[i]->kind == AFFINE_IS_ZERO ? side->value != 0 : side->value < 0)
+            return fold_to_block(op, op_region(op, 1)->first);
     }
-    return fold_to_block(op, op_region(op, holds ? 0 : 1)->first);
+    return is_decided && fold_to_block(op, op_region(op, 0)->first);
 }
 
 // A loop whose condition is false runs its first region once.

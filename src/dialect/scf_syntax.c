@@ -47,12 +47,14 @@ void print_scf_for(Printer *printer, const Op *op) {
 
 void parse_scf_if(Parser *parser, OpState *state) {
     parse_operand(parser, &state->operands[0]);
+    parse_arrow_results(parser, state);
     parse_branches(parser, state);
 }
 
 void print_scf_if(Printer *printer, const Op *op) {
     print_text(printer, " ");
     print_value(printer, op_operand(op, 0));
+    print_result_list(printer, op);
     print_branches(printer, op);
 }
 

@@ -59,9 +59,6 @@ typedef enum {
     TRAIT_SYMBOL_TABLE = 1 << 12,
     TRAIT_SYMBOL = 1 << 13,       // Has the properties `sym_name` and `sym_visibility`.
     TRAIT_AFFINE_SCOPE = 1 << 14, // The values at the top of its regions are affine symbols.
-    // MLIR cannot read discardable attributes in its custom form, so with any it prints
-    // generically.
-    TRAIT_NO_CUSTOM_ATTRS = 1 << 15,
 } OpTraits;
 
 typedef struct {
@@ -77,6 +74,8 @@ typedef struct {
     const char *format;
     void (*parse)(Parser *parser, OpState *state);
     void (*print)(Printer *printer, const Op *op);
+    // Whether MLIR could not read back the custom form of this op, which then prints as generic.
+    bool (*needs_generic_form)(const Op *op);
     // After the custom form is read, fills in what neither the text nor a rule gives.
     void (*infer)(Parser *parser, OpState *state);
     // Rewrites the unverified op of an older MLIR, just read in either form and still unused.

@@ -147,7 +147,8 @@ static void print_op_name(Writer *writer, const Op *op) {
 void print_op(Writer *writer, const Op *op) {
     Printer *printer = &writer->printer;
     const OpDef *def = op->info->def;
-    bool is_generic = writer->options.generic || (op->attrs && op_has(op, TRAIT_NO_CUSTOM_ATTRS));
+    bool is_generic =
+        writer->options.generic || (def->needs_generic_form && def->needs_generic_form(op));
     if (!is_generic && (def->format || def->print)) {
         print_op_name(writer, op);
         (def->format ? print_formatted : def->print)(printer, op);
