@@ -161,6 +161,11 @@ Op *build_contraction(Builder *builder, Value *const operands[3], const Attr *co
     return op ? op : build_named_contraction(builder, OP_LINALG_CONTRACT, operands, maps, cast);
 }
 
+Op *build_plain_named_op(Builder *builder, unsigned kind, Value *const *operands,
+                         uint32_t input_count) {
+    return imply_body(builder, build_structured(builder, kind, operands, input_count, 1));
+}
+
 static Value *only_result(Op *op) {
     return op->result_count ? op_result(op, 0) : NULL;
 }

@@ -40,6 +40,10 @@ Op *build_contraction(Builder *builder, Value *const operands[3], const Attr *co
                       LinalgCast cast);
 
 // These two return NULL if `init` is a memref.
+// A named op with no attributes, on `input_count` inputs and then one init.
+Op *build_plain_named_op(Builder *builder, unsigned kind, Value *const *operands,
+                         uint32_t input_count);
+
 Value *build_fill(Builder *builder, Value *scalar, Value *init);
 // Dim `d` of the result is dim permutation[d] of the input.
 Value *build_transpose(Builder *builder, Value *input, Value *init, const int64_t *permutation);

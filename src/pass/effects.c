@@ -45,6 +45,15 @@ bool op_is_speculatable(const Op *op) {
            (value_integer(op_operand(op, 1), &divisor) && divisor > 0 && type->width > 1);
 }
 
+bool op_only_asserts(const Op *op) {
+    if (!op_has(op, TRAIT_STRUCTURED) || op_own_effects(op))
+        return false;
+    FOR_OPS (inner, op_body(op))
+        if (inner->kind != OP_CF_ASSERT && op_effects(inner))
+            return false;
+    return true;
+}
+
 bool op_has_open_regions(const Op *op) {
     switch (op->kind) {
     case OP_AFFINE_FOR:

@@ -41,6 +41,10 @@ static inline bool op_is_pure(const Op *op) {
     return !op_has(op, TRAIT_TERMINATOR) && op_effects(op) == EFFECT_NONE;
 }
 
+// Whether it is a structured op that is pure but for the cf.asserts in its body. Once it has run,
+// an equal op cannot fail, and so need not run.
+bool op_only_asserts(const Op *op);
+
 // Whether it is pure and defined for all operands, so that it may run even where it would not have.
 // Its results may be poison.
 bool op_is_speculatable(const Op *op);

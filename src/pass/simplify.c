@@ -86,6 +86,8 @@ static bool is_followed(const Op *op) {
 
 // Returns whether an equal op has replaced this one.
 static bool merge(Sweep *sweep, Op *op, Effects effects) {
+    if ((effects & EFFECT_ANY) && op_only_asserts(op))
+        effects = EFFECT_NONE;
     if (!op->result_count || (effects & ~EFFECT_READ))
         return false;
     // Mixing a word into a hash is one to one, so ops that are equal but for this never meet.

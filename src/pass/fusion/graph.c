@@ -71,17 +71,22 @@ static void note_origin(Graph *graph, Tensor *tensor, const Op *op) {
     }
 }
 
+void tensor_set_root(Graph *graph, Tensor *tensor, Value *root) {
+    tensor->root = root;
+    tensor->keeps_root = true;
+    const Op *op = value_op(root);
+    if (op && !op_is_marked_keep(op))
+        note_origin(graph, tensor, op);
+}
+
 Tensor *graph_tensor(Graph *graph, Value *value) {
     Tensor *tensor = graph_find_tensor(graph, value);
     if (tensor)
         return tensor;
     tensor = arena_alloc(graph->arena, sizeof *tensor);
-    *tensor = (Tensor){
-        .root = value, .element = value->type->element, .keeps_root = true, .graph = graph};
+    *tensor = (Tensor){.element = value->type->element, .graph = graph};
     graph_add_alias(graph, value, tensor);
-    const Op *op = value_op(value);
-    if (op && !op_is_marked_keep(op))
-        note_origin(graph, tensor, op);
+    tensor_set_root(graph, tensor, value);
     return tensor;
 }
 

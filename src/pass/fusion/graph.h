@@ -134,7 +134,9 @@ typedef enum {
 typedef struct {
     bool fuses;
     bool moves_named_ops; // Whether contractions, slices, pads and concats may change shape.
-    bool linearizes;      // Whether kernels read other shapes through arithmetic in their maps.
+    bool rewrites_idioms;
+    bool folds_constants;
+    bool linearizes; // Whether kernels read other shapes through arithmetic in their maps.
     CutPolicy cuts;
     UnitPolicy units;
 } Strategy;
@@ -219,6 +221,9 @@ Tensor *graph_find_tensor(const Graph *graph, const Value *value);
 
 // The tensor that a value holds. One that is not yet known is a new tensor with no writer.
 Tensor *graph_tensor(Graph *graph, Value *value);
+
+// Makes a value the root of a tensor that has no writer.
+void tensor_set_root(Graph *graph, Tensor *tensor, Value *root);
 
 // Records that `value` is a reshape of `tensor`.
 void graph_add_alias(Graph *graph, const Value *value, Tensor *tensor);

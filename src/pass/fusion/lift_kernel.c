@@ -7,6 +7,9 @@
 
 enum { UNIT_LOOP = MAX_LOOPS };
 
+// How many uses are followed to show that a running value is dead.
+enum { MAX_DEAD_USES = 16 };
+
 // An op on its way to a node.
 typedef struct {
     Graph *graph;
@@ -275,6 +278,34 @@ static Term *yielded_term(const Lifting *lifting, Term **args, uint32_t result) 
                : new_term(lifting, (Term){.value = value});
 }
 
+// Whether `value` ends up nowhere but at one position of the yield. Gives up past `*budget` uses.
+static bool feeds_only(const Value *value, const Op *yield, uint32_t position, uint32_t *budget) {
+    FOR_USES (use, value) {
+        const Op *user = use->user;
+        if (*budget == 0)
+            return false;
+        --*budget;
+        if (user == yield ? use_position(use) != position
+                          : user->result_count != 1 || user->block != yield->block ||
+                                !feeds_only(op_result(user, 0), yield, position, budget))
+            return false;
+    }
+    return true;
+}
+
+// A result that nothing uses, not even the body for another result: such as the index that PyTorch
+// computes beside each maximum.
+static bool is_dead_result(const Lifting *lifting, uint32_t result) {
+    const Block *body = lifting->view.body;
+    uint32_t budget = MAX_DEAD_USES;
+    if (!body || op_result(lifting->op, result)->uses || op_is_unused(lifting->op) ||
+        !lifting->graph->planner->strategy.fuses)
+        return false;
+    const Value *running = &body->args[lifting->view.input_count + result];
+    return running->type->kind == TYPE_INTEGER && running->type->signedness == SIGNLESS &&
+           feeds_only(running, body->last, result, &budget);
+}
+
 static bool add_member(Lifting *lifting) {
     Arena *arena = lifting->graph->arena;
     const LinalgView *view = &lifting->view;
@@ -289,11 +320,22 @@ static bool add_member(Lifting *lifting) {
         lifting->node->first_member = lifting->node->last_member = member;
     }
     Access **outputs = ARENA_NEW(arena, Access *, view->init_count);
-    for (uint32_t i = 0; i < view->init_count; i++)
-        if (!(outputs[i] = add_output(lifting, i, &args[view->input_count + i])))
+    for (uint32_t i = 0; i < view->init_count; i++) {
+        Term **running = &args[view->input_count + i];
+        if (is_dead_result(lifting, i)) {
+            // What is computed from this stand-in is dead code.
+            const Type *type = op_result(lifting->op, i)->type->element;
+            *running = new_term(lifting, (Term){.constant = attr_integer(lifting->ctx, type, 0)});
+            lifting->node->is_changed = lifting->graph->is_fused = true;
+            continue;
+        }
+        outputs[i] = add_output(lifting, i, running);
+        if (!outputs[i])
             return false;
+    }
     for (uint32_t i = 0; i < view->init_count; i++)
-        outputs[i]->term = member ? &member->results[i] : yielded_term(lifting, args, i);
+        if (outputs[i])
+            outputs[i]->term = member ? &member->results[i] : yielded_term(lifting, args, i);
     lifting->node->kind = NODE_KERNEL;
     return !member || !view->body || scan_body(lifting, member);
 }

@@ -7,6 +7,7 @@
 // where x is then reshaped, not indexed by arithmetic. Work only ever moves down to a later kernel,
 // and never past a user of its results, so no merge can make a cycle.
 #include "pass/fusion/body.h"
+#include "pass/fusion/control.h"
 #include "pass/fusion/phases.h"
 
 // How far among the other readers of an input a kernel looks for a sibling. It keeps a wide
@@ -132,9 +133,8 @@ static void drop_unread_outputs(Node *node) {
 static bool try_merge(Graph *graph, const Access *own, const Access *shared) {
     Node *from = own->node;
     Node *into = shared->node;
-    if (into->kind != NODE_KERNEL || shared->role != ROLE_INPUT || from->windows ||
-        kernel_size(from) + kernel_size(into) > MAX_KERNEL_OPERANDS || !access_has_all_loops(own) ||
-        !access_has_all_loops(shared))
+    if (from->windows || kernel_size(from) + kernel_size(into) > MAX_KERNEL_OPERANDS ||
+        !access_has_all_loops(own) || !access_has_all_loops(shared))
         return false;
     Binding binding;
     bool merges = nest_align(&into->nest, &shared->axes, &from->nest, &own->axes, &binding) &&
@@ -172,7 +172,8 @@ static Users find_users(const Node *node) {
 }
 
 static bool try_merge_into_user(Graph *graph, const Node *node, const Access *reader) {
-    return node_can_join(graph, node, reader->node) &&
+    return reader->role == ROLE_INPUT && reader->node->kind == NODE_KERNEL &&
+           node_can_join(graph, node, reader->node) &&
            try_merge(graph, reader->tensor->writer, reader);
 }
 
@@ -211,13 +212,55 @@ static bool try_siblings_along(Graph *graph, const Access *own, uint32_t limit, 
     return false;
 }
 
+// Kernels with no loops have nothing to disagree on, and one costs less to start than two.
+static void try_merge_scalars(Graph *graph, Node *node, uint32_t limit) {
+    Node *later = node->next;
+    for (uint32_t i = 0; i < SIBLING_REACH && later && later->position < limit; i++) {
+        if (later->kind == NODE_KERNEL && !later->nest.live && node_can_join(graph, node, later) &&
+            try_merge(graph, access_at(node, 0), access_at(later, 0)))
+            return;
+        later = later->next;
+    }
+}
+
 // Two kernels that run over the same tensor read it once when they are one.
 static void try_merge_with_sibling(Graph *graph, Node *node, uint32_t limit) {
+    if (!node->nest.live) {
+        try_merge_scalars(graph, node, limit);
+        return;
+    }
     FOR_ACCESSES (input, node)
         if (input->role == ROLE_INPUT && access_has_all_loops(input) &&
             (try_siblings_along(graph, input, limit, true) ||
              try_siblings_along(graph, input, limit, false)))
             return;
+}
+
+// A reduction that starts from a fill can write its result in any order, so a transpose that is its
+// only user goes into its output map.
+static bool try_write_transposed(Graph *graph, Node *view) {
+    Access *output = last_access(view);
+    const Access *source = output->role == ROLE_OUTPUT ? kernel_source(view, output) : NULL;
+    Access *writer = source && !output->init && !view->windows ? source->tensor->writer : NULL;
+    if (!writer || !writer->init || !writer->init->tensor->uniform ||
+        !writer->init->tensor->is_free || source->newer || source->older ||
+        !access_has_all_loops(source) ||
+        !user_allows_fusion(graph->planner->ctx, writer->node->op, view->op))
+        return false;
+    Node *producer = writer->node;
+    Binding binding;
+    bool aligns = nest_align(&producer->nest, &writer->axes, &view->nest, &source->axes, &binding);
+    if (aligns) {
+        Tensor *result = output->tensor;
+        writer->axes = writer->init->axes = axes_bound(&output->axes, &binding);
+        writer->value = output->value;
+        writer->init->value = NULL;
+        graph_remove(graph, view);
+        access_attach(writer, result);
+        producer->is_changed = graph->is_fused = true;
+    }
+    nest_coalesce(&producer->nest);
+    return aligns;
 }
 
 // Going backwards, the users of a producer are already in their final kernels.
@@ -242,7 +285,8 @@ static void merge_stored(Graph *graph) {
         Node *previous = node->previous;
         if (node->kind == NODE_KERNEL) {
             const Access *first = find_users(node).first;
-            if (first && !try_merge_into_user(graph, node, first))
+            if (first && !try_merge_into_user(graph, node, first) &&
+                !try_write_transposed(graph, node))
                 try_merge_with_sibling(graph, node, first->node->position);
         }
         Node *here = previous ? previous->next : graph->first;

@@ -4,7 +4,7 @@
 #include "dialect/ops.h"
 
 #include "pass/fusion/carry.h"
-#include "pass/fusion/concat.h"
+#include "pass/fusion/idioms.h"
 #include "pass/fusion/phases.h"
 #include "pass/passes.h"
 
@@ -29,16 +29,23 @@ bool op_holds_plannable_blocks(const Op *op) {
     }
 }
 
+// Returns the op to visit next.
+static Op *rewrite_idiom(Planner *planner, Op *op) {
+    Op *first = concat_from_inserts(planner->ctx, planner->sizes, op);
+    if (!first)
+        first = unbatch_quantized_matmul(planner->ctx, op);
+    planner->has_changes |= first != NULL;
+    return first ? first : op;
+}
+
 static void plan_regions(Planner *planner, const Op *op);
 
 static void plan_block(Planner *planner, Block *block) {
     const Strategy *strategy = &planner->strategy;
     bool has_tensors = false;
-    FOR_OPS (op, block) {
-        Op *concat = strategy->fuses ? concat_from_inserts(planner->ctx, planner->sizes, op) : NULL;
-        if (concat)
-            op = concat;
-        planner->has_changes |= concat != NULL;
+    for (Op *op = block->first; op; op = op->next) {
+        if (strategy->rewrites_idioms)
+            op = rewrite_idiom(planner, op);
         sizes_visit(planner->sizes, op);
         if (op->region_count && op_holds_plannable_blocks(op))
             plan_regions(planner, op);
@@ -117,7 +124,11 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
 
 void optimize(Context *ctx, Op *function) {
     run_strategy(ctx, function,
-                 (Strategy){.fuses = true, .moves_named_ops = true, .units = UNITS_DROPPED});
+                 (Strategy){.fuses = true,
+                            .moves_named_ops = true,
+                            .rewrites_idioms = true,
+                            .folds_constants = true,
+                            .units = UNITS_DROPPED});
 }
 
 void fuse_elementwise_ops(Context *ctx, Op *function) {

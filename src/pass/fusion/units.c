@@ -139,13 +139,11 @@ static uint32_t offered_units(const Graph *graph, const Access *input) {
         shape_near(graph, input, offered_shape(graph, input->tensor, offered), near));
 }
 
-// Gives a contraction's result as many unit dims as its inputs need.
-static void offer_for_contraction(const Graph *graph, Node *node) {
+// How many unit dims a contraction's result needs for those that its inputs offer.
+static uint32_t needed_units(const Graph *graph, const Node *node) {
     uint32_t left = offered_units(graph, access_at(node, 0));
     uint32_t right = offered_units(graph, access_at(node, 1));
-    Units units = {{(uint8_t)(left > right ? left - right : right - left)}};
-    if (units.before[0])
-        set_shape(graph, last_access(node), &units);
+    return left > right ? left - right : right - left;
 }
 
 // Gives the output the unit dims of the first of its node's operands that comes with a shape.
@@ -168,8 +166,11 @@ static void make_offers(const Graph *graph, Node *node) {
         if (passes_units && access->role == ROLE_INPUT)
             offer_like(graph, last_access(node), access);
     }
-    if (node->kind == NODE_CONTRACTION && !last_access(node)->shape.sizes)
-        offer_for_contraction(graph, node);
+    if (node->kind == NODE_CONTRACTION && !last_access(node)->shape.sizes) {
+        Units units = {{(uint8_t)needed_units(graph, node)}};
+        if (units.before[0] && units.before[0] <= MAX_UNITS)
+            set_shape(graph, last_access(node), &units);
+    }
 }
 
 // Returns whether anything speaks for these unit dims rather than others.
@@ -220,7 +221,7 @@ static void settle_outputs(const Graph *graph, Node *node) {
     }
 }
 
-void place_units(Graph *graph) {
+static void offer_and_settle(Graph *graph) {
     if (graph->planner->strategy.units != UNITS_FORBIDDEN)
         FOR_NODES (node, graph)
             make_offers(graph, node);
@@ -230,4 +231,24 @@ void place_units(Graph *graph) {
         else
             settle_outputs(graph, node);
     }
+}
+
+static bool has_contraction_short_of_units(const Graph *graph) {
+    FOR_NODES (node, graph)
+        if (node->kind == NODE_CONTRACTION &&
+            needed_units(graph, node) > count_units(last_access(node)->shape))
+            return true;
+    return false;
+}
+
+void place_units(Graph *graph) {
+    offer_and_settle(graph);
+    if (!has_contraction_short_of_units(graph))
+        return;
+    // The unit dims that kernels took on for some readers are offers to the others.
+    FOR_NODES (node, graph)
+        FOR_ACCESSES (access, node)
+            if (node->kind != NODE_KERNEL || !count_units(access->shape))
+                access->shape = (SizeShape){0};
+    offer_and_settle(graph);
 }

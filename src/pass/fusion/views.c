@@ -7,7 +7,14 @@
 #include "dialect/ops.h"
 #include "pass/effects.h"
 #include "pass/fusion/body.h"
+#include "pass/fusion/constants.h"
+#include "pass/fusion/cuts.h"
 #include "pass/fusion/phases.h"
+
+enum { TYPICAL_DYNAMIC_SIZE = 32 };
+
+// A small table has at most this many elements, each of which is read this many times.
+enum { SMALL_TABLE = 1 << 14, SMALL_TABLE_READS = 8 };
 
 // Whether every loop would still have an extent if `access` ran over only these loops.
 static bool can_narrow_access(const Access *access, DimSet loops) {
@@ -151,13 +158,47 @@ static void absorb_into(Graph *graph, const Access *source, const Access *output
     nest_coalesce(&user->nest);
 }
 
+// A guess at the number of points in some loops, good enough to tell small from large.
+static double estimate_count(const Nest *nest, const Axes *axes) {
+    double count = 1;
+    for (uint32_t i = 0; i < axes->count; i++) {
+        Size extent = nest_axis_extent(nest, axes, i);
+        count *= (double)extent.factor * (size_is_static(extent) ? 1 : TYPICAL_DYNAMIC_SIZE);
+    }
+    return count;
+}
+
+// Whether a reshape between a view and its reader had merged dims that the view keeps apart.
+static bool crosses_reshape(const Graph *graph, const Access *output, const Access *reader) {
+    for (uint32_t i = 1; reader->value && i < output->axes.count; i++) {
+        Size cut = nest_stride(&output->node->nest, &output->axes, output->axes.loops[i - 1]);
+        if (!value_has_cut(graph, reader->value, cut))
+            return true;
+    }
+    return false;
+}
+
+// A small table that large kernels read, such as rotary angles, costs next to nothing to store.
+// Absorbing it through a reshape would force its cuts on all that those kernels touch.
+static bool is_better_stored(const Graph *graph, const Access *output) {
+    double read = 0;
+    FOR_READERS (reader, output->tensor) {
+        if (reader->role == ROLE_INPUT && reader->node->kind == NODE_KERNEL &&
+            crosses_reshape(graph, output, reader))
+            read += estimate_count(&reader->node->nest, &reader->node->nest.order);
+    }
+    double stored = estimate_count(&output->node->nest, &output->axes);
+    return stored <= SMALL_TABLE && read >= stored * SMALL_TABLE_READS;
+}
+
 static void absorb(Graph *graph, Node *view, const Access *source, const Access *output) {
     Tensor *tensor = output->tensor;
     // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
     bool is_reshape = axes_equal(&source->axes, &output->axes) && !output->init &&
                       !tensor->is_memory && !source->tensor->is_memory;
     // A transpose that is stored anyway is as good to read as its source.
-    if (!is_reshape && access_has_all_loops(source) && !all_can_absorb(tensor))
+    if (!is_reshape && ((access_has_all_loops(source) && !all_can_absorb(tensor)) ||
+                        is_better_stored(graph, output)))
         return;
     FOR_READERS (reader, tensor) {
         if (!node_can_join(graph, view, reader->node))
@@ -182,18 +223,43 @@ static void visit_kernel(Graph *graph, Node *node) {
     DimSet constant = node->nest.live & ~varying_loops(node);
     if (operand_count == 0 && !node->pins.count && can_run_once_for(node, constant)) {
         make_uniform(graph, node, output);
-    } else if (!node->first_member) {
-        const Access *source = kernel_source(node, output);
-        if (source)
-            absorb(graph, node, source, output);
-    } else if (constant && !output->init && all_can_absorb(output->tensor) &&
+        return;
+    }
+    const Access *source = kernel_source(node, output);
+    if (source) {
+        absorb(graph, node, source, output);
+    } else if (constant && node->first_member && !output->init && all_can_absorb(output->tensor) &&
                can_run_once_for(node, constant)) {
         compute_before_broadcast(graph, node, output, constant);
+    }
+    if (graph->planner->strategy.folds_constants && output->tensor &&
+        varying_loops(node) == node->nest.live)
+        fold_constant_kernel(graph, node, output);
+}
+
+// A fill that a contraction reads need not span the loops that its other input does.
+static void narrow_uniform_inputs(Graph *graph, Node *node) {
+    for (uint32_t i = 0; i < 2; i++) {
+        Access *input = access_at(node, i);
+        const Tensor *fill = input->tensor;
+        DimSet shared = axes_set(&input->axes) & axes_set(&access_at(node, 1 - i)->axes) &
+                        nest_loops_of_kind(&node->nest, LOOP_PARALLEL);
+        if (!fill->uniform || !fill->is_free || fill->keeps_root || !shared)
+            continue;
+        Tensor narrow = {.element = fill->element, .uniform = fill->uniform, .is_free = true};
+        input->axes = axes_without(&input->axes, shared);
+        input->value = NULL;
+        access_attach(input, ARENA_COPY(graph->arena, &narrow, 1));
+        nest_coalesce(&node->nest);
+        node->is_changed = graph->is_fused = true;
     }
 }
 
 void absorb_views(Graph *graph) {
-    for (Node *node = graph->first; node; node = node->next)
+    for (Node *node = graph->first; node; node = node->next) {
         if (node->kind == NODE_KERNEL)
             visit_kernel(graph, node);
+        else if (node->kind == NODE_CONTRACTION)
+            narrow_uniform_inputs(graph, node);
+    }
 }

@@ -1,7 +1,9 @@
-#include "pass/fusion/concat.h"
+#include "pass/fusion/idioms.h"
 
+#include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
+#include "ir/affine.h"
 #include "pass/fusion/control.h"
 
 #include <stdlib.h>
@@ -86,4 +88,49 @@ Op *concat_from_inserts(Context *ctx, Sizes *sizes, Op *op) {
     Value *concat = build_concat(&builder, inputs, pieces.count, dim, type);
     op_replace(op, concat);
     return concat->op;
+}
+
+// The matrix that `weights` is a broadcast of, along its first dim; else NULL.
+static Value *broadcast_matrix(Context *ctx, const Value *weights) {
+    const Op *op = value_op(weights);
+    if (!op || !op_has(op, TRAIT_STRUCTURED) || op->operand_count != 2 ||
+        !user_allows_rewrite(ctx, op))
+        return NULL;
+    LinalgView view = linalg_view(ctx, op);
+    const AffineExpr *last_two[] = {affine_dim(ctx, 1), affine_dim(ctx, 2)};
+    bool copies = view.input_count == 1 && view.body->first == view.body->last &&
+                  op_operand(view.body->last, 0) == &view.body->args[0];
+    return copies && view.maps[0] == attr_map(ctx, 3, 0, last_two, 2) &&
+                   map_is_identity(view.maps[1])
+               ? op_operand(op, 0)
+               : NULL;
+}
+
+static bool is_static_tensor(const Value *value) {
+    int64_t count;
+    return type_is_plain_tensor(value->type) && type_element_count(value->type, &count) && count;
+}
+
+Op *unbatch_quantized_matmul(Context *ctx, Op *op) {
+    enum { ROWS, WEIGHTS, INIT = 4 };
+    if (op->kind != OP_LINALG_QUANTIZED_BATCH_MATMUL || !user_allows_rewrite(ctx, op) ||
+        !is_static_tensor(op_operand(op, ROWS)) || !is_static_tensor(op_operand(op, INIT)))
+        return NULL;
+    Value *matrix = broadcast_matrix(ctx, op_operand(op, WEIGHTS));
+    if (!matrix || !is_static_tensor(matrix) || op_operand(op, ROWS)->type->shape[0] == 1 ||
+        !user_allows_fusion(ctx, op_operand(op, WEIGHTS)->op, op))
+        return NULL;
+    static const Reassociation rows = {2, {0, 2, 3}};
+    Builder builder = builder_before(ctx, op);
+    Value *operands[INIT + 1];
+    for (uint32_t i = 0; i <= INIT; i++)
+        operands[i] = i == WEIGHTS ? matrix : op_operand(op, i);
+    operands[ROWS] = build_collapse_shape(&builder, operands[ROWS], &rows);
+    operands[INIT] = build_collapse_shape(&builder, operands[INIT], &rows);
+    Op *matmul = build_plain_named_op(&builder, OP_LINALG_QUANTIZED_MATMUL, operands, INIT);
+    matmul->attrs = op->attrs;
+    const int64_t *shape = op_result(op, 0)->type->shape;
+    Mixed sizes[] = {mixed_constant(shape[0]), mixed_constant(shape[1]), mixed_constant(shape[2])};
+    op_replace(op, build_expand_shape(&builder, op_result(matmul, 0), &rows, sizes, 3));
+    return operands[ROWS]->op;
 }

@@ -1,0 +1,10 @@
+#ifndef PLEAT_PASS_FUSION_CONSTANTS_H
+#define PLEAT_PASS_FUSION_CONSTANTS_H
+
+#include "pass/fusion/graph.h"
+
+// If a parallel kernel with one output and plain maps reads only constants, and is small, computes
+// its result now and removes it. Returns whether it did.
+bool fold_constant_kernel(Graph *graph, Node *node, Access *output);
+
+#endif
