@@ -178,8 +178,12 @@ bool add_source(Sizes *sizes, SizeSource source) {
 
 void move_sources(Sizes *sizes, Monomial symbol) {
     const SourceLink *link = *sources_of(sizes, symbol);
-    for (uint32_t i = 0; link && i < MAX_TRIES; i++, link = link->next)
+    for (uint32_t i = 0; link && i < MAX_TRIES; i++, link = link->next) {
         add_source(sizes, link->source);
+        Value *value = link->source.value;
+        if (value && value->type->kind == TYPE_INDEX && !value_sizes(sizes, value)->holds_tensor)
+            offer_value(sizes, link->source.size, value);
+    }
 }
 
 // An index value that holds a size.
@@ -207,7 +211,8 @@ static Value *computed_value(Sizes *sizes, Size size, Point point) {
 void offer_value(Sizes *sizes, Size size, Value *index) {
     size = size_normal(sizes->algebra, size);
     const Op *op = value_op(index);
-    if (size_is_static(size) || (op && computed_value(sizes, size, point_before(sizes, op))))
+    if (size_is_static(size) ||
+        (op && (!op->block || computed_value(sizes, size, point_before(sizes, op)))))
         return;
     Computed *known = hash_set_find(&sizes->computed, hash_size(size), has_size, &size);
     if (!known) {
@@ -232,8 +237,9 @@ static Value *build_product(Sizes *sizes, Builder *builder, Size size, uint32_t 
 
 static Value *build_sum(Sizes *sizes, Builder *builder, TermList terms, uint32_t sum_depth) {
     Value *sum = NULL;
-    for (uint32_t i = terms.count; i--;) { // So that the constant comes last.
-        Size term = terms.items[i];
+    uint32_t first = size_is_static(terms.items[0]); // The constant goes last.
+    for (uint32_t i = 0; i < terms.count; i++) {
+        Size term = terms.items[(first + i) % terms.count];
         bool subtract = sum && term.factor < 0;
         term.factor = subtract ? -term.factor : term.factor;
         Value *value = build_product(sizes, builder, term, sum_depth + 1);

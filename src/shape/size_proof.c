@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // A proof looks only at the relations nearest to the question, which bounds its time.
-enum { MAX_RELATIONS = 24, MAX_RELATIONS_PER_SYMBOL = 8, MAX_SYMBOLS = 64, MAX_EXPONENT = 1 << 10 };
+enum { MAX_RELATIONS = 24, MAX_RELATIONS_PER_SYMBOL = 8, MAX_SYMBOLS = 64 };
 
 // A set of a proof's symbols, by position.
 typedef uint64_t SymbolSet;
@@ -18,7 +18,8 @@ typedef uint64_t SymbolSet;
 typedef struct {
     int64_t factors[2];
     SymbolSet sides[2]; // The symbols that each side had before any were cancelled.
-    int32_t exponents[MAX_SYMBOLS];
+    SymbolSet live;     // Those whose exponent is not 0.
+    int16_t exponents[MAX_SYMBOLS];
 } Equation;
 
 typedef struct {
@@ -29,6 +30,15 @@ typedef struct {
     Equation equations[MAX_RELATIONS];
     uint32_t count;
 } Proof;
+
+static bool add_to_exponent(Equation *equation, uint32_t symbol, int32_t amount) {
+    int16_t *exponent = &equation->exponents[symbol];
+    if (__builtin_add_overflow(*exponent, amount, exponent))
+        return false;
+    equation->live =
+        *exponent ? equation->live | dim_bit(symbol) : equation->live & ~dim_bit(symbol);
+    return true;
+}
 
 static bool add_side(const SizeAlgebra *algebra, Proof *proof, Equation *equation, int side,
                      Size size) {
@@ -45,7 +55,7 @@ static bool add_side(const SizeAlgebra *algebra, Proof *proof, Equation *equatio
         if (symbol_facts(algebra, symbols.items[i])->is_nonzero)
             proof->nonzero |= dim_bit(at);
         equation->sides[side] |= dim_bit(at);
-        equation->exponents[at] += side ? -1 : 1;
+        add_to_exponent(equation, at, side ? -1 : 1);
     }
     return true;
 }
@@ -69,7 +79,7 @@ static void add_relation(const SizeAlgebra *algebra, Proof *proof, const Relatio
 // Breadth first from the symbols of the question. A relation with a replaced symbol was learnt
 // again in its new form.
 static void gather_relations(const SizeAlgebra *algebra, Proof *proof) {
-    for (uint32_t at = 0; at < proof->symbol_count; at++) {
+    for (uint32_t at = 0; at < proof->symbol_count && proof->count < MAX_RELATIONS; at++) {
         const RelationLink *link = symbol_facts(algebra, proof->symbols[at])->relations;
         for (uint32_t i = 0; link && i < MAX_RELATIONS_PER_SYMBOL; i++, link = link->next)
             if (size_is_reduced(algebra, link->relation->left) &&
@@ -102,14 +112,14 @@ static bool spread_nonzero(const Proof *proof, SymbolSet *nonzero) {
 // Multiplies `target` by the power of `by` that comes nearest to cancelling a symbol.
 static bool eliminate(Equation *target, const Equation *by, uint32_t symbol) {
     int32_t power = -target->exponents[symbol] / by->exponents[symbol];
-    if (power > MAX_EXPONENT || power < -MAX_EXPONENT)
+    if (abs(power) > MAX_DEGREE)
         return false;
-    for (uint32_t i = 0; i < MAX_SYMBOLS; i++)
-        if (__builtin_add_overflow(target->exponents[i], (int64_t)power * by->exponents[i],
-                                   &target->exponents[i]) ||
-            target->exponents[i] == INT32_MIN)
+    for (SymbolSet rest = by->live; rest; rest &= rest - 1) {
+        uint32_t at = (uint32_t)__builtin_ctzll(rest);
+        if (!add_to_exponent(target, at, power * by->exponents[at]))
             return false;
-    for (int32_t i = 0; i < power || i < -power; i++) {
+    }
+    for (int32_t i = 0; i < abs(power); i++) {
         int64_t *factors = target->factors;
         if (__builtin_mul_overflow(factors[0], by->factors[power < 0], &factors[0]) ||
             __builtin_mul_overflow(factors[1], by->factors[power > 0], &factors[1]))
@@ -121,29 +131,30 @@ static bool eliminate(Equation *target, const Equation *by, uint32_t symbol) {
     return true;
 }
 
-// The symbol with the least exponent that is not 0, or MAX_SYMBOLS if there is none.
+// The live symbol with the least exponent. Among those it takes the last, which is the farthest
+// from the question and so the least shared.
 static uint32_t find_pivot(const Equation *equation) {
-    uint32_t pivot = MAX_SYMBOLS;
-    for (uint32_t i = 0; i < MAX_SYMBOLS; i++)
-        if (equation->exponents[i] &&
-            (pivot == MAX_SYMBOLS || abs(equation->exponents[i]) < abs(equation->exponents[pivot])))
-            pivot = i;
+    uint32_t pivot = (uint32_t)__builtin_ctzll(equation->live);
+    for (SymbolSet rest = equation->live; rest; rest &= rest - 1) {
+        uint32_t at = (uint32_t)__builtin_ctzll(rest);
+        if (abs(equation->exponents[at]) <= abs(equation->exponents[pivot]))
+            pivot = at;
+    }
     return pivot;
 }
 
 // Whether the last equation follows from those before it, none of whose symbols is 0.
 static bool last_follows(Equation *equations, uint32_t last) {
     for (uint32_t i = 0; i < last; i++) {
-        uint32_t pivot = find_pivot(&equations[i]);
-        if (pivot == MAX_SYMBOLS && equations[i].factors[0] != equations[i].factors[1])
+        const Equation *by = &equations[i];
+        if (!by->live && by->factors[0] != by->factors[1])
             return true; // So some symbol is 0 after all.
-        for (uint32_t later = i + 1; pivot < MAX_SYMBOLS && later <= last; later++)
-            if (equations[later].exponents[pivot] &&
-                !eliminate(&equations[later], &equations[i], pivot))
+        uint32_t pivot = by->live ? find_pivot(by) : 0;
+        for (uint32_t later = i + 1; by->live && later <= last; later++)
+            if (has_dim(equations[later].live, pivot) && !eliminate(&equations[later], by, pivot))
                 return false;
     }
-    return find_pivot(&equations[last]) == MAX_SYMBOLS &&
-           equations[last].factors[0] == equations[last].factors[1];
+    return !equations[last].live && equations[last].factors[0] == equations[last].factors[1];
 }
 
 static bool holds_where_nonzero(const Proof *proof, const Equation *goal, int side) {
