@@ -120,7 +120,8 @@ PleatShapeStatus pleat_reassociate(const int64_t *sizes, size_t rank, const int6
     size_t with_slack = 0;
     for (size_t dim = 0; dim < wide.rank; dim++) {
         int64_t size = size_at(narrow, dim < narrow.rank ? dim : 0);
-        valid &= is_size(size_at(wide, dim)) & is_size(size);
+        valid &= is_size(size_at(wide, dim));
+        valid &= is_size(size);
         with_slack += (dim < narrow.rank) & (size <= 0);
     }
     if (!valid)
