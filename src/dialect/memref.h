@@ -74,7 +74,7 @@ Value *build_memref_alloc(Builder *builder, const Type *like, const Mixed *sizes
 Value *build_subview(Builder *builder, Value *source, const Slice *slice, DimSet dropped);
 
 // A strided memref as a value of `type`, which gives each element the same address: itself, a
-// memref.cast, or a reinterpret_cast where the types differ in strides that are never used.
+// memref.cast, or a reinterpret_cast where a cast will not do, as between strides that are unused.
 Value *build_memref_as(Builder *builder, Value *memref, const Type *type);
 
 // A strided memref collapsed if `sizes` is NULL and expanded to them otherwise, in the spelling

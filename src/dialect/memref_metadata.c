@@ -173,10 +173,18 @@ static bool cast_keeps_promises(const Type *from, const Type *to) {
     return kept && memref_cast_is_valid(from, to);
 }
 
+// MLIR folds a cast into a vector.load, and then refuses the load if its last stride is not 1.
+static bool cast_will_do(const Type *from, const Type *to) {
+    if (!from->layout && !to->layout)
+        return true;
+    return cast_keeps_promises(from, to) &&
+           (memref_has_unit_last_stride(from) || !memref_has_unit_last_stride(to));
+}
+
 Value *build_memref_as(Builder *builder, Value *memref, const Type *type) {
     if (memref->type == type)
         return memref;
-    if ((!memref->type->layout && !type->layout) || cast_keeps_promises(memref->type, type))
+    if (cast_will_do(memref->type, type))
         return build_value(builder, OP_MEMREF_CAST, type, &memref, 1);
     Metadata metadata;
     build_metadata(builder, memref, &metadata);

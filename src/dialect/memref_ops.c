@@ -329,6 +329,11 @@ static void verify_subview(Context *ctx, Op *op) {
     if (subview_has_layout(source, &slice, result, &dropped))
         return;
     const Type *expected = subview_type(ctx, source, &slice, slice_dropped_dims(&slice, result));
+    if (!subview_has_layout(source, &slice, expected, &dropped))
+        op_fail(
+            ctx, op,
+            "drops a unit dim that MLIR takes for an earlier one with the same stride; keep it, "
+            "and drop it with memref.collapse_shape");
     op_fail(ctx, op, "gives %s, whose layout is not that of %s", type_text(ctx, expected),
             type_text(ctx, result));
 }
