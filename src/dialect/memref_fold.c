@@ -175,16 +175,65 @@ bool fold_extract_strided_metadata(Builder *builder, Op *op) {
     return true;
 }
 
+typedef struct {
+    Context *ctx;
+    Op *op;
+} Verification;
+
+static void verify_again(void *data) {
+    Verification *verification = data;
+    verification->op->info->def->verify(verification->ctx, verification->op);
+}
+
+// Gives an op of another dialect a memref whose type says more. The sizes that this shows may make
+// a linalg op invalid, if it stands in code that never runs.
+static bool give_source(Context *ctx, Use *use, Value *source) {
+    Op *user = use->user;
+    Value *cast = use->value;
+    switch (user->kind) {
+    case OP_AFFINE_LOAD:
+    case OP_VECTOR_LOAD:
+    case OP_VECTOR_STORE:
+    case OP_VECTOR_MASKEDLOAD:
+    case OP_VECTOR_MASKEDSTORE:
+    case OP_VECTOR_TRANSFER_READ:
+    case OP_VECTOR_TRANSFER_WRITE:
+        use_set(use, source);
+        return true;
+    case OP_AFFINE_STORE:
+        return use_position(use) == 1 && set_operand(user, 1, source);
+    default:
+        break;
+    }
+    if (!op_has(user, TRAIT_STRUCTURED))
+        return false;
+    use_set(use, source);
+    if (failure_catch(&ctx->failure, verify_again, &(Verification){ctx, user}))
+        return true;
+    if (ctx->failure.out_of_memory)
+        failure_propagate(&ctx->failure);
+    use_set(use, cast);
+    return false;
+}
+
+static bool bypass_cast(Context *ctx, Value *cast) {
+    Value *source = cast->type->kind == TYPE_MEMREF ? memref_before_cast(cast) : cast;
+    bool changed = false;
+    FOR_USES (use, cast)
+        changed |= source != cast && give_source(ctx, use, source);
+    return changed;
+}
+
 // cast(cast(m)) = cast(m), and a cast to the same type is nothing.
 bool fold_memref_cast(Builder *builder, Op *op) {
-    (void)builder;
     const Type *type = op->results[0].type;
     Value *source = op_operand(op, 0);
     const Op *inner = value_op_of_kind(source, OP_MEMREF_CAST);
     Value *first = inner ? op_operand(inner, 0) : source;
     if (source->type == type || first->type == type)
         return fold_to(op, first->type == type ? first : source);
-    return memref_cast_is_valid(first->type, type) && set_operand(op, 0, first);
+    return (memref_cast_is_valid(first->type, type) && set_operand(op, 0, first)) ||
+           bypass_cast(builder->ctx, op_result(op, 0));
 }
 
 bool fold_memory_space_cast(Builder *builder, Op *op) {

@@ -193,7 +193,11 @@ void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy) {
         if (!plan->obstacle && !plan->only_accessed)
             make_copy(ctx, plan);
 
-    rewrite_each_op(ctx, function, bypass_illegal);
+    if (!rewrite_each_op(ctx, function, bypass_illegal))
+        return;
+    ir_number(ctx, function);
+    eliminate_common_subexpressions(ctx, function);
+    ir_number(ctx, function);
 
     plans.count = 0;
     plan_copies(ctx, function, policy, &plans);

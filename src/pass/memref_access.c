@@ -416,5 +416,5 @@ static bool fold_aliases(Context *ctx, Op *op) {
 }
 
 void fold_memref_alias_ops(Context *ctx, Op *function) {
-    rewrite_each_op(ctx, function, fold_aliases);
+    rewrite_and_simplify(ctx, function, fold_aliases);
 }

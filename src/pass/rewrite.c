@@ -4,13 +4,13 @@
 #include "pass/effects.h"
 #include "pass/passes.h"
 
-static bool rewrite_inside(Context *ctx, Op *owner, Rewrite *rewrite) {
+bool rewrite_each_op(Context *ctx, Op *owner, Rewrite *rewrite) {
     bool changed = false;
     for (uint32_t i = 0; i < owner->region_count; i++) {
         FOR_BLOCKS (block, op_region(owner, i)) {
             FOR_OPS (op, block) {
                 if (op_has_open_regions(op) || op->kind == OP_VECTOR_MASK)
-                    changed |= rewrite_inside(ctx, op, rewrite);
+                    changed |= rewrite_each_op(ctx, op, rewrite);
                 changed |= rewrite(ctx, op);
             }
         }
@@ -18,10 +18,8 @@ static bool rewrite_inside(Context *ctx, Op *owner, Rewrite *rewrite) {
     return changed;
 }
 
-void rewrite_each_op(Context *ctx, Op *function, Rewrite *rewrite) {
-    if (!rewrite_inside(ctx, function, rewrite))
-        return;
+void rewrite_and_simplify(Context *ctx, Op *function, Rewrite *rewrite) {
+    rewrite_each_op(ctx, function, rewrite);
     ir_number(ctx, function);
-    eliminate_common_subexpressions(ctx, function);
-    ir_number(ctx, function);
+    simplify(ctx, function);
 }

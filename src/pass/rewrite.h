@@ -7,9 +7,12 @@
 // May insert ops before `op`, and replace it. Returns whether anything changed.
 typedef bool Rewrite(Context *ctx, Op *op);
 
-// Calls `rewrite` once on each op of the function, in the order of the text but after the ops
-// inside it. Of the regions that are not open, it enters only a vector.mask's. If anything changed,
-// then merges equal ops, removes dead ones and renumbers.
-void rewrite_each_op(Context *ctx, Op *function, Rewrite *rewrite);
+// Calls `rewrite` once on each op inside `owner`, in the order of the text but after the ops inside
+// that. Of the regions that are not open, it enters only a vector.mask's. Returns whether anything
+// changed.
+bool rewrite_each_op(Context *ctx, Op *owner, Rewrite *rewrite);
+
+// The same on a function, and then simplify(), as MLIR too folds what such a pass leaves.
+void rewrite_and_simplify(Context *ctx, Op *function, Rewrite *rewrite);
 
 #endif

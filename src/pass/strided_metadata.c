@@ -23,8 +23,6 @@ static bool expand_op(Context *ctx, Op *op) {
     case OP_MEMREF_EXPAND_SHAPE:
         op_replace(op, build_view_from_metadata(&builder, op));
         return true;
-    case OP_MEMREF_EXTRACT_STRIDED_METADATA:
-        return op->info->def->fold(&builder, op);
     case OP_MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX:
         return skip_views_of_pointer(op);
     default:
@@ -33,5 +31,5 @@ static bool expand_op(Context *ctx, Op *op) {
 }
 
 void expand_strided_metadata(Context *ctx, Op *function) {
-    rewrite_each_op(ctx, function, expand_op);
+    rewrite_and_simplify(ctx, function, expand_op);
 }

@@ -200,6 +200,14 @@ func.func @f(%m: memref<8x4xf32>, %i: index) {
 
 // -----
 
+// CHECK: error: 'memref.subview' op drops a unit dim that MLIR takes for an earlier one with the same stride; keep it, and drop it with memref.collapse_shape
+func.func @f(%m: memref<4x4x4xf32, strided<[?, 2, ?]>>) {
+  %0 = memref.subview %m[0, 0, 0] [1, 2, 1] [1, 1, 1] : memref<4x4x4xf32, strided<[?, 2, ?]>> to memref<1x2xf32, strided<[?, 2]>>
+  return
+}
+
+// -----
+
 // CHECK: error: 'memref.subview' op needs a layout that strides describe, unlike memref<8xf32, affine_map<(d0) -> (d0 mod 3)>>
 func.func @f(%m: memref<8xf32, affine_map<(i) -> (i mod 3)>>) {
   %0 = memref.subview %m[0] [2] [1] : memref<8xf32, affine_map<(i) -> (i mod 3)>> to memref<2xf32>
