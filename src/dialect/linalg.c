@@ -80,6 +80,22 @@ Op *build_generic(Builder *builder, const LinalgView *view, Value *const *operan
     return op;
 }
 
+void linalg_generalize(Builder *builder, Op *op) {
+    Context *ctx = builder->ctx;
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    Value **operands = ARENA_NEW(&ctx->scratch, Value *, op->operand_count);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        operands[i] = op_operand(op, i);
+    LinalgView view = linalg_view(ctx, op);
+    *op_region(op, 0) = (Region){.owner = op};
+    Op *generic = build_generic(builder, &view, operands);
+    generic->attrs = op->attrs;
+    for (uint32_t i = 0; i < op->result_count; i++)
+        value_replace(op_result(op, i), op_result(generic, i));
+    op_erase(op);
+    arena_release(&ctx->scratch, mark);
+}
+
 static bool is_contraction_kind(unsigned kind) {
     const NamedOp *named = named_op(kind);
     return named && named->body == BODY_PRODUCT && !named_window_count(named);
@@ -131,7 +147,7 @@ static Op *build_first_fitting(Builder *builder, const LinalgView *view, Value *
     Context *ctx = builder->ctx;
     for (unsigned kind = OP_LINALG_DOT; kind != OP_LINALG_CONTRACT; kind++) {
         const Attr *aligned[3];
-        if ((cast != CAST_SIGNED && named_op(kind)->family != FAMILY_MATMUL) ||
+        if ((cast != CAST_SIGNED && !named_can_cast(kind)) ||
             !align_loops(ctx, view, default_nest(ctx, kind), aligned))
             continue;
         const Attr *maps[] = {aligned[swapped], aligned[!swapped], aligned[2]};

@@ -25,6 +25,9 @@ uint32_t linalg_index_loop(const Op *op);
 // init that is a tensor.
 Op *build_generic(Builder *builder, const LinalgView *view, Value *const *operands);
 
+// Replaces a structured op by a linalg.generic with its view. `builder` stands just before it.
+void linalg_generalize(Builder *builder, Op *op);
+
 // How the inputs of a contraction are converted to the result's element type.
 typedef enum { CAST_SIGNED, CAST_UNSIGNED } LinalgCast;
 

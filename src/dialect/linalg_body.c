@@ -112,8 +112,8 @@ static Value *convert_to_complex(Body *body, Value *value, const Type *type) {
         parts[0] = convert(body, parts[0], type->element);
         parts[1] = convert(body, parts[1], type->element);
     } else {
-        parts[1] = float_constant(body, type->element, "0.0");
         parts[0] = convert(body, value, type->element);
+        parts[1] = float_constant(body, type->element, "0.0");
     }
     return build_value(builder, OP_COMPLEX_CREATE, type, parts, 2);
 }
@@ -219,19 +219,11 @@ static uint32_t body_input_count(NamedBody what) {
     return what == BODY_QUANTIZED ? 4 : 2;
 }
 
-Block *linalg_new_body(Context *ctx, const Op *op) {
+Block *implied_body(Context *ctx, const Op *op, NamedBody body, LinalgCast cast) {
+    uint32_t input_count = op->operand_count - 1;
     Block *block = block_new(ctx, op->operand_count, op->loc);
     for (uint32_t i = 0; i < op->operand_count; i++)
-        block->args[i].type = linalg_element(op_operand(op, i)->type);
-    return block;
-}
-
-Block *implied_body(Context *ctx, const Op *op, NamedBody body, LinalgCast cast) {
-    uint32_t input_count = body_input_count(body);
-    if (op->operand_count != input_count + 1)
-        op_fail(ctx, op, "needs %u operands in `ins` and one in `outs`, but has %u in all",
-                input_count, op->operand_count);
-    Block *block = linalg_new_body(ctx, op);
+        block->args[i].type = linalg_element(op_operand_type(op, i));
     Body state = {builder_at_end(ctx, block, op->loc), op, block->args, &block->args[input_count],
                   cast};
     Value *result = compute(&state, body);
@@ -244,46 +236,97 @@ static int64_t enum_or(const Attr *attr, const EnumDef *def, int64_t absent) {
     return attr && attr->kind == ATTR_ENUM && attr->enum_def == def ? attr->integer : absent;
 }
 
+bool named_can_cast(unsigned kind) {
+    return kind == OP_LINALG_COPY || kind == OP_LINALG_MATMUL || kind == OP_LINALG_BATCH_MATMUL ||
+           kind == OP_LINALG_CONTRACT;
+}
+
 LinalgCast named_cast(const Op *op) {
-    NamedFamily family = named_op(op->kind)->family;
-    if (family != FAMILY_CASTING && family != FAMILY_MATMUL && family != FAMILY_CONTRACT)
+    if (!named_can_cast(op->kind))
         return CAST_SIGNED;
-    const Attr *cast = op_props(op)[family == FAMILY_CASTING ? 0 : MATMUL_CAST];
+    const Attr *cast = op_props(op)[op->kind == OP_LINALG_COPY ? 0 : MATMUL_CAST];
     return (LinalgCast)enum_or(cast, &linalg_cast_enum, CAST_SIGNED);
 }
 
-// MLIR's generic form shows this cache of what the op's name implies.
-static void drop_memoized_maps(Context *ctx, Op *op) {
-    const Str name = STR("linalg.memoized_indexing_maps");
-    if (!dictionary_get(op->attrs, name))
-        return;
-    NamedAttr *kept = ARENA_NEW(&ctx->scratch, NamedAttr, op->attrs->count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < op->attrs->count; i++)
-        if (!str_equal(attr_text(op->attrs->entries[i].name), name))
-            kept[count++] = op->attrs->entries[i];
-    op->attrs = count ? attr_dictionary(ctx, kept, count) : NULL;
+// A transpose or a broadcast yields its input, as a fill does.
+static NamedBody body_of(const Op *op) {
+    const NamedOp *named = named_op(op->kind);
+    if (!named || named->body != BODY_BY_KIND)
+        return named ? named->body : BODY_FILL;
+    return (NamedBody)enum_or(op_props(op)[ELEMENTWISE_KIND], &elementwise_kind_enum, BODY_BY_KIND);
 }
 
 Op *imply_body(Builder *builder, Op *op) {
     Context *ctx = builder->ctx;
-    if (op->region_count != 1)
-        return op;
-    const NamedOp *named = named_op(op->kind);
-    NamedBody body = named ? named->body : BODY_FILL;
-    if (body == BODY_BY_KIND)
-        body = (NamedBody)enum_or(op_props(op)[ELEMENTWISE_KIND], &elementwise_kind_enum, body);
+    NamedBody body = body_of(op);
     if (body == BODY_BY_KIND)
         op_fail(ctx, op, "needs a `kind` such as #linalg.elementwise_kind<add>");
-    Region *region = op_region(op, 0);
-    FOR_BLOCKS (block, region)
-        FOR_OPS (inner, block)
-            op_erase(inner);
-    *region = (Region){.owner = op};
-    region_append(region, implied_body(ctx, op, body, named ? named_cast(op) : CAST_SIGNED));
+    if (op->operand_count != body_input_count(body) + 1)
+        op_fail(ctx, op, "needs %u operands in `ins` and one in `outs`, but has %u in all",
+                body_input_count(body), op->operand_count);
+    if (op->region_count == 1 && !op_body(op))
+        region_append(op_region(op, 0), implied_body(ctx, op, body, named_cast(op)));
+    const NamedOp *named = named_op(op->kind);
     if (named && named_op_states_maps(named) && named->family != FAMILY_CONTRACT &&
         !op_props(op)[PROP_INDEXING_MAPS])
         op_props(op)[PROP_INDEXING_MAPS] = implied_nest(ctx, op)->maps;
-    drop_memoized_maps(ctx, op);
     return op;
+}
+
+// Flags such as fast-math only permit other results, so they may differ.
+static bool computes_the_same(const Value *written, const Value *implied, const Block *body) {
+    if (written->type != implied->type || written->is_argument != implied->is_argument)
+        return false;
+    if (implied->is_argument)
+        return written == &body->args[implied->position];
+    const Op *op = implied->op;
+    if (written->op->kind != op->kind)
+        return false;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        if (!computes_the_same(op_operand(written->op, i), op_operand(op, i), body))
+            return false;
+    return op->operand_count || op_props(written->op)[0] == op_props(op)[0];
+}
+
+typedef struct {
+    Context *ctx;
+    const Op *op;
+    bool is_implied;
+} Comparison;
+
+static void compare_bodies(void *data) {
+    Comparison *comparison = data;
+    const Op *op = comparison->op;
+    const Block *written = op_body(op);
+    const Block *implied = implied_body(comparison->ctx, op, body_of(op), named_cast(op));
+    comparison->is_implied =
+        computes_the_same(op_operand(written->last, 0), op_operand(implied->last, 0), written);
+    FOR_OPS (inner, written)
+        comparison->is_implied &= op_has(inner, TRAIT_PURE);
+}
+
+// MLIR's generic form shows a cache of the maps, which the verifier has found to be right.
+static void drop_memoized_maps(Context *ctx, Op *op) {
+    if (!dictionary_get(op->attrs, MEMOIZED_MAPS))
+        return;
+    NamedAttr *kept = ARENA_NEW(&ctx->scratch, NamedAttr, op->attrs->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < op->attrs->count; i++)
+        if (!str_equal(attr_text(op->attrs->entries[i].name), MEMOIZED_MAPS))
+            kept[count++] = op->attrs->entries[i];
+    op->attrs = count ? attr_dictionary(ctx, kept, count) : NULL;
+}
+
+void keep_written_body(Builder *builder, Op *op) {
+    Context *ctx = builder->ctx;
+    drop_memoized_maps(ctx, op);
+    // A body that was implied has the op's own place in the text.
+    if (op_body(op)->last->loc.at == op->loc.at)
+        return;
+    // The name may imply no body at all for these types.
+    Comparison comparison = {ctx, op, false};
+    if (!failure_catch(&ctx->failure, compare_bodies, &comparison) && ctx->failure.out_of_memory)
+        failure_propagate(&ctx->failure);
+    if (!comparison.is_implied)
+        linalg_generalize(builder, op);
 }

@@ -166,9 +166,8 @@ const Nest *implied_nest(Context *ctx, const Op *op) {
     return nest_of_key(ctx, &key);
 }
 
-// An input of a matmul may list its usual loops in any order, but for the batch, which is first.
-// It may leave some out, to be broadcast, if what remains is the innermost reduction alone or in
-// its usual order with another.
+// An input of a matmul may swap its last two loops. Or it may leave some out, to be broadcast, if
+// what remains has the innermost reduction and is in the usual order.
 static bool matmul_takes_input(const Attr *map, const Attr *usual) {
     DimSet dims;
     DimSet usual_dims;
@@ -176,7 +175,7 @@ static bool matmul_takes_input(const Attr *map, const Attr *usual) {
         (dims & ~usual_dims) || !has_dim(dims, usual->dim_count - 1))
         return false;
     if (dims == usual_dims)
-        return usual->count == 2 || map->results[0] == usual->results[0];
+        return map->count == 2 || map->results[0] == usual->results[0];
     uint32_t matched = 0;
     for (uint32_t i = 0; i < usual->count && matched < map->count; i++)
         matched += usual->results[i] == map->results[matched];

@@ -23,6 +23,8 @@ typedef enum {
 #define CONTRACT_PROPS MATMUL_PROPS
 #define ELEMENTWISE_PROPS "indexing_maps: array<map>, kind: elementwise_kind"
 
+#define MEMOIZED_MAPS STR("linalg.memoized_indexing_maps")
+
 enum { MATMUL_CAST = 1, ELEMENTWISE_KIND = 1 };
 enum { WINDOW_STRIDES, WINDOW_DILATIONS };
 
@@ -112,19 +114,25 @@ const Nest *default_nest(Context *ctx, unsigned kind);
 // op's own verifier has passed, and it is no linalg.generic or linalg.contract.
 const Nest *implied_nest(Context *ctx, const Op *op);
 
-// A block with an argument for each operand of `op`.
-Block *linalg_new_body(Context *ctx, const Op *op);
+// Whether ops of this kind heed a `cast`. MLIR 22 lets batch_reduce_matmul have one, and ignores
+// it.
+bool named_can_cast(unsigned kind);
 
-// The cast that a named op asks for.
+// The cast that an op's body makes.
 LinalgCast named_cast(const Op *op);
 
 // A new block that computes `body` on the operands of `op`, whose last one is the init. Raises an
-// error if they are too few or too many, or if their types do not fit.
+// error if their types do not fit.
 Block *implied_body(Context *ctx, const Op *op, NamedBody body, LinalgCast cast);
 
-// The `upgrade` hook of ops whose text may omit the body: sets it, and the maps that were left out.
-// A body in the generic form gives way to the implied one, as it would in the custom form.
+// The `upgrade` hook of ops whose text may omit the body: fills in that, and maps that were left
+// out.
 Op *imply_body(Builder *builder, Op *op);
+
+// Their `respell` hook. The generic form can give such an op any body, which is then its meaning
+// and which the custom form would lose; so unless it is the implied one, the op becomes a
+// linalg.generic.
+void keep_written_body(Builder *builder, Op *op);
 
 // Whether a named contraction of this kind, which has a nest, can have these three maps.
 bool contraction_takes_maps(Context *ctx, unsigned kind, const Attr *const *maps);

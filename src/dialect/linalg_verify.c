@@ -197,6 +197,13 @@ static void verify_contraction_maps(Context *ctx, const Op *op) {
         op_fail(ctx, op, "needs a loop that its init lacks, and all such loops in both inputs");
 }
 
+static void verify_memoized_maps(Context *ctx, const Op *op) {
+    const Attr *maps = dictionary_get(op->attrs, MEMOIZED_MAPS);
+    if (maps && maps != implied_nest(ctx, op)->maps)
+        op_fail(ctx, op, "has memoized maps unlike those that it implies, %s",
+                attr_to_text(ctx, implied_nest(ctx, op)->maps));
+}
+
 void verify_named(Context *ctx, Op *op) {
     const NamedOp *named = named_op(op->kind);
     if (op_operand_group(op, 1).count != 1)
@@ -207,6 +214,8 @@ void verify_named(Context *ctx, Op *op) {
     }
     if (named_op_states_maps(named))
         verify_map_count(ctx, op);
+    else
+        verify_memoized_maps(ctx, op);
     if (named->family == FAMILY_MATMUL || named->family == FAMILY_CONTRACT)
         verify_contraction_maps(ctx, op);
     const Type *first = op_operand_type(op, 0);

@@ -54,10 +54,6 @@ Transfer transfer_parts(const Op *op) {
 
 const Attr *transfer_default_map(Context *ctx, const Type *base, const Type *vector) {
     const AffineExpr *indices[MAX_RANK] = {0};
-    if (!base->rank && vector->rank == 1 && vector->shape[0] == 1) {
-        indices[0] = affine_constant(ctx, 0);
-        return attr_map(ctx, 0, 0, indices, 1);
-    }
     uint32_t inner_rank = base->element->kind == TYPE_VECTOR ? base->element->rank : 0;
     if (vector->rank < inner_rank || vector->rank - inner_rank > base->rank)
         return NULL;

@@ -45,18 +45,38 @@ void verify_scan(Context *ctx, Op *op) {
 
 // vector.contract.
 
-void parse_contraction(Parser *parser, OpState *state, const uint8_t *fields) {
-    (void)fields;
+// {indexing_maps = ...} %lhs, %rhs, %acc : lhs type, rhs type into result type
+void parse_contract(Parser *parser, OpState *state) {
+    enum { LHS, RHS, ACC };
     parse_loop_dictionary(parser, state, &vector_iterator_enum);
+    for (uint32_t group = LHS; group <= ACC; group++) {
+        if (group != LHS)
+            expect(parser, ",");
+        parse_operand(parser, &state->operands[group]);
+    }
+    parse_attrs(parser, state);
+    expect(parser, ":");
+    // MLIR lets the accumulator's type follow those of the factors.
+    for (uint32_t group = LHS; group == LHS || (group <= ACC && accept(parser, ",")); group++) {
+        const Type *type = parse_type(parser);
+        LIST_PUSH(parser, state->operand_types[group], type);
+    }
+    expect(parser, "into");
+    parse_types(parser, &state->result_types[0]);
 }
 
-void print_contraction(Printer *printer, const Op *op, const uint8_t *fields) {
-    (void)fields;
-    print_text(printer, "{");
+void print_contract(Printer *printer, const Op *op) {
+    print_text(printer, " {");
     print_loop_entries(printer, op);
     print_text(printer, ", kind = ");
     print_attr(printer, op_props(op)[CONTRACT_KIND]);
-    print_text(printer, "}");
+    print_text(printer, "} ");
+    print_operands(printer, op, all_operands(op));
+    print_attrs(printer, op, ALL_PROPS);
+    print_text(printer, " : ");
+    print_operand_types(printer, op, (Span){0, 2});
+    print_text(printer, " into ");
+    print_type(printer, op_result_type(op, 0));
 }
 
 // The sizes of the loops, from the first `operand_count` operands, which must agree.

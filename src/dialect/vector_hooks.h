@@ -23,8 +23,8 @@ void verify_indexed_access(Context *ctx, Op *op);
 void verify_type_cast(Context *ctx, Op *op);
 
 // vector_arithmetic.c
-void parse_contraction(Parser *parser, OpState *state, const uint8_t *fields);
-void print_contraction(Printer *printer, const Op *op, const uint8_t *fields);
+void parse_contract(Parser *parser, OpState *state);
+void print_contract(Printer *printer, const Op *op);
 void parse_outer_attrs(Parser *parser, OpState *state, const uint8_t *fields);
 void print_outer_attrs(Printer *printer, const Op *op, const uint8_t *fields);
 void infer_outerproduct(Parser *parser, OpState *state);

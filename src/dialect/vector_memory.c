@@ -82,7 +82,7 @@ static PropSet implied_transfer_props(Context *ctx, const Op *op, const Transfer
     const Attr *map = op_props(op)[TRANSFER_MAP];
     const Attr *flags = op_props(op)[TRANSFER_IN_BOUNDS];
     bool is_default = map == transfer_default_map(ctx, transfer->base->type, transfer->vector);
-    PropSet implied = is_default && map->count <= map->dim_count ? PROP(TRANSFER_MAP) : 0;
+    PropSet implied = is_default ? PROP(TRANSFER_MAP) : 0;
     for (uint32_t d = 0; d < flags->count; d++)
         if (flags->items[d]->integer)
             return implied;

@@ -93,11 +93,12 @@ static void verify_shuffle(Context *ctx, Op *op) {
     for (uint32_t i = 0; i < 2; i++)
         verify_vector_type(ctx, op, "a result", op_result_type(op, 0),
                            vector_resized(ctx, op_operand_type(op, i), &(int64_t){mask->count}, 1));
-    uint64_t rows = first->rank ? (uint64_t)first->shape[0] + (uint64_t)second->shape[0] : 2;
+    int64_t rows = 2;
+    if (first->rank && __builtin_add_overflow(first->shape[0], second->shape[0], &rows))
+        op_fail(ctx, op, "has more items to pick from than 64 bits can count");
     for (uint32_t i = 0; i < mask->count; i++)
-        if (mask->integers[i] != POISON_INDEX &&
-            (mask->integers[i] < 0 || (uint64_t)mask->integers[i] >= rows))
-            op_fail(ctx, op, "picks item %" PRId64 " of %" PRIu64, mask->integers[i], rows);
+        if (mask->integers[i] < POISON_INDEX || mask->integers[i] >= rows)
+            op_fail(ctx, op, "picks item %" PRId64 " of %" PRId64, mask->integers[i], rows);
 }
 
 static void verify_halves(Context *ctx, const Op *op, const Type *half, const Type *whole) {
@@ -293,7 +294,6 @@ static const EnumDef *const enums[] = {&combining_kind_enum, &vector_iterator_en
                                        &punctuation_enum, NULL};
 
 static const Directive directives[] = {
-    {"contraction", parse_contraction, print_contraction},
     {"outer_attrs", parse_outer_attrs, print_outer_attrs},
     {0},
 };
