@@ -2,6 +2,7 @@
 #include "dialect/memref.h"
 
 #include "dialect/arith.h"
+#include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 
@@ -117,10 +118,11 @@ static bool dim_in_source(const Op *op, uint32_t *dim) {
     }
 }
 
-// Finds a known size, or else leaves `memref` and `dim` at the earliest dim of that size. The walk
-// is bounded so that many queries on a long chain of views stay linear.
+// Walks are bounded so that many queries on a long chain of views stay linear.
+enum { MAX_VIEWS = 16 };
+
+// Finds a known size, or else leaves `memref` and `dim` at the earliest dim of that size.
 static bool trace_size(Value **memref, uint32_t *dim, Mixed *size) {
-    enum { MAX_VIEWS = 16 };
     for (uint32_t views = 0; views < MAX_VIEWS; views++) {
         *size = mixed_constant((*memref)->type->shape[*dim]);
         const Op *op = value_op(*memref);
@@ -151,13 +153,32 @@ bool memref_size_is(Value *memref, uint32_t dim, Mixed size) {
            !trace_size(&other, &other_dim, &known) && other == memref && other_dim == dim;
 }
 
-Mixed build_memref_size(Builder *builder, Value *memref, uint32_t dim) {
+bool memref_size_is_derived(Value *memref, uint32_t dim) {
+    Value *origin = memref;
+    Mixed size;
+    return trace_size(&origin, &dim, &size) || origin != memref ||
+           value_op_of_kind(memref, OP_MEMREF_COLLAPSE_SHAPE);
+}
+
+static Mixed build_size_within(Builder *builder, Value *memref, uint32_t dim, uint32_t collapses) {
     Mixed size;
     if (trace_size(&memref, &dim, &size))
         return size;
+    const Op *collapse = value_op_of_kind(memref, OP_MEMREF_COLLAPSE_SHAPE);
+    if (collapse && collapses) {
+        Reassociation groups = reshape_groups(collapse);
+        Mixed parts[MAX_RANK];
+        for (uint32_t part = groups.starts[dim]; part < groups.starts[dim + 1]; part++)
+            parts[part] = build_size_within(builder, op_operand(collapse, 0), part, collapses - 1);
+        return build_group_size(builder, parts, &groups, dim);
+    }
     Value *operands[] = {memref, build_index_constant(builder, dim)};
     return mixed_value(build_value(builder, OP_MEMREF_DIM, type_index(builder->ctx), operands,
                                    LENGTH_OF(operands)));
+}
+
+Mixed build_memref_size(Builder *builder, Value *memref, uint32_t dim) {
+    return build_size_within(builder, memref, dim, MAX_VIEWS);
 }
 
 Value *build_memref_alloc(Builder *builder, const Type *like, const Mixed *sizes, uint32_t rank) {

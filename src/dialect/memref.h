@@ -63,7 +63,10 @@ bool memref_known_size(Value *memref, uint32_t dim, Mixed *size);
 // Whether a size of a ranked memref is certainly `size`.
 bool memref_size_is(Value *memref, uint32_t dim, Mixed size);
 
-// A known size, or else a new memref.dim.
+// Whether build_memref_size() does without a memref.dim of this very memref.
+bool memref_size_is_derived(Value *memref, uint32_t dim);
+
+// A known size, or else one computed from the dims of the earliest memrefs that tell it.
 Mixed build_memref_size(Builder *builder, Value *memref, uint32_t dim);
 
 // A buffer with the identity layout, and the elements and memory space of `like`.

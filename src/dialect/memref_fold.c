@@ -104,15 +104,14 @@ bool fold_memref_view(Builder *builder, Op *op) {
     return fold_constant_sizes(builder, op, 2) || changed;
 }
 
-// dim(alloc(%n), 0) = %n
+// dim(alloc(%n), 0) = %n, and dim(collapse(m : ? x 4), 0) = dim(m, 0) * 4.
 bool fold_memref_dim(Builder *builder, Op *op) {
     Value *source = before_cast(op_operand(op, 0));
     const Type *type = source->type;
     int64_t dim;
-    Mixed size;
     if (type->kind == TYPE_MEMREF && value_integer(op_operand(op, 1), &dim) && dim >= 0 &&
-        dim < type->rank && memref_known_size(source, (uint32_t)dim, &size))
-        return fold_to(op, build_mixed(builder, size));
+        dim < type->rank && memref_size_is_derived(source, (uint32_t)dim))
+        return fold_to(op, build_mixed(builder, build_memref_size(builder, source, (uint32_t)dim)));
     return type->rank > 0 && set_operand(op, 0, source);
 }
 

@@ -21,32 +21,11 @@ static bool comes_from_illegal(const Value *memref) {
     return is_illegal(op);
 }
 
-static void build_source_sizes(Builder *builder, const Op *collapse, Mixed *sizes) {
-    Value *source = op_operand(collapse, 0);
-    for (uint32_t dim = 0; dim < source->type->rank; dim++)
-        sizes[dim] = build_memref_size(builder, source, dim);
-}
-
-// A size needs no elements: dim(collapse(m : a x b), 0) = a * b.
-static bool bypass_dim(Context *ctx, Op *op) {
-    Builder builder = builder_before(ctx, op);
-    const Op *collapse = value_op(op_operand(op, 0));
-    int64_t dim;
-    if (!is_illegal(collapse) || !value_integer(op_operand(op, 1), &dim) || dim < 0 ||
-        dim >= collapse->results[0].type->rank)
-        return op->info->def->fold(&builder, op);
-    Mixed sizes[MAX_RANK];
-    Reassociation groups = reshape_groups(collapse);
-    build_source_sizes(&builder, collapse, sizes);
-    op_replace(op,
-               build_mixed(&builder, build_group_size(&builder, sizes, &groups, (uint32_t)dim)));
-    return true;
-}
-
 // Reports a change at each illegal op, so that one that is unused goes with the other dead code.
 static bool bypass_illegal(Context *ctx, Op *op) {
+    Builder builder = builder_before(ctx, op);
     if (op->kind == OP_MEMREF_DIM)
-        return comes_from_illegal(op_operand(op, 0)) && bypass_dim(ctx, op);
+        return comes_from_illegal(op_operand(op, 0)) && op->info->def->fold(&builder, op);
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (access_kind(&op_uses(op)[i]) != ACCESS_NONE && comes_from_illegal(op_operand(op, i)))
             return fold_views_into_access(ctx, op);
@@ -129,10 +108,12 @@ static void make_copy(Context *ctx, const CopyPlan *plan) {
     const Type *type = op->results[0].type;
     Builder builder = {ctx, op->block, plan->first, op->loc};
     Mixed sizes[MAX_RANK];
-    build_source_sizes(&builder, op, sizes);
-    for (uint32_t dim = 0; dim < op_operand(op, 0)->type->rank; dim++)
-        if (op_operand(op, 0)->type->shape[dim] == DYNAMIC) // The copy's type must say `?` too.
+    Value *source = op_operand(op, 0);
+    for (uint32_t dim = 0; dim < source->type->rank; dim++) {
+        sizes[dim] = build_memref_size(&builder, source, dim);
+        if (source->type->shape[dim] == DYNAMIC) // The copy's type must say `?` too.
             sizes[dim] = mixed_value(build_mixed(&builder, sizes[dim]));
+    }
 
     Layout stated;
     memref_layout(type, &stated);
@@ -141,7 +122,7 @@ static void make_copy(Context *ctx, const CopyPlan *plan) {
                       ? build_packed_copy(&builder, op, sizes, &buffer, &target)
                       : build_strided_copy(&builder, op, &stated, sizes, &buffer, &target);
     Op *transfer = build_op(&builder, OP_MEMREF_COPY, (OpCounts){.operands = 2});
-    op_set_operand(transfer, 0, op_operand(op, 0));
+    op_set_operand(transfer, 0, source);
     op_set_operand(transfer, 1, target);
     if (plan->needs_type)
         copy = build_memref_as(&builder, copy, type);

@@ -7,7 +7,7 @@
 #include "pass/memref_chain.h"
 
 #include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/memref.h"
 #include "dialect/ops.h"
 #include "ir/verify.h"
 #include "shape/reshape_plan.h"
@@ -40,19 +40,6 @@ static Chain trace_chain(const Op *last) {
     return chain;
 }
 
-// A size that does not keep the collapses of the chain alive.
-static Mixed build_chain_size(Builder *builder, Value *memref, uint32_t dim, uint32_t links) {
-    memref = memref_before_cast(memref);
-    const Op *collapse = value_op_of_kind(memref, OP_MEMREF_COLLAPSE_SHAPE);
-    if (!collapse || !links || memref->type->shape[dim] != DYNAMIC)
-        return build_memref_size(builder, memref, dim);
-    Reassociation groups = reshape_groups(collapse);
-    Mixed parts[MAX_RANK];
-    for (uint32_t part = groups.starts[dim]; part < groups.starts[dim + 1]; part++)
-        parts[part] = build_chain_size(builder, op_operand(collapse, 0), part, links - 1);
-    return build_group_size(builder, parts, &groups, dim);
-}
-
 // Expands `source` to the sizes of `result`. MLIR wants a dim of the source to be dynamic exactly
 // when its group is, so this returns NULL if a static one splits into unknown sizes.
 static Value *build_expansion(Builder *builder, Value *source, const Reassociation *groups,
@@ -69,9 +56,8 @@ static Value *build_expansion(Builder *builder, Value *source, const Reassociati
     }
     Mixed sizes[MAX_RANK];
     for (uint32_t dim = 0; dim < shape.rank; dim++) {
-        sizes[dim] = size_is_static(shape.sizes[dim])
-                         ? mixed_constant(shape.sizes[dim].factor)
-                         : build_chain_size(builder, result, dim, MAX_LINKS);
+        sizes[dim] = size_is_static(shape.sizes[dim]) ? mixed_constant(shape.sizes[dim].factor)
+                                                      : build_memref_size(builder, result, dim);
         if (has_dim(values, dim))
             sizes[dim] = mixed_value(build_mixed(builder, sizes[dim]));
     }

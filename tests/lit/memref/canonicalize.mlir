@@ -49,6 +49,18 @@ func.func @one_expansion(%m: memref<?x8xf32>, %n: index) -> memref<?x3x8xf32> {
   return %c : memref<?x3x8xf32>
 }
 
+// A dim does not keep a link of the chain alive.
+// CHECK-LABEL: @dim_of_link(
+// CHECK: %[[ROWS:.*]] = memref.dim %arg0
+// CHECK: %[[COUNT:.*]] = arith.muli %[[ROWS]], %c3
+// CHECK-NEXT: return %[[COUNT]]
+func.func @dim_of_link(%m: memref<?x3xf32>) -> index {
+  %c0 = arith.constant 0 : index
+  %f = memref.collapse_shape %m [[0, 1]] : memref<?x3xf32> into memref<?xf32>
+  %n = memref.dim %f, %c0 : memref<?xf32>
+  return %n : index
+}
+
 // CHECK-LABEL: @two_steps(
 // CHECK-NEXT: memref.collapse_shape %arg0
 // CHECK-NEXT: memref.expand_shape
