@@ -14,8 +14,8 @@
 // Earlier ops are already folded, so a chain is longer only where other users hold on to its links.
 enum { MAX_LINKS = 8 };
 
-// A link with more users than this is taken to stay, even if they only read its dims.
-enum { MAX_DIM_USERS = 16 };
+// A link with more users than this is taken to stay, whatever they are.
+enum { MAX_USERS = 16 };
 
 // A collapse or an expansion costs 1. The others cost more than any plan that can replace them.
 enum { COST_OF_SLICE = 2, COST_OF_GENERAL = 3, COST_OF_TRANSPOSE = 3 };
@@ -113,12 +113,16 @@ typedef struct {
     bool was_wide;
 } Chain;
 
-// Users that read a dim do not count: they are folded in their turn.
-static bool is_shared(const Value *value, const Op *user) {
+// Users that are dead or read a dim do not count: they go in their turn.
+static bool is_shared(const Value *value, const Op *link) {
     uint32_t seen = 0;
-    FOR_USES (use, value)
-        if (use->user != user && (use->user->kind != OP_TENSOR_DIM || ++seen > MAX_DIM_USERS))
+    FOR_USES (use, value) {
+        const Op *user = use->user;
+        bool goes = user == link || user->kind == OP_TENSOR_DIM ||
+                    (op_has(user, TRAIT_PURE) && user->result_count && op_is_unused(user));
+        if (!goes || ++seen > MAX_USERS)
             return true;
+    }
     return false;
 }
 

@@ -42,6 +42,22 @@ static void infer_elementwise(Sizes *sizes, Op *op) {
         define_like(sizes, op_result(op, i), first);
 }
 
+// With one condition for all elements, a select chooses between whole values, whose sizes may
+// differ. Branches become such selects.
+static void infer_select(Sizes *sizes, Op *op) {
+    Value *result = op_result(op, 0);
+    if (type_is_shaped(op_operand(op, 0)->type)) {
+        infer_elementwise(sizes, op);
+    } else if (has_sizes(result)) {
+        Size shape[MAX_RANK];
+        sizes_of_shape(sizes, op_operand(op, 1), shape);
+        for (uint32_t d = 0; d < result->type->rank; d++)
+            if (!size_equal(sizes->algebra, shape[d], sizes_of_dim(sizes, op_operand(op, 2), d)))
+                shape[d] = UNKNOWN_SIZE;
+        define_shape(sizes, result, shape);
+    }
+}
+
 // Every dim that a loop indexes alone has that loop's extent.
 static void infer_structured(Sizes *sizes, Op *op) {
     LinalgView view = linalg_view(sizes->ctx, op);
@@ -222,6 +238,9 @@ void infer_shapes(Sizes *sizes, Op *op) {
     case OP_LINALG_SOFTMAX:
     case OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
         infer_elementwise(sizes, op);
+        break;
+    case OP_ARITH_SELECT:
+        infer_select(sizes, op);
         break;
     case OP_TENSOR_EMPTY:
     case OP_TENSOR_GENERATE:

@@ -150,3 +150,15 @@ func.func @sizes_that_disagree(%x: tensor<6xf32>) -> tensor<?x2xf32> {
   %b = tensor.expand_shape %a [[0, 1]] output_shape [%c2, 2] : tensor<?xf32> into tensor<?x2xf32>
   return %b : tensor<?x2xf32>
 }
+
+// CHECK-LABEL: @a_dead_user_shares_nothing(
+// CHECK-NEXT: tensor.collapse_shape %arg0
+// CHECK-NEXT: tensor.expand_shape
+// CHECK-NEXT: return
+func.func @a_dead_user_shares_nothing(%x: tensor<4x3xf32>) -> tensor<2x3x2xf32> {
+  %a = tensor.expand_shape %x [[0, 1], [2]] output_shape [2, 2, 3] : tensor<4x3xf32> into tensor<2x2x3xf32>
+  %b = tensor.collapse_shape %a [[0], [1, 2]] : tensor<2x2x3xf32> into tensor<2x6xf32>
+  %c = tensor.expand_shape %b [[0], [1, 2]] output_shape [2, 3, 2] : tensor<2x6xf32> into tensor<2x3x2xf32>
+  %dead = math.exp %b : tensor<2x6xf32>
+  return %c : tensor<2x3x2xf32>
+}

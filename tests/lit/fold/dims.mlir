@@ -171,3 +171,23 @@ func.func @narrow_integers_may_wrap(%x: tensor<?xf32>) -> tensor<?xf32> {
   %r = tensor.extract_slice %x[0] [%n] [1] : tensor<?xf32> to tensor<?xf32>
   return %r : tensor<?xf32>
 }
+
+// CHECK-LABEL: @a_select_of_whole_tensors(
+// CHECK: %[[CHOSEN:.*]] = arith.select
+// CHECK-NEXT: tensor.dim %[[CHOSEN]]
+func.func @a_select_of_whole_tensors(%x: tensor<?xf32>, %y: tensor<?xf32>, %c: i1) -> index {
+  %c0 = arith.constant 0 : index
+  %t = arith.select %c, %x, %y : tensor<?xf32>
+  %r = tensor.dim %t, %c0 : tensor<?xf32>
+  return %r : index
+}
+
+// CHECK-LABEL: @an_integer_serves_before_a_dim(
+// CHECK-NEXT: return %arg1
+func.func @an_integer_serves_before_a_dim(%x: tensor<?xf32>, %n: index) -> index {
+  %c0 = arith.constant 0 : index
+  %e = tensor.empty(%n) : tensor<?xf32>
+  %t = linalg.exp ins(%x : tensor<?xf32>) outs(%e : tensor<?xf32>) -> tensor<?xf32>
+  %r = tensor.dim %t, %c0 : tensor<?xf32>
+  return %r : index
+}
