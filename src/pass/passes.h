@@ -8,7 +8,7 @@
 #include "ir/op.h"
 
 // Folds ops, gathers constants at the top and removes dead code.
-void canonicalize(Context *ctx, Op *function);
+void canonicalize_function(Context *ctx, Op *function);
 
 // Merges equal ops, and removes dead code.
 void eliminate_common_subexpressions(Context *ctx, Op *function);

@@ -245,7 +245,7 @@ static void sweep_function(Context *ctx, Op *function, bool folds, bool merges) 
     sweep_region(&sweep, op_region(function, 0));
 }
 
-void canonicalize(Context *ctx, Op *function) {
+void canonicalize_function(Context *ctx, Op *function) {
     sweep_function(ctx, function, true, false);
 }
 
