@@ -61,11 +61,25 @@ static bool lift_reshape(Graph *graph, Op *op) {
     return true;
 }
 
+// A nested block may as well read what its operands from outside are reshapes of. A simplified
+// chain has at most two.
+static void lift_outer_reshapes(Graph *graph, const Op *user, uint32_t depth) {
+    for (uint32_t i = 0; i < user->operand_count && depth > 0; i++) {
+        const Value *value = op_operand(user, i);
+        Op *op = value_op(value);
+        if (!op || op->block == graph->block || value->type->kind != TYPE_TENSOR ||
+            graph_find_tensor(graph, value) || !op_is_reshape(graph->planner->sizes, op) ||
+            !user_allows_rewrite(graph->planner->ctx, op))
+            continue;
+        lift_outer_reshapes(graph, op, depth - 1);
+        lift_reshape(graph, op);
+    }
+}
+
 static void pin_operands(Graph *graph, Node *node, Op *op, bool only_captures) {
     for (uint32_t i = 0; i < op->operand_count; i++) {
         Value *value = op_operand(op, i);
-        // A value from inside the node's op is unknown to the graph, and so is a root with no
-        // reshapes from an outer block. Neither can be affected by the plan.
+        // The plan replaces only values of its own block.
         if (!type_is_plain_tensor(value->type) ||
             (only_captures && value_block(value) != graph->block))
             continue;
@@ -140,6 +154,7 @@ static Node *lift_op(Graph *graph, Op *op) {
     if (!has_tensors(op))
         return NULL;
     Node *node = NULL;
+    lift_outer_reshapes(graph, op, 2);
     if (op->result_count && user_allows_rewrite(graph->planner->ctx, op)) {
         if (op_is_plain_fill(op) || lift_reshape(graph, op))
             return NULL;
