@@ -16,9 +16,10 @@
 
 enum { GAP = ARENA_GUARDED ? 16 : 0, FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 32 << 20 };
 
-// A huge page is faulted in about three times as fast as the same bytes in small pages. An arena
-// that asks for half of one is likely to use enough of it to gain.
-enum { HUGE_PAGE = 2 << 20, LEAST_HUGE_CHUNK = HUGE_PAGE / 2 };
+// Huge pages save most of the page faults of a large arena. A small one does better without: a
+// virtual machine returns its free huge pages to the host, from where each takes milliseconds to
+// fetch, but keeps its scattered small pages.
+enum { HUGE_PAGE = 2 << 20, LEAST_HUGE_CHUNK = 16 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *older;
