@@ -129,7 +129,7 @@ bool output_write(void *output, const char *bytes, size_t size) {
 bool output_close(Output *output, bool keep) {
     if (output->file != STDOUT_FILENO && close(output->file) != 0 && !output->error)
         output->error = errno;
-    if (output->target[0]) {
+    if (output->temporary[0]) {
         if (keep && !output->error && rename(output->temporary, output->target) != 0)
             output->error = errno;
         if (!keep || output->error)

@@ -13,8 +13,8 @@ typedef struct {
     const char *name;
     int file;
     int error;                // The errno of the first write that failed, or 0.
-    char target[PATH_MAX];    // The file to replace, or empty.
-    char temporary[PATH_MAX]; // What replaces it.
+    char target[PATH_MAX];    // The file to replace.
+    char temporary[PATH_MAX]; // What replaces it; empty if the bytes go straight out.
 } Output;
 
 // `path` is "-" for standard output. Reports a failure and returns false. One output is open at a
