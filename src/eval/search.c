@@ -103,11 +103,15 @@ static int64_t toward_multiple(Turn turn, bool back, int64_t value, int64_t have
 // A new value that may meet the demand, or NO_VALUE. Each turn changes `want` or else `have`.
 static int64_t turned(Turn turn, uint32_t variant, int64_t value, Demand demand) {
     static const int64_t small[VARIANTS] = {2, 3, 1, 8};
+static const int64_t leaps[] = {4, 32};
     if (turn == TURN_SMALL)
         return small[variant];
     int64_t have = demand.have;
     int64_t want = demand.want;
     bool back = variant == 1;
+    // A loop meets the end of a dim at its first index past it, which does not tell how far it goes.
+    if (variant > 1 && turn == TURN_SHIFT && demand.relation == RELATION_WITHIN && have == want)
+        return value == want ? value * leaps[variant - 2] : NO_VALUE;
     if (variant > 1 || demand.relation == RELATION_NONE || have < -MAX_ELEMENTS ||
         have > MAX_ELEMENTS || want < -MAX_ELEMENTS || want > MAX_ELEMENTS)
         return NO_VALUE;
