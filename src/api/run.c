@@ -63,7 +63,7 @@ static void run_entry(Context *ctx, Session *session) {
     running->has_started = true;
     running->outputs.function = session->function = keep_text(ctx, entry->name);
     Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
-    if (!search_inputs(&search, 0, 0, NULL)) {
+    if (!search_inputs(&search, (Trial){0})) {
         const char *shapes = search.stop.kind == STOP_TRAP ? search_failed_shapes(&search) : NULL;
         fail_at(ctx, search.failure.at, "%s%s%s%s", search.failure.message,
                 shapes ? " (no inputs that work were found; these were --shapes '" : "",

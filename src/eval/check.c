@@ -69,8 +69,12 @@ static bool has_done_enough(const Check *check) {
 
 static bool run_rounds(Check *check) {
     for (uint32_t round = 0; round < ROUND_COUNT && !has_done_enough(check); round++) {
-        if (!search_inputs(check->search, round, check->attempts++, NULL))
+        if (!search_inputs(check->search, (Trial){round, .number = check->attempts++})) {
+            if (round > 0 && !check->finding.trials &&
+                inputs_have(check->search->inputs, KNOB_SIZE))
+                break; // Other data will not help to find sizes.
             continue;
+        }
         if (!run_trial(check))
             return false;
         Evidence evidence = weigh_outputs(&check->search->call, check->tolerance);
@@ -93,8 +97,8 @@ static bool run_pins(Check *check, int64_t value) {
             has_done_enough(check))
             continue;
         pins++;
-        if (!search_inputs(check->search, check->best_round, check->attempts++,
-                           &(Pin){knob, value}))
+        if (!search_inputs(check->search,
+                           (Trial){check->best_round, check->attempts++, true, knob, value}))
             continue;
         if (!run_trial(check))
             return false;

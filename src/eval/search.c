@@ -1,13 +1,15 @@
 #include "eval/search.h"
 
+#include "eval/layout.h"
+#include "eval/turn.h"
+
 enum {
     PROBES = 400, // The runs that one first guess is worth, and more for each argument.
     PROBES_PER_ARGUMENT = 32,
-    MAX_DETOURS = 3, // How many turns in a row may each break what held before.
+    MAX_DETOURS = 3,    // How many turns in a row may each break what held before.
+    FRUGAL_BULK = 2048, // See bulk().
     LARGEST_KNOB = 1 << 20,
 };
-
-#define NO_VALUE INT64_MIN
 
 typedef struct {
     Search *search;
@@ -15,6 +17,8 @@ typedef struct {
     bool skim;
     uint32_t probes_left;
     bool *frozen; // By knob.
+    int64_t bulk_limit;
+    bool wanted_more; // Than that.
 } Walk;
 
 static void make_and_run(void *data) {
@@ -71,118 +75,97 @@ static bool is_same_stop(const Stop *a, const Stop *b) {
            a->unmet.want == b->unmet.want;
 }
 
-// The ways to turn a knob, the likeliest first.
-typedef enum {
-    TURN_RANGE,      // Narrow the values of an array.
-    TURN_SUBSTITUTE, // The knob is one of the two numbers: make it the other.
-    TURN_SCALE,      // It is a factor of one.
-    TURN_SHIFT,      // It is a term of one.
-    TURN_SMALL,      // None of these: try a small value.
-    TURN_COUNT
-} Turn;
-
-enum { VARIANTS = 4 };
-
-static int64_t common_divisor(int64_t a, int64_t b) {
-    return b ? common_divisor(b, a % b) : a;
-}
-
-static int64_t scaled(int64_t value, int64_t times, int64_t over) {
-    return over > 0 && value * times % over == 0 ? value * times / over : NO_VALUE;
-}
-
-static int64_t toward_multiple(Turn turn, bool back, int64_t value, int64_t have, int64_t factor) {
-    int64_t common = common_divisor(have, factor);
-    if (turn == TURN_SUBSTITUTE)
-        return back || value != have ? NO_VALUE : value + factor - have % factor;
-    if (turn == TURN_SCALE)
-        return back ? scaled(value, common, factor) : value * (factor / common);
-    return back ? NO_VALUE : value + factor - have % factor;
-}
-
-// A new value that may meet the demand, or NO_VALUE. Each turn changes `want` or else `have`.
-static int64_t turned(Turn turn, uint32_t variant, int64_t value, Demand demand) {
-    static const int64_t small[VARIANTS] = {2, 3, 1, 8};
-static const int64_t leaps[] = {4, 32};
-    if (turn == TURN_SMALL)
-        return small[variant];
-    int64_t have = demand.have;
-    int64_t want = demand.want;
-    bool back = variant == 1;
-    // A loop meets the end of a dim at its first index past it, which does not tell how far it goes.
-    if (variant > 1 && turn == TURN_SHIFT && demand.relation == RELATION_WITHIN && have == want)
-        return value == want ? value * leaps[variant - 2] : NO_VALUE;
-    if (variant > 1 || demand.relation == RELATION_NONE || have < -MAX_ELEMENTS ||
-        have > MAX_ELEMENTS || want < -MAX_ELEMENTS || want > MAX_ELEMENTS)
-        return NO_VALUE;
-    if (demand.relation == RELATION_MULTIPLE)
-        return toward_multiple(turn, back, value, have, want);
-    if (demand.relation == RELATION_DIFFERS)
-        return turn == TURN_SHIFT && !back ? value + 1 : NO_VALUE;
-    int64_t slack = demand.relation == RELATION_WITHIN && have >= 0;
-    if (demand.relation == RELATION_WITHIN && have < 0)
-        want = 0;
-    int64_t from = back ? have : want;
-    int64_t to = back ? want - slack : have + slack;
-    if (turn == TURN_SUBSTITUTE)
-        return value == from ? to : NO_VALUE;
-    return turn == TURN_SCALE ? scaled(value, to, from) : value + to - from;
-}
-
-static bool turn_range(int64_t *knobs, uint32_t variant, Demand demand) {
-    Range old = {knobs[KNOB_LOW], knobs[KNOB_HIGH]};
-    int64_t bound = demand.relation == RELATION_WITHIN    ? demand.want - 1
-                    : demand.relation == RELATION_AT_MOST ? demand.want
-                                                          : -1;
-    int64_t least = demand.relation == RELATION_DIFFERS || old.low > 0;
-    Range ranges[VARIANTS] = {
-        {least, bound >= 0 && bound < old.high ? bound : old.high}, {0, 1}, {1, 1}, {0, 0}};
-    knobs[KNOB_LOW] = ranges[variant].low;
-    knobs[KNOB_HIGH] = ranges[variant].high;
-    return knobs[KNOB_LOW] <= knobs[KNOB_HIGH] &&
-           (knobs[KNOB_LOW] != old.low || knobs[KNOB_HIGH] != old.high);
-}
-
+// What to try against a stop. A detour keeps a turn that does not get past the stop by itself, and
+// repairs the rest with other knobs.
 typedef struct {
     Turn turn;
-    uint32_t variant, knob;
     bool with_equals; // Also turn the sizes and scalars that have the same value.
-} Move;
+    bool detour;
+} Tactic;
+
+// Those that disturb least come first, so that sizes stay small and distinct.
+static const Tactic tactics[] = {
+    {.turn = TURN_RANGE},
+    {.turn = TURN_SUBSTITUTE},
+    {.turn = TURN_SCALE},
+    {TURN_SUBSTITUTE, .with_equals = true},
+    {TURN_SHED, .detour = true},
+    {.turn = TURN_SHIFT},
+    {TURN_SCALE, .with_equals = true},
+    {TURN_SHIFT, .with_equals = true},
+    {TURN_RANGE, .detour = true},
+    {TURN_SUBSTITUTE, .detour = true},
+    {TURN_SCALE, .detour = true},
+    {TURN_SHIFT, .detour = true},
+    {TURN_SMALL, .detour = true},
+};
 
 static bool is_number_knob(const Walk *walk, uint32_t knob) {
     KnobKind kind = walk->inputs->kinds.items[knob];
     return (kind == KNOB_SIZE || kind == KNOB_SCALAR) && !walk->frozen[knob];
 }
 
-// Returns false if the move does not apply. It may then have changed the knobs all the same.
-static bool make_move(Walk *walk, Move move, Demand demand) {
-    KnobKind kind = walk->inputs->kinds.items[move.knob];
+// Only the last of the equal knobs moves them, since each would make the same move.
+static bool turn_equals(Walk *walk, uint32_t knob, int64_t value) {
     int64_t *knobs = walk->inputs->knobs.items;
-    if (move.turn == TURN_RANGE || kind == KNOB_RANGE) {
-        return move.turn == TURN_RANGE && kind == KNOB_RANGE && !move.with_equals &&
-               turn_range(&knobs[move.knob], move.variant, demand);
+    int64_t old = knobs[knob];
+    uint32_t count = 0;
+    for (uint32_t k = walk->inputs->knobs.count; k-- > 0;) {
+        if (knobs[k] != old || !is_number_knob(walk, k))
+            continue;
+        if (k > knob)
+            return false;
+        knobs[k] = value;
+        count++;
     }
-    int64_t old = knobs[move.knob];
-    int64_t value = turned(move.turn, move.variant, old, demand);
+    return count > 1;
+}
+
+// Returns false if the move does not apply. It may then have changed the knobs all the same.
+static bool make_move(Walk *walk, const Tactic *tactic, uint32_t knob, uint32_t variant,
+                      Demand demand) {
+    KnobKind kind = walk->inputs->kinds.items[knob];
+    int64_t *turned = &walk->inputs->knobs.items[knob];
+    if ((kind == KNOB_RANGE) != (tactic->turn == TURN_RANGE))
+        return false;
+    if (kind == KNOB_RANGE) {
+        Range old = {turned[KNOB_LOW], turned[KNOB_HIGH]};
+        Range range = turn_range(variant, old, demand);
+        turned[KNOB_LOW] = range.low;
+        turned[KNOB_HIGH] = range.high;
+        return range.low <= range.high && (range.low != old.low || range.high != old.high);
+    }
+    int64_t value = turn_number(tactic->turn, variant, *turned, demand);
     // An empty tensor meets most demands, and tells nothing.
     bool may_be_zero = kind != KNOB_SIZE || (demand.relation == RELATION_EQUAL &&
                                              (demand.have == 0 || demand.want == 0));
-    if (value == old || value < !may_be_zero || value > LARGEST_KNOB)
+    if (value == *turned || value < !may_be_zero || value > LARGEST_KNOB)
         return false;
-    if (!move.with_equals) {
-        knobs[move.knob] = value;
-        return true;
+    if (tactic->with_equals)
+        return is_number_knob(walk, knob) && turn_equals(walk, knob, value);
+    *turned = value;
+    return true;
+}
+
+// The greatest product of the free sizes of one argument.
+static int64_t bulk(const Inputs *inputs) {
+    int64_t greatest = 1;
+    FOR_EACH (parameter, inputs->parameters) {
+        int64_t product = 1;
+        for (uint32_t d = 0; d < type_rank(parameter->shape) && product <= MAX_ELEMENTS; d++) {
+            uint32_t knob = parameter->first + size_knob(d);
+            if (inputs->kinds.items[knob] == KNOB_SIZE && inputs->knobs.items[knob])
+                product *= inputs->knobs.items[knob];
+        }
+        greatest = product > greatest ? product : greatest;
     }
-    uint32_t turned_count = 0;
-    for (uint32_t k = 0; k < walk->inputs->knobs.count && is_number_knob(walk, move.knob); k++) {
-        if (knobs[k] != old || !is_number_knob(walk, k))
-            continue;
-        if (k < move.knob)
-            return false;
-        knobs[k] = value;
-        turned_count++;
-    }
-    return turned_count > 1;
+    return greatest;
+}
+
+static bool is_affordable(Walk *walk) {
+    bool fits = bulk(walk->inputs) <= walk->bulk_limit;
+    walk->wanted_more |= !fits;
+    return fits;
 }
 
 static bool get_past(Walk *walk, Stop *stop, const Stop *goal, uint32_t detours);
@@ -195,37 +178,39 @@ typedef struct {
     bool *is_idle; // By knob: turning it changed nothing.
 } Step;
 
-// A detour keeps a move that broke something else, and repairs that with other knobs.
-static bool try_move(Walk *walk, const Step *step, Move move, bool detour) {
+static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_t knob,
+                     uint32_t variant) {
     Inputs *inputs = walk->inputs;
-    if (make_move(walk, move, step->stop->unmet)) {
-        Stop reached = probe(walk);
-        bool is_idle = is_same_stop(&reached, step->stop);
-        bool is_past = is_further(&reached, step->stop);
-        step->is_idle[move.knob] |= is_idle && move.turn != TURN_RANGE;
-        if (detour && !is_past && !is_idle) {
-            walk->frozen[move.knob] = move.turn != TURN_RANGE;
-            is_past = get_past(walk, &reached, step->stop, step->detours - 1);
-            walk->frozen[move.knob] = false;
-        }
-        if (is_past) {
-            *step->stop = reached;
-            return true;
-        }
+    if (!make_move(walk, tactic, knob, variant, step->stop->unmet) || !is_affordable(walk)) {
+        memcpy(inputs->knobs.items, step->saved, inputs->knobs.count * sizeof *step->saved);
+        return false;
     }
-    memcpy(inputs->knobs.items, step->saved, inputs->knobs.count * sizeof *step->saved);
-    return false;
+    Stop reached = probe(walk);
+    bool is_idle = is_same_stop(&reached, step->stop);
+    bool is_past = is_further(&reached, step->stop);
+    step->is_idle[knob] |= is_idle && tactic->turn != TURN_RANGE && !tactic->with_equals;
+    if (tactic->detour && !is_past && !is_idle) {
+        walk->frozen[knob] = tactic->turn != TURN_RANGE;
+        is_past = get_past(walk, &reached, step->stop, step->detours - 1);
+        walk->frozen[knob] = false;
+    }
+    if (is_past)
+        *step->stop = reached;
+    else
+        memcpy(inputs->knobs.items, step->saved, inputs->knobs.count * sizeof *step->saved);
+    return is_past;
 }
 
-static bool try_turn(Walk *walk, const Step *step, Turn turn, bool detour) {
+// Later arguments go first: programs tend to use them later, so fewer demands rest on them.
+static bool try_tactic(Walk *walk, const Step *step, const Tactic *tactic) {
     const Inputs *inputs = walk->inputs;
-    for (uint32_t choice = 0; choice < 2 * VARIANTS; choice++) {
-        for (uint32_t knob = 0; knob < inputs->knobs.count && !is_exhausted(walk); knob++) {
-            Move move = {turn, choice / 2, knob, .with_equals = choice % 2 == 0};
-            if (inputs->kinds.items[knob] != KNOB_FIXED && !walk->frozen[knob] &&
-                !step->is_idle[knob] && try_move(walk, step, move, detour))
+    for (uint32_t knob = inputs->knobs.count; knob-- > 0;) {
+        if (inputs->kinds.items[knob] == KNOB_FIXED || walk->frozen[knob])
+            continue;
+        for (uint32_t variant = 0; variant < TURN_VARIANTS && !is_exhausted(walk); variant++)
+            if ((tactic->with_equals || !step->is_idle[knob]) &&
+                try_move(walk, step, tactic, knob, variant))
                 return true;
-        }
     }
     return false;
 }
@@ -237,9 +222,8 @@ static bool take_step(Walk *walk, Stop *stop, uint32_t detours) {
     Step step = {stop, detours, ARENA_COPY(scratch, walk->inputs->knobs.items, count),
                  ARENA_NEW(scratch, bool, count)};
     bool is_past = false;
-    for (Turn turn = 0; turn < TURN_COUNT && !is_past; turn++)
-        is_past =
-            try_turn(walk, &step, turn, false) || (detours && try_turn(walk, &step, turn, true));
+    for (size_t i = 0; i < LENGTH_OF(tactics) && !is_past; i++)
+        is_past = (detours || !tactics[i].detour) && try_tactic(walk, &step, &tactics[i]);
     arena_release(scratch, mark);
     return is_past;
 }
@@ -259,28 +243,49 @@ static bool walk_to_end(Walk *walk, bool skim) {
     return get_past(walk, &stop, &end, MAX_DETOURS);
 }
 
+static void start_walk(Walk *walk, const Trial *trial, Guess guess, bool is_frugal) {
+    Inputs *inputs = walk->inputs;
+    inputs_start(inputs, walk->search->seed, trial->round, trial->number, guess);
+    if (trial->is_pinned) {
+        inputs->knobs.items[trial->knob] = trial->value;
+        walk->frozen[trial->knob] = true;
+    }
+    int64_t first = bulk(inputs);
+    walk->bulk_limit = !is_frugal ? INT64_MAX : first > FRUGAL_BULK ? first : FRUGAL_BULK;
+}
+
+// Sizes that grow with each repair are mostly a wrong path, so large ones are the last resort.
+static bool find_sizes(Walk *walk, const Trial *trial) {
+    for (Guess guess = 0; guess < (trial->is_pinned ? 1 : GUESS_COUNT); guess++) {
+        start_walk(walk, trial, guess, true);
+        if (walk_to_end(walk, true))
+            return true;
+        if (search_is_hopeless(walk->search))
+            return false;
+    }
+    if (!walk->wanted_more || (trial->is_pinned && !walk->search->needs_bulk))
+        return false;
+    start_walk(walk, trial, GUESS_DISTINCT, false);
+    bool found = walk_to_end(walk, true);
+    walk->search->needs_bulk |= found;
+    return found;
+}
+
 // Skimming can fail where sizes come from large arrays, so a run in full has the last word.
-bool search_inputs(Search *search, uint32_t round, uint32_t trial, const Pin *pin) {
+bool search_inputs(Search *search, Trial trial) {
     Inputs *inputs = search->inputs;
-    Walk walk = {search, inputs,
-                 .frozen = ARENA_NEW(&inputs->ctx->scratch, bool, inputs->knobs.count)};
+    Arena *scratch = &inputs->ctx->scratch;
+    Walk walk = {search, inputs, .frozen = ARENA_NEW(scratch, bool, inputs->knobs.count)};
     if (!search->failed_knobs)
-        search->failed_knobs = ARENA_NEW(&inputs->ctx->scratch, int64_t, inputs->knobs.count);
+        search->failed_knobs = ARENA_NEW(scratch, int64_t, inputs->knobs.count);
     bool has_sizes = inputs_have(inputs, KNOB_SIZE) || inputs_have(inputs, KNOB_SCALAR) ||
                      inputs_have(inputs, KNOB_GAP);
-    for (Guess guess = 0; guess < (has_sizes && !pin ? GUESS_COUNT : 1); guess++) {
-        inputs_start(inputs, search->seed, round, trial, guess);
-        if (pin) {
-            inputs->knobs.items[pin->knob] = pin->value;
-            walk.frozen[pin->knob] = true;
-        }
-        bool has_fit = !has_sizes || walk_to_end(&walk, true);
-        if ((has_fit || guess + 1 == GUESS_COUNT) && walk_to_end(&walk, false))
-            return true;
-        if (search_is_hopeless(search))
-            break;
+    if (!has_sizes || !find_sizes(&walk, &trial)) {
+        if (has_sizes && (trial.is_pinned || search_is_hopeless(search)))
+            return false;
+        start_walk(&walk, &trial, GUESS_DISTINCT, true);
     }
-    return false;
+    return walk_to_end(&walk, false);
 }
 
 bool search_is_hopeless(const Search *search) {

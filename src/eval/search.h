@@ -8,11 +8,13 @@
 #include "eval/engine.h"
 #include "eval/inputs.h"
 
-// A knob that the search must leave at this value.
 typedef struct {
+    uint32_t round;  // Decides the data.
+    uint32_t number; // Decides the first guess at the sizes.
+    bool is_pinned;  // Then `knob` must stay at `value`.
     uint32_t knob;
     int64_t value;
-} Pin;
+} Trial;
 
 typedef struct {
     Inputs *inputs;
@@ -21,16 +23,17 @@ typedef struct {
     Call request;      // All but the arguments and the noise.
     uint64_t seed;
 
-    Call call;      // The last one, whose outputs are in the heap if it ended.
-    uint64_t steps; // Of all calls so far. The search gives up past the request's limit.
-    // Of the failed call that got furthest.
+    Call call;       // The last one, whose outputs are in the heap if it ended.
+    uint64_t steps;  // Of all calls so far. The search gives up past the request's limit.
+    bool needs_bulk; // Only large sizes have worked.
+                     // Of the failed call that got furthest.
     Stop stop;
     Failure failure;
     int64_t *failed_knobs;
 } Search;
 
-// Returns whether it found inputs for this trial on which the function ends. `pin` may be NULL.
-bool search_inputs(Search *search, uint32_t round, uint32_t trial, const Pin *pin);
+// Returns whether it found inputs for this trial on which the function ends.
+bool search_inputs(Search *search, Trial trial);
 
 // Whether no further trial can succeed.
 bool search_is_hopeless(const Search *search);
