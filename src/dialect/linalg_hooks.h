@@ -28,6 +28,13 @@ void verify_transpose(Context *ctx, Op *op);
 void verify_broadcast(Context *ctx, Op *op);
 void verify_in_structured(Context *ctx, Op *op);
 
+// linalg_fold.c
+bool fold_generic(Builder *builder, Op *op);
+bool fold_named(Builder *builder, Op *op);
+bool fold_transpose(Builder *builder, Op *op);
+bool fold_broadcast(Builder *builder, Op *op);
+bool fold_linalg_index(Builder *builder, Op *op);
+
 // Checks that the operands from `first_init` on are ranked, and that each tensor among them has a
 // result of its type.
 void verify_inits(Context *ctx, const Op *op, uint32_t first_init);

@@ -95,7 +95,7 @@ static const Attr *transposed_map(Context *ctx, const Attr *permutation) {
     return attr_map(ctx, permutation->count, 0, indices, permutation->count);
 }
 
-static DimSet listed_dims(const Attr *list) {
+DimSet listed_dims(const Attr *list) {
     DimSet dims = 0;
     for (uint32_t i = 0; i < list->count; i++)
         dims |= dim_bit((uint32_t)list->integers[i]);
@@ -156,13 +156,13 @@ const Nest *implied_nest(Context *ctx, const Op *op) {
         return nest_of_key(ctx, &key);
     }
     uint32_t widest = op->kind == OP_LINALG_REDUCE ? 0 : op->operand_count - 1;
-    key.rank = (uint16_t)linalg_rank(op_operand(op, widest)->type);
+    key.rank = (uint16_t)linalg_rank(op_operand_type(op, widest));
     key.operand_count = op->operand_count;
     if (!named && op->kind != OP_LINALG_MAP)
         key.props[0] = op_props(op)[0];
     if (named && named->family != FAMILY_ELEMENTWISE)
         for (uint32_t i = 0; i < op->operand_count; i++)
-            key.scalars |= linalg_rank(op_operand(op, i)->type) ? 0 : dim_bit(i);
+            key.scalars |= linalg_rank(op_operand_type(op, i)) ? 0 : dim_bit(i);
     return nest_of_key(ctx, &key);
 }
 

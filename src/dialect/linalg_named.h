@@ -101,6 +101,9 @@ static inline uint32_t linalg_rank(const Type *type) {
     return type->kind == TYPE_TENSOR || type->kind == TYPE_MEMREF ? type->rank : 0;
 }
 
+// The dims in the verified `dimensions` of a reduction or a broadcast.
+DimSet listed_dims(const Attr *list);
+
 typedef struct {
     const Attr *maps; // An array.
     uint32_t loop_count;
