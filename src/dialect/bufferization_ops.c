@@ -9,7 +9,7 @@ static void verify_alloc_tensor(Context *ctx, Op *op) {
     enum { SIZES, COPY };
     uint32_t size_count = op_operand_group(op, SIZES).count;
     if (!op_operand_group(op, COPY).count)
-        verify_dynamic_sizes(ctx, op, op->results[0].type, size_count);
+        verify_dynamic_sizes(ctx, op, op_result_type(op, 0), size_count);
     else if (size_count)
         op_fail(ctx, op, "takes its sizes from `copy`, so it needs no others");
 }
@@ -40,13 +40,13 @@ static void verify_contents(Context *ctx, const Op *op, const Type *a, const Typ
 }
 
 static void verify_same_contents(Context *ctx, Op *op) {
-    verify_contents(ctx, op, op_operand(op, 0)->type, op->results[0].type, true);
+    verify_contents(ctx, op, op_operand_type(op, 0), op_result_type(op, 0), true);
 }
 
 static void verify_materialize(Context *ctx, Op *op) {
     enum { RESTRICT, WRITABLE };
-    const Type *dest = op_operand(op, 1)->type;
-    verify_contents(ctx, op, op_operand(op, 0)->type, dest, false);
+    const Type *dest = op_operand_type(op, 1);
+    verify_contents(ctx, op, op_operand_type(op, 0), dest, false);
     if (type_is_memref(dest) && (op->result_count || !op_props(op)[WRITABLE]))
         op_fail(ctx, op, "needs `writable` and no result, since it writes a memref");
     if (type_is_tensor(dest) &&

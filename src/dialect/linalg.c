@@ -22,7 +22,7 @@ static Nest nest_of(Context *ctx, const Op *op) {
         return *implied_nest(ctx, op);
     Nest nest = {.maps = op_props(op)[PROP_INDEXING_MAPS]};
     if (named->family == FAMILY_ELEMENTWISE) {
-        nest.loop_count = linalg_rank(op_operand(op, op->operand_count - 1)->type);
+        nest.loop_count = linalg_rank(op_operand_type(op, op->operand_count - 1));
         return nest;
     }
     // A contraction reduces the loops that its init lacks.

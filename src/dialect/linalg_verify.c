@@ -80,18 +80,23 @@ static bool verify_extents(Context *ctx, const Op *op, const LinalgView *view, i
 }
 
 // Where all extents are static, the first and the last iteration must stay inside each operand.
+// MLIR asks that of the dims that are not empty even where no iteration runs.
 static void verify_bounds(Context *ctx, const Op *op, const LinalgView *view,
                           const int64_t *extents) {
     int64_t corners[2][MAX_RANK] = {0};
+    bool is_empty = false;
     for (uint32_t loop = 0; loop < view->loop_count; loop++) {
-        if (extents[loop] == DYNAMIC || extents[loop] == 0)
+        if (extents[loop] == DYNAMIC)
             return;
+        is_empty |= extents[loop] == 0;
         corners[1][loop] = extents[loop] - 1;
     }
     for (uint32_t i = 0; i < op->operand_count; i++) {
         for (uint32_t d = 0; d < view->maps[i]->count; d++) {
             int64_t size = op_operand_type(op, i)->shape[d];
-            for (uint32_t c = 0; size != DYNAMIC && c < LENGTH_OF(corners); c++) {
+            if (size == DYNAMIC || (is_empty && size == 0))
+                continue;
+            for (uint32_t c = 0; c < LENGTH_OF(corners); c++) {
                 int64_t index;
                 if (!affine_evaluate(view->maps[i]->results[d], corners[c], NULL, &index))
                     op_fail(ctx, op, "has an index into dim %u of operand %u that is undefined", d,

@@ -19,7 +19,7 @@ Reassociation reshape_groups(const Op *op) {
 }
 
 void expand_output_shape(const Op *op, Mixed *sizes) {
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     mixed_read(op, op_props(op)[PROP_OUTPUT_SHAPE], 1, sizes);
     for (uint32_t d = 0; d < type->rank; d++)
         if (type->shape[d] != DYNAMIC)
@@ -29,7 +29,7 @@ void expand_output_shape(const Op *op, Mixed *sizes) {
 bool is_wide_expansion(const Op *op) {
     if (op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_MEMREF_EXPAND_SHAPE)
         return false;
-    DimSet dynamic = type_dynamic_dims(op->results[0].type);
+    DimSet dynamic = type_dynamic_dims(op_result_type(op, 0));
     if (count_dims(dynamic) < 2)
         return false;
     Reassociation groups = reshape_groups(op);
@@ -101,13 +101,13 @@ static void verify_shapes(Context *ctx, const Op *op, const Type *wide, const Ty
 }
 
 void verify_collapse_shape(Context *ctx, Op *op) {
-    verify_shapes(ctx, op, op_operand(op, 0)->type, op->results[0].type);
+    verify_shapes(ctx, op, op_operand_type(op, 0), op_result_type(op, 0));
 }
 
 void verify_expand_shape(Context *ctx, Op *op) {
-    const Type *wide = op->results[0].type;
+    const Type *wide = op_result_type(op, 0);
     const Attr *sizes = op_props(op)[PROP_OUTPUT_SHAPE];
-    verify_shapes(ctx, op, wide, op_operand(op, 0)->type);
+    verify_shapes(ctx, op, wide, op_operand_type(op, 0));
     verify_mixed(ctx, op, sizes, 1, wide->rank, "sizes in 'output_shape'");
     for (uint32_t d = 0; d < wide->rank; d++) {
         int64_t size = sizes->integers[d];
@@ -121,7 +121,7 @@ void verify_expand_shape(Context *ctx, Op *op) {
 static Value *build_remaining_size(Builder *builder, const Op *op, const Reassociation *groups,
                                    uint32_t group, uint32_t dim) {
     Context *ctx = builder->ctx;
-    const Type *wide = op->results[0].type;
+    const Type *wide = op_result_type(op, 0);
     int64_t shape[MAX_RANK];
     memcpy(shape, wide->shape, wide->rank * sizeof *shape);
     shape[dim] = 1;
@@ -144,7 +144,7 @@ Op *upgrade_expand_shape(Builder *builder, Op *op) {
         op->region_count || op->successor_count)
         return op;
     Value *source = op_operand(op, 0);
-    const Type *wide = op->results[0].type;
+    const Type *wide = op_result_type(op, 0);
     if (!type_is_ranked(wide) || source->type->kind != wide->kind)
         return op;
     verify_shapes(builder->ctx, op, wide, source->type);

@@ -58,7 +58,7 @@ static void verify_access(Context *ctx, Op *op, Symbols *symbols) {
     const Attr **global = op_props(accessed_global(ctx, op, symbols));
     bool stores =
         op->kind == OP_ML_PROGRAM_GLOBAL_STORE || op->kind == OP_ML_PROGRAM_GLOBAL_STORE_GRAPH;
-    const Type *type = stores ? op_operand(op, 0)->type : op->results[0].type;
+    const Type *type = stores ? op_operand_type(op, 0) : op_result_type(op, 0);
     if (type != global[GLOBAL_TYPE]->type)
         op_fail(ctx, op, "accesses a global of type %s as %s",
                 type_text(ctx, global[GLOBAL_TYPE]->type), type_text(ctx, type));

@@ -2,19 +2,15 @@
 #include "dialect/tensor_fold.h"
 
 #include "dialect/arith.h"
+#include "dialect/folds.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "ir/dense.h"
 #include "ir/verify.h"
 
-static bool replace(Op *op, Value *value) {
-    op_replace(op, value);
-    return true;
-}
-
 // `value` may differ from the op's result in which sizes are static.
 static bool replace_through_cast(Builder *builder, Op *op, Value *value) {
-    return replace(op, build_tensor_cast(builder, value, op->results[0].type));
+    return fold_to(op, build_tensor_cast(builder, value, op_result_type(op, 0)));
 }
 
 // The same, for a value whose op has just been built to do what `op` did.
@@ -25,20 +21,19 @@ static bool replace_rebuilt(Builder *builder, Op *op, Value *value) {
 
 bool fold_tensor_rank(Builder *builder, Op *op) {
     const Type *type = tensor_before_cast(op_operand(op, 0))->type;
-    return type->kind == TYPE_TENSOR && replace(op, build_index_constant(builder, type->rank));
+    return type->kind == TYPE_TENSOR && fold_to(op, build_index_constant(builder, type->rank));
 }
 
 // bitcast(bitcast(x)) = bitcast(x), and is x if it ends in x's type.
 bool fold_tensor_bitcast(Builder *builder, Op *op) {
     (void)builder;
     Value *source = op_operand(op, 0);
-    if (source->type == op->results[0].type)
-        return replace(op, source);
+    if (source->type == op_result_type(op, 0))
+        return fold_to(op, source);
     const Op *first = value_op_of_kind(source, OP_TENSOR_BITCAST);
-    if (!first || !shapes_are_compatible(op_operand(first, 0)->type, op->results[0].type))
+    if (!first || !shapes_are_compatible(op_operand_type(first, 0), op_result_type(op, 0)))
         return false;
-    op_set_operand(op, 0, op_operand(first, 0));
-    return true;
+    return fold_operand_to(op, 0, op_operand(first, 0));
 }
 
 // The integer or float constant that `value` is, or NULL.
@@ -50,15 +45,15 @@ static const Attr *constant_number(const Value *value) {
 // splat(2.0) : tensor<4xf32> = dense<2.0>
 bool fold_tensor_splat(Builder *builder, Op *op) {
     const Attr *element = constant_number(op_operand(op, 0));
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     return element && !type_dynamic_dims(type) &&
-           replace(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
+           fold_to(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
 }
 
 // from_elements(1, 2) = dense<[1, 2]>
 bool fold_tensor_from_elements(Builder *builder, Op *op) {
     Context *ctx = builder->ctx;
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!constant_number(op_operand(op, i)))
             return false;
@@ -71,12 +66,12 @@ bool fold_tensor_from_elements(Builder *builder, Op *op) {
         dense_read(attr_splat(ctx, single, value_constant(op_operand(op, i))), 0, 1,
                    bytes + i * size);
     const Attr *dense = attr_dense(ctx, type, bytes, op->operand_count * size);
-    return replace(op, build_constant(builder, dense));
+    return fold_to(op, build_constant(builder, dense));
 }
 
 // The row-major position that an extract reads, if it is a constant inside a static tensor.
 static bool extracted_position(const Op *op, int64_t *position) {
-    const Type *type = op_operand(op, 0)->type;
+    const Type *type = op_operand_type(op, 0);
     int64_t count;
     if (!type_element_count(type, &count) || !count)
         return false;
@@ -91,7 +86,7 @@ static bool extracted_position(const Op *op, int64_t *position) {
 }
 
 static bool fold_extract_of_constant(Builder *builder, Op *op, const Attr *constant) {
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     bool is_signless = type->kind == TYPE_INTEGER && type->signedness == SIGNLESS;
     if (!is_signless && type->kind != TYPE_INDEX && type->kind != TYPE_FLOAT)
         return false;
@@ -99,7 +94,7 @@ static bool fold_extract_of_constant(Builder *builder, Op *op, const Attr *const
     int64_t position;
     if (!element && dense_is_readable(constant) && extracted_position(op, &position))
         element = dense_element(builder->ctx, constant, (size_t)position);
-    return element && replace(op, build_constant(builder, element));
+    return element && fold_to(op, build_constant(builder, element));
 }
 
 static bool reads_what_was_inserted(const Op *extract, const Op *insert) {
@@ -121,19 +116,18 @@ bool fold_tensor_extract(Builder *builder, Op *op) {
     int64_t position;
     switch (maker->kind) {
     case OP_TENSOR_CAST:
-        if (op_operand(maker, 0)->type->kind != TYPE_TENSOR)
+        if (op_operand_type(maker, 0)->kind != TYPE_TENSOR)
             return false;
-        op_set_operand(op, 0, op_operand(maker, 0));
-        return true;
+        return fold_operand_to(op, 0, op_operand(maker, 0));
     case OP_TENSOR_FROM_ELEMENTS:
         return extracted_position(op, &position) &&
-               replace(op, op_operand(maker, (uint32_t)position));
+               fold_to(op, op_operand(maker, (uint32_t)position));
     case OP_TENSOR_INSERT:
-        return reads_what_was_inserted(op, maker) && replace(op, op_operand(maker, 0));
+        return reads_what_was_inserted(op, maker) && fold_to(op, op_operand(maker, 0));
     case OP_TENSOR_SPLAT:
     case OP_LINALG_FILL:
-        return op_operand(maker, 0)->type == op->results[0].type &&
-               replace(op, op_operand(maker, 0));
+        return op_operand_type(maker, 0) == op_result_type(op, 0) &&
+               fold_to(op, op_operand(maker, 0));
     default:
         return false;
     }
@@ -184,8 +178,8 @@ static bool offset_by(Mixed base, Mixed index, Mixed step, Mixed *sum) {
 static bool fold_slice_of_slice(Builder *builder, Op *op, const Slice *inner, const Op *first) {
     Slice box;
     slice_read(first, &box);
-    DimSet dropped = slice_dropped_dims(&box, first->results[0].type);
-    DimSet inner_dropped = slice_dropped_dims(inner, op->results[0].type);
+    DimSet dropped = slice_dropped_dims(&box, op_result_type(first, 0));
+    DimSet inner_dropped = slice_dropped_dims(inner, op_result_type(op, 0));
     for (uint32_t d = 0, i = 0; d < box.rank; d++) {
         if (has_dim(dropped, d))
             continue;
@@ -204,7 +198,7 @@ static bool fold_slice_of_slice(Builder *builder, Op *op, const Slice *inner, co
 
 bool fold_tensor_extract_slice(Builder *builder, Op *op) {
     Value *source = op_operand(op, 0);
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     if (source->type->encoding || type->encoding)
         return false;
     Slice box;
@@ -213,13 +207,13 @@ bool fold_tensor_extract_slice(Builder *builder, Op *op) {
     const Attr *constant = value_constant(source);
     const Attr *element = constant ? dense_splat_value(builder->ctx, constant) : NULL;
     if (element && !type_dynamic_dims(type))
-        return replace(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
+        return fold_to(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
     // extract_slice(insert_slice(x, y, box), box) = x
     const Op *insert = value_op_of_kind(source, OP_TENSOR_INSERT_SLICE);
-    if (insert && op_operand(insert, 0)->type == type && same_box(&box, insert))
-        return replace(op, op_operand(insert, 0));
+    if (insert && op_operand_type(insert, 0) == type && same_box(&box, insert))
+        return fold_to(op, op_operand(insert, 0));
     const Op *first = value_op_of_kind(source, OP_TENSOR_EXTRACT_SLICE);
-    if (first && value_has_one_use(source) && !op_operand(first, 0)->type->encoding &&
+    if (first && value_has_one_use(source) && !op_operand_type(first, 0)->encoding &&
         fold_slice_of_slice(builder, op, &box, first))
         return true;
     DimSet dropped = slice_dropped_dims(&box, type);
@@ -233,7 +227,7 @@ bool fold_tensor_extract_slice(Builder *builder, Op *op) {
 static bool fold_insert_slice_to_static(Builder *builder, Op *op, Slice *box) {
     Value *part = tensor_before_cast(op_operand(op, 0));
     Value *dest = tensor_before_cast(op_operand(op, 1));
-    DimSet dropped = slice_dropped_dims(box, op_operand(op, 0)->type);
+    DimSet dropped = slice_dropped_dims(box, op_operand_type(op, 0));
     if (!settle_box(box) && part == op_operand(op, 0) && dest == op_operand(op, 1))
         return false;
     int64_t shape[MAX_RANK] = {0};
@@ -262,16 +256,15 @@ bool fold_tensor_insert_slice(Builder *builder, Op *op) {
     slice_read(op, &box);
     for (uint32_t d = 0; d < box.rank; d++)
         if (box.sizes[d].constant == 0)
-            return replace(op, dest);
+            return fold_to(op, dest);
     // insert_slice(extract_slice(y, box), y, box) = y
     const Op *extract = value_op_of_kind(part, OP_TENSOR_EXTRACT_SLICE);
     if (extract && op_operand(extract, 0) == dest && same_box(&box, extract))
-        return replace(op, dest);
+        return fold_to(op, dest);
     // insert_slice(a, insert_slice(b, y, box), box) = insert_slice(a, y, box)
     const Op *covered = value_op_of_kind(dest, OP_TENSOR_INSERT_SLICE);
     if (covered && same_box(&box, covered)) {
-        op_set_operand(op, 1, op_operand(covered, 1));
-        return true;
+        return fold_operand_to(op, 1, op_operand(covered, 1));
     }
     return fold_insert_slice_to_static(builder, op, &box);
 }
@@ -279,7 +272,7 @@ bool fold_tensor_insert_slice(Builder *builder, Op *op) {
 // A pad by nothing is its source. Any other takes its constants, and its source before a cast.
 bool fold_tensor_pad(Builder *builder, Op *op) {
     Value *source = tensor_before_cast(op_operand(op, 0));
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     if (source->type->encoding || type->encoding)
         return false;
     Mixed low[MAX_RANK];
@@ -311,16 +304,16 @@ bool fold_tensor_pad(Builder *builder, Op *op) {
 
 // Inputs of size 0 along the joined dim add nothing, and concat(x) = x.
 bool fold_tensor_concat(Builder *builder, Op *op) {
-    const Type *type = op->results[0].type;
+    const Type *type = op_result_type(op, 0);
     uint32_t dim = concat_dim(op);
     uint32_t count = 0;
     for (uint32_t i = 0; i < op->operand_count; i++)
-        count += op_operand(op, i)->type->shape[dim] != 0;
+        count += op_operand_type(op, i)->shape[dim] != 0;
     if (!count || (count > 1 && count == op->operand_count))
         return false;
     Value **inputs = ARENA_NEW(&builder->ctx->scratch, Value *, count);
     for (uint32_t i = 0, kept = 0; i < op->operand_count; i++)
-        if (op_operand(op, i)->type->shape[dim] != 0)
+        if (op_operand_type(op, i)->shape[dim] != 0)
             inputs[kept++] = op_operand(op, i);
     if (count > 1)
         return replace_rebuilt(builder, op, build_concat(builder, inputs, count, dim, type));

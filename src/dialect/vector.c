@@ -49,7 +49,7 @@ Transfer transfer_parts(const Op *op) {
     return (Transfer){.base = op_operand(op, writes),
                       .indices = op_operand_group(op, 1 + writes),
                       .mask = mask.count ? op_operand(op, mask.first) : NULL,
-                      .vector = writes ? op_operand(op, 0)->type : op->results[0].type};
+                      .vector = writes ? op_operand_type(op, 0) : op_result_type(op, 0)};
 }
 
 const Attr *transfer_default_map(Context *ctx, const Type *base, const Type *vector) {
