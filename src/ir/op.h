@@ -128,9 +128,21 @@ static inline bool value_has_one_use(const Value *value) {
     return value->uses && !value->uses->next;
 }
 
+// The next op. Ops lie in memory roughly in the order of the text, but each after its regions, and
+// that is too irregular for the processor to foresee. So this asks for as much memory as it steps
+// over, some way ahead.
+static inline Op *op_advance(const Op *op) {
+    enum { CACHE_LINE = 64, AHEAD = 4096, LONGEST_STEP = 8192 };
+    uintptr_t step = (uintptr_t)op->next - (uintptr_t)op;
+    for (uintptr_t offset = 0; step <= LONGEST_STEP && offset < step; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)op + AHEAD + offset);
+    return op->next;
+}
+
 // These visit a list while the loop's body may erase or move the current element.
 #define FOR_OPS(op, block)                                                                         \
-    for (Op *op = (block)->first, *op##_next; op && (op##_next = op->next, true); op = op##_next)
+    for (Op *op = (block)->first, *op##_next; op && (op##_next = op_advance(op), true);            \
+         op = op##_next)
 #define FOR_OPS_REVERSED(op, block)                                                                \
     for (Op *op = (block)->last, *op##_next; op && (op##_next = op->previous, true); op = op##_next)
 #define FOR_USES(use, value)                                                                       \

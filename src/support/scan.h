@@ -5,6 +5,7 @@
 
 #include "support/str.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are read from text as it lies");
@@ -33,6 +34,19 @@ static inline bool is_keyword_byte(char byte) {
 }
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
+
+// The bytes from `at` on, with NULs for those at or after `end`.
+ALWAYS_INLINE Bytes load_bytes(const char *at, const char *end) {
+    if (__builtin_expect(end - at >= (ptrdiff_t)sizeof(Bytes), true)) {
+        Bytes bytes;
+        memcpy(&bytes, at, sizeof bytes);
+        return bytes;
+    }
+    Bytes last = {0};
+    memcpy(&last, at, (size_t)(end - at));
+    return last;
+}
 
 // All ones for each byte that is in the class, which may take one more byte as a parameter.
 typedef Bytes ByteClass(Bytes bytes, uint8_t extra);
@@ -41,15 +55,8 @@ typedef Bytes ByteClass(Bytes bytes, uint8_t extra);
 ALWAYS_INLINE const char *skip_class(const char *at, const char *end, ByteClass *class,
                                      char extra) {
     for (;; at += sizeof(Bytes)) {
-        size_t left = (size_t)(end - at);
-        Bytes bytes = {0};
-        if (__builtin_expect(left >= sizeof bytes, true))
-            memcpy(&bytes, at, sizeof bytes);
-        else
-            memcpy(&bytes, at, left);
-        Bytes others = ~class(bytes, (uint8_t)extra);
-        uint64_t halves[2];
-        memcpy(halves, &others, sizeof halves);
+        Bytes bytes = load_bytes(at, end);
+        Halves halves = (Halves) ~class(bytes, (uint8_t)extra);
         size_t run = halves[0]   ? (size_t)__builtin_ctzll(halves[0]) / 8
                      : halves[1] ? 8 + (size_t)__builtin_ctzll(halves[1]) / 8
                                  : sizeof bytes;
@@ -59,14 +66,9 @@ ALWAYS_INLINE const char *skip_class(const char *at, const char *end, ByteClass 
     }
 }
 
-ALWAYS_INLINE Bytes digit_class(Bytes bytes, uint8_t extra) {
-    (void)extra;
-    return (Bytes)(bytes - '0' <= 9);
-}
-
 ALWAYS_INLINE Bytes name_class(Bytes bytes, uint8_t extra) {
     Bytes letters = (Bytes)((bytes | (uint8_t)LOWER_CASE_BIT) - 'a' <= 'z' - 'a');
-    return letters | digit_class(bytes, 0) |
+    return letters | (Bytes)(bytes - '0' <= 9) |
            (Bytes)((bytes == '_') | (bytes == '.') | (bytes == '$') | (bytes == extra));
 }
 
@@ -84,8 +86,11 @@ ALWAYS_INLINE Bytes plain_string_class(Bytes bytes, uint8_t extra) {
     return line_class(bytes, extra) & (Bytes)((bytes != '"') & (bytes != '\\'));
 }
 
+// These runs are too short to gain from vectors.
 static inline const char *skip_digits(const char *at, const char *end) {
-    return skip_class(at, end, digit_class, 0);
+    while (at < end && is_digit(*at))
+        at++;
+    return at;
 }
 
 // Of the bytes of keywords, and `extra`.

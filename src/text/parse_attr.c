@@ -4,7 +4,8 @@
 
 static const Attr *parse_number_attr(Parser *parser, const Type *type) {
     Context *ctx = parser->ctx;
-    Number number = parse_number(parser);
+    Number number;
+    parse_number(parser, &number);
     if (!type && accept(parser, ":"))
         type = parse_type(parser);
     if (!type)
@@ -107,7 +108,8 @@ static const Attr *parse_distinct(Parser *parser) {
     Context *ctx = parser->ctx;
     Reader *reader = reader_of(parser);
     expect(parser, "[");
-    Number number = parse_number(parser);
+    Number number;
+    parse_number(parser, &number);
     expect(parser, "]");
     expect(parser, "<");
     enter_nesting(reader);

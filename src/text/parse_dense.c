@@ -230,7 +230,8 @@ static const Type *parse_constant_type(Parser *parser, const Type *type, bool mu
         (must_be_static && (!type_is_ranked(type) || type_dynamic_dims(type))))
         fail_at(parser->ctx, at, "a constant needs a type with a static shape, not %s",
                 type_text(parser->ctx, type));
-    if (type_scalar(type->element)->width > MAX_CONSTANT_WIDTH)
+    const Type *part = type->element->kind == TYPE_COMPLEX ? type->element->element : type->element;
+    if (part->width > MAX_CONSTANT_WIDTH)
         fail_at(parser->ctx, at, "the elements of a constant have at most %d bits",
                 MAX_CONSTANT_WIDTH);
     return type;

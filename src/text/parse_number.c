@@ -14,26 +14,25 @@ static const char *skip_fraction(const Parser *parser, const char *at) {
     return is_digit(byte_at(parser, exponent)) ? skip_digits(exponent, parser->end) : at;
 }
 
-Number parse_number(Parser *parser) {
-    Number number = {.at = parser->at};
-    number.is_negative = accept(parser, "-");
+void parse_number(Parser *parser, Number *number) {
+    number->at = parser->at;
+    number->is_negative = accept(parser, "-");
     if (!is_digit(parser->next))
         fail_expected(parser, "a number");
     const char *start = parser->at;
     const char *end = skip_digits(start, parser->end);
-    if (byte_at(parser, end) == '.') {
-        number.is_float = true;
+    number->is_float = byte_at(parser, end) == '.';
+    number->is_hex = byte_at(parser, end) == 'x' && end == start + 1 && *start == '0' &&
+                     is_hex_digit(byte_at(parser, end + 1));
+    if (number->is_float) {
         end = skip_fraction(parser, end + 1);
-    } else if (end == start + 1 && *start == '0' && byte_at(parser, end) == 'x' &&
-               is_hex_digit(byte_at(parser, end + 1))) {
-        number.is_hex = true;
+    } else if (number->is_hex) {
         start = ++end;
         while (is_hex_digit(byte_at(parser, end)))
             end++;
     }
-    number.digits = str_between(start, end);
+    number->digits = str_between(start, end);
     parser_seek(parser, end);
-    return number;
 }
 
 // Reads the magnitude into `count` words. Returns false if it does not fit.
@@ -65,7 +64,8 @@ int64_t parse_integer(Parser *parser) {
     }
     if (!is_digit(parser->next) && parser->next != '-')
         fail_expected(parser, "an integer");
-    Number number = parse_number(parser);
+    Number number;
+    parse_number(parser, &number);
     uint64_t magnitude;
     if (number.is_float || !read_magnitude(&number, &magnitude, 1) ||
         magnitude > (uint64_t)INT64_MAX + number.is_negative)
@@ -132,6 +132,7 @@ void parse_scalar(Parser *parser, const Type *type, void *bytes) {
         *(uint8_t *)bytes = parse_keyword(parser).bytes[0] == 't';
         return;
     }
-    Number number = parse_number(parser);
+    Number number;
+    parse_number(parser, &number);
     number_to_bytes(parser, &number, type, bytes);
 }

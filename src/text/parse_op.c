@@ -1,6 +1,5 @@
 // One op, in custom or generic form: from its text to an OpState, and from that to an Op.
 #include "ir/verify.h"
-#include "support/nearest.h"
 #include "text/format.h"
 #include "text/reader.h"
 
@@ -69,17 +68,6 @@ typedef struct {
     const char *default_dialect; // Which the name took as its prefix, or NULL.
 } OpName;
 
-static _Noreturn void fail_unknown_op(Context *ctx, const char *at, Str name) {
-    const Dialect *dialect = dialect_named(ctx, dialect_prefix(name));
-    Nearest nearest = {.word = name};
-    for (uint32_t i = 0; i < dialect->op_count; i++)
-        nearest_offer(&nearest, dialect->ops[i].name);
-    fail_at(ctx, at,
-            "MLIR 22 has no op '%.*s'; the nearest is '%s'. If an older MLIR wrote it, rewrite the "
-            "op or export the program again",
-            SHORT_ARGS(name), nearest.name ? nearest.name : "");
-}
-
 static const OpInfo *find_op(Reader *reader, Str text, const char *at, bool is_generic) {
     Context *ctx = reader->parser.ctx;
     OpName *name = record_named(&reader->arena, &reader->op_names, text, sizeof *name);
@@ -91,12 +79,8 @@ static const OpInfo *find_op(Reader *reader, Str text, const char *at, bool is_g
     if (name->default_dialect)
         text = str_of(arena_printf(&ctx->scratch, "%s.%.*s", dialect, SHORT_ARGS(text)));
     name->info = op_info_named(ctx, text);
-    if (!name->info && name->default_dialect)
-        fail_at(ctx, at,
-                "expected an op, found '%.*s'; outside the %s dialect a name needs its prefix",
-                SHORT_ARGS(name->text), dialect);
     if (!name->info)
-        fail_unknown_op(ctx, at, text);
+        fail_unknown_op(ctx, at, name->text, text);
     return name->info;
 }
 

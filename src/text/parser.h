@@ -62,18 +62,25 @@ _Noreturn void fail_expected_token(Parser *parser, Str token);
 
 void parser_skip_space(Parser *parser, const char *at);
 
+// False for all that parser_skip_space() may skip.
+static inline bool starts_token(char byte) {
+    return byte > ' ' && byte != '/';
+}
+
 // Moves to the first token at or after `at`.
 ALWAYS_INLINE void parser_seek(Parser *parser, const char *at) {
     parser->token_end = at;
-    if (parser->end - at >= 2) {
-        at += *at == ' ';
-        if (*at > ' ' && *at != '/') {
-            parser->at = at;
-            parser->next = *at;
-            return;
-        }
+    if (parser->end - at < 2) {
+        parser_skip_space(parser, at);
+    } else if (starts_token(at[0])) {
+        parser->at = at;
+        parser->next = at[0];
+    } else if (at[0] == ' ' && starts_token(at[1])) {
+        parser->at = at + 1;
+        parser->next = at[1];
+    } else {
+        parser_skip_space(parser, at);
     }
-    parser_skip_space(parser, at);
 }
 
 // A token is punctuation such as "->", or a whole keyword.

@@ -8,19 +8,23 @@
 // As in MLIR, a constant with more elements than this prints as hex.
 enum { MOST_LISTED_ELEMENTS = 100 };
 
-enum { MOST_WORDS = MAX_CONSTANT_WIDTH / 64 };
-
+// Destroys the words.
 static void print_words(Printer *printer, uint64_t *words, uint32_t count) {
+    if (words_bit_length(words, count) <= 64) {
+        print_unsigned(printer, words[0]);
+        return;
+    }
     const uint64_t chunk = 10000000000000000000U; // 10 to the power of WORD_DIGITS.
-    char digits[MOST_WORDS * INTEGER_SIZE];
-    char *start = digits + sizeof digits;
-    while (words_bit_length(words, count) > 64) {
+    size_t room = (size_t)count * INTEGER_SIZE;
+    char *end = (char *)arena_alloc(&printer->ctx->scratch, room) + room;
+    char *start = end;
+    for (; words_bit_length(words, count) > 64; count -= !words[count - 1]) {
         uint64_t rest = words_divide(words, count, chunk);
         for (int i = 0; i < WORD_DIGITS; i++, rest /= 10)
             *--start = (char)('0' + rest % 10);
     }
     print_unsigned(printer, words[0]);
-    print_str(printer, (Str){start, (size_t)(digits + sizeof digits - start)});
+    print_str(printer, (Str){start, (size_t)(end - start)});
 }
 
 static bool print_float(Printer *printer, const Type *type, const uint64_t *words) {
@@ -48,19 +52,25 @@ bool print_scalar(Printer *printer, const Type *type, const void *bytes) {
         print_text(printer, !width ? "0" : *(const uint8_t *)bytes & 1 ? "true" : "false");
         return true;
     }
-    uint64_t words[MOST_WORDS];
+    Arena *scratch = &printer->ctx->scratch;
+    ArenaMark mark = arena_mark(scratch);
     uint32_t count = (width + 63) / 64;
-    words[count - 1] = 0;
+    uint64_t *words = count == 1 ? &(uint64_t){0} : ARENA_NEW(scratch, uint64_t, count);
     memcpy(words, bytes, (width + 7) / 8);
     words[count - 1] &= UINT64_MAX >> (count * 64 - width);
-    if (type->kind == TYPE_FLOAT)
-        return print_float(printer, type, words);
-    if (type->signedness != UNSIGNED && words_bit_length(words, count) == width) {
-        print_text(printer, "-");
-        words_negate(words, width);
+    bool is_decimal = true;
+    if (type->kind == TYPE_FLOAT) {
+        is_decimal = print_float(printer, type, words);
+    } else {
+        if (type->signedness != UNSIGNED && words_bit_length(words, count) == width) {
+            print_text(printer, "-");
+            words_negate(words, width);
+        }
+        print_words(printer, words, count);
     }
-    print_words(printer, words, count);
-    return true;
+    if (count > 1)
+        arena_release(scratch, mark);
+    return is_decimal;
 }
 
 void print_array_items(Printer *printer, const Attr *array) {
@@ -86,17 +96,20 @@ static void print_element(Printer *printer, const Attr *attr, size_t index) {
         print_string(printer, attr_text(attr->items[index]));
         return;
     }
-    uint8_t bytes[2 * MOST_WORDS * sizeof(uint64_t)];
+    ArenaMark mark = arena_mark(&printer->ctx->scratch);
+    size_t size = dense_element_size(type);
+    uint8_t *bytes = arena_alloc(&printer->ctx->scratch, size);
     dense_read(attr, index, 1, bytes);
-    if (type->kind != TYPE_COMPLEX) {
+    if (type->kind == TYPE_COMPLEX) {
+        print_text(printer, "(");
+        print_scalar(printer, type->element, bytes);
+        print_text(printer, ",");
+        print_scalar(printer, type->element, bytes + size / 2);
+        print_text(printer, ")");
+    } else {
         print_scalar(printer, type, bytes);
-        return;
     }
-    print_text(printer, "(");
-    print_scalar(printer, type->element, bytes);
-    print_text(printer, ",");
-    print_scalar(printer, type->element, bytes + dense_element_size(type->element));
-    print_text(printer, ")");
+    arena_release(&printer->ctx->scratch, mark);
 }
 
 static void print_dim(Printer *printer, const Attr *attr, uint32_t dim, size_t *index) {

@@ -130,7 +130,7 @@ typedef struct {
     bool is_negative, is_hex, is_float;
 } Number;
 
-Number parse_number(Parser *parser);
+void parse_number(Parser *parser, Number *number);
 // Writes the number as an element of a constant, of dense_element_size(type) bytes.
 void number_to_bytes(Parser *parser, const Number *number, const Type *type, void *bytes);
 // The same, of the number, `true` or `false` that comes next.
@@ -174,6 +174,8 @@ void resolve_locations(Context *ctx, Op *op);
 // Ops: parse_op.c and parse_region.c.
 
 void parse_op(Reader *reader, Block *block);
+// `name` is what was `written`, with the default dialect if it had none.
+_Noreturn void fail_unknown_op(Context *ctx, const char *at, Str written, Str name);
 // Makes `name` stand for these values until the region ends.
 void define_values(Reader *reader, Str name, Value *values, uint32_t count);
 // What follows the colon in parse_argument().
