@@ -91,9 +91,6 @@ static bool repeats(const char *bytes, size_t size, size_t period) {
 }
 
 static const Attr *dense_of(Context *ctx, const Type *type, const Blob *blob) {
-    int64_t count;
-    if (type_element_count(type, &count) && count == 0)
-        blob = blob_of_bytes(ctx, NULL, 0);
     return attr_intern(ctx, &(Attr){.kind = ATTR_DENSE, .type = type, .blob = blob}, 0);
 }
 

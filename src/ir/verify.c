@@ -21,6 +21,10 @@ typedef struct {
     ARRAY(Op *) symbol_users, symbol_tables, respelled;
 } Verifier;
 
+static bool is_reachable(const Verifier *verifier, const Block *block) {
+    return block == block->region->first || verifier->dominance[block->id].count;
+}
+
 static void check_operand(const Verifier *verifier, const Op *op, const Scope *here, uint32_t i) {
     Context *ctx = verifier->ctx;
     const Value *value = op_operand(op, i);
@@ -36,8 +40,9 @@ static void check_operand(const Verifier *verifier, const Op *op, const Scope *h
     bool is_before = block == user
                          ? value->is_argument || value->op->id < scope->op->id || scope->is_graph
                          : dominates(verifier->dominance[block->id], verifier->dominance[user->id]);
-    // Nothing is asked of code that cannot run.
-    if (!is_before && (user == user->region->first || verifier->dominance[user->id].count))
+    // As in MLIR, nothing is asked of code that cannot run.
+    if (!is_before && is_reachable(verifier, op->block) &&
+        (block == user || is_reachable(verifier, user)))
         op_fail(ctx, op, "operand #%u is used where its definition does not dominate", i);
 }
 

@@ -18,9 +18,17 @@ typedef enum {
 } Reach;
 
 // In the order in which they are defined at one depth.
-typedef enum { STEM_TUPLE, STEM_DISTINCT, STEM_LOC, STEM_MAP, STEM_SET, STEM_NONE } Stem;
+typedef enum {
+    STEM_TUPLE,
+    STEM_DISTINCT,
+    STEM_EXTERN,
+    STEM_LOC,
+    STEM_MAP,
+    STEM_SET,
+    STEM_NONE
+} Stem;
 
-static const char *const stems[] = {"!tuple", "#distinct", "#loc", "#map", "#set"};
+static const char *const stems[] = {"!tuple", "#distinct", "#extern", "#loc", "#map", "#set"};
 
 // As in MLIR, a tuple with more members than this gets an alias.
 enum { LONGEST_PLAIN_TUPLE = 16 };
@@ -53,6 +61,8 @@ static Stem stem_of(Node node) {
         return STEM_SET;
     case ATTR_LOCATION:
         return STEM_LOC;
+    case ATTR_OPAQUE:
+        return str_is(attr_text(node.attr), "ml_program.extern") ? STEM_EXTERN : STEM_NONE;
     case ATTR_DISTINCT:
         return node.attr->items[0]->kind == ATTR_UNIT ? STEM_NONE : STEM_DISTINCT;
     default:

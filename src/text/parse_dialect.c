@@ -124,27 +124,25 @@ static Str normalized(Parser *parser, Str text, size_t name_length) {
     return (Str){bytes, length};
 }
 
-static void check_is_known(Parser *parser, Str name) {
-    Str bare = {name.bytes + 1, name.length - 1};
-    Str prefix = dialect_prefix(bare);
+// `text` is normalized, and `at` is its sigil.
+static void check_is_known(Parser *parser, const char *at, Str text) {
+    Str name = str_between(text.bytes, skip_name(text.bytes, text.bytes + text.length, '-'));
+    Str prefix = dialect_prefix(name);
+    if (!prefix.length || is_digit(*prefix.bytes) || memchr(prefix.bytes, '-', prefix.length))
+        fail_at(parser->ctx, at, "'%.*s' cannot name a dialect", SHORT_ARGS(prefix));
     const Dialect *dialect = dialect_named(parser->ctx, prefix);
     if (!dialect)
         return;
-    size_t skipped = prefix.length < bare.length ? prefix.length + 1 : bare.length;
-    Str rest = {bare.bytes + skipped, bare.length - skipped};
-    const char *listed =
-        arena_printf(&parser->ctx->scratch, "%c%.*s", *name.bytes, SHORT_ARGS(rest));
+    size_t skipped = prefix.length < name.length ? prefix.length + 1 : name.length;
+    Str rest = {name.bytes + skipped, name.length - skipped};
+    const char *listed = arena_printf(&parser->ctx->scratch, "%c%.*s", *at, SHORT_ARGS(rest));
     if (!list_includes(dialect->opaque, str_of(listed)))
-        fail_at(parser->ctx, name.bytes, "the %s dialect has no %s '%.*s'", dialect->name,
-                *name.bytes == '!' ? "type" : "attribute", SHORT_ARGS(name));
+        fail_at(parser->ctx, at, "the %s dialect has no %s '%c%.*s'", dialect->name,
+                *at == '!' ? "type" : "attribute", *at, SHORT_ARGS(name));
 }
 
 // `name`, with its sigil, has been read.
 static Opaque parse_opaque(Parser *parser, Str name) {
-    check_is_known(parser, name);
-    Str prefix = dialect_prefix((Str){name.bytes + 1, name.length - 1});
-    if (!prefix.length || is_digit(*prefix.bytes) || memchr(prefix.bytes, '-', prefix.length))
-        fail_at(parser->ctx, name.bytes, "'%.*s' cannot name a dialect", SHORT_ARGS(prefix));
     const char *end = name.bytes + name.length;
     Mentions mentions = {0};
     if (byte_at(parser, end) == '<')
@@ -152,9 +150,11 @@ static Opaque parse_opaque(Parser *parser, Str name) {
     parser_seek(parser, end);
     if (end - name.bytes > UINT32_MAX)
         fail_at(parser->ctx, name.bytes, "this text is over the limit of 4 GiB");
-    return (Opaque){normalized(parser, str_between(name.bytes + 1, end), name.length - 1),
-                    mentions.count ? attr_dictionary(parser->ctx, mentions.items, mentions.count)
-                                   : NULL};
+    Opaque opaque = {.text = normalized(parser, str_between(name.bytes + 1, end), name.length - 1)};
+    check_is_known(parser, name.bytes, opaque.text);
+    if (mentions.count)
+        opaque.mentions = attr_dictionary(parser->ctx, mentions.items, mentions.count);
+    return opaque;
 }
 
 static bool is_alias(const Parser *parser, Str name) {

@@ -164,16 +164,14 @@ static void parse_custom(Reader *reader, OpState *state) {
     }
 }
 
-static void parse_properties(Parser *parser, OpState *state) {
-    const char *at = parser->at;
-    const Attr *properties = parse_attr(parser);
-    expect(parser, ">");
+static void set_properties(Parser *parser, OpState *state, const Attr *properties) {
     if (!state->info->kind) {
         state->props[0] = properties;
         return;
     }
     if (properties->kind != ATTR_DICTIONARY)
-        fail_at(parser->ctx, at, "the properties of '%s' are a dictionary", state->info->def->name);
+        fail_at(parser->ctx, state->loc.at, "the properties of '%s' are a dictionary",
+                state->info->def->name);
     // MLIR, too, ignores a property that the op does not have.
     for (uint32_t i = 0; i < properties->count; i++) {
         int prop = signature_prop(state->info->signature, properties->entries[i].name);
@@ -199,12 +197,15 @@ static void parse_generic(Parser *parser, OpState *state) {
     if (parser->next == '[')
         FOR_LIST (parser, "[", "]")
             parse_successor(parser, state);
-    if (accept(parser, "<"))
-        parse_properties(parser, state);
+    const Attr *properties = accept(parser, "<") ? parse_attr(parser) : NULL;
+    if (properties)
+        expect(parser, ">");
     if (parser->next == '(')
         FOR_LIST (parser, "(", ")")
             parse_exact_region(parser, state, NULL);
     parse_attrs(parser, state);
+    if (properties)
+        set_properties(parser, state, properties);
     if (state->info->signature->has_segments)
         adopt_old_segments(state);
     expect(parser, ":");

@@ -34,27 +34,27 @@ static void print_tight(const Affine *affine, const AffineExpr *expr) {
         print_text(affine->printer, ")");
 }
 
-// The constant that `expr` is multiplied by last, or 1.
+// The constant that `expr` is, or is multiplied by last; 1 if there is none that can be negated.
 static int64_t factor_of(const AffineExpr *expr) {
-    return expr->kind == AFFINE_MUL && expr->right->kind == AFFINE_CONSTANT ? expr->right->value
-                                                                            : 1;
+    const AffineExpr *factor = expr->kind == AFFINE_MUL ? expr->right : expr;
+    return factor->kind == AFFINE_CONSTANT && factor->value != INT64_MIN ? factor->value : 1;
 }
 
 // A negative term prints as a subtraction.
 static void print_term(const Affine *affine, const AffineExpr *term) {
     Printer *printer = affine->printer;
-    int64_t factor = term->kind == AFFINE_CONSTANT ? term->value : factor_of(term);
+    int64_t factor = factor_of(term);
     print_text(printer, factor < 0 ? " - " : " + ");
     if (factor >= 0) {
         print_expr(affine, term);
     } else if (term->kind == AFFINE_CONSTANT) {
-        print_unsigned(printer, -(uint64_t)factor);
+        print_integer(printer, -factor);
     } else if (factor == -1) {
         (term->left->kind == AFFINE_ADD ? print_tight : print_expr)(affine, term->left);
     } else {
         print_tight(affine, term->left);
         print_text(printer, " * ");
-        print_unsigned(printer, -(uint64_t)factor);
+        print_integer(printer, -factor);
     }
 }
 
@@ -65,7 +65,10 @@ static void print_expr(const Affine *affine, const AffineExpr *expr) {
                                             [AFFINE_CEILDIV] = " ceildiv ",
                                             [AFFINE_IS_ZERO] = " == 0",
                                             [AFFINE_IS_NOT_NEGATIVE] = " >= 0"};
-    if (expr->kind == AFFINE_CONSTANT) {
+    if (expr->kind == AFFINE_CONSTANT && expr->value == INT64_MIN) {
+        // A literal is read without its sign, and this one would not fit.
+        print_text(affine->printer, "(-9223372036854775807 - 1)");
+    } else if (expr->kind == AFFINE_CONSTANT) {
         print_integer(affine->printer, expr->value);
     } else if (!expr->left) {
         print_variable(affine, expr);

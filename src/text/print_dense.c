@@ -184,7 +184,7 @@ void spell_constant(Printer *printer, const Attr *attr) {
         print_text(printer, "dense_resource<__elided__");
     } else if (attr->kind == ATTR_SPARSE) {
         print_text(printer, "sparse<");
-        if (stored_count(attr->items[0])) {
+        if (attr->type->rank && stored_count(attr->items[0])) {
             print_elements(printer, attr->items[0], false);
             print_text(printer, ", ");
             print_elements(printer, attr->items[1], true);

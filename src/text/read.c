@@ -36,19 +36,22 @@ static void parse_blob(Reader *reader, const Attr *name) {
 
 static void parse_resource_group(Reader *reader, const Attr *section) {
     Parser *parser = &reader->parser;
-    const Attr *group = parse_key(parser, "the name of a dialect or of a group of resources");
-    bool is_builtin = str_is(attr_text(section), "dialect") && str_is(attr_text(group), "builtin");
+    Str name = parse_keyword(parser);
+    const Attr *group = attr_string(parser->ctx, name);
+    bool is_builtin = str_is(attr_text(section), "dialect") && dialect_named(parser->ctx, name);
+    if (is_builtin && !str_is(name, "builtin"))
+        fail_at(parser->ctx, name.bytes, "the %s dialect has no resources", group->text);
     expect(parser, ":");
     FOR_LIST (parser, "{", "}") {
-        const Attr *name = parse_key(parser, "the name of a resource");
+        const Attr *key = parse_key(parser, "the name of a resource");
         expect(parser, ":");
         if (is_builtin) {
-            parse_blob(reader, name);
+            parse_blob(reader, key);
             continue;
         }
         if (parser->next != '"' && !next_is(parser, "true") && !next_is(parser, "false"))
             fail_expected(parser, "a string, 'true' or 'false'");
-        const Attr *entry[] = {section, group, name, parse_attr(parser)};
+        const Attr *entry[] = {section, group, key, parse_attr(parser)};
         ARRAY_PUSH(&reader->arena, reader->metadata,
                    attr_array(parser->ctx, entry, LENGTH_OF(entry)));
     }
