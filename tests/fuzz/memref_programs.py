@@ -65,7 +65,12 @@ def new_argument(f, shape, element):
     like = memref(shape, element)
     if like.rank and f.chance(0.2):
         like = laid_out(like, [(f.fresh(),) for _ in shape], [None] * like.rank, None)
-    return rooted(f, f.argument(like))
+    value = f.argument(like)
+    for dim in range(like.rank):
+        if like.is_dynamic(dim):
+            sizes = f"{f.dim(value, dim)}, {f.size_value(shape[dim])}"
+            f.line(f'cf.assert {f.emit(f"arith.cmpi eq, {sizes} : index")}, "sizes differ"')
+    return rooted(f, value)
 
 
 def subview(f):
