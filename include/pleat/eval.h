@@ -64,7 +64,8 @@ typedef struct {
 
 // Compares two modules of one context. `options` may be NULL. `*verdict` is PLEAT_DIFFERENT if that
 // holds for any function, PLEAT_SAME if that holds for all, and otherwise PLEAT_NO_VERDICT. Gives
-// PLEAT_BAD_ARGUMENT if there is no function to compare.
+// PLEAT_BAD_ARGUMENT if there is no function to compare. `before` may have been read for
+// legalize-reshapes, which has not run on it.
 PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatCheckOptions *options,
                         PleatVerdict *verdict);
 

@@ -62,7 +62,7 @@ typedef struct {
     size_t lines_before; // The lines of that file that come before the text.
     bool borrow_text;    // Do not copy the text: it stays as it is until the context is destroyed.
     // The passes that will run, or NULL. With legalize-reshapes among them, the reader takes the
-    // invalid reshapes which that pass repairs. Until it has, nothing else takes the module.
+    // invalid reshapes which that pass repairs. Until it has, only pleat_check() takes the module.
     const PleatPipeline *pipeline;
 } PleatReadOptions;
 

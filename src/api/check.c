@@ -24,7 +24,8 @@ static void check_pair(void *data) {
     Pair *pair = data;
     Session *session = pair->session;
     Context *ctx = &session->context->ir;
-    const PleatCheckOptions *options = &((const Checking *)session->data)->options;
+    const Checking *checking = session->data;
+    const PleatCheckOptions *options = &checking->options;
     if (function_type(pair->before) != function_type(pair->after)) {
         pair->finding.verdict = VERDICT_DIFFERENT;
         pair->finding.reason = arena_printf(&ctx->scratch, "its type %s became %s",
@@ -35,6 +36,7 @@ static void check_pair(void *data) {
     heap_clear(&session->given);
     Inputs inputs = inputs_new(ctx, &session->given, pair->before, options->run.shapes);
     Search search = session_search(session, pair->before, &inputs, DEFAULT_STEPS);
+    search.request.is_unlegalized = checking->before->state == MODULE_TO_LEGALIZE;
     pair->finding = check_function(&search, pair->after,
                                    options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE);
 }
@@ -109,7 +111,7 @@ PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatChec
         return api_refuse(context, PLEAT_BAD_ARGUMENT, "read both modules into one context");
     if (checking.options.has_tolerance && !(checking.options.tolerance >= 0))
         return api_refuse(context, PLEAT_BAD_ARGUMENT, "the tolerance must be 0 or more");
-    PleatStatus status = api_require_valid(before);
+    PleatStatus status = before->state == MODULE_TO_LEGALIZE ? PLEAT_OK : api_require_valid(before);
     if (status == PLEAT_OK)
         status = api_require_valid(after);
     if (status == PLEAT_OK)

@@ -143,10 +143,16 @@ bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, 
            report("pass '%s' changed what the program computes, which is a fault in pleat", pass);
 }
 
+// BEFORE may be the input of --legalize-reshapes, so it is read as that pass would read it.
 static PleatVerdict check_files(Check *check, PleatContext *context, Input *inputs) {
     PleatVerdict verdict = PLEAT_NO_VERDICT;
-    PleatModule *before = input_read_module(&inputs[0], check->paths[0], context);
-    PleatModule *after = before ? input_read_module(&inputs[1], check->paths[1], context) : NULL;
+    PleatPipeline *legalizing;
+    if (!succeeded(context, pleat_pipeline_create(context, &legalizing)) ||
+        !succeeded(context, pleat_pipeline_parse(legalizing, "legalize-reshapes")))
+        return verdict;
+    PleatModule *before = input_read_module(&inputs[0], check->paths[0], context, legalizing);
+    PleatModule *after =
+        before ? input_read_module(&inputs[1], check->paths[1], context, NULL) : NULL;
     if (!after || !succeeded(context, compare(check, before, after, &verdict)))
         return verdict;
     const size_t *counts = check->counts;

@@ -58,10 +58,11 @@ bool input_open(Input *input, const char *path) {
     return loaded;
 }
 
-PleatModule *input_read_module(Input *input, const char *path, PleatContext *context) {
+PleatModule *input_read_module(Input *input, const char *path, PleatContext *context,
+                               const PleatPipeline *pipeline) {
     if (!input_open(input, path))
         return NULL;
-    PleatReadOptions options = {.name = input->name, .borrow_text = true};
+    PleatReadOptions options = {.name = input->name, .borrow_text = true, .pipeline = pipeline};
     PleatModule *module;
     PleatStatus status = pleat_read(context, input->bytes, input->size, &options, &module);
     return succeeded(context, status) ? module : NULL;

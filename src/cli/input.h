@@ -16,8 +16,10 @@ typedef struct {
 bool input_open(Input *input, const char *path);
 
 // Opens `path` and reads it as a module, or reports why not and returns NULL. The module borrows
-// the text, so close the input after the context is destroyed.
-PleatModule *input_read_module(Input *input, const char *path, PleatContext *context);
+// the text, so close the input after the context is destroyed. `pipeline` is as in
+// PleatReadOptions.
+PleatModule *input_read_module(Input *input, const char *path, PleatContext *context,
+                               const PleatPipeline *pipeline);
 
 void input_close(Input *input);
 

@@ -127,7 +127,7 @@ static bool run_file(Run *run, Input *input, const Argument *arguments, size_t c
     for (size_t i = 0; i < count; i++)
         if (!take_argument(run, &arguments[i]))
             return false;
-    PleatModule *module = input_read_module(input, run->path, run->context);
+    PleatModule *module = input_read_module(input, run->path, run->context, NULL);
     if (!module)
         return false;
     Progress progress;

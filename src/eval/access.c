@@ -106,7 +106,7 @@ void require_memory(Machine *m, const View *view) {
 void require_writable(Machine *m, const View *view) {
     if (view->buffer->owner->constant)
         TRAP(m, "writes to a constant global");
-    view->buffer->owner->written = true;
+    view->buffer->owner->writes++;
 }
 
 View open_destination(Machine *m, const Op *op, uint32_t position) {

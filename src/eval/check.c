@@ -43,6 +43,7 @@ static bool run_trial(Check *check) {
     Finding *finding = &check->finding;
     check->call = search->request;
     check->call.function = check->after;
+    check->call.is_unlegalized = false;
     check->call.noise = search->call.noise;
     if (call_catching(ctx, &check->call, run_after, check)) {
         finding->reason = compare_calls(ctx, &search->call, &check->call, check->tolerance);

@@ -19,12 +19,13 @@ typedef struct {
 // Whether it is memory that the call left alone.
 static inline bool output_is_unwritten(const Output *output) {
     bool is_memory = output->kind == OUTPUT_ARGUMENT || output->kind == OUTPUT_GLOBAL;
-    return is_memory && !output->view.buffer->written;
+    return is_memory && !output->view.buffer->writes;
 }
 
 typedef enum {
     RELATION_NONE,
     RELATION_EQUAL,    // have == want
+    RELATION_LAYOUT,   // The same, for two strides or offsets.
     RELATION_AT_MOST,  // have <= want
     RELATION_WITHIN,   // 0 <= have < want
     RELATION_MULTIPLE, // have is a multiple of want
@@ -68,6 +69,7 @@ typedef struct {
     const View *arguments; // Stay young in the heap. Only those of memrefs are written.
     Noise noise;           // For the data and the functions that the text only declares.
     bool skim;             // Only sizes matter: large ops may leave their results uninitialised.
+    bool is_unlegalized;   // The function may hold collapses that are no views; see mirror.h.
     uint64_t step_limit;
     ProgressFunction *progress; // May be NULL.
     void *user;

@@ -81,7 +81,7 @@ static void run_load_global(Machine *m, const Op *op) {
 static void run_store_global(Machine *m, const Op *op) {
     View value = boxed_value(m, op_operand(op, 0));
     View copy = copy_of(m, &value);
-    copy.buffer->written = true;
+    copy.buffer->writes++;
     set_global(m, named_symbol(m, op), &copy);
 }
 

@@ -35,7 +35,8 @@ typedef struct Buffer {
     uint32_t element_size;
     uint32_t taint_stride; // 1, unless the bytes are those of `owner`.
     uint32_t references;
-    bool deallocated, constant, written;
+    uint64_t writes; // By ops that can reach it as memory.
+    bool deallocated, constant;
     struct Buffer *owner; // This buffer, or the one whose bytes it reads as another type.
     struct Buffer *older; // In Heap.young.
 } Buffer;

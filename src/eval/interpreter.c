@@ -2,6 +2,7 @@
 #include "dialect/func.h"
 #include "eval/access.h"
 #include "eval/datum.h"
+#include "eval/mirror.h"
 
 #include <stdio.h>
 
@@ -40,6 +41,7 @@ void stop_run(Machine *m, StopKind kind, const char *format, ...) {
 static bool holds(Relation relation, int64_t have, int64_t want) {
     switch (relation) {
     case RELATION_EQUAL:
+    case RELATION_LAYOUT:
         return have == want;
     case RELATION_AT_MOST:
         return have <= want;
@@ -122,6 +124,8 @@ static const Op *run_block(Machine *m, const Block *block) {
             *run = find_runner(op);
         const Buffer *mark = m->heap->young;
         (*run)(m, op);
+        if (m->mirrors)
+            sync_mirrors(m);
         heap_sweep(m->heap, mark);
         release_dying(m, op);
     }

@@ -71,14 +71,14 @@ static void conform_layout(Machine *m, View *view, const Type *type) {
             continue;
         if (is_empty || view->sizes[d] == 1)
             view->strides[d] = stated.strides[d];
-        REQUIRE(m, EQUAL, view->strides[d], stated.strides[d],
+        REQUIRE(m, LAYOUT, view->strides[d], stated.strides[d],
                 "gives dim %u the stride %" PRId64 ", but %s says %" PRId64, d, view->strides[d],
                 type_text(m->ctx, type), stated.strides[d]);
     }
     if (stated.offset == DYNAMIC || is_empty)
         return;
     int64_t offset = (int64_t)((uint64_t)view->offset - view->buffer->base);
-    REQUIRE(m, EQUAL, offset, stated.offset, "gives the offset %" PRId64 ", but %s says %" PRId64,
+    REQUIRE(m, LAYOUT, offset, stated.offset, "gives the offset %" PRId64 ", but %s says %" PRId64,
             offset, type_text(m->ctx, type), stated.offset);
 }
 

@@ -14,6 +14,7 @@
 #include <inttypes.h>
 
 typedef struct Machine Machine;
+typedef struct Mirror Mirror;
 
 typedef void RunOp(Machine *m, const Op *op);
 
@@ -64,6 +65,7 @@ struct Machine {
     ARRAY(Datum) stack; // Values on their way to block arguments or results.
     ARRAY(Output) printed;
     HashSet globals;
+    Mirror *mirrors;
     uint32_t depth;              // Of the blocks that are running.
     uint32_t demands;            // How many the running op has made.
     uint64_t next_pause;         // The step at which to look at the limit and to report progress.

@@ -1,5 +1,7 @@
 // The ops of the memref dialect, but for globals.
+#include "dialect/memref.h"
 #include "eval/access.h"
+#include "eval/mirror.h"
 #include "eval/operation.h"
 #include "eval/scf.h"
 #include "ir/affine.h"
@@ -49,7 +51,7 @@ static int64_t merged_stride(Machine *m, const View *source, Span group) {
         if (covered == 1)
             stride = source->strides[d];
         int64_t expected = (int64_t)((uint64_t)stride * covered);
-        REQUIRE(m, EQUAL, source->strides[d], expected,
+        REQUIRE(m, LAYOUT, source->strides[d], expected,
                 "merges dims that are not contiguous: dim %u has the stride %" PRId64
                 ", not %" PRId64,
                 d, source->strides[d], expected);
@@ -63,8 +65,12 @@ static void run_collapse_shape(Machine *m, const Op *op) {
     int64_t sizes[MAX_RANK];
     collapsed_sizes(m, op, sizes);
     View result = view_dense(source->buffer, source->offset, sizes, op_result(op, 0)->type->rank);
-    for (uint32_t g = 0; g < result.rank && view_count(source); g++)
-        result.strides[g] = merged_stride(m, source, reshape_group(op, g));
+    if (m->call->is_unlegalized && collapse_needs_copy(op)) {
+        result = mirror_new(m, op, sizes);
+    } else {
+        for (uint32_t g = 0; g < result.rank && view_count(source); g++)
+            result.strides[g] = merged_stride(m, source, reshape_group(op, g));
+    }
     set_result(m, op, &result);
 }
 

@@ -126,7 +126,8 @@ static bool make_move(Walk *walk, const Tactic *tactic, uint32_t knob, uint32_t 
                       Demand demand) {
     KnobKind kind = walk->inputs->kinds.items[knob];
     int64_t *turned = &walk->inputs->knobs.items[knob];
-    if ((kind == KNOB_RANGE) != (tactic->turn == TURN_RANGE))
+    if ((kind == KNOB_RANGE) != (tactic->turn == TURN_RANGE) ||
+        (kind == KNOB_GAP && demand.relation != RELATION_LAYOUT))
         return false;
     if (kind == KNOB_RANGE) {
         Range old = {turned[KNOB_LOW], turned[KNOB_HIGH]};
