@@ -46,6 +46,7 @@ Search session_search(Session *session, Op *function, Inputs *inputs, uint64_t d
     return (Search){.inputs = inputs,
                     .reference = session->reference,
                     .engine = session->reference,
+                    .after_engine = session->reference,
                     .request = request,
                     .seed = options->seed};
 }

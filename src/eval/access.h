@@ -81,6 +81,9 @@ Span reshape_group(const Op *op, uint32_t g);
 void collapsed_sizes(Machine *m, const Op *op, int64_t *sizes);
 void expanded_sizes(Machine *m, const Op *op, int64_t *sizes);
 
+// The sizes of the result of a tensor.pad, and where its source starts in that.
+void padded_sizes(Machine *m, const Op *op, int64_t *low, int64_t *sizes);
+
 // Reads the shape operand of a tensor.reshape or memref.reshape, which must fit the source, and
 // returns the rank.
 uint32_t shape_operand(Machine *m, const Op *op, int64_t *sizes);

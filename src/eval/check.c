@@ -28,7 +28,7 @@ static void run_after(void *data) {
     const Search *search = check->search;
     check->call.arguments =
         inputs_make(search->inputs, check->call.heap, false, search->call.arguments);
-    search->engine->run(search->engine, &check->call);
+    search->after_engine->run(search->after_engine, &check->call);
 }
 
 static void note_failure(Check *check, const Failure *failure) {

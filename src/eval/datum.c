@@ -3,8 +3,13 @@
 
 #include "eval/access.h"
 #include "eval/layout.h"
+#include "eval/recorder.h"
 
 int64_t decisive_integer(Machine *m, const Type *type, Element element) {
+    if (element.taint & TAINT_PENDING) {
+        Recorder *recorder = pending_buffer(element)->recorder;
+        element = recorder->reveal(recorder, element);
+    }
     if ((element.taint & TAINT_UNDEFINED) && !m->call->skim) {
         TRAP(m, "needs the value of an index, size or condition that is %s",
              element_text(type, element).text);
@@ -47,7 +52,7 @@ static bool is_final_use(const Machine *m, const Use *use) {
 View writable_operand(Machine *m, const Op *op, uint32_t position) {
     const View *view = view_operand(m, op, position);
     if (is_final_use(m, &op_uses(op)[position]) && view->buffer->references == 1 &&
-        view_is_dense(view))
+        view_is_dense(view) && !m->heap->recorder)
         return *view;
     return copy_of(m, view);
 }

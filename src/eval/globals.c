@@ -67,7 +67,10 @@ static Global *set_global(Machine *m, const Op *definition, const View *view) {
 static const View *global_view(Machine *m, const Op *definition) {
     const Global *global = known_global(m, definition);
     if (!global) {
+        Recorder *recorder = m->heap->recorder; // An initial value is known.
+        m->heap->recorder = NULL;
         View view = initial_view(m, definition);
+        m->heap->recorder = recorder;
         view.buffer->constant = definition->kind == OP_MEMREF_GLOBAL && !is_variable(definition);
         global = set_global(m, definition, &view);
     }

@@ -1,5 +1,6 @@
 #include "eval/heap.h"
 
+#include "eval/recorder.h"
 #include "ir/dense.h"
 
 enum { HEAP_LIMIT_GIB = 16, SMALLEST_BLOCK = 64, CLASS_BITS = 2 };
@@ -50,13 +51,13 @@ static Buffer *add_young(Heap *heap, Buffer *buffer) {
 }
 
 static size_t block_size(size_t element_size, int64_t count) {
-    return sizeof(Buffer) + (element_size + sizeof(Taint)) * (size_t)count;
+    return sizeof(Buffer) + CACHE_LINE + (element_size + sizeof(Taint)) * (size_t)count;
 }
 
-Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
+Buffer *buffer_new_known(Heap *heap, const Type *element, int64_t count) {
     size_t size = dense_element_size(element);
     Buffer *buffer = heap_alloc(heap, block_size(size, count));
-    uint8_t *bytes = (uint8_t *)(buffer + 1);
+    uint8_t *bytes = cache_aligned(buffer + 1);
     *buffer = (Buffer){.element = element,
                        .bytes = memset(bytes, 0, size * count),
                        .taints = memset(bytes + size * count, TAINT_UNINITIALISED, count),
@@ -65,6 +66,28 @@ Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
                        .taint_stride = 1,
                        .owner = buffer};
     return add_young(heap, buffer);
+}
+
+// The recorder holds on to the buffer, so it is never freed.
+Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
+    if (!heap->recorder)
+        return buffer_new_known(heap, element, count);
+    Buffer *buffer = heap_alloc(heap, sizeof *buffer);
+    *buffer = (Buffer){.element = element,
+                       .count = count,
+                       .element_size = (uint32_t)dense_element_size(element),
+                       .taint_stride = 1,
+                       .owner = buffer};
+    heap->recorder->adopt(heap->recorder, add_young(heap, buffer));
+    return buffer;
+}
+
+Element buffer_read_recorded(const Buffer *buffer, int64_t at) {
+    return buffer->recorder->read(buffer->recorder, buffer, at);
+}
+
+void buffer_write_recorded(Buffer *buffer, int64_t at, Element element) {
+    buffer->recorder->write(buffer->recorder, buffer, at, element);
 }
 
 // An element keeps its taint at its first byte.

@@ -90,7 +90,7 @@ void pause_run(Machine *m, uint64_t steps) {
         call->steps + steps + (left < STEPS_BETWEEN_PAUSES ? left : STEPS_BETWEEN_PAUSES);
 }
 
-static RunOp *find_runner(const Op *op) {
+RunOp *find_runner(const Op *op) {
     for (size_t i = 0; i < LENGTH_OF(runner_lists); i++)
         for (const OpRunner *runner = runner_lists[i]; runner->run; runner++)
             if (runner->kind == op->kind)
@@ -201,14 +201,17 @@ static void collect_outputs(Machine *m, const Type *signature) {
         ARRAY_PUSH(&m->heap->arena, m->call->outputs, *printed);
 }
 
+void run_whole_call(Machine *m) {
+    const Type *signature = function_type(m->call->function);
+    for (uint32_t i = 0; i < signature->input_count; i++)
+        push_view(m, &m->call->arguments[i]);
+    run_function(m, m->call->function);
+    collect_outputs(m, signature);
+}
+
 static void run_call(Engine *engine, Call *call) {
     Interpreter *interpreter = (Interpreter *)engine;
-    Machine machine = {interpreter, interpreter->ctx, call->heap, .call = call};
-    const Type *signature = function_type(call->function);
-    for (uint32_t i = 0; i < signature->input_count; i++)
-        push_view(&machine, &call->arguments[i]);
-    run_function(&machine, call->function);
-    collect_outputs(&machine, signature);
+    run_whole_call(&(Machine){interpreter, interpreter->ctx, call->heap, .call = call});
 }
 
 Engine *reference_engine(Context *ctx, Arena *arena) {

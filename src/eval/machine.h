@@ -5,6 +5,7 @@
 #ifndef PLEAT_EVAL_MACHINE_H
 #define PLEAT_EVAL_MACHINE_H
 
+#include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "eval/engine.h"
 #include "eval/number.h"
@@ -184,6 +185,12 @@ const Op *run_region(Machine *m, const Region *region);
 // Pops the arguments of a function with a body, runs it, and pushes its results.
 void run_function(Machine *m, Op *function);
 
+// Runs the function of the machine's call on its arguments, and collects the outputs.
+void run_whole_call(Machine *m);
+
+// How the reference engine runs ops of this kind.
+RunOp *find_runner(const Op *op);
+
 // Room for what an op works out once and keeps, NULL at first. It belongs in interpreter->arena.
 static inline void **op_memo(const Machine *m, const Op *op) {
     return &m->frame->routine->ops[op->id].memo;
@@ -199,6 +206,9 @@ void run_scalar_op(Machine *m, const Op *op);
 
 void run_constant(Machine *m, const Op *op);
 void run_structured_op(Machine *m, const Op *op);
+
+// The extents of a structured op's loops. Traps unless its operands agree on them.
+void find_extents(Machine *m, const LinalgView *linalg, const View *operands, int64_t *extents);
 
 // The elements of a constant of this type.
 View constant_view(Machine *m, const Attr *value, const Type *type);

@@ -3,6 +3,7 @@
 
 #include "eval/access.h"
 #include "eval/layout.h"
+#include "eval/recorder.h"
 #include "ir/dense.h"
 #include "ir/describe.h"
 #include "ir/float.h"
@@ -28,6 +29,7 @@ static bool only_moves(unsigned kind) {
 static void classify(Operation *operation, unsigned kind, const Type *result) {
     operation->rounding = only_moves(kind) ? 0 : rounding_taint(type_scalar(result));
     operation->kind = kind;
+    operation->result_type = type_scalar(result);
     operation->divides = scalar_is_division(kind);
 }
 
@@ -36,6 +38,8 @@ bool operation_of_op(const Op *op, Operation *operation) {
         return false;
     operation->operand_count = op->operand_count;
     operation->result_count = op->result_count;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        operation->operand_types[i] = type_scalar(op_operand(op, i)->type);
     classify(operation, op->kind, op_result(op, 0)->type);
     return true;
 }
@@ -45,6 +49,8 @@ Operation operation_of_kind(Machine *m, OpKind kind, uint32_t operand_count, con
     Operation operation = {
         scalar_of_kind(kind, storable_element(m, operand), storable_element(m, result)),
         .operand_count = operand_count, .result_count = 1};
+    for (uint32_t i = 0; i < operand_count; i++)
+        operation.operand_types[i] = type_scalar(operand);
     classify(&operation, kind, result);
     return operation;
 }
@@ -69,6 +75,10 @@ void operate(Machine *m, const Operation *operation, const Element *operands, El
     for (uint32_t i = 0; i < operation->operand_count; i++) {
         in[i] = operands[i].scalar;
         taint |= operands[i].taint;
+    }
+    if (taint & TAINT_PENDING) {
+        *results = m->heap->recorder->operate(m->heap->recorder, operation, operands);
+        return;
     }
     if (operation->kind == OP_ARITH_SELECT)
         taint = operands[0].taint | operands[operands[0].scalar.bits ? 1 : 2].taint;

@@ -7,6 +7,7 @@
 typedef struct {
     ScalarOp scalar;
     OpKind kind;
+    const Type *operand_types[MAX_SCALAR_OPERANDS], *result_type; // Of elements.
     uint32_t operand_count, result_count;
     Taint rounding; // What it adds to the taints of its operands.
     bool divides;
@@ -34,6 +35,9 @@ void map_elements(Machine *m, const Op *op, const Operation *operation);
 
 // What an op that can reduce leaves unchanged.
 Element operation_identity(const Operation *operation);
+
+// The op that the `kind` of a vector op names, on the elements of its result.
+Operation vector_combiner(Machine *m, const Op *op);
 
 // The op that a value of arith's AtomicRMWKind names. For `assign` its kind is OP_UNREGISTERED, and
 // it cannot run.

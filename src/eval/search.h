@@ -18,9 +18,10 @@ typedef struct {
 
 typedef struct {
     Inputs *inputs;
-    Engine *reference; // Skims, to find sizes.
-    Engine *engine;    // Runs in full.
-    Call request;      // All but the arguments and the noise.
+    Engine *reference;    // Skims, to find sizes.
+    Engine *engine;       // Runs in full.
+    Engine *after_engine; // Runs the function that a check holds against this one.
+    Call request;         // All but the arguments and the noise.
     uint64_t seed;
 
     Call call;       // The last one, whose outputs are in the heap if it ended.

@@ -30,30 +30,30 @@ static const Kernel *find_kernel(Machine *m, const Op *op) {
 }
 
 // Each dim of an operand that one loop indexes gives that loop its extent.
-static void find_extents(Machine *m, Nest *nest) {
+void find_extents(Machine *m, const LinalgView *linalg, const View *operands, int64_t *extents) {
     uint32_t givers[MAX_RANK];
     DimSet found = 0;
-    for (uint32_t i = 0; i < nest->operand_count; i++) {
-        const Attr *map = nest->linalg->maps[i];
-        if (map->count != nest->operands[i].rank || map->symbol_count)
+    for (uint32_t i = 0; i < linalg->input_count + linalg->init_count; i++) {
+        const Attr *map = linalg->maps[i];
+        if (map->count != operands[i].rank || map->symbol_count)
             UNSUPPORTED(m, "operand %u is a vector, or its map has symbols", i);
         for (uint32_t d = 0; d < map->count; d++) {
             if (map->results[d]->kind != AFFINE_DIM)
                 continue;
             uint32_t loop = map->results[d]->value;
-            int64_t size = nest->operands[i].sizes[d];
+            int64_t size = operands[i].sizes[d];
             if (!has_dim(found, loop)) {
                 found |= dim_bit(loop);
                 givers[loop] = i;
-                nest->extents[loop] = size;
+                extents[loop] = size;
             }
-            REQUIRE(m, EQUAL, size, nest->extents[loop],
+            REQUIRE(m, EQUAL, size, extents[loop],
                     "has loop d%u run to %" PRId64 " in operand %u, but to %" PRId64
                     " in operand %u",
-                    loop, nest->extents[loop], givers[loop], size, i);
+                    loop, extents[loop], givers[loop], size, i);
         }
     }
-    if (found != all_dims(nest->linalg->loop_count))
+    if (found != all_dims(linalg->loop_count))
         UNSUPPORTED(m, "no operand gives one of its loops an extent");
 }
 
@@ -161,7 +161,7 @@ void run_structured_op(Machine *m, const Op *op) {
                  .operands = heap_alloc(m->heap, op->operand_count * sizeof(View))};
     for (uint32_t i = 0; i < nest.operand_count; i++)
         nest.operands[i] = boxed_value(m, op_operand(op, i));
-    find_extents(m, &nest);
+    find_extents(m, nest.linalg, nest.operands, nest.extents);
     int64_t points = count_elements(nest.extents, nest.linalg->loop_count);
     for (uint32_t i = nest.linalg->input_count; i < nest.operand_count; i++) {
         View *init = &nest.operands[i];

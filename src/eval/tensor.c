@@ -73,11 +73,9 @@ static bool is_inside(const View *source, const int64_t *low, const int64_t *ind
     return true;
 }
 
-static void run_pad(Machine *m, const Op *op) {
+void padded_sizes(Machine *m, const Op *op, int64_t *low, int64_t *sizes) {
     const View *source = view_operand(m, op, 0);
-    int64_t low[MAX_RANK];
     int64_t high[MAX_RANK];
-    int64_t sizes[MAX_RANK];
     uint32_t next = mixed_operands(m, op, op_attr(op, STR("static_low")), 1, low);
     mixed_operands(m, op, op_attr(op, STR("static_high")), next, high);
     for (uint32_t d = 0; d < source->rank; d++) {
@@ -85,6 +83,13 @@ static void run_pad(Machine *m, const Op *op) {
         REQUIRE(m, AT_MOST, 0, least, "pads dim %u by the negative amount %" PRId64, d, least);
         sizes[d] = checked_sum(m, checked_sum(m, low[d], high[d]), source->sizes[d]);
     }
+}
+
+static void run_pad(Machine *m, const Op *op) {
+    const View *source = view_operand(m, op, 0);
+    int64_t low[MAX_RANK];
+    int64_t sizes[MAX_RANK];
+    padded_sizes(m, op, low, sizes);
     View result = new_view(m, op_result(op, 0)->type, sizes, source->rank);
     if (!may_skip(m, result.buffer->count)) {
         FOR_INDICES (at, sizes, source->rank)

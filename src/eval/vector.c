@@ -124,7 +124,9 @@ static void run_shuffle(Machine *m, const Op *op) {
     View first = with_a_dim(view_operand(m, op, 0));
     View second = with_a_dim(view_operand(m, op, 1));
     View result = new_static_view(m, op_result(op, 0)->type);
-    memset(result.buffer->taints, TAINT_POISON, result.buffer->count);
+    View poison =
+        new_splat(m, op_result(op, 0)->type, (Element){.taint = TAINT_POISON}, result.sizes);
+    view_copy(&result, &poison);
     for (uint32_t i = 0; i < mask->count; i++) {
         int64_t index = mask->integers[i];
         if (index < 0)

@@ -24,7 +24,7 @@ static Operation combining(Machine *m, int64_t kind, const Type *type) {
     return operation_of_kind(m, op, 2, type, type);
 }
 
-static Operation combiner_of(Machine *m, const Op *op) {
+Operation vector_combiner(Machine *m, const Op *op) {
     const Attr *kind = op_attr(op, STR("kind"));
     return combining(m, kind ? kind->integer : COMBINE_ADD, type_scalar(op_result(op, 0)->type));
 }
@@ -41,7 +41,7 @@ static View accumulator(Machine *m, const Op *op, uint32_t position) {
 
 static void run_reduction(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
-    Operation combiner = combiner_of(m, op);
+    Operation combiner = vector_combiner(m, op);
     bool has_sum = op->operand_count > 1;
     Element sum = has_sum ? element_operand(m, op, 1) : operation_identity(&combiner);
     charge_elements(m, view_count(source));
@@ -58,7 +58,7 @@ static void run_reduction(Machine *m, const Op *op) {
 static void run_multi_reduction(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
     const Attr *dims = op_attr(op, STR("reduction_dims"));
-    Operation combiner = combiner_of(m, op);
+    Operation combiner = vector_combiner(m, op);
     View result = accumulator(m, op, 1);
     DimSet reduced = 0;
     for (uint32_t i = 0; i < dims->count; i++)
@@ -100,7 +100,7 @@ static void run_contract(Machine *m, const Op *op) {
     const Attr *const *maps = op_attr(op, STR("indexing_maps"))->items;
     View result = accumulator(m, op, 2);
     const Type *type = result.buffer->element;
-    Operation combiner = combiner_of(m, op);
+    Operation combiner = vector_combiner(m, op);
     Operation multiply = combining(m, COMBINE_MUL, type);
     int64_t extents[MAX_RANK] = {0};
     View left = over_loops(view_operand(m, op, 0), maps[0], extents);
@@ -124,7 +124,7 @@ static void run_outerproduct(Machine *m, const Op *op) {
     bool accumulates = op->operand_count > 2;
     View result = accumulates ? accumulator(m, op, 2) : new_static_view(m, op_result(op, 0)->type);
     Operation multiply = combining(m, COMBINE_MUL, result.buffer->element);
-    Operation combiner = accumulates ? combiner_of(m, op) : multiply;
+    Operation combiner = accumulates ? vector_combiner(m, op) : multiply;
     FOR_INDICES (at, result.sizes, result.rank) {
         Element product = operate_on(m, &multiply, view_read(left, at.indices),
                                      view_read(&right, at.indices + 1));
@@ -142,7 +142,7 @@ static void run_scan(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
     uint32_t dim = op_attr(op, STR("reduction_dim"))->integer;
     bool is_inclusive = op_attr(op, STR("inclusive"))->integer;
-    Operation combiner = combiner_of(m, op);
+    Operation combiner = vector_combiner(m, op);
     View result = copy_of(m, source);
     View line = result;
     view_drop(&line, dim_bit(dim));

@@ -1,5 +1,7 @@
 #include "eval/view.h"
 
+#include "eval/recorder.h"
+
 #include <stdlib.h>
 
 int64_t count_elements(const int64_t *sizes, uint32_t rank) {
@@ -45,7 +47,9 @@ View view_of_bytes(Heap *heap, const Type *element, const int64_t *sizes, uint32
 
 View view_splat(Heap *heap, const Type *type, Element element, const int64_t *sizes,
                 uint32_t rank) {
-    View view = view_dense(buffer_new(heap, type, 1), 0, sizes, rank);
+    bool is_pending = element.taint & TAINT_PENDING;
+    View view =
+        view_dense((is_pending ? buffer_new : buffer_new_known)(heap, type, 1), 0, sizes, rank);
     buffer_write(view.buffer, 0, element);
     memset(view.strides, 0, rank * sizeof *view.strides);
     return view;
@@ -134,6 +138,10 @@ void view_copy(const View *to, const View *from) {
     int64_t count = view_count(to);
     if (count == 0)
         return;
+    if (to->buffer->recorder) {
+        to->buffer->recorder->copy(to->buffer->recorder, to, from);
+        return;
+    }
     if (view_is_dense(to) && view_is_dense(from)) {
         copy_run((Run){to->buffer, to->offset, 1}, (Run){from->buffer, from->offset, 1}, count);
         return;
@@ -150,7 +158,8 @@ void view_copy(const View *to, const View *from) {
 View view_clone(Heap *heap, const View *view) {
     View copy = view_new(heap, view->buffer->element, view->sizes, view->rank);
     const Buffer *source = view->buffer;
-    bool is_blank = source->count == 1 && source->taints[0] == TAINT_UNINITIALISED;
+    bool is_blank =
+        !heap->recorder && source->count == 1 && source->taints[0] == TAINT_UNINITIALISED;
     if (!is_blank)
         view_copy(&copy, view);
     return copy;
