@@ -35,8 +35,18 @@ static bool rounds_as_targets_choose(const Op *op, const ScalarOp *scalar, Scala
                float_to_double(scalar->operands[0].format, in.bits);
 }
 
+// These only touch the sign bit, even of a NaN. But the small formats are computed as doubles,
+// which keep just one NaN of each sign.
+static bool loses_payload(const Op *op, const ScalarOp *scalar, Scalar in) {
+    FloatFormat format = scalar->result.format;
+    return (op->kind == OP_ARITH_NEGF || op->kind == OP_MATH_ABSF ||
+            op->kind == OP_MATH_COPYSIGN) &&
+           float_from_double(format, float_to_double(format, in.bits)) != in.bits;
+}
+
 static bool compute(const Op *op, const ScalarOp *scalar, const Scalar *operands, Scalar *results) {
     return scalar_run(scalar, operands, results) == SCALAR_DEFINED &&
+           !loses_payload(op, scalar, operands[0]) &&
            !rounds_as_targets_choose(op, scalar, operands[0], results[0]) &&
            (!op_is_of_dialect(op, &index_dialect) ||
             holds_for_narrow_indices(op, *scalar, operands, results[0]));
