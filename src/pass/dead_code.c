@@ -98,8 +98,9 @@ static void drop_empty_else(Op *op) {
         *other = (Region){.owner = op};
 }
 
-static void clean_regions(Context *ctx, Op *op);
+static void clean_regions(Context *ctx, Op *op, bool deep);
 
+// Unless `deep`, it enters only the ops that lose a result.
 static void clean_block(Context *ctx, Block *block, DeadCode what, bool deep) {
     FOR_OPS_REVERSED (op, block) {
         if (op_is_unused(op) && op_is_removable(op)) {
@@ -110,22 +111,22 @@ static void clean_block(Context *ctx, Block *block, DeadCode what, bool deep) {
             continue;
         Op *live = is_loop(op) || is_conditional(op) ? drop_unneeded_results(ctx, op) : op;
         if (deep || live != op)
-            clean_regions(ctx, live);
+            clean_regions(ctx, live, deep);
         if (live->kind == OP_SCF_IF || live->kind == OP_AFFINE_IF)
             drop_empty_else(live);
     }
 }
 
-static void clean_regions(Context *ctx, Op *op) {
+static void clean_regions(Context *ctx, Op *op, bool deep) {
     for (uint32_t i = 0; i < op->region_count; i++) {
         Region *region = op_region(op, i);
         ARRAY(Block *) later = {0};
         for (Block *block = region->first ? region->first->next : NULL; block; block = block->next)
             ARRAY_PUSH(&ctx->scratch, later, block);
         while (later.count)
-            clean_block(ctx, ARRAY_POP(later), DEAD_OPS_AND_RESULTS, true);
+            clean_block(ctx, ARRAY_POP(later), DEAD_OPS_AND_RESULTS, deep);
         if (region->first)
-            clean_block(ctx, region->first, DEAD_OPS_AND_RESULTS, true);
+            clean_block(ctx, region->first, DEAD_OPS_AND_RESULTS, deep);
     }
 }
 
@@ -134,5 +135,5 @@ void remove_dead_code_in_block(Context *ctx, Block *block, DeadCode what) {
 }
 
 void remove_dead_code(Context *ctx, Op *function) {
-    clean_regions(ctx, function);
+    clean_regions(ctx, function, true);
 }

@@ -5,29 +5,32 @@ static inline uint64_t hash_operand(const Value *value, const Block *body) {
     return body && value_block(value) == body ? value->position : (uintptr_t)value;
 }
 
-static inline uint64_t hash_without_regions(uint64_t hash, const Op *op, const Block *body) {
-    hash = hash_word(hash, op->kind ^ (uintptr_t)op->attrs);
-    for (uint32_t i = 0; i < op->prop_count; i++)
-        hash = hash_pointer(hash, op_props(op)[i]);
-    if (op->result_count)
-        hash = hash_pointer(hash, op->results[0].type);
-    if (op_has(op, TRAIT_COMMUTATIVE))
-        return hash_word(hash, hash_word(0, hash_operand(op_operand(op, 0), body)) +
-                                   hash_word(0, hash_operand(op_operand(op, 1), body)));
+static inline uint64_t hash_operands(uint64_t hash, const Op *op, const Block *body) {
+    const Use *uses = op_uses(op);
+    if (op_has(op, TRAIT_COMMUTATIVE)) {
+        uint64_t left = hash_operand(uses[0].value, body);
+        uint64_t right = hash_operand(uses[1].value, body);
+        return hash_word(hash_word(hash, left + right), left * right);
+    }
     for (uint32_t i = 0; i < op->operand_count; i++)
-        hash = hash_word(hash, hash_operand(op_operand(op, i), body));
+        hash = hash_word(hash, hash_operand(uses[i].value, body));
     return hash;
 }
 
 // It goes one level into regions: enough to tell kernels apart, and each op is hashed only twice.
 uint64_t op_hash(const Op *op) {
-    uint64_t hash = hash_without_regions(0, op, NULL);
+    uint64_t hash = hash_operands(op->kind ^ (uintptr_t)op->attrs, op, NULL);
+    const Attr **props = op_props(op);
+    for (uint32_t i = 0; i < op->prop_count; i++)
+        hash = hash_pointer(hash, props[i]);
     for (uint32_t i = 0; i < op->region_count; i++) {
         const Block *body = op_region(op, i)->first;
-        for (const Op *inner = body ? body->first : NULL; inner; inner = inner->next)
-            hash = hash_without_regions(hash, inner, body);
+        for (const Op *inner = body ? body->first : NULL; inner; inner = inner->next) {
+            uintptr_t first_prop = inner->prop_count ? (uintptr_t)op_props(inner)[0] : 0;
+            hash = hash_operands(hash_word(hash, inner->kind ^ first_prop), inner, body);
+        }
     }
-    return hash;
+    return hash_pointer(hash, op->result_count ? op->results[0].type : NULL);
 }
 
 static bool same_value(const Numbering *numbering, const Value *a, const Value *b) {

@@ -6,8 +6,9 @@
 //
 // Why it ends: each fold removes an op, looks past one to an earlier value, or takes an op one way
 // toward a normal form (constants on the right, static sizes, a smaller map), and none undoes
-// another. The folds come from many dialects, so the sweep also rations them in proportion to the
-// size of the function. Running out would leave valid IR that is less simple.
+// another. A fold of an op with regions has them swept again, and the folds come from many
+// dialects, so the sweep also stops folding after a number of visits in proportion to the size of
+// the function. That would leave valid IR that is less simple.
 #include "dialect/ops.h"
 #include "pass/branches.h"
 #include "pass/dead_code.h"
@@ -16,7 +17,7 @@
 #include "pass/passes.h"
 #include "pass/size_folds.h"
 
-enum { FOLDS_PER_VALUE_OR_OP = 32 };
+enum { VISITS_PER_VALUE_OR_OP = 32 };
 
 // Joined blocks can make more branches constant. Each round that joins some is followed by another.
 enum { MAX_BRANCH_ROUNDS = 4 };
@@ -27,7 +28,8 @@ typedef struct {
     bool merges;  // Equal ops. Folding always merges constants.
     Numbering numbering;
     ARRAY(const Block *) settled_in; // By op: where it was when the sweep was done with it.
-    uint64_t folds_left;
+    int64_t visits_left;
+    uint64_t fold_count;
     uint64_t writes; // Names the run of ops, in one block, in which nothing has changed memory.
     Block *entry;
     Op *first_old_constant; // The foremost at the top that the function had from the start.
@@ -84,11 +86,17 @@ static bool is_followed(const Op *op) {
     return next && (next->next || next->successor_count || next->region_count);
 }
 
+// The usual body of a kernel: one op, which takes an argument and so equals none outside.
+static bool stands_alone(const Op *op) {
+    return !op->previous && !is_followed(op) && op->operand_count &&
+           value_block(op_operand(op, 0)) == op->block;
+}
+
 // Returns whether an equal op has replaced this one.
 static bool merge(Sweep *sweep, Op *op, Effects effects) {
     if ((effects & EFFECT_ANY) && op_only_asserts(op))
         effects = EFFECT_NONE;
-    if (!op->result_count || (effects & ~EFFECT_READ))
+    if (!op->result_count || (effects & ~EFFECT_READ) || stands_alone(op))
         return false;
     // Mixing a word into a hash is one to one, so ops that are equal but for this never meet.
     uint64_t hash = op_hash(op);
@@ -106,13 +114,21 @@ static bool merge(Sweep *sweep, Op *op, Effects effects) {
     return equal != NULL;
 }
 
+// Most ops are the float arithmetic in kernels, which says nothing about sizes.
+static bool concerns_sizes(const Op *op) {
+    bool is_arithmetic = op->kind == OP_LINALG_YIELD ||
+                         (op_has(op, TRAIT_ELEMENTWISE) && op->results[0].type->kind == TYPE_FLOAT);
+    return !is_arithmetic || !op_has(op->block->region->owner, TRAIT_STRUCTURED);
+}
+
 static bool fold(Sweep *sweep, Op *op) {
-    if (!sweep->sizes || !sweep->folds_left)
+    if (!sweep->sizes || sweep->visits_left < 0)
         return false;
     Builder builder = builder_before(sweep->ctx, op);
     bool (*hook)(Builder *, Op *) = op->info->def->fold;
-    bool changed = (hook && hook(&builder, op)) || fold_with_sizes(sweep->sizes, &builder, op);
-    sweep->folds_left -= changed;
+    bool changed = (hook && hook(&builder, op)) ||
+                   (concerns_sizes(op) && fold_with_sizes(sweep->sizes, &builder, op));
+    sweep->fold_count += changed;
     return changed;
 }
 
@@ -156,9 +172,9 @@ static Op *sweep_op(Sweep *sweep, Op *op, Effects *all) {
         return resume_after_fold(sweep, block, op);
     Effects effects = op_own_effects(op);
     if (op->region_count) {
-        uint64_t folds_left = sweep->folds_left;
+        uint64_t folds_before = sweep->fold_count;
         effects = sweep_regions(sweep, op);
-        if ((folds_left != sweep->folds_left || !op_has(op, TRAIT_STRUCTURED)) && fold(sweep, op))
+        if ((folds_before != sweep->fold_count || !op_has(op, TRAIT_STRUCTURED)) && fold(sweep, op))
             return resume_after_fold(sweep, block, op);
     }
     *all |= effects;
@@ -167,7 +183,8 @@ static Op *sweep_op(Sweep *sweep, Op *op, Effects *all) {
         return next;
     if (sweep->sizes) {
         settle(sweep, op);
-        sizes_visit(sweep->sizes, op);
+        if (concerns_sizes(op))
+            sizes_visit(sweep->sizes, op);
     }
     return next;
 }
@@ -179,7 +196,7 @@ static Effects enter_block(Sweep *sweep, Block *block) {
     Effects effects = EFFECT_NONE;
     uint64_t outer_writes = sweep->writes;
     sweep->writes = (uint64_t)block->id << 32;
-    for (Op *op = block->first; op;)
+    for (Op *op = block->first; op; sweep->visits_left--)
         op = sweep_op(sweep, op, &effects);
     sweep->writes = outer_writes;
     return effects;
@@ -236,8 +253,8 @@ static void sweep_function(Context *ctx, Op *function, bool folds, bool merges) 
                    .sizes = folds ? sizes_new(ctx) : NULL,
                    .merges = merges,
                    .numbering = {.ctx = ctx},
-                   .folds_left =
-                       ((uint64_t)ctx->op_count + ctx->value_count) * FOLDS_PER_VALUE_OR_OP,
+                   .visits_left =
+                       ((int64_t)ctx->op_count + ctx->value_count) * VISITS_PER_VALUE_OR_OP,
                    .entry = op_body(function),
                    .old_op_count = ctx->op_count};
     if (folds)
