@@ -39,7 +39,9 @@ def generic(f, loops, inputs, inits, body, reduced=()):
     inputs, inits = [value for value, _ in inputs], [value for value, _ in inits]
     tensors = [init for init in inits if init.kind == "tensor"]
     attributes = f"{{indexing_maps = [{maps}], iterator_types = [{kinds}]}}"
-    results = f.define_all(tensors, f"linalg.generic {attributes} {operands_text(inputs, inits)} {{")
+    results = f.define_all(
+        tensors, f"linalg.generic {attributes} {operands_text(inputs, inits)} {{"
+    )
     with f.region(f"}} -> ({types(tensors)})" if tensors else "}"):
         arguments, header = block_arguments(f, inputs + inits)
         f.line(f"^bb0{header}:")
@@ -244,7 +246,10 @@ def contraction(f):
     shapes = [[sizes[letter] for letter in word] for word in letters]
     if op.endswith("matmul") and f.chance(0.25) and not side:
         order = "bmnk"[len(sizes) == 3 :]
-        letters[1], shapes[1] = letters[1].replace("kn", "nk"), [*shapes[1][:-2], *shapes[1][:-3:-1]]
+        letters[1], shapes[1] = (
+            letters[1].replace("kn", "nk"),
+            [*shapes[1][:-2], *shapes[1][:-3:-1]],
+        )
         maps = (affine_map(len(order), map(order.index, word)) for word in letters)
         op += f" indexing_maps = [{listed(maps)}]"
     other = operand(f, shapes[not side], source.element)

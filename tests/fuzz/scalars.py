@@ -23,8 +23,10 @@ def multiply(f, left, right):
 
 
 def unary(f, value):
-    ops = ["arith.negf", "math.absf", "math.tanh", "math.sin"] if is_float(value.element) else []
-    return f.define(value, f"{f.rng.choice(ops or ['math.absi'])} {value.name} : {value.type}")
+    if not is_float(value.element):
+        return multiply(f, value, value)
+    op = f.rng.choice(["arith.negf", "math.absf", "math.tanh", "math.sin"])
+    return f.define(value, f"{op} {value.name} : {value.type}")
 
 
 def greater(f, left, right):

@@ -69,7 +69,9 @@ def split_wrongly(f, value, source, sizes, pair):
     order = list(range(value.rank))
     order[pair[0]], order[pair[1]] = pair[1], pair[0]
     wrong = value.select(order)
-    source = source.replace(f"shape [{listed(sizes)}]", f"shape [{listed(sizes[d] for d in order)}]")
+    source = source.replace(
+        f"shape [{listed(sizes)}]", f"shape [{listed(sizes[d] for d in order)}]"
+    )
     split = f.emit(f"tensor.expand_shape {source} into {wrong.type}")
     init = f.emit(f"tensor.empty({listed(s for s in sizes if isinstance(s, str))}) : {value.type}")
     operands = f"ins({split} : {wrong.type}) outs({init} : {value.type})"

@@ -35,7 +35,9 @@ def cast_to(f, value, shape):
 
 def operand(f, dims, element):
     like = vector(dims, element)
-    fitting = [v for v in f.values if (v.element, product(v.shape)) == (element, product(like.shape))]
+    fitting = [
+        v for v in f.values if (v.element, product(v.shape)) == (element, product(like.shape))
+    ]
     if fitting and f.chance(0.6):
         return cast_to(f, f.use(f.rng.choice(fitting)), like.shape)
     return f.dense(like, f.chance(0.3)) if f.chance(0.3) else f.argument(like)
@@ -99,7 +101,9 @@ def move_row(f):
     """Extracts a row or an element, and mostly inserts it elsewhere."""
     value = f.pick()
     depth = f.rng.randint(1, value.rank)
-    like = vector(value.dims[depth:], value.element) if depth < value.rank else scalar(value.element)
+    like = (
+        vector(value.dims[depth:], value.element) if depth < value.rank else scalar(value.element)
+    )
     source, target = (random_offsets(f, value.dims[:depth], [1] * depth) for _ in range(2))
     row = f.define(like, f"vector.extract {value.name}{source} : {like.type} from {value.type}")
     if row.rank and f.chance(0.3):
@@ -118,7 +122,10 @@ def shuffle(f):
         text = f"vector.interleave {names([value, other])} : {value.type} -> {like.type}"
     else:
         mask = [f.rng.randrange(2 * value.dims[0]) for _ in range(value.dims[0])]
-        like, text = value, f"vector.shuffle {names([value, other])} {mask} : {value.type}, {other.type}"
+        like, text = (
+            value,
+            f"vector.shuffle {names([value, other])} {mask} : {value.type}, {other.type}",
+        )
     f.keep(f.define(like, text))
 
 
