@@ -395,7 +395,10 @@ bool lift_kernel(Graph *graph, Node *node) {
     if (!(lifting.view.reductions && !is_generic ? add_contraction(&lifting)
                                                  : add_member(&lifting)))
         return false;
-    DimSet loops = axes_set(&node->nest.order);
+    // A select between whole tensors may have sides of different sizes.
+if (!lifting.view.body && node->windows)
+ return false;
+DimSet loops = axes_set(&node->nest.order);
     if ((node_bounded_loops(node, NULL) & loops) != loops)
         return false;
     nest_coalesce(&node->nest);
