@@ -21,23 +21,6 @@ static _Noreturn void fail_too_many_loops(Context *ctx, const char *at) {
     fail_at(ctx, at, "an op may have at most %d loops", MAX_RANK);
 }
 
-// Reads the list as MLIR prints it, without making its strings. NULL if it is otherwise.
-static const Attr *parse_plain_iterators(Parser *parser, const EnumDef *def) {
-    uint32_t count = 0;
-    DimSet reductions = 0;
-    for (bool more = accept(parser, "["); more && count < MAX_RANK; more = accept(parser, ",")) {
-        if (!accept(parser, "\"parallel\"")) {
-            if (!accept(parser, "\"reduction\""))
-                break;
-            reductions |= dim_bit(count);
-        }
-        count++;
-        if (accept(parser, "]"))
-            return attr_iterators(parser->ctx, def, count, reductions);
-    }
-    return NULL;
-}
-
 static const Attr *iterators_of_strings(Context *ctx, const char *at, const EnumDef *def,
                                         const Attr *strings) {
     if (!strings || strings->kind != ATTR_ARRAY)
@@ -47,36 +30,19 @@ static const Attr *iterators_of_strings(Context *ctx, const char *at, const Enum
     DimSet reductions = 0;
     for (uint32_t i = 0; i < strings->count; i++) {
         const Attr *item = strings->items[i];
-        const EnumCase *type =
-            item->kind == ATTR_STRING ? enum_case_named(def, attr_text(item)) : NULL;
-        if (!type)
+        Str text = item->kind == ATTR_STRING ? attr_text(item) : STR("");
+        if (str_is(text, "reduction"))
+            reductions |= dim_bit(i);
+        else if (!str_is(text, "parallel"))
             fail_at(ctx, at, "an iterator type is \"parallel\" or \"reduction\", not %s",
                     attr_to_text(ctx, item));
-        reductions |= (DimSet)type->value << i;
     }
     return attr_iterators(ctx, def, strings->count, reductions);
 }
 
-// Nearly every such dictionary has just the two entries, so this reads them without building it.
-static bool parse_plain_dictionary(Parser *parser, OpState *state, const EnumDef *def) {
-    if (!accept(parser, "{") || !accept(parser, "indexing_maps") || !accept(parser, "="))
-        return false;
-    const Attr *maps = parse_attr(parser);
-    if (!accept(parser, ",") || !accept(parser, "iterator_types") || !accept(parser, "="))
-        return false;
-    const Attr *iterators = parse_plain_iterators(parser, def);
-    if (!iterators || !accept(parser, "}"))
-        return false;
-    state->props[PROP_INDEXING_MAPS] = maps;
-    state->props[PROP_ITERATOR_TYPES] = iterators;
-    return true;
-}
-
+// The reader remembers each spelling of a dictionary, so this seldom looks at its entries' text.
 void parse_loop_dictionary(Parser *parser, OpState *state, const EnumDef *def) {
     const char *start = parser->at;
-    if (parse_plain_dictionary(parser, state, def))
-        return;
-    parser_seek(parser, start);
     const Attr *dictionary = parse_attr(parser);
     if (dictionary->kind != ATTR_DICTIONARY)
         fail_at(parser->ctx, start, "expected {indexing_maps = [...], iterator_types = [...]}");
