@@ -146,3 +146,22 @@ bool fold_broadcast(Builder *builder, Op *op) {
     op_props(op)[0] = attr_i64s(builder->ctx, added, count);
     return fold_operand_to(op, 0, op_operand(first, 0));
 }
+
+// With the same static tiles and types, unpack(pack(x)) = x. So is pack(unpack(x)), unless the pack
+// pads: then it replaces the elements that the unpack cut off.
+bool fold_tiling(Builder *builder, Op *op) {
+    (void)builder;
+    bool packs = op->kind == OP_LINALG_PACK;
+    const Op *first =
+        value_op_of_kind(op_operand(op, 0), packs ? OP_LINALG_UNPACK : OP_LINALG_PACK);
+    const Type *type = op_result_type(op, 0);
+    if (!first || op_operand_type(first, 0) != type || type_dynamic_dims(type) ||
+        type_dynamic_dims(op_operand_type(op, 0)) || op->operand_count != 2 ||
+        op_props(first)[TILING_DIMS] != op_props(op)[TILING_DIMS] ||
+        op_props(first)[TILING_TILES] != op_props(op)[TILING_TILES])
+        return false;
+    for (uint32_t d = 0; d < op_operand_type(op, !packs)->rank; d++)
+        if (outer_dim(first, d) != outer_dim(op, d))
+            return false;
+    return fold_to(op, op_operand(first, 0));
+}

@@ -4,6 +4,15 @@
 
 #include "dialect/linalg_named.h"
 
+// The properties of linalg.pack and linalg.unpack.
+enum { TILING_OUTER_ORDER, TILING_DIMS, TILING_TILES };
+
+// The dim of the plain tensor that stands at this position in the packed one.
+static inline uint32_t outer_dim(const Op *op, uint32_t position) {
+    const Attr *order = op_props(op)[TILING_OUTER_ORDER];
+    return order && order->count ? (uint32_t)order->integers[position] : position;
+}
+
 // linalg_syntax.c.
 void parse_generic(Parser *parser, OpState *state);
 void parse_named(Parser *parser, OpState *state);
@@ -33,6 +42,7 @@ bool fold_generic(Builder *builder, Op *op);
 bool fold_named(Builder *builder, Op *op);
 bool fold_transpose(Builder *builder, Op *op);
 bool fold_broadcast(Builder *builder, Op *op);
+bool fold_tiling(Builder *builder, Op *op);
 bool fold_linalg_index(Builder *builder, Op *op);
 
 // Checks that the operands from `first_init` on are ranked, and that each tensor among them has a

@@ -36,14 +36,6 @@ static void verify_shape(Context *ctx, const Op *op, const Type *type, const int
 
 // Packing.
 
-enum { TILING_OUTER_ORDER, TILING_DIMS, TILING_TILES };
-
-// The dim of the plain tensor that stands at this position in the packed one.
-static uint32_t outer_dim(const Op *op, uint32_t position) {
-    const Attr *order = op_props(op)[TILING_OUTER_ORDER];
-    return order && order->count ? (uint32_t)order->integers[position] : position;
-}
-
 // A packed tensor has the count of tiles along each plain dim, and then the sizes of a tile.
 static void verify_tiling(Context *ctx, const Op *op, const Type *plain, const Type *packed,
                           uint32_t tile_group) {

@@ -269,15 +269,42 @@ bool fold_tensor_insert_slice(Builder *builder, Op *op) {
     return fold_insert_slice_to_static(builder, op, &box);
 }
 
+// Adds to `low` and `high` the amounts of the pad that makes the op's source, and returns the
+// source of that one: pad(pad(x, 1), 2) = pad(x, 3). NULL unless both only add, and add the same
+// value.
+static Value *merge_pads(const Op *op, Mixed *low, Mixed *high) {
+    const Op *first = value_op_of_kind(op_operand(op, 0), OP_TENSOR_PAD);
+    if (!first || first->operand_count > 1 || op->operand_count > 1 || pad_is_nofold(first) ||
+        !value_has_one_use(op_operand(op, 0)) || !pad_uniform_value(op) ||
+        pad_uniform_value(op) != pad_uniform_value(first) || op_body(first)->last->previous)
+        return NULL;
+    Mixed sums[2][MAX_RANK];
+    pad_amounts(first, sums[0], sums[1]);
+    Mixed *amounts[] = {low, high};
+    uint32_t rank = op_result_type(op, 0)->rank;
+    for (uint32_t side = 0; side < 2; side++) {
+        for (uint32_t d = 0; d < rank; d++) {
+            int64_t *sum = &sums[side][d].constant;
+            int64_t amount = amounts[side][d].constant;
+            if (*sum < 0 || amount < 0 || __builtin_add_overflow(*sum, amount, sum))
+                return NULL;
+        }
+    }
+    memcpy(low, sums[0], rank * sizeof *low);
+    memcpy(high, sums[1], rank * sizeof *high);
+    return op_operand(first, 0);
+}
+
 // A pad by nothing is its source. Any other takes its constants, and its source before a cast.
 bool fold_tensor_pad(Builder *builder, Op *op) {
-    Value *source = tensor_before_cast(op_operand(op, 0));
-    const Type *type = op_result_type(op, 0);
-    if (source->type->encoding || type->encoding)
-        return false;
     Mixed low[MAX_RANK];
     Mixed high[MAX_RANK];
     pad_amounts(op, low, high);
+    Value *source = merge_pads(op, low, high);
+    source = tensor_before_cast(source ? source : op_operand(op, 0));
+    const Type *type = op_result_type(op, 0);
+    if (source->type->encoding || type->encoding)
+        return false;
     bool changed = source != op_operand(op, 0);
     bool adds = pad_is_nofold(op);
     int64_t shape[MAX_RANK] = {0};

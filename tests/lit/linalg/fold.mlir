@@ -78,3 +78,17 @@ func.func private @input_casts(%a: tensor<4xf32>, %b: tensor<5xf32>) -> (tensor<
   %2 = linalg.exp ins(%0 : tensor<?xf32>) outs(%b : tensor<5xf32>) -> tensor<5xf32>
   return %1, %2 : tensor<4xf32>, tensor<5xf32>
 }
+
+// CHECK-LABEL: @tilings
+// CHECK-NEXT: %[[CUT:.+]] = linalg.unpack %arg1
+// CHECK-NEXT: %[[PADDED:.+]] = linalg.pack %[[CUT]] padding_value
+// CHECK-NEXT: return %arg0, %[[PADDED]], %arg1
+func.func @tilings(%a: tensor<6xf32>, %b: tensor<2x4xf32>, %c: tensor<8xf32>, %x: f32) -> (tensor<6xf32>, tensor<2x4xf32>, tensor<2x4xf32>) {
+  %0 = linalg.pack %a padding_value(%x : f32) inner_dims_pos = [0] inner_tiles = [4] into %b : tensor<6xf32> -> tensor<2x4xf32>
+  %1 = linalg.unpack %0 outer_dims_perm = [0] inner_dims_pos = [0] inner_tiles = [4] into %a : tensor<2x4xf32> -> tensor<6xf32>
+  %2 = linalg.unpack %b inner_dims_pos = [0] inner_tiles = [4] into %a : tensor<2x4xf32> -> tensor<6xf32>
+  %3 = linalg.pack %2 padding_value(%x : f32) inner_dims_pos = [0] inner_tiles = [4] into %b : tensor<6xf32> -> tensor<2x4xf32>
+  %4 = linalg.unpack %b inner_dims_pos = [0] inner_tiles = [4] into %c : tensor<2x4xf32> -> tensor<8xf32>
+  %5 = linalg.pack %4 inner_dims_pos = [0] inner_tiles = [4] into %b : tensor<8xf32> -> tensor<2x4xf32>
+  return %1, %3, %5 : tensor<6xf32>, tensor<2x4xf32>, tensor<2x4xf32>
+}

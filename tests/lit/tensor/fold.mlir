@@ -127,3 +127,22 @@ func.func @concats(%a: tensor<4xf32>, %none: tensor<0xf32>) -> (tensor<4xf32>, t
   %1 = tensor.concat dim(0) %a, %none, %a : (tensor<4xf32>, tensor<0xf32>, tensor<4xf32>) -> tensor<8xf32>
   return %0, %1 : tensor<4xf32>, tensor<8xf32>
 }
+
+// CHECK-LABEL: @pads_of_pads
+// CHECK-NEXT: %[[SAME:.+]] = tensor.pad %arg0 low[3] high[1]
+// CHECK: tensor.pad %[[SAME]] low[1] high[1]
+func.func @pads_of_pads(%a: tensor<4xf32>, %x: f32, %y: f32) -> tensor<10xf32> {
+  %0 = tensor.pad %a low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<4xf32> to tensor<6xf32>
+  %1 = tensor.pad %0 low[2] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<6xf32> to tensor<8xf32>
+  %2 = tensor.pad %1 low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %y : f32
+  } : tensor<8xf32> to tensor<10xf32>
+  return %2 : tensor<10xf32>
+}
