@@ -6,12 +6,24 @@
 # optimisation runs once, in that first link.
 
 find_package(Threads REQUIRED)
-set(system_libraries m Threads::Threads)
+set(system_libraries m Threads::Threads ${CMAKE_DL_LIBS})
 set(code_options -fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(pleat_objects OBJECT ${library_sources})
+
+# Generated kernels start with the text of these headers.
+set(runtime_folder ${PROJECT_SOURCE_DIR}/src/native/runtime)
+set(runtime_source ${PROJECT_BINARY_DIR}/runtime.c)
+file(GLOB runtime_headers CONFIGURE_DEPENDS ${runtime_folder}/*.h)
+add_custom_command(
+  OUTPUT ${runtime_source}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${runtime_folder} -DOUTPUT=${runtime_source}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${runtime_headers} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+
+add_library(pleat_objects OBJECT ${library_sources} ${runtime_source})
 target_include_directories(pleat_objects PRIVATE include src)
 target_compile_definitions(pleat_objects PRIVATE PLEAT_VERSION="${PROJECT_VERSION}")
 target_compile_options(pleat_objects PRIVATE ${code_options})

@@ -16,6 +16,25 @@ extern "C" {
 // cancel that run.
 typedef bool PleatProgress(void *user, const char *function, size_t done, size_t total);
 
+typedef enum {
+    PLEAT_REFERENCE_ENGINE, // Interprets each op by its definition.
+    PLEAT_NATIVE_ENGINE,    // Compiles kernels for the inputs' sizes with the system's C compiler.
+} PleatEngine;
+
+// Whether there is a C compiler for the native engine: $PLEAT_CC, or else `cc` on the path.
+bool pleat_has_native_engine(void);
+
+// All zero is the default.
+typedef struct {
+    // Fuses nothing. Otherwise a run works on a copy of the module after -O, and both a run and a
+    // check fuse epilogues.
+    bool unoptimised;
+    size_t threads;          // 0 for one a processor.
+    const char *target;      // "avx512", "avx2" or "portable"; NULL for the best of this processor.
+    double bench_seconds;    // If positive, a run repeats its call for about this long, to time it.
+    PleatProgress *progress; // Counts compiled files instead of ops.
+} PleatNativeOptions;
+
 // All zero is the default.
 typedef struct {
     const char *entry; // The name of a function, without the @.
@@ -27,7 +46,9 @@ typedef struct {
     // limit in a run.
     uint64_t max_steps;
     PleatProgress *progress;
-    void *user; // For `progress`.
+    void *user; // For `progress`, and for the native engine's.
+    PleatEngine engine;
+    PleatNativeOptions native;
 } PleatRunOptions;
 
 // Checking
@@ -58,7 +79,8 @@ typedef struct {
     // 0 asks for the same bits. Without `has_tolerance` it suits the precision of the arithmetic.
     bool has_tolerance;
     double tolerance;
-    PleatReport *report; // Is given the finding for each function; may be NULL.
+    bool before_on_reference; // Whatever engine runs AFTER. This checks the engine too.
+    PleatReport *report;      // Is given the finding for each function; may be NULL.
     void *user;
 } PleatCheckOptions;
 
@@ -99,8 +121,30 @@ typedef struct {
     PleatArray array;
 } PleatOutput;
 
+// All the launches of one compiled kernel in a call.
+typedef struct {
+    double seconds;
+    size_t launches;
+    const char *op;    // The name of the first op that it was made for.
+    const char *loops; // Their extents and their tiling, for people to read.
+    const char *file;  // Of that op, or NULL.
+    size_t line, column;
+} PleatKernelTime;
+
+// Of one call, without compiling and without packing constants.
+typedef struct {
+    size_t calls, threads;
+    double best, median;    // In seconds.
+    size_t workspace_bytes; // That all temporaries share.
+    size_t peak_bytes;      // Of the whole process.
+    size_t launches;
+    size_t kernel_count;
+    const PleatKernelTime *kernels; // The slowest hundred, in order.
+} PleatTiming;
+
 // In memory of the context.
 typedef struct {
+    const PleatTiming *timing; // NULL unless the native engine was asked for it.
     const char *function;
     const char *shapes; // What was chosen, as `shapes` would give it; NULL if nothing was open.
     size_t count;
@@ -112,6 +156,16 @@ typedef struct {
 // `options` may be NULL. A trap gives PLEAT_ERROR.
 PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
                       size_t input_count, PleatOutputs *outputs);
+
+// In memory of the context.
+typedef struct {
+    const char *source, *header;
+} PleatCode;
+
+// Writes the entry as C, with the kernels that the native engine would compile. `options` may be
+// NULL, and its `shapes` must fix every size. The public names start with `name`, or with "model".
+PleatStatus pleat_emit_c(PleatModule *module, const PleatRunOptions *options, const char *name,
+                         PleatCode *code);
 
 #ifdef __cplusplus
 }

@@ -36,6 +36,8 @@ static void check_pair(void *data) {
     heap_clear(&session->given);
     Inputs inputs = inputs_new(ctx, &session->given, pair->before, options->run.shapes);
     Search search = session_search(session, pair->before, &inputs, DEFAULT_STEPS);
+    if (options->before_on_reference)
+        search.engine = session->reference;
     search.request.is_unlegalized = checking->before->state == MODULE_TO_LEGALIZE;
     pair->finding = check_function(&search, pair->after,
                                    options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE);

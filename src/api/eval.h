@@ -4,6 +4,7 @@
 
 #include "api/api.h"
 #include "eval/search.h"
+#include "native/engine.h"
 
 #include <pleat/eval.h>
 
@@ -11,10 +12,10 @@
 typedef struct {
     PleatContext *context;
     PleatRunOptions options;
-    Arena arena;      // For the engines.
-    Heap given, runs; // For what lasts through the runs of a function, and for one run.
-    Engine *reference;
-    const char *function; // The name of the one that is running.
+    Arena arena;                // For the engines.
+    Heap given, runs;           // For what lasts through the runs of a function, and for one run.
+    Engine *reference, *engine; // The second is the one that the options ask for.
+    const char *function;       // The name of the one that is running.
     void *data;
 } Session;
 
@@ -40,6 +41,18 @@ Entries list_entries(Context *ctx, const Op *module);
 
 // Raises a failure if there is none of this name. `where` is what to call the module.
 const Entry *find_entry(Context *ctx, const Entries *entries, const char *name, const char *where);
+
+// The one with this name, or for NULL the only public one or else @main.
+const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name);
+
+// The session's options for the native engine. Raises a failure if they are wrong.
+NativeOptions native_options(Context *ctx, Session *session);
+
+// Replaces `*module` by a copy after -O, unless the options say otherwise.
+PleatStatus optimised_copy(PleatModule **module, const PleatRunOptions *options);
+
+// Repeats the last call of the session's native engine. The result is in the context.
+const PleatTiming *time_last_call(Context *ctx, Session *session);
 
 // These copy: into the heap, and into the context.
 View view_of_array(Context *ctx, Heap *heap, const PleatArray *array);

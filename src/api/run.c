@@ -11,7 +11,7 @@ typedef struct {
     bool has_started; // From here on, a failure is the program's and not the caller's.
 } Running;
 
-static const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name) {
+const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name) {
     if (name || !entries->count)
         return find_entry(ctx, entries, name ? name : "main", "the module");
     const Entry *public = NULL;
@@ -71,12 +71,16 @@ static void run_entry(Context *ctx, Session *session) {
     }
     running->outputs.shapes = keep_text(ctx, inputs_text(&inputs, &ctx->scratch));
     keep_outputs(ctx, &search.call, &running->outputs);
+    if (session->engine != session->reference && session->options.native.bench_seconds > 0)
+        running->outputs.timing = time_last_call(ctx, session);
 }
 
 PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
                       size_t input_count, PleatOutputs *outputs) {
-    Running running = {.module = module, .inputs = inputs, .input_count = input_count};
     PleatStatus status = api_require_valid(module);
+    if (status == PLEAT_OK && options && options->engine == PLEAT_NATIVE_ENGINE)
+        status = optimised_copy(&module, options);
+    Running running = {.module = module, .inputs = inputs, .input_count = input_count};
     if (status == PLEAT_OK)
         status = session_call(module->context, options, PLEAT_BAD_ARGUMENT, run_entry, &running);
     *outputs = status == PLEAT_OK ? running.outputs : (PleatOutputs){0};

@@ -10,8 +10,13 @@ typedef struct {
 
 static void open_session(Context *ctx, void *data) {
     Opening *opening = data;
-    opening->session.reference = reference_engine(ctx, &opening->session.arena);
-    opening->body(ctx, &opening->session);
+    Session *session = &opening->session;
+    session->engine = session->reference = reference_engine(ctx, &session->arena);
+    if (session->options.engine == PLEAT_NATIVE_ENGINE) {
+        NativeOptions options = native_options(ctx, session);
+        session->engine = native_engine(ctx, &session->arena, &options);
+    }
+    opening->body(ctx, session);
 }
 
 PleatStatus session_call(PleatContext *context, const PleatRunOptions *options,
@@ -25,6 +30,8 @@ PleatStatus session_call(PleatContext *context, const PleatRunOptions *options,
                         .data = data},
                        body};
     PleatStatus status = api_call(context, on_error, open_session, &opening);
+    if (opening.session.engine != opening.session.reference)
+        native_engine_close(opening.session.engine);
     arena_free(&opening.session.arena);
     arena_free(&opening.session.given.arena);
     arena_free(&opening.session.runs.arena);
@@ -45,8 +52,8 @@ Search session_search(Session *session, Op *function, Inputs *inputs, uint64_t d
                     .user = session};
     return (Search){.inputs = inputs,
                     .reference = session->reference,
-                    .engine = session->reference,
-                    .after_engine = session->reference,
+                    .engine = session->engine,
+                    .after_engine = session->engine,
                     .request = request,
                     .seed = options->seed};
 }

@@ -12,21 +12,37 @@ enum { FLAG_TOLERANCE = RUN_FLAG_COUNT, FLAG_COUNT };
 
 static const Flag flags[FLAG_COUNT] = {
     RUN_FLAGS("Compare this function (default: each public one of both files)",
-              "Give up on a run after N steps (default: 2^28)"),
+              "Give up on a run after N steps (default: 2^28)",
+              "reference (default), native, or reference,native for BEFORE and AFTER"),
     {"tolerance", "X", "Relative, for computed floats; 0 for equal bits (default: by type)"},
 };
 
 typedef struct {
     const char *paths[2];
     size_t path_count;
-    const char *tolerance;
+    const char *tolerance, *engine;
     const char *pass; // Under `pleat opt --check`.
     PleatCheckOptions options;
     Progress progress;
     size_t counts[PLEAT_NO_VERDICT + 1];
 } Check;
 
+#define MIXED_ENGINES "reference,native"
+
+static bool take_engine(PleatRunOptions *options, const char *name) {
+    bool is_native = strcmp(name, "native") == 0;
+    options->engine = is_native ? PLEAT_NATIVE_ENGINE : PLEAT_REFERENCE_ENGINE;
+    return is_native || strcmp(name, "reference") == 0 ||
+           report("--engine takes 'reference' or 'native', not '%s'", name);
+}
+
 bool take_run_flag(PleatRunOptions *options, const Argument *argument) {
+    if (argument->flag == FLAG_ENGINE)
+        return take_engine(options, argument->value);
+    if (argument->flag == FLAG_TARGET) {
+        options->native.target = argument->value;
+        return true;
+    }
     if (argument->flag == FLAG_ENTRY || argument->flag == FLAG_SHAPES) {
         *(argument->flag == FLAG_ENTRY ? &options->entry : &options->shapes) = argument->value;
         return true;
@@ -34,7 +50,10 @@ bool take_run_flag(PleatRunOptions *options, const Argument *argument) {
     size_t number;
     if (!argument_number(argument, &number))
         return false;
-    *(argument->flag == FLAG_SEED ? &options->seed : &options->max_steps) = number;
+    if (argument->flag == FLAG_NATIVE_THREADS)
+        options->native.threads = number;
+    else
+        *(argument->flag == FLAG_SEED ? &options->seed : &options->max_steps) = number;
     return true;
 }
 
@@ -42,6 +61,12 @@ static bool take_argument(Check *check, const Argument *argument) {
     if (argument->flag == ARGUMENT_OPERAND) {
         check->paths[check->path_count++] = argument->value;
         return true;
+    }
+    if (argument->flag == FLAG_ENGINE) {
+        check->engine = argument->value;
+        check->options.before_on_reference = strcmp(check->engine, MIXED_ENGINES) == 0;
+        if (check->options.before_on_reference)
+            return take_engine(&check->options.run, "native");
     }
     if (argument->flag != FLAG_TOLERANCE)
         return take_run_flag(&check->options.run, argument);
@@ -87,6 +112,8 @@ static void print_command(FILE *stream, const Check *check, const PleatFinding *
     fprintf(stream, " --seed %" PRIu64, options->seed);
     print_flag(stream, "shapes", finding->shapes ? finding->shapes : options->shapes);
     print_flag(stream, "tolerance", check->tolerance);
+    print_flag(stream, "engine", check->engine);
+    print_flag(stream, "target", options->native.target);
     if (options->max_steps)
         fprintf(stream, " --max-steps %" PRIu64, options->max_steps);
     fputc('\n', stream);

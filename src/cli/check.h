@@ -8,14 +8,29 @@
 #include <stdio.h>
 
 // The first flags of both commands.
-enum { FLAG_ENTRY, FLAG_SHAPES, FLAG_SEED, FLAG_MAX_STEPS, RUN_FLAG_COUNT };
+enum {
+    FLAG_ENTRY,
+    FLAG_SHAPES,
+    FLAG_SEED,
+    FLAG_MAX_STEPS,
+    FLAG_ENGINE,
+    FLAG_NATIVE_THREADS,
+    FLAG_TARGET,
+    RUN_FLAG_COUNT
+};
 
-#define RUN_FLAGS(entry_help, steps_help)                                                          \
+// clang-format off
+#define TARGET_FLAG {"target", "NAME", "Native code for avx512, avx2 or portable (default: this machine)"}
+#define O0_FLAG {"O0", NULL, "Native code without -O and without fusing epilogues"}
+#define RUN_FLAGS(entry_help, steps_help, engine_help)                                             \
     {"entry", "NAME", entry_help},                                                                 \
-        {"shapes", "LIST", "One item an argument, as in 'tensor<4x6xf32>, index=3'"},              \
-        {"seed", "N", "Draw other inputs (default: 0)"}, {                                         \
-        "max-steps", "N", steps_help                                                               \
-    }
+    {"shapes", "LIST", "One item an argument, as in 'tensor<4x6xf32>, index=3'"},                  \
+    {"seed", "N", "Draw other inputs (default: 0)"},                                               \
+    {"max-steps", "N", steps_help},                                                                \
+    {"engine", "NAME", engine_help},                                                               \
+    {"threads", "N", "Threads of the native engine (default: one a processor)"},                   \
+    TARGET_FLAG
+// clang-format on
 
 // Takes one of these flags. Reports a failure and returns false.
 bool take_run_flag(PleatRunOptions *options, const Argument *argument);

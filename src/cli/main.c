@@ -10,6 +10,7 @@ static const Command *const commands[] = {
     &opt_command,
     &check_command,
     &run_command,
+    &emit_command,
 };
 
 static void print_commands(FILE *stream) {

@@ -9,19 +9,28 @@
 #define UPDATE_SECONDS 0.1
 #define ERASE_LINE "\r\033[K"
 
-static bool show(void *user, const char *function, size_t done, size_t total) {
-    Progress *progress = user;
+static bool show(Progress *progress, const char *doing, const char *function, const char *thing,
+                 size_t done, size_t total) {
     double now = stats_now();
     if (now >= progress->next_update) {
-        fprintf(stderr, ERASE_LINE "running @%.40s: op %zu of %zu", function, done, total);
+        fprintf(stderr, ERASE_LINE "%s @%.40s: %s %zu of %zu", doing, function, thing, done, total);
         *progress = (Progress){now + UPDATE_SECONDS, true};
     }
     return true;
 }
 
+static bool show_running(void *user, const char *function, size_t done, size_t total) {
+    return show(user, "running", function, "op", done, total);
+}
+
+static bool show_compiling(void *user, const char *function, size_t done, size_t total) {
+    return show(user, "compiling", function, "file", done + 1, total);
+}
+
 void progress_attach(Progress *progress, PleatRunOptions *options) {
     *progress = (Progress){stats_now() + QUIET_SECONDS, false};
-    options->progress = isatty(STDERR_FILENO) ? show : NULL;
+    options->progress = isatty(STDERR_FILENO) ? show_running : NULL;
+    options->native.progress = options->progress ? show_compiling : NULL;
     options->user = progress;
 }
 

@@ -8,16 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLAG_INPUT = RUN_FLAG_COUNT, FLAG_OUTPUT, FLAG_ALL, FLAG_COUNT };
+enum { FLAG_INPUT = RUN_FLAG_COUNT, FLAG_OUTPUT, FLAG_ALL, FLAG_O0, FLAG_BENCH, FLAG_COUNT };
 
-enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20 };
+enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20, BENCH_SECONDS = 1, PRINTED_KERNELS = 10 };
 
 static const Flag flags[FLAG_COUNT] = {
     RUN_FLAGS("Run this function (default: the only public one, else main)",
-              "Give up after N steps (default: never)"),
+              "Give up after N steps (default: never)",
+              "reference (default) or native"),
     {"input", "[N=]FILE", "Read argument N, or else the next one, from a .npy file"},
     {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
-    {"all", NULL, "Print every element of a large output"},
+    {"all", NULL, "Print every element of a large output, or with --bench more kernels"},
+    O0_FLAG,
+    {"bench", NULL, "Print the time of one call and its slowest kernels, and not the outputs"},
 };
 
 typedef struct {
@@ -71,6 +74,12 @@ static bool take_argument(Run *run, const Argument *argument) {
     case FLAG_ALL:
         run->prints_all = argument->on;
         return true;
+    case FLAG_O0:
+        run->options.native.unoptimised = argument->on;
+        return true;
+    case FLAG_BENCH:
+        run->options.native.bench_seconds = argument->on ? BENCH_SECONDS : 0;
+        return true;
     default:
         return take_run_flag(&run->options, argument);
     }
@@ -100,6 +109,21 @@ static bool print_output(const Run *run, const PleatOutput *output) {
                                         : succeeded(run->context, status);
 }
 
+static void print_timing(const Run *run, const PleatTiming *timing) {
+    static const double ms = 1e3, mib = 1 << 20;
+    printf("best %.4g ms\nmedian %.4g ms of %zu calls in %zu thread%s\n", timing->best * ms,
+           timing->median * ms, timing->calls, timing->threads, timing->threads == 1 ? "" : "s");
+    printf("peak memory %.1f MiB, of which temporaries %.1f MiB\n",
+           (double)timing->peak_bytes / mib, (double)timing->workspace_bytes / mib);
+    printf("slowest kernels of %zu launches:\n", timing->launches);
+    for (size_t i = 0; i < timing->kernel_count && (run->prints_all || i < PRINTED_KERNELS); i++) {
+        const PleatKernelTime *kernel = &timing->kernels[i];
+        printf("%10.4f ms %4zux  %s:%zu:%zu  %s  %s\n", kernel->seconds * ms, kernel->launches,
+               kernel->file ? kernel->file : "?", kernel->line, kernel->column, kernel->op,
+               kernel->loops);
+    }
+}
+
 static bool deliver(const Run *run, const PleatOutputs *given, const Argument *arguments,
                     size_t count) {
     size_t files = 0;
@@ -117,7 +141,9 @@ static bool deliver(const Run *run, const PleatOutputs *given, const Argument *a
     for (size_t i = 0; i < count; i++)
         if (arguments[i].flag == FLAG_OUTPUT && !save_output(run, output++, arguments[i].value))
             return false;
-    for (; output < given->outputs + given->count; output++)
+    if (given->timing)
+        print_timing(run, given->timing);
+    for (; output < given->outputs + given->count && !given->timing; output++)
         if (!print_output(run, output))
             return false;
     return true;
@@ -127,6 +153,8 @@ static bool run_file(Run *run, Input *input, const Argument *arguments, size_t c
     for (size_t i = 0; i < count; i++)
         if (!take_argument(run, &arguments[i]))
             return false;
+    if (run->options.native.bench_seconds && run->options.engine != PLEAT_NATIVE_ENGINE)
+        return report("--bench times the native engine; give --engine=native");
     PleatModule *module = input_read_module(input, run->path, run->context, NULL);
     if (!module)
         return false;

@@ -32,7 +32,7 @@ static void run_task(Context *ctx, const Job *job, uint32_t position) {
     arena_release(&ctx->scratch, mark);
 }
 
-static uint32_t processor_count(void) {
+uint32_t processor_count(void) {
     cpu_set_t set;
     return sched_getaffinity(0, sizeof set, &set) == 0 ? (uint32_t)CPU_COUNT(&set) : 1;
 }

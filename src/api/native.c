@@ -1,0 +1,135 @@
+// What the API does for the native engine alone: optimising first, timing, and pleat_emit_c().
+#include "api/eval.h"
+#include "dialect/func.h"
+#include "ir/location.h"
+#include "ir/parallel.h"
+#include "native/bench.h"
+#include "native/compiler.h"
+#include "native/standalone.h"
+
+#include <sys/resource.h>
+
+enum { MAX_THREADS = 1024 };
+
+bool pleat_has_native_engine(void) {
+    char path[PATH_MAX];
+    return find_compiler(path);
+}
+
+static bool report_compiling(void *data, size_t done, size_t total) {
+    const Session *session = data;
+    return session->options.native.progress(session->options.user, session->function, done, total);
+}
+
+NativeOptions native_options(Context *ctx, Session *session) {
+    const PleatNativeOptions *options = &session->options.native;
+    if (options->threads > MAX_THREADS)
+        fail_at(ctx, NULL, "%zu threads are past the limit of %d", options->threads, MAX_THREADS);
+    return (NativeOptions){.target = target_find(ctx, options->target),
+                           .threads = options->threads ? options->threads : processor_count(),
+                           .fuses = !options->unoptimised,
+                           .progress = options->progress ? report_compiling : NULL,
+                           .user = session};
+}
+
+typedef struct {
+    const PleatModule *module;
+    const char *entry;
+} Publishing;
+
+// Inlining would remove a private entry that has callers.
+static void publish_entry(Context *ctx, void *data) {
+    const Publishing *publishing = data;
+    Entries entries = list_entries(ctx, publishing->module->ir.op);
+    op_props(choose_entry(ctx, &entries, publishing->entry)->op)[FUNC_VISIBILITY] = NULL;
+}
+
+PleatStatus optimised_copy(PleatModule **module, const PleatRunOptions *options) {
+    if (options->native.unoptimised)
+        return PLEAT_OK;
+    PleatStatus status = pleat_clone(*module, module);
+    if (status == PLEAT_OK)
+        status = api_call_on(*module, PLEAT_BAD_ARGUMENT, publish_entry,
+                             &(Publishing){*module, options->entry});
+    return status == PLEAT_OK ? pleat_apply_passes(*module, "O") : status;
+}
+
+static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
+    const Op *op = time->step->kernel->origin;
+    Position position = op->loc.at ? source_position(ctx, op->loc.at) : (Position){0};
+    return (PleatKernelTime){.seconds = time->seconds,
+                             .launches = time->launches,
+                             .op = op->info->name->text,
+                             .loops = describe_step(time->step, &ctx->arena),
+                             .file = position.source ? position.source->name : NULL,
+                             .line = position.line,
+                             .column = position.column};
+}
+
+const PleatTiming *time_last_call(Context *ctx, Session *session) {
+    enum { KIB = 1024, MOST_KERNELS = 100 };
+    const Replay *replay = last_replay(session->engine);
+    Timing timing = time_replay(replay, session->options.native.bench_seconds, &ctx->scratch);
+    size_t count = timing.kernels.count < MOST_KERNELS ? timing.kernels.count : MOST_KERNELS;
+    PleatKernelTime *kernels = ARENA_NEW(&ctx->arena, PleatKernelTime, count);
+    for (size_t i = 0; i < count; i++)
+        kernels[i] = describe_kernel(ctx, &timing.kernels.items[i]);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    PleatTiming result = {.calls = timing.calls,
+                          .threads = replay->threads,
+                          .best = timing.best,
+                          .median = timing.median,
+                          .workspace_bytes = replay->workspace_size,
+                          .peak_bytes = (size_t)usage.ru_maxrss * KIB,
+                          .launches = replay->launches.count,
+                          .kernel_count = count,
+                          .kernels = kernels};
+    return ARENA_COPY(&ctx->arena, &result, 1);
+}
+
+typedef struct {
+    const PleatModule *module;
+    const char *name;
+    PleatCode code;
+    bool has_started; // From here on, a failure is the program's and not the caller's.
+} Emitting;
+
+static void emit_entry(Context *ctx, Session *session) {
+    Emitting *emitting = session->data;
+    Entries entries = list_entries(ctx, emitting->module->ir.op);
+    const Entry *entry = choose_entry(ctx, &entries, session->options.entry);
+    Inputs inputs = inputs_new(ctx, &session->given, entry->op, session->options.shapes);
+    if (inputs_have(&inputs, KNOB_SIZE) || inputs_have(&inputs, KNOB_GAP))
+        fail_at(ctx, NULL,
+                "the C code is made for fixed sizes and strides; give those of @%s "
+                "with --shapes",
+                entry->name);
+    Code source = {.arena = &session->arena};
+    Code header = {.arena = &session->arena};
+    NativeOptions options = native_options(ctx, session);
+    Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
+    search.engine =
+        standalone_engine(ctx, &session->arena, &options, emitting->name, &source, &header);
+    emitting->has_started = true;
+    if (!search_inputs(&search, (Trial){0}))
+        failure_copy(&ctx->failure, &search.failure);
+    Str texts[] = {code_text(&source), code_text(&header)};
+    emitting->code = (PleatCode){arena_copy(&ctx->arena, texts[0].bytes, texts[0].length + 1),
+                                 arena_copy(&ctx->arena, texts[1].bytes, texts[1].length + 1)};
+}
+
+PleatStatus pleat_emit_c(PleatModule *module, const PleatRunOptions *options, const char *name,
+                         PleatCode *code) {
+    PleatRunOptions used = options ? *options : (PleatRunOptions){0};
+    used.engine = PLEAT_REFERENCE_ENGINE; // It only finds sizes, and nothing is compiled.
+    *code = (PleatCode){0};
+    PleatStatus status = api_require_valid(module);
+    if (status == PLEAT_OK)
+        status = optimised_copy(&module, &used);
+    Emitting emitting = {module, .name = name ? name : "model"};
+    if (status == PLEAT_OK)
+        status = session_call(module->context, &used, PLEAT_BAD_ARGUMENT, emit_entry, &emitting);
+    *code = emitting.code;
+    return status == PLEAT_BAD_ARGUMENT && emitting.has_started ? PLEAT_ERROR : status;
+}

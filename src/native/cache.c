@@ -1,0 +1,131 @@
+#include "native/cache.h"
+
+#include "support/hash.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define PREFIX "kernels-"
+
+enum { DEFAULT_LIMIT_MIB = 256, MIB = 1 << 20 };
+
+static const char *setting(const char *name) {
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool make_directory(const char *path) {
+    return mkdir(path, S_IRWXU) == 0 || errno == EEXIST;
+}
+
+// A user without a home that can be written gets a directory under /tmp.
+static const char *default_directory(Arena *arena) {
+    const char *parent = setting("XDG_CACHE_HOME");
+    if (!parent && setting("HOME"))
+        parent = arena_printf(arena, "%s/.cache", setting("HOME"));
+    const char *directory = parent ? arena_printf(arena, "%s/pleat", parent) : NULL;
+    if (directory && make_directory(parent) && make_directory(directory))
+        return directory;
+    return arena_printf(arena, "/tmp/pleat-%u", (unsigned)geteuid());
+}
+
+const char *cache_open(Context *ctx, Arena *arena) {
+    const char *directory = setting("PLEAT_CACHE_DIR");
+    if (!directory)
+        directory = default_directory(arena);
+    char resolved[PATH_MAX];
+    struct stat status;
+    if (!make_directory(directory) || !realpath(directory, resolved) ||
+        stat(resolved, &status) != 0)
+        fail_at(ctx, NULL, "cannot make the cache '%s': %m; PLEAT_CACHE_DIR can name another",
+                directory);
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+        (status.st_mode & (S_IWGRP | S_IWOTH)))
+        fail_at(ctx, NULL,
+                "the cache '%s' must be a directory that is yours and that no one else can write "
+                "to; PLEAT_CACHE_DIR can name another",
+                directory);
+    return arena_printf(arena, "%s", resolved);
+}
+
+const char *cache_path(Arena *arena, const char *directory, Str source, uint64_t toolchain) {
+    return arena_printf(arena, "%s/" PREFIX "%016" PRIx64 "%016" PRIx64 ".so", directory,
+                        hash_bytes(source.bytes, source.length, toolchain),
+                        hash_bytes(source.bytes, source.length, ~toolchain));
+}
+
+const char *cache_temporary(Arena *arena, const char *path) {
+    char *temporary = arena_printf(arena, "%s.XXXXXX", path);
+    int file = mkostemp(temporary, O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    close(file);
+    return temporary;
+}
+
+void cache_touch(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+typedef struct {
+    const char *path;
+    struct timespec used;
+    off_t size;
+} Entry;
+
+typedef struct {
+    Arena *arena;
+    const char *directory;
+    DIR *stream;
+    ARRAY(Entry) entries;
+} Survey;
+
+static void list_entries(void *data) {
+    Survey *survey = data;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
+    for (const struct dirent *file; (file = readdir(survey->stream));) {
+        struct stat status;
+        if (strncmp(file->d_name, PREFIX, strlen(PREFIX)) != 0 ||
+            fstatat(dirfd(survey->stream), file->d_name, &status, 0) != 0)
+            continue;
+        const char *path = arena_printf(survey->arena, "%s/%s", survey->directory, file->d_name);
+        ARRAY_PUSH(survey->arena, survey->entries, (Entry){path, status.st_mtim, status.st_size});
+    }
+}
+
+static int newest_first(const void *a, const void *b) {
+    struct timespec x = ((const Entry *)a)->used;
+    struct timespec y = ((const Entry *)b)->used;
+    return x.tv_sec != y.tv_sec ? (x.tv_sec < y.tv_sec) - (x.tv_sec > y.tv_sec)
+                                : (x.tv_nsec < y.tv_nsec) - (x.tv_nsec > y.tv_nsec);
+}
+
+// A library that another run has loaded stays mapped there. One that it is still building has a
+// name that is not yet a key, and is spared unless a killed run left it long ago.
+void cache_trim(Arena *scratch, const char *directory) {
+    enum { LONGEST_BUILD_SECONDS = 3600 };
+    const char *limit = setting("PLEAT_CACHE_MIB");
+    double room = (double)(limit ? strtoull(limit, NULL, 10) : DEFAULT_LIMIT_MIB) * MIB;
+    Survey survey = {scratch, directory, .stream = opendir(directory)};
+    if (!survey.stream)
+        return;
+    bool is_listed = failure_catch(scratch->failure, list_entries, &survey);
+    closedir(survey.stream);
+    if (!is_listed || !survey.entries.count)
+        return;
+    qsort(survey.entries.items, survey.entries.count, sizeof(Entry), newest_first);
+    time_t now = time(NULL);
+    FOR_EACH (entry, survey.entries) {
+        room -= (double)entry->size;
+        bool is_finished = strcmp(strrchr(entry->path, '.'), ".so") == 0;
+        if (is_finished ? room < 0 : now - entry->used.tv_sec > LONGEST_BUILD_SECONDS)
+            unlink(entry->path);
+    }
+}

@@ -1,0 +1,300 @@
+// The loops of a kernel. Each node is written as soon as the loops that it varies with are open.
+#include "native/emitter.h"
+#include "native/expression.h"
+#include "native/runtime.h"
+
+#include <inttypes.h>
+
+static void emit_vectors(Code *code, uint32_t bits, uint32_t lanes) {
+    code_line(code, "\n#define BITS %u\n#define LANES %u", bits, lanes);
+    code_append(code, str_of(runtime_vectors));
+}
+
+void runtime_to_c(Code *code, const Target *target) {
+    enum { HALF_LANES = 4 }; // Scalars of 16 bits are converted in such a vector.
+    uint32_t lanes = target->vector_bytes / sizeof(double);
+    code_append(code, str_of(runtime_scalars));
+    emit_vectors(code, 64, lanes);
+    emit_vectors(code, 32, lanes);
+    emit_vectors(code, 32, 2 * lanes);
+    if (lanes > HALF_LANES)
+        emit_vectors(code, 32, HALF_LANES);
+}
+
+static void emit_pointers(Emitter *e) {
+    uint32_t accesses = 0;
+    uint32_t checks = 0;
+    for (NodeId id = 0; id < e->kernel->nodes.count; id++) {
+        const Node *node = kernel_node(e->kernel, id);
+        if (node->kind == NODE_CHECK)
+            e->states[id].number = ++checks;
+        if (!node->storage)
+            continue;
+        e->states[id].number = accesses;
+        code_line(e->code, "%sstored_%s *p%u = memory[%u];",
+                  node->kind == NODE_LOAD ? "const " : "", stored_type(node->type), accesses,
+                  accesses);
+        accesses++;
+    }
+    code_line(e->code, "(void)memory, (void)begin, (void)end, (void)culprit;");
+}
+
+// Finds the nodes of a phase. A kernel that reduces nothing has only the first.
+static void start_phase(Emitter *e, bool is_epilogue) {
+    const Kernel *kernel = e->kernel;
+    DimSet reduced = reduced_loops(kernel);
+    e->in_epilogue = is_epilogue;
+    for (NodeId id = 0; id < kernel->nodes.count; id++) {
+        const Node *node = kernel_node(kernel, id);
+        bool is_after = reduced && !(node->loops & reduced);
+        e->states[id].is_needed = node_has_effect(node) && is_after == is_epilogue;
+        e->states[id].copies = 0;
+    }
+    for (NodeId id = kernel->nodes.count; id-- > 0;) {
+        const Node *node = kernel_node(kernel, id);
+        bool needs_operands = node->kind == NODE_REDUCED ? !is_epilogue : e->states[id].is_needed;
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            e->states[node->operands[i]].is_needed |= needs_operands;
+    }
+}
+
+// Moves to the next place in the tile, the vector loop fastest. Returns false after the last.
+static bool next_place(Emitter *e, DimSet loops) {
+    uint32_t vector_loop = e->tiling->vector_loop;
+    for (uint32_t turn = e->kernel->loop_count + 1; turn-- > 0 && !e->in_epilogue;) {
+        uint32_t loop = turn == e->kernel->loop_count ? vector_loop : turn;
+        if (turn == vector_loop || !has_dim(loops, loop))
+            continue;
+        if (++e->place[loop] < e->tiling->unroll[loop])
+            return true;
+        e->place[loop] = 0;
+    }
+    return false;
+}
+
+// Writing the tile one place after another keeps few operands alive at a time.
+static void emit_ready_nodes(Emitter *e) {
+    const Kernel *kernel = e->kernel;
+    bool updates = reduced_loops(kernel) && e->open == all_dims(kernel->loop_count);
+    do {
+        for (NodeId id = 0; id < kernel->nodes.count; id++)
+            if (e->states[id].is_needed && !(kernel_node(kernel, id)->loops & ~e->open))
+                emit_node(e, id);
+        FOR_EACH (node, kernel->nodes)
+            if (updates && node->kind == NODE_REDUCED)
+                emit_update(e, node);
+    } while (next_place(e, e->open));
+}
+
+static bool has_lanes(const Emitter *e, uint32_t loop) {
+    return tile_step(e->tiling, loop) > e->tiling->unroll[loop];
+}
+
+// Whether the last tile moves back to end with the loop, and so repeats some of the one before.
+static bool shifts_back(const Emitter *e, uint32_t loop) {
+    return !has_lanes(e, loop) && e->kernel->extents[loop] % e->tiling->unroll[loop];
+}
+
+// The variable that steps from tile to tile.
+static const char *counter_name(const Emitter *e, uint32_t loop) {
+    return TEXT(e, "%c%u", shifts_back(e, loop) ? 't' : 'i', loop);
+}
+
+static void enter_tile(Emitter *e, uint32_t loop) {
+    const Tiling *tiling = e->tiling;
+    int64_t extent = e->kernel->extents[loop];
+    int64_t step = tile_step(tiling, loop);
+    if (shifts_back(e, loop))
+        code_line(e->code, "i64 i%u = least(t%u, %" PRId64 ");", loop, loop, extent - step);
+    if (has_lanes(e, loop) && !tiling->transposes && extent > step && extent % step) {
+        for (uint32_t v = extent % step / tiling->lanes; v < tiling->unroll[loop]; v++)
+            code_line(e->code, "int n%u = lanes_in_use(%" PRId64 " - i%u, %u);", v,
+                      extent - v * tiling->lanes, loop, tiling->lanes);
+    }
+    e->open |= dim_bit(loop);
+}
+
+static void open_loop(Emitter *e, const char *counter, int64_t end, int64_t step) {
+    if (end <= step)
+        code_line(e->code, "const i64 %s = 0;", counter);
+    else
+        code_open(e->code, "for (i64 %s = 0; %s < %" PRId64 "; %s += %" PRId64 ")", counter,
+                  counter, end, counter, step);
+}
+
+static void open_tasks(Emitter *e) {
+    const Tiling *tiling = e->tiling;
+    int64_t tasks_inside = tiling->tasks;
+    code_open(e->code, "for (i64 task = begin; task < end; task++)");
+    for (uint32_t position = 0; position < tiling->shared_count; position++) {
+        uint32_t loop = tiling->order[position];
+        int64_t trips = tile_trips(e->kernel, tiling, loop);
+        tasks_inside /= trips;
+        code_line(e->code, "i64 %s = (u64)task / %" PRId64 "%s * %" PRId64 ";",
+                  counter_name(e, loop), tasks_inside,
+                  position ? TEXT(e, " %% %" PRId64, trips) : "", tile_step(tiling, loop));
+        enter_tile(e, loop);
+    }
+}
+
+static void open_parallel_loops(Emitter *e) {
+    const Tiling *tiling = e->tiling;
+    emit_ready_nodes(e);
+    if (tiling->shared_count) {
+        open_tasks(e);
+        emit_ready_nodes(e);
+    }
+    for (uint32_t position = tiling->shared_count; position < e->kernel->parallel_count;
+         position++) {
+        uint32_t loop = tiling->order[position];
+        open_loop(e, counter_name(e, loop), e->kernel->extents[loop], tile_step(tiling, loop));
+        enter_tile(e, loop);
+        emit_ready_nodes(e);
+    }
+}
+
+// The whole vectors run in a loop, and what is left over runs once more with fewer lanes.
+static void emit_reduced_vector_loop(Emitter *e, uint32_t loop) {
+    const Kernel *kernel = e->kernel;
+    uint32_t left_over = kernel->extents[loop] % e->tiling->lanes;
+    int64_t whole = kernel->extents[loop] - left_over;
+    uint32_t depth = e->code->depth;
+    e->open |= dim_bit(loop);
+    if (whole) {
+        code_open(e->code, "for (i64 i%u = 0; i%u < %" PRId64 "; i%u += %" PRId64 ")", loop, loop,
+                  whole, loop, tile_step(e->tiling, loop));
+        emit_ready_nodes(e);
+        code_close(e->code, depth);
+    }
+    if (!left_over)
+        return;
+    for (NodeId id = 0; id < kernel->nodes.count; id++) {
+        const Node *node = kernel_node(kernel, id);
+        if (has_dim(node->loops, loop) && node->kind != NODE_CARRY)
+            e->states[id].copies = 0;
+    }
+    code_line(e->code, "const i64 i%u = %" PRId64 ";", loop, whole);
+    e->tail_lanes = left_over;
+    emit_ready_nodes(e);
+    e->tail_lanes = 0;
+}
+
+static void emit_reduction(Emitter *e) {
+    const Kernel *kernel = e->kernel;
+    uint32_t depth = e->code->depth;
+    do {
+        for (NodeId id = 0; id < kernel->nodes.count; id++)
+            if (kernel_node(kernel, id)->kind == NODE_CARRY)
+                emit_node(e, id);
+    } while (next_place(e, all_dims(kernel->loop_count)));
+    for (uint32_t loop = kernel->parallel_count; loop < kernel->loop_count; loop++) {
+        if (has_lanes(e, loop)) {
+            emit_reduced_vector_loop(e, loop);
+        } else {
+            open_loop(e, index_name(e, loop), kernel->extents[loop], 1);
+            e->open |= dim_bit(loop);
+            emit_ready_nodes(e);
+        }
+    }
+    code_close(e->code, depth);
+}
+
+// The current copy of a carry, together with those that hold other parts of the same result.
+static const char *whole_carry(Emitter *e, const Node *reduced) {
+    uint32_t loop = e->tiling->vector_loop;
+    const char *whole = value_text(e, reduced->operands[0], e->tiling->lanes);
+    if (!reduces_lanes(e))
+        return whole;
+    while (++e->place[loop] < e->tiling->unroll[loop]) {
+        const char *part = value_text(e, reduced->operands[0], e->tiling->lanes);
+        whole = TEXT(e, "(%s)", combined_text(e, reduced, whole, part));
+    }
+    e->place[loop] = 0;
+    return whole;
+}
+
+// An epilogue may call the math library, which would spill the tile anyway. A loop over it is no
+// slower, and far less code.
+static void emit_tile_array(Emitter *e, NodeId id) {
+    const Kernel *kernel = e->kernel;
+    const Node *reduced = kernel_node(kernel, id);
+    uint32_t count = 1;
+    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+        count *= e->tiling->unroll[l];
+    code_line(e->code, "%s tile%u[%u];", held_type(e->arena, reduced->type, e->tiling->lanes), id,
+              count);
+    for (uint32_t result = 0; result < count; result++) {
+        for (uint32_t l = kernel->parallel_count, rest = result; l-- > 0;) {
+            e->place[l] = rest % e->tiling->unroll[l];
+            rest /= e->tiling->unroll[l];
+        }
+        code_line(e->code, "tile%u[%u] = %s;", id, result, whole_carry(e, reduced));
+    }
+    memset(e->place, 0, sizeof e->place);
+}
+
+static void open_tile_loop(Emitter *e, uint32_t loop) {
+    int64_t extent = e->kernel->extents[loop];
+    int64_t side = tile_step(e->tiling, loop);
+    uint32_t step = has_lanes(e, loop) ? e->tiling->lanes : 1;
+    const char *end = TEXT(e, "i%u + %" PRId64, loop, side);
+    if (step > 1 && extent % side)
+        end = TEXT(e, "least(%s, %" PRId64 ")", end, extent);
+    code_open(e->code, "for (i64 j%u = %s; j%u < %s; j%u += %u)", loop, counter_name(e, loop), loop,
+              end, loop, step);
+    if (extent % step)
+        code_line(e->code, "int n = lanes_in_use(%" PRId64 " - j%u, %u);", extent, loop, step);
+    e->open |= dim_bit(loop);
+    emit_ready_nodes(e);
+}
+
+static void emit_epilogue(Emitter *e) {
+    const Kernel *kernel = e->kernel;
+    for (NodeId id = 0; id < kernel->nodes.count; id++)
+        if (kernel_node(kernel, id)->kind == NODE_REDUCED)
+            emit_tile_array(e, id);
+    start_phase(e, true);
+    e->open = 0;
+    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+        e->open |= e->tiling->unroll[l] == 1 ? dim_bit(l) : 0;
+    emit_ready_nodes(e);
+    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+        if (!has_dim(e->open, l))
+            open_tile_loop(e, l);
+}
+
+static void emit_transposed_block(Emitter *e) {
+    const Tiling *tiling = e->tiling;
+    const Node *load = kernel_node(e->kernel, 0);
+    const Node *store = kernel_node(e->kernel, 1);
+    uint32_t rows = tiling->vector_loop;
+    uint32_t columns = tiling->across_loop;
+    code_line(e->code, "transpose_f%ux%u(&p1[%s], %" PRId64 ", &p0[%s], %" PRId64 ",",
+              load->type->width, tiling->lanes, position_text(e, store),
+              store->linear.strides[columns], position_text(e, load), load->linear.strides[rows]);
+    code_line(e->code,
+              "    lanes_in_use(%" PRId64 " - i%u, %u), lanes_in_use(%" PRId64 " - i%u, %u));",
+              e->kernel->extents[rows], rows, tiling->lanes, e->kernel->extents[columns], columns,
+              tiling->lanes);
+}
+
+void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, Arena *scratch) {
+    ArenaMark mark = arena_mark(scratch);
+    Emitter e = {code, scratch, kernel, tiling,
+                 .states = ARENA_NEW(scratch, NodeState, kernel->nodes.count)};
+    code_open(code, "(void *const *memory, i64 begin, i64 end, i64 *culprit)");
+    emit_pointers(&e);
+    if (!tiling->transposes)
+        start_phase(&e, false);
+    open_parallel_loops(&e);
+    if (tiling->transposes)
+        emit_transposed_block(&e);
+    if (reduced_loops(kernel)) {
+        emit_reduction(&e);
+        emit_epilogue(&e);
+    }
+    code_close(code, 1);
+    code_line(code, "return 0;");
+    code_close(code, 0);
+    arena_release(scratch, mark);
+}

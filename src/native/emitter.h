@@ -1,0 +1,52 @@
+// What emit_loops.c, which writes a kernel's loops, shares with emit_nodes.c, which fills them.
+#ifndef PLEAT_NATIVE_EMITTER_H
+#define PLEAT_NATIVE_EMITTER_H
+
+#include "native/emit.h"
+
+typedef struct {
+    uint32_t number; // Among the loads and stores, or among the checks.
+    bool is_needed;  // In the current phase.
+    uint32_t copies; // The set of those that have been written in it.
+} NodeState;
+
+// A reduction has two phases. While it reduces, the tile is unrolled: a node has a copy for each
+// place in the tile that it tells apart. The epilogue then loops over the tile's results.
+typedef struct {
+    Code *code;
+    Arena *arena;
+    const Kernel *kernel;
+    const Tiling *tiling;
+    NodeState *states;
+    bool in_epilogue;
+    DimSet open;                      // The loops whose index is defined.
+    uint32_t place[MAX_KERNEL_LOOPS]; // In the tile, of the copy being written.
+    uint32_t tail_lanes;              // In use in the last round of a reduced vector loop, or 0.
+} Emitter;
+
+#define TEXT(e, ...) arena_printf((e)->arena, __VA_ARGS__)
+
+// Whether the lanes of a vector are parts of one result.
+static inline bool reduces_lanes(const Emitter *e) {
+    return e->tiling->lanes > 1 && e->tiling->vector_loop >= e->kernel->parallel_count;
+}
+
+// The variable that holds the index of a loop: for an unrolled one, of the start of the tile.
+const char *index_name(const Emitter *e, uint32_t loop);
+
+// The position that a linear form gives to the current copy, without its offset.
+const char *position_text(const Emitter *e, const Node *node);
+
+// The value of a node in the current copy, as a scalar or as a vector.
+const char *value_text(const Emitter *e, NodeId id, uint32_t lanes);
+
+// Writes the current copy of a node, unless it has been written.
+void emit_node(Emitter *e, NodeId id);
+
+// Gives the current copy of the carry of a NODE_REDUCED its next value.
+void emit_update(Emitter *e, const Node *reduced);
+
+// Combines two partial results of a NODE_REDUCED, which are vectors.
+const char *combined_text(const Emitter *e, const Node *reduced, const char *a, const char *b);
+
+#endif

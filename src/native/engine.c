@@ -1,0 +1,192 @@
+#include "native/engine.h"
+
+#include "ir/describe.h"
+#include "ir/parallel.h"
+#include "native/catalogue.h"
+#include "native/compiler.h"
+#include "native/emit.h"
+#include "native/trace.h"
+
+#include <dlfcn.h>
+
+// Of kernel text in one unit. Less is not worth reading the runtime again, and more would make the
+// progress coarse.
+enum { SMALLEST_UNIT = 4 << 10, LARGEST_UNIT = 128 << 10 };
+
+typedef struct {
+    Engine engine;
+    NativeOptions options;
+    Interpreter *interpreter;
+    Compiler compiler;
+    Catalogue catalogue;
+    uint32_t compiled; // Of the catalogue's listings.
+    Replay replay;
+} NativeEngine;
+
+// Compiling
+
+typedef ARRAY(Unit) Units;
+
+static uint32_t count_units(size_t size) {
+    size_t processors = processor_count();
+    if (size < processors * SMALLEST_UNIT)
+        return (uint32_t)(size / SMALLEST_UNIT + 1);
+    return (uint32_t)(divide_up((int64_t)size, LARGEST_UNIT * processors) * processors);
+}
+
+// Deals each new kernel to the unit with the least text so far.
+static void deal_kernels(const NativeEngine *native, Units *units, uint32_t *unit_of) {
+    Arena *scratch = &native->compiler.ctx->scratch;
+    Listing *const *listings = native->catalogue.listings.items + native->compiled;
+    uint32_t count = native->catalogue.listings.count - native->compiled;
+    size_t size = 0;
+    for (uint32_t i = 0; i < count; i++)
+        size += listings[i]->text.length;
+    uint32_t unit_count = count_units(size) < count ? count_units(size) : count;
+    Code *codes = ARENA_NEW(scratch, Code, unit_count);
+    for (uint32_t u = 0; u < unit_count; u++) {
+        codes[u].arena = scratch;
+        runtime_to_c(&codes[u], native->options.target);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t u = 0; u < unit_count; u++)
+            unit_of[i] = codes[u].text.count < codes[unit_of[i]].text.count ? u : unit_of[i];
+        code_line(&codes[unit_of[i]], "int kernel%u", i);
+        code_append(&codes[unit_of[i]], listings[i]->text);
+    }
+    for (uint32_t u = 0; u < unit_count; u++)
+        ARRAY_PUSH(scratch, *units, (Unit){.source = code_text(&codes[u])});
+}
+
+static bool needs_threads(const NativeEngine *native, const Plan *plan) {
+    FOR_EACH (step, plan->steps)
+        if (step->tiling.tasks > 1)
+            return native->options.threads > 1 && !native->replay.share;
+    return false;
+}
+
+static void *find_symbol(Context *ctx, const Unit *unit, const char *name) {
+    void *symbol = dlsym(unit->library, name);
+    if (!symbol)
+        fail_at(ctx, NULL, "a library in the cache lacks '%s'; empty the cache", name);
+    return symbol;
+}
+
+static void compile_new_kernels(NativeEngine *native, const Plan *plan) {
+    Context *ctx = native->compiler.ctx;
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    uint32_t count = native->catalogue.listings.count - native->compiled;
+    uint32_t *unit_of = ARENA_NEW(&ctx->scratch, uint32_t, count);
+    Units units = {0};
+    deal_kernels(native, &units, unit_of);
+    if (needs_threads(native, plan)) {
+        const char *source = arena_printf(&ctx->scratch, "%s#define SHARE_LINKAGE\n%s",
+                                          runtime_scalars, runtime_threads);
+        ARRAY_PUSH(&ctx->scratch, units, (Unit){str_of(source), .uses_openmp = true});
+    }
+    load_units(&native->compiler, units.items, units.count);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = arena_printf(&ctx->scratch, "kernel%u", i);
+        native->catalogue.listings.items[native->compiled + i]->function =
+            (KernelFunction *)find_symbol(ctx, &units.items[unit_of[i]], name);
+    }
+    native->compiled += count;
+    if (needs_threads(native, plan))
+        native->replay.share = (ShareFunction *)find_symbol(ctx, &ARRAY_LAST(units), "share_tasks");
+    arena_release(&ctx->scratch, mark);
+}
+
+// Running
+
+static void **find_memory(const Plan *plan, const Kernel *kernel, uint8_t *workspace) {
+    ARRAY(void *) memory = {0};
+    FOR_EACH (node, kernel->nodes) {
+        const Storage *storage = node->storage;
+        if (!storage)
+            continue;
+        uint8_t *bytes = storage->kind == STORAGE_TEMPORARY ? workspace + storage->place
+                                                            : storage->buffer->bytes;
+        ARRAY_PUSH(plan->arena, memory,
+                   bytes + node->linear.offset * (int64_t)storage->element_size);
+    }
+    return memory.items;
+}
+
+static _Noreturn void report_check(Machine *m, const Kernel *kernel, int number, int64_t culprit) {
+    const Node *check = kernel->nodes.items;
+    while (check->kind != NODE_CHECK || --number)
+        check++;
+    Frame frame = {m->frame, .op = check->origin};
+    m->frame = &frame;
+    int64_t size = (int64_t)check->bits;
+    switch ((CheckKind)check->mode) {
+    case CHECK_INDEX:
+        demand(m, RELATION_WITHIN, culprit, size);
+        TRAP(m, "is out of bounds: index %" PRId64 " in a dim whose size is %" PRId64, culprit,
+             size);
+    case CHECK_DIVISION:
+        demand(m, RELATION_DIFFERS, culprit, 0);
+        TRAP(m, culprit ? "divides the least integer by -1" : "divides by zero");
+    case CHECK_STEP:
+        demand(m, RELATION_AT_MOST, 1, culprit);
+        TRAP(m, "has the step %" PRId64 ", which is not positive", culprit);
+    default:
+        TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(check->origin)[0]));
+    }
+}
+
+static void run_plan(Tracer *tracer, Plan *plan, bool is_last) {
+    (void)is_last;
+    NativeEngine *native = tracer->user;
+    Machine *m = &tracer->machine;
+    Listing **listings = catalogue_steps(&native->catalogue, plan);
+    m->call->stop.kind = STOP_UNSUPPORTED; // If compiling fails, other inputs will not help.
+    compile_new_kernels(native, plan);
+    m->call->stop.kind = STOP_NONE;
+    FOR_EACH (storage, plan->storages)
+        if ((*storage)->kind == STORAGE_KEPT)
+            give_bytes(tracer, *storage);
+    uint8_t *workspace = cache_aligned(heap_alloc(m->heap, plan->workspace_size + CACHE_LINE));
+    native->replay.workspace_size += plan->workspace_size;
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        const Step *step = &plan->steps.items[i];
+        Launch ready = {listings[i]->function, find_memory(plan, step->kernel, workspace),
+                        step->tiling.tasks, step};
+        int64_t culprit;
+        int failed = launch(&native->replay, &ready, &culprit);
+        if (failed)
+            report_check(m, step->kernel, failed, culprit);
+        if (i >= plan->once_count)
+            ARRAY_PUSH(plan->arena, native->replay.launches, ready);
+    }
+}
+
+static void run_call(Engine *engine, Call *call) {
+    NativeEngine *native = (NativeEngine *)engine;
+    native->replay = (Replay){.share = native->replay.share, .threads = native->options.threads};
+    Tracer tracer = {.target = native->options.target,
+                     .fuses = native->options.fuses,
+                     .use_plan = run_plan,
+                     .user = native};
+    trace_call(&tracer, native->interpreter, call);
+}
+
+Engine *native_engine(Context *ctx, Arena *arena, const NativeOptions *options) {
+    if (!target_runs_here(options->target))
+        fail_at(ctx, NULL, "this processor cannot run the target '%s'", options->target->name);
+    NativeEngine native = {
+        .engine = {run_call},
+        .options = *options,
+        .interpreter = tracing_interpreter(ctx, arena),
+        .compiler = {ctx, arena, options->target, options->progress, .user = options->user},
+        .catalogue.arena = arena};
+    return ARENA_COPY(arena, &native, 1);
+}
+
+void native_engine_close(Engine *engine) {
+    compiler_close(&((NativeEngine *)engine)->compiler);
+}
+
+const Replay *last_replay(const Engine *engine) {
+    return &((const NativeEngine *)engine)->replay;
+}

@@ -1,0 +1,381 @@
+#include "native/expression.h"
+
+#include "dialect/arith.h"
+#include "ir/dense.h"
+#include "ir/float.h"
+#include "native/code.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+// Formulas are C in the names of dialect/scalar.def: `a`, `b` and `c` are the operands, which if
+// integers are zero-extended, `sa` and `sb` are sign-extended, and `width` is their width. In
+// addition, `$` is the C type of the result.
+static const char *const scalar_formulas[OP_KIND_COUNT] = {
+#define INTEGER(op, arity, result, status) [OP_##op] = #result,
+#define FLOAT(op, arity, result) [OP_##op] = #result,
+#define FLOAT_TEST(op, arity, truth) [OP_##op] = #truth,
+#define COMPLEX(op, arity, result)
+#define OTHER(op, function)
+#define SAME(op, other)
+#include "dialect/scalar.def"
+};
+
+static const OpKind synonyms[OP_KIND_COUNT] = {
+#define INTEGER(op, arity, result, status)
+#define FLOAT(op, arity, result)
+#define FLOAT_TEST(op, arity, truth)
+#define COMPLEX(op, arity, result)
+#define OTHER(op, function)
+#define SAME(op, other) [OP_##op] = OP_##other,
+#include "dialect/scalar.def"
+};
+
+typedef enum { PLAIN, DIVIDING, LIBRARY } Effort;
+
+typedef struct {
+    const char *formula;
+    Effort effort;
+} VectorForm;
+
+// For an op whose scalar formula is right for vectors too.
+static const char as_scalar[] = "";
+
+static const VectorForm vector_forms[OP_KIND_COUNT] = {
+    [OP_ARITH_ADDI] = {as_scalar},
+    [OP_ARITH_SUBI] = {as_scalar},
+    [OP_ARITH_MULI] = {as_scalar},
+    [OP_ARITH_DIVSI] = {as_scalar, DIVIDING},
+    [OP_ARITH_DIVUI] = {as_scalar, DIVIDING},
+    [OP_ARITH_REMUI] = {as_scalar, DIVIDING},
+    [OP_ARITH_SHLI] = {as_scalar},
+    [OP_ARITH_SHRSI] = {as_scalar},
+    [OP_ARITH_SHRUI] = {as_scalar},
+    [OP_ARITH_ANDI] = {as_scalar},
+    [OP_ARITH_ORI] = {as_scalar},
+    [OP_ARITH_XORI] = {as_scalar},
+    [OP_ARITH_MAXSI] = {"select_$(sa > sb, sa, sb)"},
+    [OP_ARITH_MAXUI] = {"select_$(a > b, sa, sb)"},
+    [OP_ARITH_MINSI] = {"select_$(sa < sb, sa, sb)"},
+    [OP_ARITH_MINUI] = {"select_$(a < b, sa, sb)"},
+    [OP_ARITH_ADDF] = {as_scalar},
+    [OP_ARITH_SUBF] = {as_scalar},
+    [OP_ARITH_MULF] = {as_scalar},
+    [OP_ARITH_DIVF] = {as_scalar, DIVIDING},
+    [OP_ARITH_NEGF] = {as_scalar},
+    [OP_ARITH_MAXIMUMF] = {"maximum_$(a, b)"},
+    [OP_ARITH_MINIMUMF] = {"minimum_$(a, b)"},
+    [OP_ARITH_MAXNUMF] = {"maximum_number_$(a, b)"},
+    [OP_ARITH_MINNUMF] = {"minimum_number_$(a, b)"},
+    [OP_MATH_ABSF] = {"fabs_$(a)"},
+    [OP_MATH_CEIL] = {"ceil_$(a)"},
+    [OP_MATH_FLOOR] = {"floor_$(a)"},
+    [OP_MATH_ROUNDEVEN] = {"nearbyint_$(a)"},
+    [OP_MATH_TRUNC] = {"trunc_$(a)"},
+    [OP_MATH_SQRT] = {"sqrt_$(a)", DIVIDING},
+    [OP_MATH_RSQRT] = {"1 / sqrt_$(a)", DIVIDING},
+    [OP_MATH_ATAN] = {"atan_$(a)", LIBRARY},
+    [OP_MATH_COS] = {"cos_$(a)", LIBRARY},
+    [OP_MATH_ERF] = {"erf_$(a)", LIBRARY},
+    [OP_MATH_ERFC] = {"erfc_$(a)", LIBRARY},
+    [OP_MATH_EXP] = {"exp_$(a)", LIBRARY},
+    [OP_MATH_EXP2] = {"exp2_$(a)", LIBRARY},
+    [OP_MATH_EXPM1] = {"expm1_$(a)", LIBRARY},
+    [OP_MATH_LOG] = {"log_$(a)", LIBRARY},
+    [OP_MATH_LOG10] = {"log10_$(a)", LIBRARY},
+    [OP_MATH_LOG1P] = {"log1p_$(a)", LIBRARY},
+    [OP_MATH_LOG2] = {"log2_$(a)", LIBRARY},
+    [OP_MATH_POWF] = {"pow_$(a, b)", LIBRARY},
+    [OP_MATH_SIN] = {"sin_$(a)", LIBRARY},
+    [OP_MATH_TAN] = {"tan_$(a)", LIBRARY},
+    [OP_MATH_TANH] = {"tanh_$(a)", LIBRARY},
+};
+
+OpKind meaning_of(OpKind op) {
+    return synonyms[op] && op != OP_ARITH_BITCAST ? synonyms[op] : op;
+}
+
+static bool is_conversion(OpKind op) {
+    switch (op) {
+    case OP_ARITH_EXTSI:
+    case OP_ARITH_EXTUI:
+    case OP_ARITH_TRUNCI:
+    case OP_ARITH_EXTF:
+    case OP_ARITH_TRUNCF:
+    case OP_ARITH_SITOFP:
+    case OP_ARITH_UITOFP:
+    case OP_ARITH_FPTOSI:
+    case OP_ARITH_FPTOUI:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool is_float(const Type *type) {
+    return type->kind == TYPE_FLOAT;
+}
+
+static bool is_half(const Type *type) {
+    return is_float(type) && type->width == 16;
+}
+
+bool is_native_type(const Type *type) {
+    if (is_float(type))
+        return is_half(type) || type->format == FLOAT_F32 || type->format == FLOAT_F64;
+    size_t size = dense_element_size(type);
+    return type->kind != TYPE_COMPLEX && scalar_type_fits(type) && (size & (size - 1)) == 0;
+}
+
+bool is_native_operation(OpKind op, uint32_t mode) {
+    if (op == OP_ARITH_TRUNCF)
+        return mode == ROUND_NEAREST_EVEN;
+    return (scalar_formulas[op] && op != OP_MATH_ISNORMAL) || is_conversion(op) ||
+           op == OP_ARITH_SELECT || op == OP_ARITH_BITCAST || op == OP_MATH_FPOWI;
+}
+
+static const char *c_type(Arena *arena, char letter, uint32_t bits, uint32_t lanes) {
+    return lanes == 1 ? arena_printf(arena, "%c%u", letter, bits)
+                      : arena_printf(arena, "%c%ux%u", letter, bits, lanes);
+}
+
+const char *held_type(Arena *arena, const Type *type, uint32_t lanes) {
+    return c_type(arena, is_float(type) ? 'f' : 'i', held_bits(type), lanes);
+}
+
+const char *stored_type(const Type *type) {
+    if (is_float(type) && !is_half(type))
+        return type->width == 32 ? "f32" : "f64";
+    static const char *const integers[] = {[1] = "i8", [2] = "i16", [4] = "i32", [8] = "i64"};
+    return integers[dense_element_size(type)];
+}
+
+// Converts between a half and its bits. A scalar does so as a lane of the vector that every target
+// has.
+static const char *convert_half(Arena *arena, const Type *type, bool to_bits, const char *operand,
+                                uint32_t lanes) {
+    const char *way = to_bits ? "to" : "from";
+    const char *format = float_name(type->format);
+    if (lanes > 1)
+        return arena_printf(arena, "%s_%s_f32x%u(%s)", way, format, lanes, operand);
+    return arena_printf(arena, "%s_%s_f32x4(splat_%c32x4(%s))[0]", way, format, to_bits ? 'f' : 'i',
+                        operand);
+}
+
+// Brings the exact result of a computation into the range of its type.
+static const char *settled(Arena *arena, const Type *type, const char *exact, uint32_t lanes) {
+    if (is_half(type))
+        return convert_half(arena, type, false, convert_half(arena, type, true, exact, lanes),
+                            lanes);
+    if (is_float(type))
+        return exact;
+    const char *held = held_type(arena, type, lanes);
+    uint32_t spare = held_bits(type) - type->width;
+    if (!spare)
+        return arena_printf(arena, "(%s)(%s)", held, exact);
+    return arena_printf(arena, "(%s)((%s)(%s) << %u) >> %u", held,
+                        c_type(arena, 'u', held_bits(type), lanes), exact, spare, spare);
+}
+
+static uint64_t width_mask(const Type *type) {
+    return wrap_to_width(UINT64_MAX, type->width);
+}
+
+bool fills_its_bytes(const Type *type) {
+    return type->width == 8 * dense_element_size(type);
+}
+
+const char *value_of_stored(Arena *arena, const Type *type, const char *stored, uint32_t lanes) {
+    if (is_half(type))
+        return convert_half(arena, type, false, stored, lanes);
+    return fills_its_bytes(type) ? stored : settled(arena, type, stored, lanes);
+}
+
+const char *stored_of_value(Arena *arena, const Type *type, const char *value, uint32_t lanes) {
+    if (is_half(type))
+        return convert_half(arena, type, true, value, lanes);
+    return fills_its_bytes(type) ? value
+                                 : arena_printf(arena, "%s & %" PRIu64, value, width_mask(type));
+}
+
+// Floats are written by their bits, which no locale changes.
+const char *constant_text(Arena *arena, const Type *type, uint64_t bits) {
+    if (is_half(type))
+        bits = float_from_double(FLOAT_F32, float_to_double(type->format, bits));
+    if (is_float(type))
+        return arena_printf(arena, "bits_f%u((i%u)%#" PRIx64 "U)", held_bits(type), held_bits(type),
+                            bits);
+    int64_t value = sign_extend(bits, type->width);
+    if (value == INT64_MIN)
+        return "INT64_MIN";
+    return arena_printf(arena, "((i%u)%" PRId64 ")", held_bits(type), value);
+}
+
+// One operation that is being written.
+typedef struct {
+    Arena *arena;
+    const Type *result;
+    const Type *types[MAX_NODE_OPERANDS];
+    const char *const *operands;
+    uint32_t lanes;
+    bool keeps_signs; // `a` and `b` mean `sa` and `sb`.
+} Site;
+
+// An operand as `a`, `b` or `c` is in a formula. Scalar formulas count on 64 bits.
+static const char *unsigned_operand(const Site *site, uint32_t position) {
+    const Type *type = site->types[position];
+    const char *operand = site->operands[position];
+    if (is_float(type) || site->keeps_signs)
+        return operand;
+    uint32_t bits = site->lanes == 1 ? 64 : held_bits(type);
+    const char *cast = c_type(site->arena, 'u', bits, site->lanes);
+    if (type->width == bits)
+        return arena_printf(site->arena, "(%s)%s", cast, operand);
+    return arena_printf(site->arena, "((%s)%s & %#" PRIx64 "U)", cast, operand, width_mask(type));
+}
+
+static const char *signed_operand(const Site *site, uint32_t position) {
+    const char *operand = site->operands[position];
+    bool widens = site->lanes == 1 && held_bits(site->types[position]) == 32;
+    return widens ? arena_printf(site->arena, "(i64)%s", operand) : operand;
+}
+
+static Str word_meaning(const Site *site, Str word) {
+    char last = word.bytes[word.length - 1];
+    bool names_operand = last >= 'a' && last <= 'c';
+    if (names_operand && word.length == 1)
+        return str_of(unsigned_operand(site, last - 'a'));
+    if (names_operand && word.length == 2 && word.bytes[0] == 's')
+        return str_of(signed_operand(site, last - 'a'));
+    if (str_is(word, "$"))
+        return str_of(held_type(site->arena, site->result, site->lanes));
+    if (str_is(word, "width"))
+        return str_of(arena_printf(site->arena, "%uU", site->types[0]->width));
+    return word;
+}
+
+static const char *expand(const Site *site, const char *formula) {
+    Code code = {.arena = site->arena};
+    while (*formula) {
+        Str word = {formula, 0};
+        while (isalnum((unsigned char)formula[word.length]) || formula[word.length] == '_')
+            word.length++;
+        word.length += word.length == 0;
+        code_append(&code, word_meaning(site, word));
+        formula += word.length;
+    }
+    return code_text(&code).bytes;
+}
+
+// By the set of orders for which a predicate holds. Only floats have the sets past ORDER_ANY.
+static const char *const comparisons[] = {
+    "a < a",
+    "a == b",
+    "a > b",
+    "a >= b",
+    "a < b",
+    "a <= b",
+    "(a < b) | (a > b)",
+    "(a == a) & (b == b)",
+};
+
+// The result is -1 for true, in an i32.
+static const char *comparison_text(const Site *site, OpKind op, uint32_t predicate) {
+    unsigned orders = op == OP_ARITH_CMPF ? float_predicate_orders(predicate)
+                                          : integer_predicate_orders(predicate);
+    bool is_negated = orders & ORDER_NONE;
+    const char *formula = comparisons[(is_negated ? ~orders : orders) & ORDER_ANY];
+    Site compared = *site;
+    compared.keeps_signs = op == OP_ARITH_CMPI && !predicate_is_unsigned(predicate);
+    const char *test = expand(&compared, formula);
+    if (site->lanes == 1)
+        return arena_printf(site->arena, "-%s(%s)", is_negated ? "!" : "", test);
+    return arena_printf(site->arena, "CONVERT(%s(%s), i32x%u)", is_negated ? "~" : "", test,
+                        site->lanes);
+}
+
+static const char *select_text(const Site *site) {
+    const char *const *operands = site->operands;
+    if (site->lanes == 1)
+        return arena_printf(site->arena, "%s ? %s : %s", operands[0], operands[1], operands[2]);
+    return arena_printf(site->arena, "select_%s(CONVERT(%s, i%ux%u), %s, %s)",
+                        held_type(site->arena, site->result, site->lanes), operands[0],
+                        held_bits(site->result), site->lanes, operands[1], operands[2]);
+}
+
+static const char *bitcast_text(const Site *site) {
+    Arena *arena = site->arena;
+    const char *operand = site->operands[0];
+    const char *held = held_type(arena, site->result, site->lanes);
+    if (is_half(site->types[0]) || is_half(site->result))
+        return value_of_stored(arena, site->result,
+                               stored_of_value(arena, site->types[0], operand, site->lanes),
+                               site->lanes);
+    if (site->lanes > 1 || is_float(site->types[0]) == is_float(site->result))
+        return arena_printf(arena, "(%s)%s", held, operand);
+    return arena_printf(arena, "bits_%s(%s)", held, operand);
+}
+
+// Whether going through an f32 on the way to a half could round twice.
+static bool rounds_twice(const Type *from, const Type *to) {
+    return is_half(to) && from->width > (is_float(from) ? 32 : float_precision(FLOAT_F32));
+}
+
+static const char *conversion_text(const Site *site, OpKind op) {
+    Arena *arena = site->arena;
+    bool is_unsigned = op == OP_ARITH_EXTUI || op == OP_ARITH_UITOFP;
+    const char *operand = is_unsigned ? unsigned_operand(site, 0) : site->operands[0];
+    const char *to = op == OP_ARITH_FPTOUI
+                         ? c_type(arena, 'u', held_bits(site->result), site->lanes)
+                         : held_type(arena, site->result, site->lanes);
+    if (site->lanes > 1)
+        return arena_printf(arena, "CONVERT(%s, %s)", operand, to);
+    if (rounds_twice(site->types[0], site->result))
+        return arena_printf(arena, "round_to_odd((f64)%s)", operand);
+    return arena_printf(arena, "(%s)%s", to, operand);
+}
+
+static const char *formula_of(const Node *node, OpKind op, uint32_t lanes) {
+    if (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED)
+        return lanes == 1 ? "MULTIPLY_ADD(a, b, c)" : "multiply_add_$(a, b, c)";
+    if (op == OP_MATH_FPOWI)
+        return "($)copysign(pow(fabs((f64)a), (f64)sb), sb % 2 ? a : 1)";
+    if (lanes == 1 || vector_forms[op].formula == as_scalar)
+        return scalar_formulas[op];
+    return vector_forms[op].formula;
+}
+
+const char *operation_text(Arena *arena, const Kernel *kernel, const Node *node,
+                           const char *const *operands, uint32_t lanes) {
+    Site site = {arena, node->type, .operands = operands, .lanes = lanes};
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        site.types[i] = node_operand(kernel, node, i)->type;
+    OpKind op = node->op;
+    if (op == OP_ARITH_CMPI || op == OP_ARITH_CMPF)
+        return comparison_text(&site, op, node->mode);
+    if (op == OP_ARITH_SELECT)
+        return select_text(&site);
+    if (op == OP_ARITH_BITCAST)
+        return bitcast_text(&site);
+    if (is_conversion(op))
+        return settled(arena, node->type, conversion_text(&site, op), lanes);
+    const char *exact = expand(&site, formula_of(node, op, lanes));
+    if (is_float(site.types[0]) && !is_float(node->type))
+        exact = arena_printf(arena, "(%s) != 0", exact);
+    return settled(arena, node->type, exact, lanes);
+}
+
+bool has_vector_form(const Kernel *kernel, const Node *node) {
+    OpKind op = node->op;
+    if (is_conversion(op))
+        return !rounds_twice(node_operand(kernel, node, 0)->type, node->type);
+    return vector_forms[op].formula || op == OP_ARITH_CMPI || op == OP_ARITH_CMPF ||
+           op == OP_ARITH_SELECT || op == OP_ARITH_BITCAST ||
+           (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED);
+}
+
+double operation_cycles(const Node *node) {
+    static const double cycles[] = {[PLAIN] = 0.5, [DIVIDING] = 4, [LIBRARY] = 12};
+    static const double rounding_to_half = 6;
+    return cycles[vector_forms[node->op].effort] + (is_half(node->type) ? rounding_to_half : 0);
+}

@@ -1,0 +1,243 @@
+#include "native/kernel.h"
+
+#include <stdlib.h>
+
+Kernel *kernel_new(Arena *arena, const Op *origin) {
+    Kernel *kernel = ARENA_NEW(arena, Kernel, 1);
+    kernel->arena = arena;
+    kernel->origin = origin;
+    return kernel;
+}
+
+Kernel *kernel_clone(Arena *arena, const Kernel *kernel) {
+    Kernel *clone = ARENA_COPY(arena, kernel, 1);
+    clone->arena = arena;
+    clone->nodes.items = ARENA_COPY(arena, kernel->nodes.items, kernel->nodes.count);
+    clone->nodes.capacity = kernel->nodes.count;
+    return clone;
+}
+
+static DimSet varying_loops(const Kernel *kernel, const Node *node) {
+    if (node->kind == NODE_CARRY)
+        return all_dims(kernel->loop_count);
+    if (node->kind == NODE_REDUCED)
+        return all_dims(kernel->parallel_count);
+    DimSet loops = 0;
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        loops |= node->linear.strides[l] ? dim_bit(l) : 0;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        loops |= node_operand(kernel, node, i)->loops;
+    return loops;
+}
+
+static void update_loops(Kernel *kernel) {
+    FOR_EACH (node, kernel->nodes)
+        node->loops = varying_loops(kernel, node);
+}
+
+NodeId kernel_add(Kernel *kernel, Node node) {
+    node.loops = varying_loops(kernel, &node);
+    ARRAY_PUSH(kernel->arena, kernel->nodes, node);
+    return kernel->nodes.count - 1;
+}
+
+bool node_has_effect(const Node *node) {
+    return node->kind == NODE_STORE || node->kind == NODE_CHECK || node->kind >= NODE_FOR;
+}
+
+bool kernel_has(const Kernel *kernel, NodeKind kind) {
+    FOR_EACH (node, kernel->nodes)
+        if (node->kind == kind)
+            return true;
+    return false;
+}
+
+int64_t kernel_points(const Kernel *kernel, DimSet loops) {
+    int64_t points = 1;
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        points *= has_dim(loops, l) ? kernel->extents[l] : 1;
+    return points;
+}
+
+void kernel_add_copy(Kernel *kernel, const Type *type, Storage *to, const Linear *to_at,
+                     Storage *from, const Linear *from_at) {
+    NodeId value =
+        kernel_add(kernel, (Node){NODE_LOAD, .type = type, .storage = from, .linear = *from_at});
+    kernel_add(kernel, (Node){NODE_STORE, .operand_count = 1, .operands = {value}, .type = type,
+                              .storage = to, .linear = *to_at});
+}
+
+bool kernel_is_copy(const Kernel *kernel) {
+    return kernel->nodes.count == 2 && is_plain_access(kernel_node(kernel, 0), NODE_LOAD) &&
+           is_plain_access(kernel_node(kernel, 1), NODE_STORE);
+}
+
+// No two points of a store in a nest write the same element.
+bool store_is_whole(const Kernel *kernel, const Node *store) {
+    return !kernel_has(kernel, NODE_FOR) && is_plain_access(store, NODE_STORE) &&
+           kernel_points(kernel, store->loops) == store->storage->count;
+}
+
+static bool may_reorder(const Node *combiner) {
+    switch (combiner->op) {
+    case OP_MATH_FMA:
+        return combiner->mode == FMA_CONTRACTED;
+    case OP_ARITH_ADDF:
+        return combiner->type->width >= 32;
+    case OP_ARITH_ADDI:
+    case OP_ARITH_ANDI:
+    case OP_ARITH_ORI:
+    case OP_ARITH_MAXSI:
+    case OP_ARITH_MAXUI:
+    case OP_ARITH_MINSI:
+    case OP_ARITH_MINUI:
+    case OP_ARITH_MAXIMUMF:
+    case OP_ARITH_MINIMUMF:
+    case OP_ARITH_MAXNUMF:
+    case OP_ARITH_MINNUMF:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static uint32_t count_uses(const Kernel *kernel, NodeId id) {
+    uint32_t uses = 0;
+    FOR_EACH (node, kernel->nodes)
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            uses += node->operands[i] == id;
+    return uses;
+}
+
+bool kernel_may_reorder(const Kernel *kernel) {
+    FOR_EACH (node, kernel->nodes) {
+        if (node->kind != NODE_REDUCED)
+            continue;
+        NodeId carry = node->operands[0];
+        const Node *combiner = node_operand(kernel, node, 1);
+        if (combiner->kind != NODE_OPERATION || !may_reorder(combiner))
+            return false;
+        bool is_combined = combiner->op == OP_MATH_FMA
+                               ? combiner->operands[2] == carry
+                               : combiner->operands[0] == carry || combiner->operands[1] == carry;
+        if (!is_combined || count_uses(kernel, carry) != 2 ||
+            count_uses(kernel, node->operands[1]) != 1)
+            return false;
+    }
+    return true;
+}
+
+static void permute(int64_t *numbers, const uint32_t *order, uint32_t count) {
+    int64_t old[MAX_KERNEL_LOOPS];
+    memcpy(old, numbers, sizeof old);
+    for (uint32_t l = 0; l < MAX_KERNEL_LOOPS; l++)
+        numbers[l] = l < count ? old[order[l]] : 0;
+}
+
+void kernel_permute(Kernel *kernel, const uint32_t *order) {
+    permute(kernel->extents, order, kernel->loop_count);
+    FOR_EACH (node, kernel->nodes)
+        permute(node->linear.strides, order, kernel->loop_count);
+    update_loops(kernel);
+}
+
+void kernel_split(Kernel *kernel, uint32_t loop, int64_t inner) {
+    uint32_t order[MAX_KERNEL_LOOPS];
+    kernel->parallel_count += loop < kernel->parallel_count;
+    kernel->loop_count++;
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        order[l] = l - (l > loop);
+    kernel_permute(kernel, order);
+    kernel->extents[loop] /= inner;
+    kernel->extents[loop + 1] = inner;
+    FOR_EACH (node, kernel->nodes)
+        node->linear.strides[loop] *= inner;
+}
+
+// Coalesces the loops from `first` up to `end` in place, and returns how many they become.
+static uint32_t coalesce_range(Kernel *kernel, uint32_t first, uint32_t end) {
+    int64_t **strides = ARENA_NEW(kernel->arena, int64_t *, kernel->nodes.count);
+    size_t count = 0;
+    FOR_EACH (node, kernel->nodes)
+        if (node->storage || node->kind == NODE_INDEX)
+            strides[count++] = node->linear.strides + first;
+    size_t rank = end - first;
+    pleat_coalesce(kernel->extents + first, &rank, strides, count, PLEAT_ROW_MAJOR);
+    return (uint32_t)rank;
+}
+
+void kernel_coalesce(Kernel *kernel) {
+    uint32_t first_reduced = kernel->parallel_count;
+    uint32_t reduced = coalesce_range(kernel, first_reduced, kernel->loop_count);
+    kernel->parallel_count = coalesce_range(kernel, 0, first_reduced);
+    kernel->loop_count = kernel->parallel_count + reduced;
+    uint32_t order[MAX_KERNEL_LOOPS];
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        order[l] = l < kernel->parallel_count ? l : l - kernel->parallel_count + first_reduced;
+    kernel_permute(kernel, order);
+}
+
+// A copy of a carry is its value at that moment, so it stays.
+static bool is_idle_copy(const Kernel *kernel, const Node *node) {
+    return node->kind == NODE_COPY && node_operand(kernel, node, 0)->kind != NODE_CARRY;
+}
+
+// A carry that is read needs its update, which stands later and may read further carries.
+static bool *find_live_nodes(const Kernel *kernel) {
+    bool *is_live = ARENA_NEW(kernel->arena, bool, kernel->nodes.count);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (NodeId id = kernel->nodes.count; id-- > 0;) {
+            const Node *node = kernel_node(kernel, id);
+            is_live[id] |=
+                node_has_effect(node) || (node->kind == NODE_REDUCED && is_live[node->operands[0]]);
+            for (uint32_t i = 0; i < node->operand_count && is_live[id]; i++) {
+                has_grown |= !is_live[node->operands[i]] &&
+                             node_operand(kernel, node, i)->kind == NODE_CARRY;
+                is_live[node->operands[i]] = true;
+            }
+        }
+    }
+    return is_live;
+}
+
+void kernel_prune(Kernel *kernel) {
+    uint32_t count = kernel->nodes.count;
+    const bool *is_live = find_live_nodes(kernel);
+    NodeId *new_ids = ARENA_NEW(kernel->arena, NodeId, count);
+    kernel->nodes.count = 0;
+    for (NodeId id = 0; id < count; id++) {
+        if (!is_live[id])
+            continue;
+        Node node = *kernel_node(kernel, id);
+        for (uint32_t i = 0; i < node.operand_count; i++)
+            node.operands[i] = new_ids[node.operands[i]];
+        new_ids[id] = is_idle_copy(kernel, &node) ? node.operands[0] : kernel_add(kernel, node);
+    }
+}
+
+static void sort_parallel_loops(Kernel *kernel, const Linear *by) {
+    uint32_t order[MAX_KERNEL_LOOPS];
+    for (uint32_t l = 0; l < kernel->loop_count; l++) {
+        uint32_t at = l;
+        for (; at > 0 && l < kernel->parallel_count; at--) {
+            if (llabs(by->strides[order[at - 1]]) >= llabs(by->strides[l]))
+                break;
+            order[at] = order[at - 1];
+        }
+        order[at] = l;
+    }
+    kernel_permute(kernel, order);
+}
+
+void kernel_normalise(Kernel *kernel) {
+    kernel_prune(kernel);
+    const Node *last_store = NULL;
+    FOR_EACH (node, kernel->nodes)
+        last_store = node->kind == NODE_STORE ? node : last_store;
+    if (!kernel_has(kernel, NODE_REDUCED))
+        kernel->parallel_count = kernel->loop_count;
+    if (last_store)
+        sort_parallel_loops(kernel, &last_store->linear);
+    kernel_coalesce(kernel);
+}

@@ -1,0 +1,372 @@
+#include "native/lower.h"
+
+#include "dialect/affine.h"
+#include "dialect/arith.h"
+#include "dialect/scf.h"
+#include "eval/access.h"
+#include "native/expression.h"
+
+enum { MAX_VECTOR_NODES = 64 };
+
+typedef struct {
+    const Value *value;
+    NodeId nodes[];
+} Binding;
+
+typedef void LowerOp(Body *body, const Op *op);
+
+// Values
+
+static bool is_short_vector(const Type *type) {
+    return type->kind == TYPE_VECTOR && type->rank == 1 && !type->scalable &&
+           type->shape[0] <= MAX_VECTOR_NODES;
+}
+
+uint32_t node_count(const Type *type) {
+    return type->kind == TYPE_VECTOR ? (uint32_t)type->shape[0] : 1;
+}
+
+// Room for the nodes of a value that has none yet.
+static NodeId *bind_nodes(Body *body, const Value *value) {
+    Arena *arena = body->kernel->arena;
+    Binding *binding =
+        arena_alloc(arena, sizeof(Binding) + node_count(value->type) * sizeof(NodeId));
+    binding->value = value;
+    hash_set_add(arena, &body->bindings, hash_pointer(0, value), binding);
+    return binding->nodes;
+}
+
+void bind_node(Body *body, const Value *value, NodeId node) {
+    *bind_nodes(body, value) = node;
+}
+
+static bool is_binding_of(const void *binding, const void *value) {
+    return ((const Binding *)binding)->value == value;
+}
+
+// A value from outside gets new nodes at each use, since earlier ones may be in a closed loop.
+const NodeId *nodes_of(Body *body, const Value *value) {
+    const Binding *binding =
+        hash_set_find(&body->bindings, hash_pointer(0, value), is_binding_of, value);
+    if (binding)
+        return binding->nodes;
+    const Datum *datum = datum_of(body->m, value);
+    NodeId *nodes = ARENA_NEW(body->kernel->arena, NodeId, node_count(value->type));
+    for (uint32_t i = 0; i < node_count(value->type); i++)
+        nodes[i] = datum->view ? body_load(body, datum->view, (NodeId[]){body_index(body, i)})
+                               : body_element(body, value->type, datum->element);
+    return nodes;
+}
+
+static NodeId operand_node(Body *body, const Op *op, uint32_t position) {
+    return node_of_value(body, op_operand(op, position));
+}
+
+// Element `i` of a vector, or a scalar whatever `i` is.
+static NodeId element_node(Body *body, const Value *value, uint32_t i) {
+    return nodes_of(body, value)[value->type->kind == TYPE_VECTOR ? i : 0];
+}
+
+// Scalar ops
+
+bool operation_of_scalar_op(Machine *m, const Op *op, Operation *operation) {
+    if (op->kind != OP_VECTOR_FMA)
+        return operation_of_op(op, operation);
+    const Type *type = op_result(op, 0)->type;
+    *operation = operation_of_kind(m, OP_MATH_FMA, op->operand_count, type, type);
+    return true;
+}
+
+static void lower_scalar_op(Body *body, const Op *op) {
+    Operation operation;
+    operation_of_scalar_op(body->m, op, &operation);
+    NodeId *results = bind_nodes(body, op_result(op, 0));
+    for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++) {
+        NodeId operands[MAX_NODE_OPERANDS];
+        for (uint32_t o = 0; o < op->operand_count; o++)
+            operands[o] = element_node(body, op_operand(op, o), i);
+        results[i] = body_operate(body, &operation, operands);
+    }
+}
+
+// The interpreter folds it, and then it is like a value from outside.
+static void lower_constant(Body *body, const Op *op) {
+    Heap *heap = body->m->heap;
+    Recorder *recorder = heap->recorder;
+    heap->recorder = NULL;
+    find_runner(op)(body->m, op);
+    heap->recorder = recorder;
+}
+
+static void lower_loop_index(Body *body, const Op *op) {
+    bind_node(body, op_result(op, 0), body->indices[linalg_index_loop(op)]);
+}
+
+static void lower_dim(Body *body, const Op *op) {
+    const View *source = view_operand(body->m, op, 0);
+    NodeId id = operand_node(body, op, 1);
+    const Node *dim = body_node(body, id);
+    if (dim->kind != NODE_CONSTANT || dim->bits >= source->rank)
+        CANNOT_COMPILE(body->m, "%s", "its dim is no constant in range");
+    bind_node(body, op_result(op, 0), body_index(body, source->sizes[dim->bits]));
+}
+
+static void lower_assert(Body *body, const Op *op) {
+    NodeId holds = operand_node(body, op, 0);
+    const Node *node = body_node(body, holds);
+    if (node->kind != NODE_CONSTANT || !node->bits)
+        body_check(body, CHECK_ASSERTION, holds, holds);
+}
+
+static void lower_broadcast(Body *body, const Op *op) {
+    const Value *source = op_operand(op, 0);
+    NodeId *results = bind_nodes(body, op_result(op, 0));
+    for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++)
+        results[i] = element_node(body, source, i % node_count(source->type));
+}
+
+static void lower_reduction(Body *body, const Op *op) {
+    Operation combiner = vector_combiner(body->m, op);
+    const NodeId *elements = nodes_of(body, op_operand(op, 0));
+    NodeId sum = op->operand_count > 1 ? operand_node(body, op, 1) : NO_NODE;
+    for (uint32_t i = 0; i < node_count(op_operand(op, 0)->type); i++)
+        sum = sum == NO_NODE ? elements[i]
+                             : body_operate(body, &combiner, (NodeId[]){sum, elements[i]});
+    bind_node(body, op_result(op, 0), sum);
+}
+
+// Maps
+
+// The results of a map whose inputs are the operands from `first` on.
+static NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {
+    NodeId *inputs = ARENA_NEW(body->kernel->arena, NodeId, map_input_count(map));
+    NodeId *results = ARENA_NEW(body->kernel->arena, NodeId, map->count);
+    for (uint32_t i = 0; i < map_input_count(map); i++)
+        inputs[i] = operand_node(body, op, first + i);
+    for (uint32_t i = 0; i < map->count; i++)
+        results[i] = body_affine(body, map, map->results[i], inputs);
+    return results;
+}
+
+static NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first,
+                             OpKind chooser) {
+    const NodeId *results = map_results(body, op, map, first);
+    NodeId extreme = results[0];
+    for (uint32_t i = 1; i < map->count; i++)
+        extreme = body_binary(body, chooser, extreme, results[i]);
+    return extreme;
+}
+
+static void lower_affine_apply(Body *body, const Op *op) {
+    OpKind chooser = op->kind == OP_AFFINE_MIN ? OP_ARITH_MINSI : OP_ARITH_MAXSI;
+    bind_node(body, op_result(op, 0), extreme_result(body, op, affine_op_map(op), 0, chooser));
+}
+
+// Memory
+
+// The indices of an access whose tensor or memref is operand `source`.
+static NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
+    if (op->kind == OP_AFFINE_LOAD || op->kind == OP_AFFINE_STORE)
+        return map_results(body, op, affine_op_map(op), source + 1);
+    NodeId *indices = ARENA_NEW(body->kernel->arena, NodeId, op->operand_count);
+    for (uint32_t i = source + 1; i < op->operand_count; i++)
+        indices[i - source - 1] = operand_node(body, op, i);
+    return indices;
+}
+
+// A vector runs along the last dim.
+static void step_last_index(Body *body, const View *view, NodeId *indices) {
+    if (!view->rank)
+        CANNOT_COMPILE(body->m, "%s", "it moves a vector in memory of rank 0");
+    NodeId *last = &indices[view->rank - 1];
+    *last = body_binary(body, OP_ARITH_ADDI, *last, body_index(body, 1));
+}
+
+static void lower_load(Body *body, const Op *op) {
+    const View *source = view_operand(body->m, op, 0);
+    NodeId *indices = access_indices(body, op, 0);
+    NodeId *results = bind_nodes(body, op_result(op, 0));
+    for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++) {
+        if (i)
+            step_last_index(body, source, indices);
+        results[i] = body_load(body, source, indices);
+    }
+}
+
+static void lower_store(Body *body, const Op *op) {
+    const View *target = view_operand(body->m, op, 1);
+    NodeId *indices = access_indices(body, op, 1);
+    const NodeId *values = nodes_of(body, op_operand(op, 0));
+    for (uint32_t i = 0; i < node_count(op_operand(op, 0)->type); i++) {
+        if (i)
+            step_last_index(body, target, indices);
+        body_store(body, target, indices, values[i]);
+    }
+}
+
+// Control
+
+static const Op *lower_branch(Body *body, const Region *region, NodeId taken) {
+    NodeId outer = body->condition;
+    body->condition = outer == NO_NODE ? taken : body_binary(body, OP_ARITH_ANDI, outer, taken);
+    const Op *yield = region->first ? lower_block(body, region->first) : NULL;
+    body->condition = outer;
+    return yield;
+}
+
+static void lower_if(Body *body, const Op *op) {
+    NodeId condition = operand_node(body, op, 0);
+    const Op *then = lower_branch(body, op_region(op, 0), condition);
+    const Op *otherwise = lower_branch(body, op_region(op, 1), body_not(body, condition));
+    for (uint32_t r = 0; r < op->result_count; r++) {
+        const NodeId *if_true = nodes_of(body, op_operand(then, r));
+        const NodeId *if_false = nodes_of(body, op_operand(otherwise, r));
+        NodeId *results = bind_nodes(body, op_result(op, r));
+        for (uint32_t i = 0; i < node_count(op_result(op, r)->type); i++)
+            results[i] = body_select(body, condition, if_true[i], if_false[i]);
+    }
+}
+
+// Gives a value one node of this kind on each of `sources`.
+static const NodeId *bind_each(Body *body, const Value *value, NodeKind kind,
+                               const NodeId *sources) {
+    NodeId *nodes = kind == NODE_COPY
+                        ? bind_nodes(body, value)
+                        : ARENA_NEW(body->kernel->arena, NodeId, node_count(value->type));
+    for (uint32_t i = 0; i < node_count(value->type); i++)
+        nodes[i] = body_add(body, kind, type_scalar(value->type), 1, &sources[i]);
+    return nodes;
+}
+
+// The bounds are the lower, the upper and the step. The op's last operands start its results.
+static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
+    const Block *block = op_body(op);
+    const NodeId **carries = ARENA_NEW(body->kernel->arena, const NodeId *, op->result_count);
+    for (uint32_t r = 0; r < op->result_count; r++) {
+        const Value *initial = op_operand(op, op->operand_count - op->result_count + r);
+        carries[r] = bind_each(body, initial, NODE_CARRY, nodes_of(body, initial));
+    }
+    if (body->condition != NO_NODE)
+        bounds[1] = body_select(body, body->condition, bounds[1], bounds[0]);
+    bind_node(body, &block->args[0], body_add(body, NODE_FOR, block->args[0].type, 3, bounds));
+    for (uint32_t r = 0; r < op->result_count; r++)
+        bind_each(body, &block->args[1 + r], NODE_COPY, carries[r]);
+    const Op *yield = lower_block(body, block);
+    for (uint32_t r = 0; r < op->result_count; r++) {
+        const NodeId *next = nodes_of(body, op_operand(yield, r));
+        for (uint32_t i = 0; i < node_count(op_result(op, r)->type); i++)
+            body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){carries[r][i], next[i]});
+    }
+    body_add(body, NODE_END, NULL, 0, NULL);
+    for (uint32_t r = 0; r < op->result_count; r++)
+        bind_each(body, op_result(op, r), NODE_COPY, carries[r]);
+}
+
+static void lower_scf_for(Body *body, const Op *op) {
+    NodeId step = operand_node(body, op, LOOP_STEP);
+    NodeId zero = body_element(body, body_node(body, step)->type, (Element){0});
+    step = body_check(body, CHECK_STEP, body_compare(body, CMPI_SGT, step, zero), step);
+    NodeId lower = operand_node(body, op, LOOP_LOWER);
+    lower_loop(body, op, (NodeId[]){lower, operand_node(body, op, LOOP_UPPER), step});
+}
+
+static void lower_affine_for(Body *body, const Op *op) {
+    const Attr *const *props = op_props(op);
+    NodeId lower = extreme_result(body, op, props[AFFINE_FOR_LOWER], 0, OP_ARITH_MAXSI);
+    NodeId upper = extreme_result(body, op, props[AFFINE_FOR_UPPER],
+                                  map_input_count(props[AFFINE_FOR_LOWER]), OP_ARITH_MINSI);
+    lower_loop(body, op,
+               (NodeId[]){lower, upper, body_index(body, props[AFFINE_FOR_STEP]->integer)});
+}
+
+static LowerOp *const lowerers[OP_KIND_COUNT] = {
+    [OP_AFFINE_APPLY] = lower_affine_apply,
+    [OP_AFFINE_FOR] = lower_affine_for,
+    [OP_AFFINE_LOAD] = lower_load,
+    [OP_AFFINE_MAX] = lower_affine_apply,
+    [OP_AFFINE_MIN] = lower_affine_apply,
+    [OP_AFFINE_STORE] = lower_store,
+    [OP_CF_ASSERT] = lower_assert,
+    [OP_LINALG_INDEX] = lower_loop_index,
+    [OP_MEMREF_DIM] = lower_dim,
+    [OP_MEMREF_LOAD] = lower_load,
+    [OP_MEMREF_STORE] = lower_store,
+    [OP_SCF_FOR] = lower_scf_for,
+    [OP_SCF_IF] = lower_if,
+    [OP_TENSOR_DIM] = lower_dim,
+    [OP_TENSOR_EXTRACT] = lower_load,
+    [OP_VECTOR_BROADCAST] = lower_broadcast,
+    [OP_VECTOR_FMA] = lower_scalar_op,
+    [OP_VECTOR_LOAD] = lower_load,
+    [OP_VECTOR_REDUCTION] = lower_reduction,
+    [OP_VECTOR_STORE] = lower_store,
+};
+
+static bool has_lowerable_types(const Op *op) {
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        const Type *type = op_operand(op, i)->type;
+        if (type->kind == TYPE_VECTOR && !is_short_vector(type))
+            return false;
+    }
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        const Type *type = op_result(op, i)->type;
+        if (!scalar_type_fits(is_short_vector(type) ? type->element : type))
+            return false;
+    }
+    return true;
+}
+
+static LowerOp *find_lowerer(const Op *op) {
+    ScalarOp scalar;
+    if (op_has(op, TRAIT_CONSTANT))
+        return lower_constant;
+    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)))
+        return NULL;
+    return lowerers[op->kind]            ? lowerers[op->kind]
+           : scalar_resolve(op, &scalar) ? lower_scalar_op
+                                         : NULL;
+}
+
+const Op *find_unlowerable(const Op *op) {
+    if (!find_lowerer(op))
+        return op;
+    for (uint32_t r = 0; r < op->region_count; r++) {
+        const Block *block = op_region(op, r)->first;
+        for (const Op *inner = block ? block->first : NULL; inner && inner->next;
+             inner = inner->next) {
+            const Op *found = find_unlowerable(inner);
+            if (found)
+                return found;
+        }
+    }
+    return NULL;
+}
+
+bool needs_order(const Block *block) {
+    FOR_OPS (op, block) {
+        LowerOp *lower = lowerers[op->kind];
+        if (lower == lower_store || lower == lower_scf_for || lower == lower_affine_for)
+            return true;
+        for (uint32_t r = 0; r < op->region_count; r++)
+            if (op_region(op, r)->first && needs_order(op_region(op, r)->first))
+                return true;
+    }
+    return false;
+}
+
+void lower_op(Body *body, const Op *op) {
+    Frame *frame = body->m->frame;
+    const Op *outer = frame->op;
+    frame->op = op;
+    LowerOp *lower = find_lowerer(op);
+    if (!lower)
+        CANNOT_COMPILE(body->m, "%s", "it stands in a body, which may only hold scalar code");
+    lower(body, op);
+    frame->op = outer;
+}
+
+const Op *lower_block(Body *body, const Block *block) {
+    for (const Op *op = block->first; op != block->last; op = op->next)
+        lower_op(body, op);
+    return block->last;
+}

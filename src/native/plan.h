@@ -1,0 +1,53 @@
+// From the kernels that a call recorded to the steps that run it.
+#ifndef PLEAT_NATIVE_PLAN_H
+#define PLEAT_NATIVE_PLAN_H
+
+#include "native/tile.h"
+
+typedef struct {
+    Kernel *kernel;
+    Tiling tiling;
+} Step;
+
+typedef struct Plan {
+    Arena *arena, *scratch;
+    const Target *target;
+    ARRAY(Storage *) storages;
+    ARRAY(Kernel *) kernels; // As recorded. A pass leaves NULL for one that it removes.
+
+    ARRAY(Step) steps;
+    uint32_t once_count; // The first steps prepare constants, and a second run may skip them.
+    size_t workspace_size;
+} Plan;
+
+// Makes the storage one of the plan's, unless it is.
+void plan_list(Plan *plan, Storage *storage);
+
+// Makes the steps, and places the temporaries.
+void plan_finish(Plan *plan, bool fuses);
+
+// Its passes.
+
+// Appends each elementwise kernel to the one that makes its input, where that is faster.
+void fuse_kernels(Plan *plan);
+
+// The estimated cycles of a kernel, with the packing that add_steps() would give it.
+double estimate_cycles(const Plan *plan, const Kernel *kernel);
+
+// Adds the step for a kernel, after any that pack its operands.
+void add_steps(Plan *plan, const Kernel *kernel);
+
+// Gives temporaries that are alive at once different places in the workspace.
+void place_temporaries(Plan *plan);
+
+// Records in each storage that the kernel touches that it does so as step `step`.
+void note_accesses(const Kernel *kernel, uint32_t step);
+
+// Forgets all that was noted.
+void forget_accesses(Plan *plan);
+
+static inline size_t storage_size(const Storage *storage) {
+    return storage->element_size * (size_t)storage->count;
+}
+
+#endif

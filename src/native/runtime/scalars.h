@@ -1,0 +1,119 @@
+// The start of every generated file: the types that kernels compute in, and helpers on them.
+//
+// A value lives in an f32, f64, i32 or i64. A narrower float is rounded to its format after each
+// operation, and a narrower integer is kept sign-extended, so that `true` is -1 as in a vector
+// mask.
+#include <stdint.h>
+#include <tgmath.h>
+
+typedef float f32;
+typedef double f64;
+typedef int32_t i32;
+typedef int64_t i64;
+typedef uint32_t u32;
+typedef uint64_t u64;
+
+// The same bytes of the workspace hold elements of one type after another.
+typedef f32 __attribute__((may_alias)) stored_f32;
+typedef f64 __attribute__((may_alias)) stored_f64;
+typedef int8_t __attribute__((may_alias)) stored_i8;
+typedef int16_t __attribute__((may_alias)) stored_i16;
+typedef i32 __attribute__((may_alias)) stored_i32;
+typedef i64 __attribute__((may_alias)) stored_i64;
+
+#define INLINE static inline __attribute__((always_inline, unused))
+
+// Runs the tasks from `begin` up to `end`. Returns 0, or the number of a check that failed and the
+// value at fault.
+typedef int Kernel(void *const *memory, i64 begin, i64 end, i64 *culprit);
+
+INLINE i64 least(i64 a, i64 b) {
+    return a < b ? a : b;
+}
+
+// How many lanes of a vector hold one of the elements that are `left`.
+INLINE int lanes_in_use(i64 left, int lanes) {
+    return left < 0 ? 0 : (int)least(left, lanes);
+}
+
+INLINE f32 bits_f32(i32 bits) {
+    return (union {
+               i32 bits;
+               f32 value;
+           }){bits}
+        .value;
+}
+
+INLINE f64 bits_f64(i64 bits) {
+    return (union {
+               i64 bits;
+               f64 value;
+           }){bits}
+        .value;
+}
+
+INLINE i32 bits_i32(f32 value) {
+    return (union {
+               f32 value;
+               i32 bits;
+           }){value}
+        .bits;
+}
+
+INLINE i64 bits_i64(f64 value) {
+    return (union {
+               f64 value;
+               i64 bits;
+           }){value}
+        .bits;
+}
+
+// Rounds to odd, so that rounding the result to a narrower format is like rounding `value` to it.
+INLINE f32 round_to_odd(f64 value) {
+    f32 nearest = (f32)value;
+    if (nearest == value || isnan(value))
+        return nearest;
+    return bits_f32((bits_i32(nearest) - (fabs(nearest) > fabs(value))) | 1);
+}
+
+// With one rounding where that is as fast.
+#ifdef __FP_FAST_FMA
+#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+// What the meanings of the scalar ops refer to.
+
+INLINE int is_below(f64 a, f64 b) {
+    return a < b || (a == b && signbit(a));
+}
+
+INLINE u64 integer_power(i64 base, i64 exponent) {
+    if (exponent < 0)
+        return base == 1 || base == -1 ? (exponent % 2 ? (u64)base : 1) : 0;
+    u64 power = 1;
+    for (u64 square = (u64)base; exponent; exponent /= 2, square *= square)
+        power *= exponent % 2 ? square : 1;
+    return power;
+}
+
+// LIST<n>(f, x) is f(0, x), f(1, x) and so on: the lanes that a shuffle picks.
+#define LIST2(f, x) f(0, x), f(1, x)
+#define LIST4(f, x) LIST2(f, x), f(2, x), f(3, x)
+#define LIST8(f, x) LIST4(f, x), f(4, x), f(5, x), f(6, x), f(7, x)
+#define LIST16(f, x)                                                                               \
+    LIST8(f, x), f(8, x), f(9, x), f(10, x), f(11, x), f(12, x), f(13, x), f(14, x), f(15, x)
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define SHUFFLE(lanes, a, b, pick, x) __builtin_shufflevector(a, b, JOIN(LIST, lanes)(pick, x))
+
+#define PICK_FROM(lane, first) ((first) + (lane))
+#define PICK_PARTNER(lane, distance) ((lane) ^ (distance))
+#define PICK_ZIPPED(lane, first) ((first) + (lane) / 2 + (lane) % 2 * LANES)
+#define PICK_EVEN(lane, half) (2 * (lane) + ((lane) >= (half)))
+
+// Exchanges the lanes that are `distance` apart.
+#define SWAP(lanes, vector, distance) SHUFFLE(lanes, vector, vector, PICK_PARTNER, distance)
+#define CONVERT(vector, type) __builtin_convertvector(vector, type)

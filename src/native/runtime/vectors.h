@@ -1,0 +1,314 @@
+// Vectors of LANES elements of BITS bits. This text is repeated for each kind of vector.
+//
+// T(f) is the type f32x16, and T(load_f) the function load_f32x16. A parameter `n` counts the lanes
+// in use: the others touch no memory. The x86 paths are assembly because <immintrin.h> takes longer
+// to read than most kernels take to compile.
+#define T(name) JOIN(JOIN(name, BITS), JOIN(x, LANES))
+#define BYTES (BITS / 8 * LANES)
+#define REAL JOIN(f, BITS)
+#define STORED JOIN(stored_f, BITS)
+#define INTEGER JOIN(i, BITS)
+
+#if defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && BYTES >= 16
+#define X86 512
+#elif defined(__AVX2__) && defined(__FMA__) && defined(__F16C__) && (BYTES == 16 || BYTES == 32)
+#define X86 256
+#else
+#define X86 0
+#endif
+
+#if BITS == 32
+#define PACKED "ps"
+#define LIBM_SUFFIX "f"
+#else
+#define PACKED "pd"
+#define LIBM_SUFFIX ""
+#endif
+
+typedef REAL T(f) __attribute__((vector_size(BYTES)));
+typedef INTEGER T(i) __attribute__((vector_size(BYTES)));
+typedef JOIN(u, BITS) T(u) __attribute__((vector_size(BYTES)));
+typedef REAL T(memory) __attribute__((vector_size(BYTES), aligned(1), may_alias));
+
+#define EACH_LANE(n) for (int lane = 0; lane < (n); lane++)
+#define MASK(n) "Yk"((unsigned short)((1U << (n)) - 1))
+
+// Lanes.
+
+INLINE T(f) T(splat_f)(REAL value) {
+    return value - (T(f)){0};
+}
+
+INLINE T(i) T(splat_i)(INTEGER value) {
+    return value - (T(i)){0};
+}
+
+INLINE T(i) T(lanes_i)(void) {
+    return (T(i)){JOIN(LIST, LANES)(PICK_FROM, 0)};
+}
+
+INLINE T(i) T(select_i)(T(i) mask, T(i) a, T(i) b) {
+    return (a & mask) | (b & ~mask);
+}
+
+INLINE T(f) T(select_f)(T(i) mask, T(f) a, T(f) b) {
+    return (T(f))T(select_i)(mask, (T(i))a, (T(i))b);
+}
+
+// Memory. A mask costs less than a branch, so with masks only a constant `n` takes the plain way.
+
+#define IS_WHOLE(n) ((X86 != 512 || __builtin_constant_p(n)) && (n) == LANES)
+
+INLINE T(f) T(load_f)(const void *from, int n) {
+    const T(memory) *memory = from;
+    if (IS_WHOLE(n))
+        return *memory;
+    T(f) vector = {0};
+#if X86 == 512
+    __asm__("vmovu" PACKED " %1, %0%{%2%}%{z%}" : "=v"(vector) : "m"(*memory), MASK(n));
+#elif X86
+    __asm__("vmaskmov" PACKED " %1, %2, %0" : "=x"(vector) : "m"(*memory), "x"(T(lanes_i)() < n));
+#else
+    EACH_LANE(n) vector[lane] = ((const STORED *)from)[lane];
+#endif
+    return vector;
+}
+
+INLINE void T(store_f)(void *to, T(f) vector, int n) {
+    T(memory) *memory = to;
+    if (IS_WHOLE(n)) {
+        *memory = vector;
+        return;
+    }
+#if X86 == 512
+    __asm__("vmovu" PACKED " %1, %0%{%2%}" : "+m"(*memory) : "v"(vector), MASK(n));
+#else
+    EACH_LANE(n)((STORED *)to)[lane] = vector[lane];
+#endif
+}
+
+INLINE T(i) T(load_i)(const void *from, int n) {
+    return (T(i))T(load_f)(from, n);
+}
+
+INLINE void T(store_i)(void *to, T(i) vector, int n) {
+    T(store_f)(to, (T(f))vector, n);
+}
+
+// Every other element. The second load starts one early, so that it ends on the last one.
+INLINE T(f) T(load_even_f)(const void *from, int n) {
+    T(f) low = T(load_f)(from, lanes_in_use(2 * n - 1, LANES));
+    T(f) high = T(load_f)((const STORED *)from + LANES - 1, lanes_in_use(2 * n - LANES, LANES));
+    return SHUFFLE(LANES, low, high, PICK_EVEN, LANES / 2);
+}
+
+// Element (row, column) of `from` becomes element (column, row) of `to`. Zipping each row of the
+// upper half with one of the lower rotates the bits of an element's position by one.
+static __attribute__((unused, noinline)) void
+T(transpose_f)(void *to, i64 to_stride, const void *from, i64 from_stride, int rows, int columns) {
+    T(f) block[LANES];
+#pragma GCC unroll 16
+    EACH_LANE(LANES)
+    block[lane] = T(load_f)((const STORED *)from + least(lane, rows - 1) * from_stride, columns);
+#pragma GCC unroll 4
+    for (int done = 1; done < LANES; done *= 2) {
+        T(f) zipped[LANES];
+#pragma GCC unroll 8
+        EACH_LANE(LANES / 2) {
+            T(f) upper = block[lane], lower = block[LANES / 2 + lane];
+            zipped[2 * lane] = SHUFFLE(LANES, upper, lower, PICK_ZIPPED, 0);
+            zipped[2 * lane + 1] = SHUFFLE(LANES, upper, lower, PICK_ZIPPED, LANES / 2);
+        }
+#pragma GCC unroll 16
+        EACH_LANE(LANES) block[lane] = zipped[lane];
+    }
+#pragma GCC unroll 16
+    EACH_LANE(LANES)
+    if (lane < columns)
+        T(store_f)((STORED *)to + lane * to_stride, block[lane], rows);
+}
+
+#if BITS == 32
+// Integers of 8 and 16 bits in memory.
+#if X86 == 512
+#define NARROW(bits, widen, narrow)                                                                \
+    typedef char T(memory##bits##_)[bits / 8 * LANES];                                             \
+    INLINE T(i) T(load##bits##_i)(const void *from, int n) {                                       \
+        T(i) vector;                                                                               \
+        __asm__(widen " %1, %0%{%2%}%{z%}"                                                         \
+                : "=v"(vector)                                                                     \
+                : "m"(*(const T(memory##bits##_) *)from), MASK(n));                                \
+        return vector;                                                                             \
+    }                                                                                              \
+    INLINE void T(store##bits##_i)(void *to, T(i) vector, int n) {                                 \
+        __asm__(narrow " %1, %0%{%2%}" : "+m"(*(T(memory##bits##_) *)to) : "v"(vector), MASK(n));  \
+    }
+#else
+#define NARROW(bits, widen, narrow)                                                                \
+    INLINE T(i) T(load##bits##_i)(const void *from, int n) {                                       \
+        const stored_i##bits *elements = from;                                                     \
+        if (n == LANES)                                                                            \
+            return (T(i)){JOIN(LIST, LANES)(ELEMENT, elements)};                                   \
+        T(i) vector = {0};                                                                         \
+        EACH_LANE(n) vector[lane] = elements[lane];                                                \
+        return vector;                                                                             \
+    }                                                                                              \
+    INLINE void T(store##bits##_i)(void *to, T(i) vector, int n) {                                 \
+        EACH_LANE(n)((stored_i##bits *)to)[lane] = (stored_i##bits)vector[lane];                   \
+    }
+#endif
+#define ELEMENT(lane, elements) elements[lane]
+NARROW(8, "vpmovsxbd", "vpmovdb")
+NARROW(16, "vpmovsxwd", "vpmovdw")
+#undef NARROW
+
+// Floats of 16 bits, which are the low half of each lane.
+
+INLINE T(f) T(from_bf16_f)(T(i) bits) {
+    return (T(f))((T(u))bits << 16);
+}
+
+INLINE T(i) T(to_bf16_f)(T(f) value) {
+    T(u) bits = (T(u))value;
+    T(u) rounded = bits + 0x7FFF + ((bits >> 16) & 1);
+    return T(select_i)(value == value, (T(i))rounded, (T(i))bits | 0x400000) >> 16;
+}
+
+// Moving the fields into place gives the value times 2^-112, even if it is subnormal.
+INLINE T(f) T(from_f16_f)(T(i) bits) {
+    T(i) magnitude = (T(i))((T(f))((bits & 0x7FFF) << 13) * 0x1p112F);
+    T(i) special = ((bits & 0x7C00) == 0x7C00) & 0x7F800000;
+    return (T(f))(magnitude | special | (T(i))((T(u))(bits & 0x8000) << 16));
+}
+
+// Adding 0.5 rounds a value that becomes subnormal to a multiple of 2^-24, in the low bits.
+INLINE T(i) T(to_f16_f)(T(f) value) {
+    T(i) bits = (T(i))value & INT32_MAX;
+    T(f) magnitude = (T(f))bits;
+    T(i) normal = (bits - (112 << 23) + 0xFFF + ((bits >> 13) & 1)) >> 13;
+    T(i) subnormal = (T(i))(magnitude + 0.5F) - bits_i32(0.5F);
+    T(i) finite = T(select_i)(magnitude < 0x1p-14F, subnormal, normal);
+    T(i) special = 0x7C00 | ((value != value) & 0x200);
+    return T(select_i)(magnitude < 0x1p16F, finite, special) | (((T(i))value >> 31) & -0x8000);
+}
+#endif
+
+// Arithmetic.
+
+INLINE T(f) T(multiply_add_f)(T(f) a, T(f) b, T(f) c) {
+#if X86
+    __asm__("vfmadd231" PACKED " %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
+    return c;
+#else
+    return a * b + c;
+#endif
+}
+
+INLINE T(f) T(fabs_f)(T(f) a) {
+    return (T(f))((T(u))a << 1 >> 1);
+}
+
+// `name` passes a NaN on, and `name_number` prefers a number. Both hold that -0 is below +0.
+#if X86 == 512
+#define EXTREME(name, order, merge, control)                                                       \
+    INLINE T(f) T(name##_number_f)(T(f) a, T(f) b) {                                               \
+        __asm__("vrange" PACKED " $" #control ", %1, %0, %0" : "+v"(a) : "v"(b));                  \
+        return a;                                                                                  \
+    }                                                                                              \
+    INLINE T(f) T(name##_f)(T(f) a, T(f) b) {                                                      \
+        T(f) extreme = T(name##_number_f)(a, b);                                                   \
+        unsigned short unordered;                                                                  \
+        __asm__("vcmpunord" PACKED " %2, %3, %1; vadd" PACKED " %2, %3, %0%{%1%}"                  \
+                : "+v"(extreme), "=&Yk"(unordered)                                                 \
+                : "v"(a), "v"(b));                                                                 \
+        return extreme;                                                                            \
+    }
+#else
+#define EXTREME(name, order, merge, control)                                                       \
+    INLINE T(f) T(name##_unless_f)(T(i) keeps_a, T(f) a, T(f) b) {                                 \
+        T(f) tied = (T(f))((T(i))a merge(T(i)) b);                                                 \
+        return T(select_f)(a == b, tied, T(select_f)(keeps_a | (a order b), a, b));                \
+    }                                                                                              \
+    INLINE T(f) T(name##_number_f)(T(f) a, T(f) b) {                                               \
+        return T(name##_unless_f)(b != b, a, b);                                                   \
+    }                                                                                              \
+    INLINE T(f) T(name##_f)(T(f) a, T(f) b) {                                                      \
+        return T(name##_unless_f)(a != a, a, b);                                                   \
+    }
+#endif
+EXTREME(maximum, >, &, 5)
+EXTREME(minimum, <, |, 4)
+#undef EXTREME
+
+#define BY_LANE(name)                                                                              \
+    INLINE T(f) T(name##_f)(T(f) a) {                                                              \
+        EACH_LANE(LANES) a[lane] = name(a[lane]);                                                  \
+        return a;                                                                                  \
+    }
+
+#if X86
+#define INSTRUCTION(name, text)                                                                    \
+    INLINE T(f) T(name##_f)(T(f) a) {                                                              \
+        __asm__(text " %0, %0" : "+v"(a));                                                         \
+        return a;                                                                                  \
+    }
+#else
+#define INSTRUCTION(name, text) BY_LANE(name)
+#endif
+#if X86 == 512
+#define ROUND "vrndscale" PACKED
+#else
+#define ROUND "vround" PACKED
+#endif
+INSTRUCTION(sqrt, "vsqrt" PACKED)
+INSTRUCTION(nearbyint, ROUND " $8,")
+INSTRUCTION(floor, ROUND " $9,")
+INSTRUCTION(ceil, ROUND " $10,")
+INSTRUCTION(trunc, ROUND " $11,")
+#undef INSTRUCTION
+#undef ROUND
+
+// The names of libmvec's functions spell the instruction set and the lanes.
+#if !defined(__x86_64__) || !defined(__GLIBC__) || __GLIBC_MINOR__ < 35
+#elif BYTES == 64 && X86
+#define LIBMVEC "_ZGVeN"
+#elif BYTES == 32 && X86
+#define LIBMVEC "_ZGVdN"
+#elif BYTES == 16
+#define LIBMVEC "_ZGVbN"
+#endif
+
+#ifdef LIBMVEC
+#define QUOTE(number) #number
+#define SYMBOL(lanes, name) __asm__(LIBMVEC QUOTE(lanes) name LIBM_SUFFIX) __attribute__((const))
+#define MATH(name) T(f) T(name##_f)(T(f)) SYMBOL(LANES, "v_" #name);
+T(f) T(pow_f)(T(f), T(f)) SYMBOL(LANES, "vv_pow");
+#else
+#define MATH(name) BY_LANE(name)
+INLINE T(f) T(pow_f)(T(f) a, T(f) b) {
+    EACH_LANE(LANES) a[lane] = pow(a[lane], b[lane]);
+    return a;
+}
+#endif
+MATH(atan)
+MATH(cos)
+MATH(erf)
+MATH(erfc)
+MATH(exp)
+MATH(exp2)
+MATH(expm1)
+MATH(log)
+MATH(log10)
+MATH(log1p)
+MATH(log2)
+MATH(sin)
+MATH(tan)
+MATH(tanh)
+
+#undef MATH
+#undef LIBMVEC
+#undef LIBM_SUFFIX
+#undef PACKED
+#undef X86
+#undef BITS
+#undef LANES

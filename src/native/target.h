@@ -1,0 +1,20 @@
+// The kinds of processor that kernels are tuned for.
+#ifndef PLEAT_NATIVE_TARGET_H
+#define PLEAT_NATIVE_TARGET_H
+
+#include "ir/context.h"
+
+typedef struct {
+    const char *name;
+    uint32_t vector_bytes;
+    uint32_t vector_registers;
+    const char *flag; // That lets the C compiler use the instructions, or NULL.
+} Target;
+
+// The target with this name, or for NULL the best that this processor has. Raises a failure if the
+// name is unknown.
+const Target *target_find(Context *ctx, const char *name);
+
+bool target_runs_here(const Target *target);
+
+#endif

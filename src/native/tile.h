@@ -1,0 +1,58 @@
+// How a kernel's loops map onto vectors, registers and threads.
+//
+// One loop runs in the lanes of vectors. A reduction also keeps a *tile* of its results in
+// registers, so that each value that it loads serves several of them. For a matmul, that gives the
+// usual microkernel; convolutions, poolings and row sums get theirs in the same way.
+#ifndef PLEAT_NATIVE_TILE_H
+#define PLEAT_NATIVE_TILE_H
+
+#include "native/kernel.h"
+#include "native/target.h"
+
+// The most results in a tile.
+enum { MAX_TILE = 28 };
+
+typedef struct {
+    uint32_t vector_loop;
+    uint32_t lanes;                    // 1 for scalar code.
+    uint32_t unroll[MAX_KERNEL_LOOPS]; // The tile's side in each loop, in scalars or vectors.
+    // A copy that transposes moves square blocks, of the vector loop and this one.
+    bool transposes;
+    uint32_t across_loop;
+
+    uint32_t order[MAX_KERNEL_LOOPS]; // Of the parallel loops, outermost first.
+    uint32_t shared_count;            // So many of those are numbered together as tasks.
+    int64_t tasks;
+    double cycles; // An estimate, for comparing alternatives.
+} Tiling;
+
+Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch);
+
+// How far one tile reaches in a loop.
+int64_t tile_step(const Tiling *tiling, uint32_t loop);
+
+static inline int64_t divide_up(int64_t number, int64_t divisor) {
+    return (number + divisor - 1) / divisor;
+}
+
+static inline int64_t tile_trips(const Kernel *kernel, const Tiling *tiling, uint32_t loop) {
+    return divide_up(kernel->extents[loop], tile_step(tiling, loop));
+}
+
+static inline bool is_vector_node(const Tiling *tiling, const Node *node) {
+    return tiling->lanes > 1 && has_dim(node->loops, tiling->vector_loop);
+}
+
+typedef enum {
+    LANES_ADJACENT,
+    LANES_EVEN, // A load of every other element.
+    LANES_APART,
+} LanePattern;
+
+// How the lanes of a load or store lie in memory.
+LanePattern lane_pattern(const Kernel *kernel, const Node *access, uint32_t vector_loop);
+
+// The bytes that a load or store touches within some loops, if none is touched twice.
+double access_bytes(const Kernel *kernel, const Node *access, DimSet loops);
+
+#endif
