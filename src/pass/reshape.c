@@ -5,6 +5,7 @@
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "ir/dense.h"
+#include "pass/fusion/control.h"
 
 // Whether a slice op moves all of `whole`.
 static bool covers(Sizes *sizes, const Op *op, Value *whole) {
@@ -25,7 +26,7 @@ bool op_is_reshape(Sizes *sizes, const Op *op) {
     if (!is_slice && op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_TENSOR_COLLAPSE_SHAPE &&
         op->kind != OP_TENSOR_RESHAPE && op->kind != OP_TENSOR_CAST)
         return false;
-    return type_is_plain_tensor(op_operand(op, 0)->type) &&
+    return !op_is_marked_keep(op) && type_is_plain_tensor(op_operand(op, 0)->type) &&
            type_is_plain_tensor(op->results[0].type) &&
            (!is_slice || covers(sizes, op, op_operand(op, op->kind == OP_TENSOR_INSERT_SLICE)));
 }
@@ -35,6 +36,10 @@ const Type *stated_type(Context *ctx, const Size *shape, uint32_t rank, const Ty
     for (uint32_t d = 0; d < rank; d++)
         stated[d] = size_in_type(shape[d]);
     return type_tensor(ctx, stated, rank, element, NULL);
+}
+
+bool is_hiding_cast(Value *tensor) {
+    return type_is_plain_tensor(tensor->type) && tensor_before_cast(tensor)->type != tensor->type;
 }
 
 bool has_hidden_constant(Sizes *sizes, Value *shaped) {
@@ -57,22 +62,33 @@ static bool has_count(SizeAlgebra *algebra, SizeShape shape, int64_t count) {
            size_equal(algebra, product, size_constant(count));
 }
 
-// Whether the op that makes `source` could make the same elements in this shape.
-static bool can_remake(SizeAlgebra *algebra, const Value *source, SizeShape shape) {
-    const Op *op = value_op(source);
-    if (!op)
+bool is_remakable(const Value *tensor) {
+    const Op *op = value_op(tensor);
+    if (!op || op_is_marked_keep(op))
         return false;
-    if (op->kind == OP_LINALG_FILL)
-        return value_op_of_kind(tensor_before_cast(op_operand(op, 1)), OP_TENSOR_EMPTY);
-    if (op->kind == OP_TENSOR_EMPTY || op->kind == OP_TENSOR_SPLAT)
+    switch (op->kind) {
+    case OP_TENSOR_EMPTY:
+    case OP_TENSOR_SPLAT:
         return true;
-    const Attr *constant = op->kind == OP_ARITH_CONSTANT ? value_constant(source) : NULL;
-    bool lists_elements = constant
-                              ? constant->kind == ATTR_DENSE || constant->kind == ATTR_RESOURCE
-                              : op->kind == OP_TENSOR_FROM_ELEMENTS && value_has_one_use(source);
+    case OP_LINALG_FILL:
+        return value_op_of_kind(tensor_before_cast(op_operand(op, 1)), OP_TENSOR_EMPTY);
+    case OP_ARITH_CONSTANT:
+        return op_props(op)[0]->kind == ATTR_DENSE || op_props(op)[0]->kind == ATTR_RESOURCE;
+    case OP_TENSOR_FROM_ELEMENTS:
+        return value_has_one_use(tensor);
+    default:
+        return false;
+    }
+}
+
+// An op that lists its elements needs a static shape with as many.
+static bool can_remake(SizeAlgebra *algebra, const Value *source, SizeShape shape) {
+    if (!is_remakable(source))
+        return false;
     int64_t count;
-    return lists_elements && is_static(shape) && type_element_count(source->type, &count) &&
-           has_count(algebra, shape, count);
+    return (source->op->kind != OP_ARITH_CONSTANT && source->op->kind != OP_TENSOR_FROM_ELEMENTS) ||
+           (is_static(shape) && type_element_count(source->type, &count) &&
+            has_count(algebra, shape, count));
 }
 
 static bool all_available(Sizes *sizes, const Builder *builder, SizeShape shape) {

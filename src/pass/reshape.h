@@ -7,7 +7,7 @@
 
 // Whether the op's result is its first operand, a plain tensor, under another shape or type:
 // an expand_shape, collapse_shape, reshape or cast between ranked tensors, or a slice of
-// everything, extracted or inserted.
+// everything, extracted or inserted. An op marked `pleat.keep` does not count.
 bool op_is_reshape(Sizes *sizes, const Op *op);
 
 // `source` with the available sizes `shape`, as a value of `type`, by the fewest ops. It makes no
@@ -37,6 +37,12 @@ bool route_reshape(Sizes *sizes, const Builder *builder, Value *source, const Si
                    const Type *type, Expansions expansions, ReshapeRoute *route);
 
 Value *build_route(Sizes *sizes, Builder *builder, const ReshapeRoute *route);
+
+// Whether a tensor is a constant or the like, which can be made anew in another shape.
+bool is_remakable(const Value *tensor);
+
+// Whether a plain tensor is a cast of one whose type says more.
+bool is_hiding_cast(Value *tensor);
 
 // The plain tensor type that states each of these sizes that is a constant.
 const Type *stated_type(Context *ctx, const Size *shape, uint32_t rank, const Type *element);

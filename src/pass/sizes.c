@@ -94,11 +94,12 @@ static void define_if_new(Sizes *sizes, Value *value) {
         define_shape(sizes, value, NULL);
 }
 
-static bool has_dynamic_tensor(const Op *op) {
+static bool has_dynamic_tensor(const Sizes *sizes, const Op *op) {
     for (uint32_t i = 0; i < op->result_count; i++)
         if (is_dynamic_tensor(op_result(op, i)))
             return true;
-    for (uint32_t i = 0; i < op->operand_count; i++)
+    // Until some value has sizes on record, no operand can be dynamic.
+    for (uint32_t i = 0; sizes->values.count && i < op->operand_count; i++)
         if (is_dynamic_tensor(op_operand(op, i)))
             return true;
     return false;
@@ -110,7 +111,7 @@ static bool reshapes_memref(const Op *op) {
 }
 
 void sizes_learn(Sizes *sizes, Op *op) {
-    if (!(has_dynamic_tensor(op) || reshapes_memref(op)) ||
+    if (!(has_dynamic_tensor(sizes, op) || reshapes_memref(op)) ||
         scope_is_open(sizes, op_sizes(sizes, op)->learnt_in))
         return;
     op_sizes(sizes, op)->learnt_in = current_scope(sizes);

@@ -97,7 +97,8 @@ bool size_product(SizeAlgebra *algebra, const Size *sizes, uint32_t count, Size 
             *product = sizes[i];
             return true;
         }
-        fits = fits && add_size(algebra, &factors, sizes[i]);
+        fits = fits && (size_is_static(sizes[i]) ? add_constant(&factors, sizes[i].factor)
+                                                 : add_size(algebra, &factors, sizes[i]));
     }
     if (fits)
         *product = (Size){factors.factor, intern_product(algebra, factors.symbols,
@@ -118,6 +119,8 @@ bool size_is_reduced(const SizeAlgebra *algebra, Size size) {
 }
 
 Size size_normal(SizeAlgebra *algebra, Size size) {
+    if (size_is_static(size))
+        return size;
     Size normal;
     return size_is_reduced(algebra, size) || !size_product(algebra, &size, 1, &normal) ? size
                                                                                        : normal;

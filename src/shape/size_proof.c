@@ -181,6 +181,8 @@ static bool has_relations(const SizeAlgebra *algebra, Size size) {
 }
 
 bool size_equal(SizeAlgebra *algebra, Size a, Size b) {
+    if (size_same(a, b) || (size_is_static(a) && size_is_static(b)))
+        return size_same(a, b);
     a = size_normal(algebra, a);
     b = size_normal(algebra, b);
     if (size_same(a, b))

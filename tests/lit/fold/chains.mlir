@@ -162,3 +162,12 @@ func.func @a_dead_user_shares_nothing(%x: tensor<4x3xf32>) -> tensor<2x3x2xf32> 
   %dead = math.exp %b : tensor<2x6xf32>
   return %c : tensor<2x3x2xf32>
 }
+
+// CHECK-LABEL: @a_kept_link_ends_the_chain(
+// CHECK-NEXT: tensor.collapse_shape {{.*}} {pleat.keep}
+// CHECK-NEXT: tensor.expand_shape
+func.func @a_kept_link_ends_the_chain(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %a = tensor.collapse_shape %x [[0, 1]] {pleat.keep} : tensor<2x3xf32> into tensor<6xf32>
+  %b = tensor.expand_shape %a [[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>
+  return %b : tensor<2x3xf32>
+}
