@@ -1,4 +1,4 @@
-// Folds of the ops that apply an affine map, and of linearized indices.
+// Folds of the ops that apply an affine map.
 //
 // A map is brought to a normal form: it takes in the constants and the affine.apply ops among its
 // operands, collects like terms, and keeps one input for each value that it still uses.
@@ -338,58 +338,4 @@ bool fold_affine_condition(Builder *builder, Op *op) {
         return false;
     applied.map = with_constraints(builder->ctx, applied.map, affine_op_map(op));
     return !is_applied_as(op, 0, 0, &applied) && reapply(builder, op, 0, 0, &applied);
-}
-
-// Linearized indices.
-
-// Reads the sizes of all indices but the first, if they are positive constants.
-static bool read_inner_basis(const Op *op, uint32_t index_count, int64_t *sizes) {
-    const Attr *basis = op_props(op)[AFFINE_BASIS];
-    uint32_t operand = op->operand_count;
-    if (index_count > MAX_RANK)
-        return false;
-    for (uint32_t i = index_count, at = basis->count; i-- > 1;) {
-        sizes[i] = basis->integers[--at];
-        if ((sizes[i] == DYNAMIC && !value_integer(op_operand(op, --operand), &sizes[i])) ||
-            sizes[i] <= 0)
-            return false;
-    }
-    return true;
-}
-
-// linearize [x] = x, and linearize [2, 3] by (4, 5) = 13.
-bool fold_affine_linearize(Builder *builder, Op *op) {
-    uint32_t count = op_operand_group(op, 0).count;
-    if (count == 1)
-        return fold_to(op, op_operand(op, 0));
-    int64_t sizes[MAX_RANK];
-    if (!read_inner_basis(op, count, sizes))
-        return false;
-    int64_t linear = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        int64_t index;
-        if (!value_integer(op_operand(op, i), &index) ||
-            (i && __builtin_mul_overflow(linear, sizes[i], &linear)) ||
-            __builtin_add_overflow(linear, index, &linear))
-            return false;
-    }
-    return fold_to(op, build_index_constant(builder, linear));
-}
-
-// delinearize x into (n) = x, and delinearize 13 into (4, 5) = 2, 3.
-bool fold_affine_delinearize(Builder *builder, Op *op) {
-    if (op->result_count == 1)
-        return fold_to(op, op_operand(op, 0));
-    int64_t linear;
-    int64_t sizes[MAX_RANK];
-    if (!value_integer(op_operand(op, 0), &linear) || linear < 0 ||
-        !read_inner_basis(op, op->result_count, sizes))
-        return false;
-    for (uint32_t i = op->result_count; i--;) {
-        value_replace(op_result(op, i),
-                      build_index_constant(builder, i ? linear % sizes[i] : linear));
-        linear /= i ? sizes[i] : 1;
-    }
-    op_erase(op);
-    return true;
 }

@@ -65,3 +65,19 @@ func.func @linearized() -> (index, index, index) {
   %back = affine.linearize_index [%i#1, %i#0] by (5) : index
   return %i#0, %i#1, %back : index, index, index
 }
+
+// Without `disjoint`, the second index may carry into the first.
+// CHECK-LABEL: @there_and_back(
+// CHECK-NEXT: affine.linearize_index [%arg0, %arg1] by (5)
+// CHECK-NEXT: %[[CARRIED:.*]]:2 = affine.delinearize_index
+// CHECK-NEXT: return %arg0, %arg0, %[[CARRIED]]#0
+func.func @there_and_back(%x: index, %y: index) -> (index, index, index) {
+  %c5 = arith.constant 5 : index
+  %i:2 = affine.delinearize_index %x into (%c5) : index, index
+  %same = affine.linearize_index [%i#0, %i#1] by (5) : index
+  %apart = affine.linearize_index disjoint [%x, %i#1] by (5) : index
+  %j:2 = affine.delinearize_index %apart into (5) : index, index
+  %mixed = affine.linearize_index [%x, %y] by (5) : index
+  %k:2 = affine.delinearize_index %mixed into (5) : index, index
+  return %same, %j#0, %k#0 : index, index, index
+}
