@@ -7,7 +7,6 @@
 #include "dialect/folds.h"
 #include "dialect/ops.h"
 #include "dialect/scalar.h"
-#include "dialect/ub.h"
 #include "ir/float.h"
 
 #include <math.h>
@@ -441,9 +440,9 @@ bool fold_select(Builder *builder, Op *op) {
     uint64_t bits;
     if (value_uniform(condition, &bits))
         return fold_to(op, bits ? if_true : if_false);
-    if (if_true == if_false || value_is_poison(if_false))
+    if (if_true == if_false || value_op_of_kind(if_false, OP_UB_POISON))
         return fold_to(op, if_true);
-    if (value_is_poison(if_true))
+    if (value_op_of_kind(if_true, OP_UB_POISON))
         return fold_to(op, if_false);
     if (value_inverted(condition)) // select(not c, a, b) = select(c, b, a)
         return fold_operand_to(op, 0, value_inverted(condition)) && swap_operands(op, 1, 2);

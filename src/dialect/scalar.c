@@ -402,21 +402,15 @@ static ScalarLoop *loop_of(unsigned kind) {
     }
 }
 
-static ScalarFunction *function_of(unsigned kind) {
-    switch (kind) {
-#define OTHER(name, function)                                                                      \
-    case OP_##name:                                                                                \
-        return function;
+static ScalarFunction *const functions[OP_KIND_COUNT] = {
+#define OTHER(name, function) [OP_##name] = (function),
 #define SAME(name, other) OTHER(name, run_##other)
 #define INTEGER(name, ...) OTHER(name, run_##name)
 #define FLOAT INTEGER
 #define FLOAT_TEST INTEGER
 #define COMPLEX INTEGER
 #include "dialect/scalar.def"
-    default:
-        return NULL;
-    }
-}
+};
 
 bool scalar_type_fits(const Type *type) {
     if (type->kind == TYPE_COMPLEX)
@@ -445,7 +439,7 @@ static uint32_t mode_of(const Op *op) {
 }
 
 bool scalar_resolve(const Op *op, ScalarOp *resolved) {
-    *resolved = (ScalarOp){.run = function_of(op->kind), .loop = loop_of(op->kind)};
+    *resolved = (ScalarOp){.run = functions[op->kind], .loop = loop_of(op->kind)};
     if (!resolved->run)
         return false;
     resolved->mode = mode_of(op);
@@ -456,7 +450,7 @@ bool scalar_resolve(const Op *op, ScalarOp *resolved) {
 }
 
 ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result) {
-    ScalarOp resolved = {.run = function_of(kind), .loop = loop_of(kind)};
+    ScalarOp resolved = {.run = functions[kind], .loop = loop_of(kind)};
     for (uint32_t i = 0; i < MAX_SCALAR_OPERANDS; i++)
         resolve_type(operand, &resolved.operands[i]);
     resolve_type(result, &resolved.result);
@@ -464,7 +458,7 @@ ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result) 
 }
 
 bool scalar_is_division(unsigned kind) {
-    ScalarFunction *run = function_of(kind);
+    ScalarFunction *run = functions[kind];
     return run == run_ARITH_DIVSI || run == run_ARITH_DIVUI || run == run_ARITH_CEILDIVSI ||
            run == run_ARITH_CEILDIVUI || run == run_ARITH_FLOORDIVSI || run == run_ARITH_REMSI ||
            run == run_ARITH_REMUI;

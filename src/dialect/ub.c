@@ -1,5 +1,4 @@
-#include "dialect/ub.h"
-
+// The ub dialect: poison, a value that means nothing and that any value may replace.
 #include "dialect/ops.h"
 #include "text/parser.h"
 #include "text/printer.h"
@@ -9,16 +8,6 @@ static const char poison_text[] = "ub.poison";
 static const Attr *attr_poison(Context *ctx) {
     Attr attr = {.text = poison_text, .count = sizeof poison_text - 1, .kind = ATTR_OPAQUE};
     return attr_intern(ctx, &attr, 1);
-}
-
-bool value_is_poison(const Value *value) {
-    return value_op_of_kind(value, OP_UB_POISON) != NULL;
-}
-
-Value *build_poison(Builder *builder, const Type *type) {
-    Value *poison = build_value(builder, OP_UB_POISON, type, NULL, 0);
-    op_props(poison->op)[0] = attr_poison(builder->ctx);
-    return poison;
 }
 
 static Op *complete_poison(Builder *builder, Op *op) {
