@@ -73,6 +73,14 @@ static void disarm(Op *kernel) {
             op_erase(op);
 }
 
+// Reshapes cost nothing at run time, so a kernel less is worth more of them, but no smaller gain
+// is.
+static bool is_improvement(const Emitter *emitter) {
+    const Graph *graph = emitter->graph;
+    return count_kernels(graph) < graph->kernel_count ||
+           emitter->reshape_count < graph->reshape_count + graph->is_fused;
+}
+
 void emit_plan(Graph *graph) {
     Planner *planner = graph->planner;
     Emitter emitter = {.graph = graph, .ctx = planner->ctx, .sizes = planner->sizes};
@@ -89,8 +97,7 @@ void emit_plan(Graph *graph) {
         if (node->has_asserts && node->emitted)
             ARRAY_PUSH(graph->arena, armed, node);
     }
-    bool is_better = planner->strategy.cuts != CUTS_CHEAPEST || graph->is_fused ||
-                     emitter.reshape_count < graph->reshape_count;
+    bool is_better = planner->strategy.cuts != CUTS_CHEAPEST || is_improvement(&emitter);
     planner->has_changes |= is_better;
     FOR_EACH (node, armed)
         disarm(is_better ? (*node)->op : (*node)->emitted);

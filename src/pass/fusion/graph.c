@@ -145,6 +145,13 @@ void graph_remove(Graph *graph, Node *node) {
     graph_detach(graph, node);
 }
 
+uint32_t count_kernels(const Graph *graph) {
+    uint32_t count = 0;
+    FOR_NODES (node, graph)
+        count += node->kind == NODE_KERNEL;
+    return count;
+}
+
 Access *node_add_access(Graph *graph, Node *node, Role role, Value *value) {
     Access *access = arena_alloc(graph->arena, sizeof *access);
     *access = (Access){.role = role, .node = node, .value = value};

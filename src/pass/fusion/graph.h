@@ -158,6 +158,7 @@ typedef struct Graph {
     Block *block;
     Node *first, *last;
     uint32_t reshape_count; // In the original, by reshape_cost().
+    uint32_t kernel_count;  // In the original.
     bool is_fused;          // The plan saves a kernel, an operand or some work.
 } Graph;
 
@@ -239,6 +240,8 @@ void graph_detach(Graph *graph, Node *node);
 
 // Takes the node out of the list, and off all tensors.
 void graph_remove(Graph *graph, Node *node);
+
+uint32_t count_kernels(const Graph *graph);
 
 // Appends an access with no axes and no tensor yet.
 Access *node_add_access(Graph *graph, Node *node, Role role, Value *value);

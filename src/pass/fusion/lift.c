@@ -189,6 +189,7 @@ Graph *lift_block(Planner *planner, Block *block) {
         if (!node || node->kind == NODE_PINNED)
             epoch += !op_is_removable(op);
     }
+    graph->kernel_count = count_kernels(graph);
     if (block->region->first != block->region->last)
         pin_uses_in_other_blocks(graph);
     return graph;

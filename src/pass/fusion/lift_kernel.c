@@ -396,9 +396,9 @@ bool lift_kernel(Graph *graph, Node *node) {
                                                  : add_member(&lifting)))
         return false;
     // A select between whole tensors may have sides of different sizes.
-if (!lifting.view.body && node->windows)
- return false;
-DimSet loops = axes_set(&node->nest.order);
+    if (!lifting.view.body && node->windows)
+        return false;
+    DimSet loops = axes_set(&node->nest.order);
     if ((node_bounded_loops(node, NULL) & loops) != loops)
         return false;
     nest_coalesce(&node->nest);

@@ -64,11 +64,12 @@ static bool add_ragged_loop(Graph *graph, Node *node, const MoverDim *dim) {
     return true;
 }
 
-// The size of a pad's or a concat's result is a sum, which stays a symbol even if its terms are later
-// found to be constants. A new op could not state such a result.
+// The size of a pad's or a concat's result is a sum, which stays a symbol even if its terms are
+// later found to be constants. A new op could not state such a result.
 static bool is_stale_sum(const Node *node, const MoverDim *dim) {
     uint32_t result = access_count(node) - 1;
-    bool terms_are_static = size_is_static(dim->placement.before) && size_is_static(dim->placement.after);
+    bool terms_are_static =
+        size_is_static(dim->placement.before) && size_is_static(dim->placement.after);
     for (uint32_t i = 0; i < result; i++)
         terms_are_static &= size_is_static(dim->extents[i]);
     return node->kind >= NODE_PAD && terms_are_static && !size_is_static(dim->extents[result]);
@@ -82,7 +83,8 @@ static bool add_dim(Graph *graph, Node *node, MoverDim dim) {
             return false;
     }
     if (!is_whole(node, &dim))
- return !nest_is_full(&node->nest) && !is_stale_sum(node, &dim) && add_ragged_loop(graph, node, &dim);
+        return !nest_is_full(&node->nest) && !is_stale_sum(node, &dim) &&
+               add_ragged_loop(graph, node, &dim);
     if (size_is(dim.extents[0], 1))
         return true;
     if (nest_is_full(&node->nest))

@@ -8,8 +8,8 @@
 #include "pass/fusion/phases.h"
 #include "pass/passes.h"
 
-// How many levels of loops and branches a reshape can leave. Each takes a round of planning.
-enum { MAX_LEVELS_OUT = 4 };
+// Most functions take one round. A reshape takes another for each loop or branch that it leaves.
+enum { MAX_ROUNDS = 5 };
 
 bool op_holds_plannable_blocks(const Op *op) {
     switch (op->kind) {
@@ -106,19 +106,51 @@ static Op *afresh(Context *ctx, Op *function, ArenaMark mark) {
     return function;
 }
 
+// Counts the generic ops, the inputs that they use, and the bodies that compute something.
+static uint64_t weigh_kernels(const Op *owner) {
+    uint64_t weight = 0;
+    for (uint32_t i = 0; i < owner->region_count; i++) {
+        FOR_BLOCKS (block, op_region(owner, i)) {
+            FOR_OPS (op, block) {
+                if (op->kind != OP_LINALG_GENERIC) {
+                    weight +=
+                        op->region_count && op_holds_plannable_blocks(op) ? weigh_kernels(op) : 0;
+                    continue;
+                }
+                const Block *body = op_body(op);
+                weight += 1 + (body->first != body->last);
+                for (uint32_t k = 0; k < body->arg_count; k++)
+                    weight += body->args[k].uses != NULL;
+            }
+        }
+    }
+    return weight;
+}
+
+// Returns whether simplifying the result changed its kernels, so that planning again may gain more:
+// a fused body can fold down to a copy, and two fused kernels can turn out equal.
+static bool plan_and_simplify(Context *ctx, Op *function, Strategy strategy, ArenaMark mark) {
+    if (!plan(ctx, afresh(ctx, function, mark), strategy))
+        return false;
+    uint64_t weight = weigh_kernels(function);
+    simplify(ctx, afresh(ctx, function, mark));
+    return strategy.fuses && weigh_kernels(function) < weight;
+}
+
 static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     simplify(ctx, function);
     bool is_nested = strategy.fuses && has_nested_tensors(function);
     if (is_nested && push_reshapes_in(ctx, afresh(ctx, function, mark)))
         simplify(ctx, afresh(ctx, function, mark));
-    for (uint32_t round = 0;; round++) {
-        if (plan(ctx, afresh(ctx, function, mark), strategy))
-            simplify(ctx, afresh(ctx, function, mark));
-        if (!is_nested || round == MAX_LEVELS_OUT ||
-            !pull_reshapes_out(ctx, afresh(ctx, function, mark)))
+    for (uint32_t round = 1;; round++) {
+        bool may_gain = plan_and_simplify(ctx, function, strategy, mark);
+        if (round == MAX_ROUNDS)
             break;
-        simplify(ctx, afresh(ctx, function, mark));
+        if (is_nested && pull_reshapes_out(ctx, afresh(ctx, function, mark)))
+            simplify(ctx, afresh(ctx, function, mark));
+        else if (!may_gain)
+            break;
     }
 }
 

@@ -143,6 +143,8 @@ Value *supply_any(Emitter *emitter, const Access *access) {
     for (const Version *version = versions_of(emitter, tensor); version; version = version->next)
         if (shapes_match_but_for_units(shape_of_value(graph, version->value, other), shape))
             return version->value;
+    if (access->shape.sizes)
+        return supply_shaped(emitter, access, access->shape);
     SizeShape source = shape_of_value(graph, tensor->versions->value, other);
     return supply_shaped(emitter, access, shape_near(graph, access, source, own));
 }
