@@ -37,7 +37,8 @@ static uint32_t draw(Writer *w, size_t bound) {
 
 static Value *draw_constant(Writer *w, Sort sort) {
     const Type *type = w->types[sort];
-    const int64_t integers[] = {0, 1, -1, 2, 3, 1 << (type->width - 1), (int64_t)draw(w, 32)};
+    const int64_t integers[] = {
+        0, 1, -1, 2, 3, INT64_C(1) << (type->width - 1), (int64_t)draw(w, 32)};
     uint64_t bits = sort >= HALF ? float_from_double(type->format, DRAW_FROM(w, floats))
                                  : (uint64_t)DRAW_FROM(w, integers);
     return build_constant(&w->builder, scalar_to_attr(&w->ctx, type, (Scalar){bits, 0}));
