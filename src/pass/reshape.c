@@ -201,13 +201,26 @@ static Value *build_expansion(Sizes *sizes, Builder *builder, Value *source,
     return build_expand_shape(builder, source, groups, built, shape.rank);
 }
 
+// MLIR lowers a collapse to rank 0 only from static unit dims.
+static Value *build_collapse(Sizes *sizes, Builder *builder, Value *source,
+                             const Reassociation *groups) {
+    if (groups->count == 0) {
+        Size ones[MAX_RANK];
+        sizes_of_shape(sizes, source, ones);
+        const Type *type =
+            stated_type(builder->ctx, ones, source->type->rank, source->type->element);
+        source = cast_to(sizes, builder, source, type);
+    }
+    return build_collapse_shape(builder, source, groups);
+}
+
 static Value *build_steps(Sizes *sizes, Builder *builder, Value *value, const ReshapePlan *plan,
                           SizeShape to) {
     for (uint32_t step = 0; step < plan->step_count; step++) {
         SizeShape next =
             step + 1 < plan->step_count ? (SizeShape){plan->middle, plan->middle_rank} : to;
         value = next.rank < value->type->rank
-                    ? build_collapse_shape(builder, value, &plan->groups[step])
+                    ? build_collapse(sizes, builder, value, &plan->groups[step])
                     : build_expansion(sizes, builder, value, &plan->groups[step], next);
         sizes_declare(sizes, value, next.sizes);
     }

@@ -171,3 +171,21 @@ func.func @a_kept_link_ends_the_chain(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %b = tensor.expand_shape %a [[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>
   return %b : tensor<2x3xf32>
 }
+
+// CHECK-LABEL: @to_rank_0_from_static_ones(
+// CHECK-NEXT: tensor.cast %arg0 : tensor<?x?xf32> to tensor<1x1xf32>
+// CHECK-NEXT: tensor.collapse_shape
+// CHECK-NEXT: return
+func.func @to_rank_0_from_static_ones(%x: tensor<?x?xf32>, %shape: tensor<0xindex>) -> tensor<f32> {
+  %r = tensor.reshape %x(%shape) : (tensor<?x?xf32>, tensor<0xindex>) -> tensor<f32>
+  return %r : tensor<f32>
+}
+
+// CHECK-LABEL: @counts_that_overflow(
+// CHECK-NEXT: tensor.cast
+// CHECK-NEXT: tensor.collapse_shape {{.*}} into tensor<?xf32>
+func.func @counts_that_overflow(%x: tensor<4611686018427387904x8xf32>) -> tensor<?xf32> {
+  %a = tensor.cast %x : tensor<4611686018427387904x8xf32> to tensor<?x8xf32>
+  %b = tensor.collapse_shape %a [[0, 1]] : tensor<?x8xf32> into tensor<?xf32>
+  return %b : tensor<?xf32>
+}
