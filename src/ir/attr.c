@@ -108,8 +108,15 @@ const Attr *attr_enum(Context *ctx, const EnumDef *def, int64_t value) {
 }
 
 const Attr *dictionary_get(const Attr *dictionary, Str name) {
-    for (uint32_t i = 0; dictionary && i < dictionary->count; i++)
-        if (str_equal(attr_text(dictionary->entries[i].name), name))
-            return dictionary->entries[i].value;
+    for (uint32_t low = 0, high = dictionary ? dictionary->count : 0; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        int order = str_compare(attr_text(dictionary->entries[middle].name), name);
+        if (order == 0)
+            return dictionary->entries[middle].value;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return NULL;
 }

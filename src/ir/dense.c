@@ -28,7 +28,7 @@ static uint8_t classify_digits(Str digits) {
         memcpy(&run, digits.bytes + done, sizeof run);
         seen |= classify(run);
     }
-    memset(&run, '0', sizeof run);
+    run = (Bytes){0} + '0';
     memcpy(&run, digits.bytes + done, digits.length - done);
     seen |= classify(run);
     uint8_t all = 0;

@@ -2,8 +2,8 @@
 // over, so each spelling is parsed once.
 #include "text/reader.h"
 
-// Longer text is not worth a second scan.
-enum { LONGEST_REMEMBERED = 1024 };
+// Text is scanned once more for each level at which it is looked up, which these bound.
+enum { LONGEST_REMEMBERED = 1024, MOST_LEVELS_REMEMBERED = 4 };
 
 bool is_new_in_list(Reader *reader, const Attr *attr) {
     uint32_t *last_list = TABLE_AT(&reader->arena, reader->last_lists, attr->id);
@@ -62,6 +62,8 @@ static Str bracketed(Str text, char close) {
 const void *parse_remembered(Parser *parser, HashSet *known, char close,
                              const void *(*parse)(Parser *)) {
     Reader *reader = reader_of(parser);
+    if (reader->remembered_levels == MOST_LEVELS_REMEMBERED)
+        return parse(parser);
     Str ahead = str_between(parser->at, parser->end);
     if (ahead.length > LONGEST_REMEMBERED)
         ahead.length = LONGEST_REMEMBERED;
@@ -81,7 +83,9 @@ const void *parse_remembered(Parser *parser, HashSet *known, char close,
         return found->attr;
     }
     Extent started = start_measuring(reader);
+    reader->remembered_levels++;
     const void *result = parse(parser);
+    reader->remembered_levels--;
     Extent extent = finish_measuring(reader, started);
     if (parser->token_end == text.bytes + text.length) {
         found = record_named(&reader->arena, known, text, sizeof *found);

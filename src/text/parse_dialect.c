@@ -79,12 +79,12 @@ static const char *scan_body(Parser *parser, const char *at, Mentions *mentions)
     do {
         if (at == parser->end)
             fail_at(parser->ctx, ARRAY_LAST(open), "this '%c' is never closed", *ARRAY_LAST(open));
-        const char *closer = memchr(closers, *at, strlen(closers));
+        const char *closer = memchr(closers, *at, sizeof closers - 1);
         if (*at == '"') {
             at = string_end(parser, at);
         } else if (*at == '-' && byte_at(parser, at + 1) == '>') {
             at += 2;
-        } else if (memchr(openers, *at, strlen(openers))) {
+        } else if (memchr(openers, *at, sizeof openers - 1)) {
             LIST_PUSH(parser, open, at++);
         } else if (closer) {
             const char *opener = ARRAY_POP(open);

@@ -70,12 +70,11 @@ static inline bool starts_token(char byte) {
 // Moves to the first token at or after `at`.
 ALWAYS_INLINE void parser_seek(Parser *parser, const char *at) {
     parser->token_end = at;
-    if (parser->end - at < 2) {
-        parser_skip_space(parser, at);
-    } else if (starts_token(at[0])) {
+    bool has_two = parser->end - at >= 2;
+    if (has_two && starts_token(at[0])) {
         parser->at = at;
         parser->next = at[0];
-    } else if (at[0] == ' ' && starts_token(at[1])) {
+    } else if (has_two && at[0] == ' ' && starts_token(at[1])) {
         parser->at = at + 1;
         parser->next = at[1];
     } else {

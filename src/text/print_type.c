@@ -17,11 +17,14 @@ static void print_first_time(Writer *writer, const Type *type, const Attr *attr)
     size_t flushes = writer->flushes;
     if (is_cut_short(writer))
         return;
+    // Text is copied once for each level at which it is kept.
+    enum { MOST_LEVELS_KEPT = 4 };
+    writer->spelling_levels++;
     if (type)
         spell_type(&writer->printer, type);
     else
         spell_attr(&writer->printer, attr, TYPE_SHOWN);
-    if (!writer->is_excerpt)
+    if (--writer->spelling_levels < MOST_LEVELS_KEPT && !writer->is_excerpt)
         (type ? type_memo(writer, type) : attr_memo(writer, attr))->text =
             kept_text(writer, start, flushes);
 }

@@ -63,7 +63,7 @@ void print_i64s(Printer *printer, const Attr *array);
 // A bare case, or flags.
 void print_enum(Printer *printer, const EnumDef *def, int64_t value);
 // A property, as a format's `$name` writes it.
-void print_prop(Printer *printer, const Op *op, uint32_t prop);
+void print_prop(Printer *printer, const Op *op, uint32_t position);
 
 // Positions among a row's properties.
 typedef uint32_t PropSet;

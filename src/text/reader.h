@@ -34,6 +34,7 @@ typedef struct {
 
     uint32_t depth, deepest;
     size_t expansion;
+    uint32_t remembered_levels; // The calls of parse_remembered() that are parsing.
 
     // Records by their text; see record_named().
     HashSet scalar_types, known_types, known_attrs, aliases, op_names, value_names, resources,
@@ -176,8 +177,8 @@ void resolve_locations(Context *ctx, Op *op);
 void parse_op(Reader *reader, Block *block);
 // `name` is what was `written`, with the default dialect if it had none.
 _Noreturn void fail_unknown_op(Context *ctx, const char *at, Str written, Str name);
-// Makes `name` stand for these values until the region ends.
-void define_values(Reader *reader, Str name, Value *values, uint32_t count);
+// Makes a name stand for these values until the region ends.
+void define_values(Reader *reader, Str text, Value *values, uint32_t count);
 // What follows the colon in parse_argument().
 void parse_argument_tail(Parser *parser, Argument *argument, bool with_attrs);
 // Like parse_region(), but adds nothing.

@@ -19,8 +19,12 @@ void fail_expected(Parser *parser, const char *what) {
     Context *ctx = parser->ctx;
     if (parser->at == parser->end)
         fail_at(ctx, parser->token_end, "expected %s, found the end of the input", what);
-    if (parser->next < ' ' || parser->next > '~')
-        fail_at(ctx, parser->at, "expected %s, found the byte 0x%02X", what, (uint8_t)parser->next);
+    uint8_t byte = (uint8_t)parser->next;
+    if (byte < ' ' || byte > '~')
+        fail_at(ctx, parser->at, "expected %s, found the byte 0x%02X, %s", what, byte,
+                byte == '\033'
+                    ? "which starts a terminal's colour code; save the text without colours"
+                    : "which only a string or a comment may hold");
     const char *end = parser->at + 1;
     if (is_keyword_byte(parser->next) || strchr("%#!^@", parser->next))
         while (is_keyword_byte(byte_at(parser, end)))

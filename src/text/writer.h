@@ -40,6 +40,7 @@ typedef struct {
     bool is_scanning; // Looking for aliases: nothing is written.
     bool is_excerpt;  // For a diagnostic: stop once the buffer is full, and remember nothing.
     uint32_t indent;
+    uint32_t spelling_levels; // The types and attributes that are being printed for the first time.
     const char *default_dialect;
 
     ARRAY(Memo) types, attrs; // By id.

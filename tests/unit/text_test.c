@@ -167,6 +167,8 @@ static void bad_programs_are_refused_at_the_fault(void **state) {
         {"%x = tosa.const",
          "1:6: 'tosa.const' is in the custom syntax of a dialect that pleat does not know; convert "
          "the file with 'mlir-opt --mlir-print-op-generic'"},
+        {"\033[1mmodule {}",
+         "1:1: expected an op, found the byte 0x1B, which starts a terminal's colour"},
         {"ML\xEFR\r", "MLIR bytecode, not text; convert it with 'mlir-opt"},
         {"\xFF\xFEm", "'iconv -f UTF-16 -t UTF-8'"},
     };
