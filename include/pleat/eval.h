@@ -93,13 +93,15 @@ PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatChec
 
 // Arrays
 
+typedef enum { PLEAT_UNINITIALISED = 1, PLEAT_POISON = 2 } PleatUndefined;
+
 // Elements in row-major order, little-endian, each in whole bytes. A scalar has rank 0.
 typedef struct {
     const char *element; // Its type in MLIR, such as "f32", "ui8" or "complex<f64>".
     size_t rank;
     const int64_t *sizes;
     const void *data;
-    const bool *undefined; // For each element, whether it is uninitialised or poison; NULL if none.
+    const uint8_t *undefined; // The PleatUndefined bits of each element; NULL if all are defined.
 } PleatArray;
 
 // Reads `size` bytes in NumPy's .npy format, into memory of the context.

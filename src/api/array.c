@@ -7,6 +7,9 @@
 
 #include <inttypes.h>
 
+_Static_assert((int)PLEAT_UNINITIALISED == TAINT_UNINITIALISED && (int)PLEAT_POISON == TAINT_POISON,
+               "the bits pass between the two as they are");
+
 View view_of_array(Context *ctx, Heap *heap, const PleatArray *array) {
     const Type *element = read_type(ctx, str_of(arena_printf(&ctx->arena, "%s", array->element)));
     if (!scalar_type_fits(element))
@@ -21,19 +24,19 @@ View view_of_array(Context *ctx, Heap *heap, const PleatArray *array) {
     }
     View view = view_of_bytes(heap, element, array->sizes, array->rank, array->data);
     for (int64_t i = 0; i < view.buffer->count && array->undefined; i++)
-        view.buffer->taints[i] = array->undefined[i] ? TAINT_UNDEFINED : 0;
+        view.buffer->taints[i] = array->undefined[i] & TAINT_UNDEFINED;
     return view;
 }
 
 PleatArray array_of_view(Context *ctx, Heap *heap, const View *view) {
     const Buffer *dense = view_clone(heap, view).buffer;
-    bool *undefined = NULL;
+    uint8_t *undefined = NULL;
     for (int64_t i = 0; i < dense->count; i++) {
         if (!(dense->taints[i] & TAINT_UNDEFINED))
             continue;
         if (!undefined)
-            undefined = ARENA_NEW(&ctx->arena, bool, dense->count);
-        undefined[i] = true;
+            undefined = ARENA_NEW(&ctx->arena, uint8_t, dense->count);
+        undefined[i] = dense->taints[i] & TAINT_UNDEFINED;
     }
     return (PleatArray){
         .element = arena_printf(&ctx->arena, "%s", type_text(ctx, dense->element)),

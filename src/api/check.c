@@ -8,6 +8,9 @@
 
 #define DEFAULT_STEPS ((uint64_t)1 << 28)
 
+_Static_assert((int)PLEAT_DIFFERENT == VERDICT_DIFFERENT && (int)PLEAT_NO_VERDICT == VERDICT_NONE,
+               "a verdict is passed on as it is");
+
 typedef struct {
     const PleatModule *before, *after;
     PleatCheckOptions options;

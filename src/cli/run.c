@@ -14,8 +14,7 @@ enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20, BENCH_SECONDS = 1, PRIN
 
 static const Flag flags[FLAG_COUNT] = {
     RUN_FLAGS("Run this function (default: the only public one, else main)",
-              "Give up after N steps (default: never)",
-              "reference (default) or native"),
+              "Give up after N steps (default: never)", "reference (default) or native"),
     {"input", "[N=]FILE", "Read argument N, or else the next one, from a .npy file"},
     {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
     {"all", NULL, "Print every element of a large output, or with --bench more kernels"},

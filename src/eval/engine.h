@@ -51,6 +51,7 @@ enum { PLACE_LENGTH = 8 };
 typedef struct {
     StopKind kind;
     Demand unmet;
+    uint64_t steps;               // That came before it.
     uint32_t place[PLACE_LENGTH]; // Greater, word by word, for a call that got further in the text.
 } Stop;
 

@@ -163,6 +163,15 @@ View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *share
     return arguments;
 }
 
+// Such a range needs no mention: the same seed gives it again.
+static bool has_first_range(const Inputs *inputs, const Parameter *parameter) {
+    if (inputs->kinds.items[parameter->first + KNOB_LOW] != KNOB_RANGE)
+        return false;
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    Range first = noise_range(inputs->noise, parameter->shape->element);
+    return knobs[KNOB_LOW] == first.low && knobs[KNOB_HIGH] == first.high;
+}
+
 static const char *parameter_text(const Inputs *inputs, const Parameter *parameter, Arena *arena) {
     Context *ctx = inputs->ctx;
     const Type *type = parameter->shape;
@@ -181,7 +190,7 @@ static const char *parameter_text(const Inputs *inputs, const Parameter *paramet
         return arena_printf(arena, "%s=%s", text,
                             element_text(type, view_read(parameter->data, NULL)).text);
     }
-    if (!takes_range(element))
+    if (!takes_range(element) || parameter->data || has_first_range(inputs, parameter))
         return text;
     if (!type_is_shaped(type))
         return arena_printf(arena, "%s=%" PRId64, text, knobs[KNOB_LOW]);
@@ -195,11 +204,17 @@ bool inputs_have(const Inputs *inputs, KnobKind wanted) {
     return false;
 }
 
+bool inputs_have_sizes(const Inputs *inputs) {
+    return inputs_have(inputs, KNOB_SIZE) || inputs_have(inputs, KNOB_SCALAR) ||
+           inputs_have(inputs, KNOB_GAP);
+}
+
 const char *inputs_text(const Inputs *inputs, Arena *arena) {
-    bool any_free = false;
-    FOR_EACH (kind, inputs->kinds)
-        any_free |= *kind != KNOB_FIXED;
-    if (!any_free)
+    bool any_chosen = inputs_have_sizes(inputs);
+    FOR_EACH (parameter, inputs->parameters)
+        any_chosen |= inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_RANGE &&
+                      !has_first_range(inputs, parameter);
+    if (!any_chosen)
         return NULL;
     ARRAY(char) text = {0};
     FOR_EACH (parameter, inputs->parameters) {

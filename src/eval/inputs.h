@@ -67,7 +67,10 @@ View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *share
 
 bool inputs_have(const Inputs *inputs, KnobKind wanted);
 
-// What `shapes` would have to be to give these knobs; NULL if none is free.
+// Whether any knob is free that may decide a size, a stride or a branch.
+bool inputs_have_sizes(const Inputs *inputs);
+
+// What `shapes` would have to be to give these knobs; NULL if it need say nothing.
 const char *inputs_text(const Inputs *inputs, Arena *arena);
 
 #endif

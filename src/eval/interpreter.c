@@ -34,6 +34,7 @@ void stop_run(Machine *m, StopKind kind, const char *format, ...) {
     (void)vsnprintf(message, sizeof message, format, args);
     va_end(args);
     m->call->stop.kind = kind;
+    m->call->stop.steps = m->call->steps;
     record_place(m, m->call->stop.place);
     op_fail(m->ctx, m->frame ? m->frame->op : m->call->function, "%s", message);
 }

@@ -83,8 +83,7 @@ static ElementText part_text(const Type *type, uint64_t bits) {
 }
 
 ElementText element_text(const Type *type, Element element) {
-    if ((element.taint & TAINT_UNDEFINED) == TAINT_UNDEFINED)
-        return (ElementText){"undefined"};
+
     if (element.taint & TAINT_POISON)
         return (ElementText){"poison"};
     if (element.taint & TAINT_UNINITIALISED)

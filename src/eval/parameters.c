@@ -227,7 +227,10 @@ static void convert(Context *ctx, uint32_t position, const View *to, const View 
     FOR_INDICES (at, from->sizes, from->rank) {
         Element element = view_read(from, at.indices);
         int64_t integer = rounds ? 0 : integer_of(own, element.scalar);
-        if (!rounds && own->width != type->width && !integer_fits(type, integer)) {
+        bool is_huge = integer < 0 && own->kind == TYPE_INTEGER && own->signedness == UNSIGNED;
+        bool keeps_bits =
+            own->width == type->width && type->kind == TYPE_INTEGER && type->signedness == SIGNLESS;
+        if (!rounds && !keeps_bits && (is_huge || !integer_fits(type, integer))) {
             fail_at(ctx, NULL, "argument %u takes %s elements, but its input has %s at [%s]",
                     position, type_text(ctx, type), element_text(own, element).text,
                     numbers_text(&ctx->scratch, at.indices, at.rank, ", "));

@@ -42,6 +42,7 @@ static void keep_failure(Search *search) {
     if (search->stop.kind != STOP_NONE && !is_further(stop, &search->stop))
         return;
     search->stop = *stop;
+    search->failed_noise = search->inputs->noise;
     search->failure = search->inputs->ctx->failure;
     if (search->inputs->knobs.count) {
         memcpy(search->failed_knobs, search->inputs->knobs.items,
@@ -93,7 +94,7 @@ static const Tactic tactics[] = {
     {.turn = TURN_SHIFT},
     {TURN_SCALE, .with_equals = true},
     {TURN_SHIFT, .with_equals = true},
-    {TURN_RANGE, .detour = true},
+
     {TURN_SUBSTITUTE, .detour = true},
     {TURN_SCALE, .detour = true},
     {TURN_SHIFT, .detour = true},
@@ -189,9 +190,13 @@ static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_
     Stop reached = probe(walk);
     bool is_idle = is_same_stop(&reached, step->stop);
     bool is_past = is_further(&reached, step->stop);
+    // Other data leave the sizes alone, so steps measure progress, and do so within a loop too.
+    if (tactic->turn == TURN_RANGE && reached.kind == STOP_TRAP && step->stop->kind == STOP_TRAP &&
+        reached.steps != step->stop->steps)
+        is_past = reached.steps > step->stop->steps;
     step->is_idle[knob] |= is_idle && tactic->turn != TURN_RANGE && !tactic->with_equals;
     if (tactic->detour && !is_past && !is_idle) {
-        walk->frozen[knob] = tactic->turn != TURN_RANGE;
+        walk->frozen[knob] = true;
         is_past = get_past(walk, &reached, step->stop, step->detours - 1);
         walk->frozen[knob] = false;
     }
@@ -279,8 +284,7 @@ bool search_inputs(Search *search, Trial trial) {
     Walk walk = {search, inputs, .frozen = ARENA_NEW(scratch, bool, inputs->knobs.count)};
     if (!search->failed_knobs)
         search->failed_knobs = ARENA_NEW(scratch, int64_t, inputs->knobs.count);
-    bool has_sizes = inputs_have(inputs, KNOB_SIZE) || inputs_have(inputs, KNOB_SCALAR) ||
-                     inputs_have(inputs, KNOB_GAP);
+    bool has_sizes = inputs_have_sizes(inputs);
     if (!has_sizes || !find_sizes(&walk, &trial)) {
         if (has_sizes && (trial.is_pinned || search_is_hopeless(search)))
             return false;
@@ -296,5 +300,6 @@ bool search_is_hopeless(const Search *search) {
 const char *search_failed_shapes(const Search *search) {
     Inputs failed = *search->inputs;
     failed.knobs.items = search->failed_knobs;
+    failed.noise = search->failed_noise;
     return inputs_text(&failed, &failed.ctx->scratch);
 }

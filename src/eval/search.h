@@ -31,6 +31,7 @@ typedef struct {
     Stop stop;
     Failure failure;
     int64_t *failed_knobs;
+    Noise failed_noise;
 } Search;
 
 // Returns whether it found inputs for this trial on which the function ends.

@@ -115,7 +115,7 @@ func.func private @show(tensor<4xindex>)
 // CHECK-NEXT: index = 3
 // CHECK-NEXT: index = -5
 // CHECK-NEXT: index = 6
-// CHECK-NEXT: i32 = -3
+// CHECK-NEXT: i32 = -105
 func.func private @affine() {
   %n = arith.constant -5 : index
   %parts:2 = affine.delinearize_index %n into (4) : index, index
@@ -134,10 +134,10 @@ func.func private @affine() {
     affine.yield %more : index
   }
   vector.print %evens : index
-  %greatest = affine.parallel (%i) = (-7) to (-1) step (2) reduce ("maxs") -> i32 {
+  %product = affine.parallel (%i) = (-7) to (-1) step (2) reduce ("muli") -> i32 {
     %term = arith.index_cast %i : index to i32
     affine.yield %term : i32
   }
-  vector.print %greatest : i32
+  vector.print %product : i32
   return
 }

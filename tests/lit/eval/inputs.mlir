@@ -4,7 +4,9 @@
 // DEFINE: %{check} = 2>&1 | FileCheck %s --check-prefix
 
 // RUN: %{run} product %{check} PRODUCT
-// PRODUCT: ran with --shapes 'tensor<[[#M:]]x[[#K:]]xf32>, tensor<[[#K]]x[[#N:]]xf32>, tensor<[[#mul(M, N)]]xf32>'
+// PRODUCT: ran with --shapes 'tensor<[[#M:]]x[[#K:]]xf32>,
+// PRODUCT-SAME: tensor<[[#K]]x[[#N:]]xf32>,
+// PRODUCT-SAME: tensor<[[#mul(M, N)]]xf32>'
 func.func @product(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %flat: tensor<?xf32>) -> tensor<?x?xf32> {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -23,7 +25,8 @@ func.func @large(%x: tensor<?x?xf32>) -> tensor<5000x?xf32> {
 }
 
 // RUN: %{run} contiguous %{check} CONTIGUOUS
-// CONTIGUOUS: ran with --shapes 'memref<[[#]]x[[#N:]]xf32, strided<{{\[}}[[#N]], 1], offset: [[#]]>>'
+// CONTIGUOUS: ran with --shapes 'memref<[[#]]x[[#N:]]xf32,
+// CONTIGUOUS-SAME: strided<{{\[}}[[#N]], 1], offset: [[#]]>>'
 func.func @contiguous(%m: memref<?x?xf32, strided<[?, 1], offset: ?>>) -> memref<?xf32, strided<[?], offset: ?>> {
   %r = memref.collapse_shape %m [[0, 1]]
       : memref<?x?xf32, strided<[?, 1], offset: ?>> into memref<?xf32, strided<[?], offset: ?>>
@@ -32,7 +35,7 @@ func.func @contiguous(%m: memref<?x?xf32, strided<[?, 1], offset: ?>>) -> memref
 
 // Indices are in range, divisors are not 0, and other integers stay wide.
 // RUN: %{run} lookup %{check} LOOKUP
-// LOOKUP: ran with --shapes 'tensor<5xi32>=0..1000, tensor<2000xi32>=0..4, tensor<2000xi8>=1..127'
+// LOOKUP: ran with --shapes 'tensor<5xi32>, tensor<2000xi32>=0..4, tensor<2000xi8>=1..127'
 #each = affine_map<(i) -> (i)>
 func.func @lookup(%table: tensor<5xi32>, %keys: tensor<2000xi32>, %by: tensor<2000xi8>) -> tensor<2000xi32> {
   %r = linalg.generic {indexing_maps = [#each, #each], iterator_types = ["parallel"]}

@@ -7,7 +7,7 @@
 memref.global constant @count : memref<2x3xi32> = dense<[[1, 2, 3], [4, 5, 6]]>
 memref.global @total : memref<i32> = dense<10>
 memref.global @untouched : memref<i32> = dense<0>
-ml_program.global mutable @state(dense<[1, 2]> : tensor<2xi32>) : tensor<2xi32>
+ml_program.global public mutable @state(dense<[1, 2]> : tensor<2xi32>) : tensor<2xi32>
 
 !any = memref<?x?xi32, strided<[?, ?], offset: ?>>
 !line = memref<?xi32, strided<[?], offset: ?>>
