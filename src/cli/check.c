@@ -143,6 +143,7 @@ static void report_finding(void *user, const PleatFinding *finding) {
     check->counts[finding->verdict]++;
     if (!check->pass) {
         print_finding(stdout, check, finding);
+        fflush(stdout);
     } else if (finding->verdict != PLEAT_SAME) {
         if (finding->verdict == PLEAT_NO_VERDICT)
             fprintf(stderr, "pleat: warning: pass '%s' is unchecked on ", check->pass);

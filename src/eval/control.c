@@ -1,7 +1,8 @@
 // The ops of builtin, func, cf and ub.
+#include "dialect/cf.h"
 #include "eval/access.h"
 #include "eval/layout.h"
-#include "ir/dense.h"
+
 #include "ir/describe.h"
 
 enum { MAX_PRINTED = 1 << 16 };
@@ -118,30 +119,13 @@ static void run_assert(Machine *m, const Op *op) {
     TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(op)[0]));
 }
 
-static const Block *take_switch(Machine *m, const Op *op) {
-    const Type *type = op_operand(op, 0)->type;
-    uint64_t flag = wrap_to_width(integer_operand(m, op, 0), type->width);
-    const Attr *segments = op_attr(op, STR("case_operand_segments"));
-    uint32_t first = op_operand_group(op, 2).first;
-    for (uint32_t i = 0; i + 1 < op->successor_count; i++) {
-        const Attr *label = dense_element(m->ctx, op_attr(op, STR("case_values")), i);
-        if (wrap_to_width(label->bits, type->width) == flag) {
-            push_operands(m, op, first, segments->integers[i]);
-            return op_successors(op)[i + 1];
-        }
-        first += segments->integers[i];
-    }
-    Span operands = op_operand_group(op, 1);
-    push_operands(m, op, operands.first, operands.count);
-    return op_successors(op)[0];
-}
-
 const Block *take_branch(Machine *m, const Op *op) {
-    if (op->kind == OP_CF_SWITCH)
-        return take_switch(m, op);
-    bool is_conditional = op->kind == OP_CF_COND_BR;
-    uint32_t chosen = is_conditional && !integer_operand(m, op, 0);
-    Span operands = op_operand_group(op, is_conditional + chosen);
+    uint32_t chosen = 0;
+    if (op->kind != OP_CF_BR) {
+        const Type *type = storable_element(m, op_operand(op, 0)->type);
+        chosen = branch_taken(op, wrap_to_width(integer_operand(m, op, 0), type->width));
+    }
+    Span operands = branch_operands(op, chosen);
     push_operands(m, op, operands.first, operands.count);
     return op_successors(op)[chosen];
 }

@@ -77,6 +77,7 @@ typedef struct {
 
     ARRAY(Output) outputs; // In the heap: the results, then the memref arguments, then the rest.
     uint64_t steps;
+    double skipped_steps; // Roughly what a call that skims has spared itself.
     Stop stop;
 } Call;
 

@@ -25,11 +25,13 @@ static int64_t deal(Deck *deck) {
     return deck->cards[next] = card;
 }
 
-static Deck new_deck(const Inputs *inputs, Noise noise) {
+static Deck new_deck(const Inputs *inputs, Noise noise, Guess guess) {
     uint32_t wanted = 0;
     FOR_EACH (kind, inputs->kinds)
         wanted += *kind == KNOB_SIZE || *kind == KNOB_SCALAR;
     Deck deck = {noise, .count = wanted <= FEW_GUESSES ? FEW_GUESSES : MOST_GUESSES};
+    if (guess == GUESS_SMALL)
+        deck.count = 2;
     for (uint32_t i = 0; i < deck.count; i++)
         deck.cards[i] = SMALLEST_GUESS + i;
     return deck;
@@ -68,10 +70,11 @@ static int64_t guess_scalar(const Inputs *inputs, const Parameter *parameter, ui
 
 static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t round, Guess guess,
                             Deck *deck) {
+    bool deals = guess == GUESS_DISTINCT || guess == GUESS_SMALL;
     const KnobKind *kinds = &inputs->kinds.items[parameter->first];
     int64_t *knobs = &inputs->knobs.items[parameter->first];
     if (kinds[KNOB_LOW] == KNOB_SCALAR) {
-        bool is_free = guess == GUESS_DISTINCT || parameter->shape->width == 1;
+        bool is_free = deals || parameter->shape->width == 1;
         knobs[KNOB_LOW] = is_free ? guess_scalar(inputs, parameter, round, deck) : 1;
     } else if (kinds[KNOB_LOW] == KNOB_RANGE) {
         Range range = noise_range(inputs->noise, parameter->shape->element);
@@ -82,7 +85,7 @@ static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t
     for (uint32_t d = 0; d < rank; d++) {
         if (kinds[size_knob(d)] != KNOB_SIZE)
             continue;
-        int64_t size = guess == GUESS_DISTINCT ? deal(deck)
+        int64_t size = deals                   ? deal(deck)
                        : guess == GUESS_BY_DIM ? deck->cards[d % deck->count]
                                                : EQUAL_GUESS;
         int64_t room = room_for(parameter, d);
@@ -91,13 +94,13 @@ static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t
     for (uint32_t d = 0; d <= rank; d++) {
         uint64_t bits = noise_bits(noise_fork(deck->noise, 1), parameter->first + d);
         if (kinds[gap_knob(d)] == KNOB_GAP)
-            knobs[gap_knob(d)] = guess == GUESS_DISTINCT ? 1 + (int64_t)(bits % GAP_CHOICES) : 0;
+            knobs[gap_knob(d)] = deals ? 1 + (int64_t)(bits % GAP_CHOICES) : 0;
     }
 }
 
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess) {
     inputs->noise = noise_fork((Noise){seed, round_styles[round]}, round);
-    Deck deck = new_deck(inputs, noise_fork(inputs->noise, ~(uint64_t)trial));
+    Deck deck = new_deck(inputs, noise_fork(inputs->noise, ~(uint64_t)trial), guess);
     FOR_EACH (parameter, inputs->parameters)
         start_parameter(inputs, parameter, round, guess, &deck);
 }

@@ -55,8 +55,13 @@ Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shap
 // Makes `data` the elements of an argument. Raises a failure unless they fit its type.
 void inputs_give(Inputs *inputs, Heap *heap, uint32_t position, const View *data);
 
-// First guesses at the sizes, from the most telling to the most likely to be accepted.
-typedef enum { GUESS_DISTINCT, GUESS_BY_DIM, GUESS_EQUAL, GUESS_COUNT } Guess;
+// First guesses at the sizes.
+typedef enum {
+    GUESS_DISTINCT, // The most telling.
+    GUESS_BY_DIM,   // The same for each argument.
+    GUESS_EQUAL,    // The most likely to be accepted.
+    GUESS_SMALL,    // The cheapest that still has two sizes.
+} Guess;
 
 // Chooses the noise, which depends on the seed and the round alone, and turns each free knob.
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess);

@@ -104,9 +104,11 @@ static inline void charge_elements(Machine *m, int64_t count) {
     charge(m, (uint64_t)count / STEP_ELEMENTS);
 }
 
-// Whether a call that only skims may leave work on this many elements undone.
+// Whether a call that only skims leaves work on this many elements undone.
 static inline bool may_skip(const Machine *m, int64_t count) {
-    return m->call->skim && count > SKIM_ELEMENTS;
+    bool skips = m->call->skim && count > SKIM_ELEMENTS;
+    m->call->skipped_steps += skips ? (double)count / STEP_ELEMENTS : 0;
+    return skips;
 }
 
 // Operands

@@ -9,6 +9,8 @@ enum {
     MAX_DETOURS = 3,    // How many turns in a row may each break what held before.
     FRUGAL_BULK = 2048, // See bulk().
     LARGEST_KNOB = 1 << 20,
+    CHEAP_STEPS = 1 << 15, // Some hundredths of a second.
+    COST_SPREAD = 8,       // A trial that is not cheap may cost this many times the cheapest.
 };
 
 typedef struct {
@@ -164,6 +166,10 @@ static int64_t bulk(const Inputs *inputs) {
     return greatest;
 }
 
+static void set_knobs(Inputs *inputs, const int64_t *knobs) {
+    memcpy(inputs->knobs.items, knobs, inputs->knobs.count * sizeof *knobs);
+}
+
 static bool is_affordable(Walk *walk) {
     bool fits = bulk(walk->inputs) <= walk->bulk_limit;
     walk->wanted_more |= !fits;
@@ -184,7 +190,7 @@ static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_
                      uint32_t variant) {
     Inputs *inputs = walk->inputs;
     if (!make_move(walk, tactic, knob, variant, step->stop->unmet) || !is_affordable(walk)) {
-        memcpy(inputs->knobs.items, step->saved, inputs->knobs.count * sizeof *step->saved);
+        set_knobs(inputs, step->saved);
         return false;
     }
     Stop reached = probe(walk);
@@ -203,7 +209,7 @@ static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_
     if (is_past)
         *step->stop = reached;
     else
-        memcpy(inputs->knobs.items, step->saved, inputs->knobs.count * sizeof *step->saved);
+        set_knobs(inputs, step->saved);
     return is_past;
 }
 
@@ -262,7 +268,7 @@ static void start_walk(Walk *walk, const Trial *trial, Guess guess, bool is_frug
 
 // Sizes that grow with each repair are mostly a wrong path, so large ones are the last resort.
 static bool find_sizes(Walk *walk, const Trial *trial) {
-    for (Guess guess = 0; guess < (trial->is_pinned ? 1 : GUESS_COUNT); guess++) {
+    for (Guess guess = 0; guess <= (trial->is_pinned ? GUESS_DISTINCT : GUESS_EQUAL); guess++) {
         start_walk(walk, trial, guess, true);
         if (walk_to_end(walk, true))
             return true;
@@ -277,6 +283,30 @@ static bool find_sizes(Walk *walk, const Trial *trial) {
     return found;
 }
 
+static double skimmed_cost(const Search *search) {
+    return (double)search->call.steps + search->call.skipped_steps;
+}
+
+// What a program makes of small arguments can be large. Looks for cheaper sizes than those just
+// found, and returns whether the better of the two are worth running.
+static bool economise(Walk *walk, const Trial *trial) {
+    Search *search = walk->search;
+    Inputs *inputs = walk->inputs;
+    double cost = skimmed_cost(search);
+    if (cost > CHEAP_STEPS) {
+        const int64_t *found =
+            ARENA_COPY(&inputs->ctx->scratch, inputs->knobs.items, inputs->knobs.count);
+        start_walk(walk, trial, GUESS_SMALL, !search->needs_bulk);
+        if (walk_to_end(walk, true) && skimmed_cost(search) < cost)
+            cost = skimmed_cost(search);
+        else
+            set_knobs(inputs, found);
+    }
+    if (search->least_cost == 0 || cost < search->least_cost)
+        search->least_cost = cost;
+    return cost <= CHEAP_STEPS || cost <= COST_SPREAD * search->least_cost;
+}
+
 // Skimming can fail where sizes come from large arrays, so a run in full has the last word.
 bool search_inputs(Search *search, Trial trial) {
     Inputs *inputs = search->inputs;
@@ -289,6 +319,8 @@ bool search_inputs(Search *search, Trial trial) {
         if (has_sizes && (trial.is_pinned || search_is_hopeless(search)))
             return false;
         start_walk(&walk, &trial, GUESS_DISTINCT, true);
+    } else if (!economise(&walk, &trial)) {
+        return false;
     }
     return walk_to_end(&walk, false);
 }

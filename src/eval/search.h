@@ -24,10 +24,11 @@ typedef struct {
     Call request;         // All but the arguments and the noise.
     uint64_t seed;
 
-    Call call;       // The last one, whose outputs are in the heap if it ended.
-    uint64_t steps;  // Of all calls so far. The search gives up past the request's limit.
-    bool needs_bulk; // Only large sizes have worked.
-                     // Of the failed call that got furthest.
+    Call call;         // The last one, whose outputs are in the heap if it ended.
+    uint64_t steps;    // Of all calls so far. The search gives up past the request's limit.
+    double least_cost; // In steps, of the sizes that were found so far; 0 if none were.
+    bool needs_bulk;   // Only large sizes have worked.
+                       // Of the failed call that got furthest.
     Stop stop;
     Failure failure;
     int64_t *failed_knobs;

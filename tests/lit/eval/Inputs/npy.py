@@ -50,7 +50,9 @@ check_kept("vector<2x3x4xbf16>", numbers.astype("f4"))
 check_kept("tensor<2x3x4xi7>", numbers - 12, "i1")
 check_kept("memref<?x?x?xi64, strided<[1, ?, ?], offset: 3>>", numbers)
 
-check_refused("tensor<2x4x3xi64>", numbers, "is tensor<2x4x3xi64>, but its input has the shape (2, 3, 4)")
+check_refused(
+    "tensor<2x4x3xi64>", numbers, "is tensor<2x4x3xi64>, but its input has the shape (2, 3, 4)"
+)
 check_refused("tensor<?xf32>", np.zeros(3), "its input has f64; convert it to float32")
 check_refused("tensor<?xi8>", np.array([1, 300]), "its input has 300 at [1]")
 check_refused("tensor<?xi32>", np.array([2**64 - 1], "u8"), "has 18446744073709551615 at [0]")
