@@ -253,6 +253,8 @@ static void emit_epilogue(Emitter *e) {
     for (NodeId id = 0; id < kernel->nodes.count; id++)
         if (kernel_node(kernel, id)->kind == NODE_REDUCED)
             emit_tile_array(e, id);
+    Tiling after = epilogue_tiling(kernel, e->chosen);
+    e->tiling = &after;
     start_phase(e, true);
     e->open = 0;
     for (uint32_t l = 0; l < kernel->parallel_count; l++)
@@ -261,6 +263,7 @@ static void emit_epilogue(Emitter *e) {
     for (uint32_t l = 0; l < kernel->parallel_count; l++)
         if (!has_dim(e->open, l))
             open_tile_loop(e, l);
+    e->tiling = e->chosen;
 }
 
 static void emit_transposed_block(Emitter *e) {
@@ -280,8 +283,8 @@ static void emit_transposed_block(Emitter *e) {
 
 void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, Arena *scratch) {
     ArenaMark mark = arena_mark(scratch);
-    Emitter e = {code, scratch, kernel, tiling,
-                 .states = ARENA_NEW(scratch, NodeState, kernel->nodes.count)};
+    Emitter e = {code,   scratch, kernel,
+                 tiling, tiling,  .states = ARENA_NEW(scratch, NodeState, kernel->nodes.count)};
     code_open(code, "(void *const *memory, i64 begin, i64 end, i64 *culprit)");
     emit_pointers(&e);
     if (!tiling->transposes)

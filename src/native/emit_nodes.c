@@ -55,13 +55,16 @@ const char *value_text(const Emitter *e, NodeId id, uint32_t lanes) {
                                                    : node_name(e, id);
     if (is_vector_node(e->tiling, node))
         return lanes == ONE_LANE ? TEXT(e, "%s[lane]", text) : text;
-    return lanes > 1 ? TEXT(e, "splat_%s(%s)", held_type(e->arena, node->type, lanes), text) : text;
+    return lanes > 1 ? TEXT(e, "SPLAT(%s, %s)", held_type(e->arena, node->type, lanes), text)
+                     : text;
 }
 
 // How many lanes the current copy uses: a number wherever that is the same in every tile.
 static const char *lanes_in_use(const Emitter *e) {
     const Tiling *tiling = e->tiling;
     uint32_t loop = tiling->vector_loop;
+    if (e->in_epilogue && e->chosen->gathers_results)
+        return TEXT(e, "%u", e->chosen->unroll[loop]);
     if (reduces_lanes(e))
         return TEXT(e, "%u", e->tail_lanes ? e->tail_lanes : tiling->lanes);
     int64_t extent = e->kernel->extents[loop];
@@ -147,8 +150,14 @@ static void emit_load(Emitter *e, NodeId id, const Node *node) {
                        value_of_stored(e->arena, node->type, element_text(e, id, true), 1));
         return;
     }
-    const char *loaded = TEXT(e, "load%s%s(&%s, %s)", pattern == LANES_EVEN ? "_even" : "",
-                              mover_suffix(e, node), element_text(e, id, false), lanes_in_use(e));
+    const char *first = element_text(e, id, false);
+    const char *count = lanes_in_use(e);
+    bool is_whole = pattern == LANES_ADJACENT && node->storage->element_size >= sizeof(float) &&
+                    strcmp(count, TEXT(e, "%u", lanes)) == 0;
+    const char *loaded =
+        is_whole ? TEXT(e, "WHOLE(%s, %s)", held_type(e->arena, node->type, lanes), first)
+                 : TEXT(e, "load%s%s(&%s, %s)", pattern == LANES_EVEN ? "_even" : "",
+                        mover_suffix(e, node), first, count);
     define(e, id, value_of_stored(e->arena, node->type, loaded, lanes));
 }
 
@@ -226,30 +235,42 @@ const char *combined_text(const Emitter *e, const Node *reduced, const char *a, 
     Node combiner = *node_operand(e->kernel, reduced, 1);
     if (combiner.op == OP_MATH_FMA)
         combiner.op = OP_ARITH_ADDF;
-    return operation_text(e->arena, e->kernel, &combiner, (const char *[]){a, b}, e->tiling->lanes);
+    return operation_text(e->arena, e->kernel, &combiner, (const char *[]){a, b}, e->chosen->lanes);
+}
+
+// Folds each of some vectors into one lane of a single vector, and returns that. A round halves the
+// lanes that each result has, and so fits the results of two vectors into one.
+static const char *fold_lanes(Emitter *e, NodeId id, const char **vectors, uint32_t count) {
+    const Node *reduced = kernel_node(e->kernel, id);
+    uint32_t lanes = e->chosen->lanes;
+    for (uint32_t left = lanes / 2; left; left /= 2, count = (count + 1) / 2) {
+        for (uint32_t i = 0; i < count; i += 2) {
+            const char *pair =
+                TEXT(e, "(%u, %s, %s)", lanes, vectors[i], vectors[i + 1 < count ? i + 1 : i]);
+            vectors[i / 2] = TEXT(e, "fold%u_%u_%u", id, left, i / 2);
+            code_line(e->code, "%s %s = %s;", held_type(e->arena, reduced->type, lanes),
+                      vectors[i / 2],
+                      combined_text(e, reduced, TEXT(e, "EVEN%s", pair), TEXT(e, "ODD%s", pair)));
+        }
+    }
+    return vectors[0];
 }
 
 // The tile's results lie in an array, in the order of their copies.
-static void emit_reduced(Emitter *e, NodeId id, const Node *node) {
-    const Tiling *tiling = e->tiling;
+static void emit_reduced(Emitter *e, NodeId id) {
+    const Tiling *chosen = e->chosen;
     const char *position = "0";
     for (uint32_t l = 0; l < e->kernel->parallel_count; l++) {
-        if (tiling->unroll[l] > 1)
-            position = TEXT(e, "(%s) * %u + (j%u - i%u) / %u", position, tiling->unroll[l], l, l,
-                            l == tiling->vector_loop ? tiling->lanes : 1);
+        if (chosen->unroll[l] > 1)
+            position = TEXT(e, "(%s) * %u + (%s - i%u) / %u", position, chosen->unroll[l],
+                            index_name(e, l), l, l == chosen->vector_loop ? chosen->lanes : 1);
     }
-    const char *result = TEXT(e, "tile%u[%s]", id, position);
-    if (reduces_lanes(e)) {
-        const char *type = held_type(e->arena, node->type, tiling->lanes);
-        const char *parts = TEXT(e, "parts%u", id);
-        code_line(e->code, "%s %s = %s;", type, parts, result);
-        for (uint32_t distance = tiling->lanes / 2; distance; distance /= 2) {
-            const char *swapped = TEXT(e, "SWAP(%u, %s, %u)", tiling->lanes, parts, distance);
-            code_line(e->code, "%s = %s;", parts, combined_text(e, node, parts, swapped));
-        }
-        result = TEXT(e, "%s[0]", parts);
-    }
-    define(e, id, result);
+    const char *vectors[MAX_TILE];
+    uint32_t count = chosen->gathers_results ? chosen->unroll[e->tiling->vector_loop] : 1;
+    for (uint32_t i = 0; i < count; i++)
+        vectors[i] = TEXT(e, "tile%u[%s + %u]", id, position, i);
+    const char *result = reduces_lanes(e) ? fold_lanes(e, id, vectors, count) : vectors[0];
+    define(e, id, reduces_lanes(e) && count == 1 ? TEXT(e, "%s[0]", result) : result);
 }
 
 // The last step may pass the largest number, so the loop counts its rounds.
@@ -295,7 +316,7 @@ void emit_node(Emitter *e, NodeId id) {
         emit_carry(e, id, node);
         break;
     case NODE_REDUCED:
-        emit_reduced(e, id, node);
+        emit_reduced(e, id);
         break;
     case NODE_FOR:
         emit_for(e, id, node);

@@ -16,7 +16,8 @@ typedef struct {
     Code *code;
     Arena *arena;
     const Kernel *kernel;
-    const Tiling *tiling;
+    const Tiling *tiling; // Of the current phase.
+    const Tiling *chosen; // That of the first.
     NodeState *states;
     bool in_epilogue;
     DimSet open;                      // The loops whose index is defined.
@@ -28,7 +29,7 @@ typedef struct {
 
 // Whether the lanes of a vector are parts of one result.
 static inline bool reduces_lanes(const Emitter *e) {
-    return e->tiling->lanes > 1 && e->tiling->vector_loop >= e->kernel->parallel_count;
+    return folds_lanes(e->kernel, e->chosen);
 }
 
 // The variable that holds the index of a loop: for an unrolled one, of the start of the tile.

@@ -31,7 +31,7 @@ static const OpKind synonyms[OP_KIND_COUNT] = {
 #include "dialect/scalar.def"
 };
 
-typedef enum { PLAIN, DIVIDING, LIBRARY } Effort;
+typedef enum { PLAIN, DIVIDING, SERIES, LIBRARY } Effort;
 
 typedef struct {
     const char *formula;
@@ -78,7 +78,7 @@ static const VectorForm vector_forms[OP_KIND_COUNT] = {
     [OP_MATH_COS] = {"cos_$(a)", LIBRARY},
     [OP_MATH_ERF] = {"erf_$(a)", LIBRARY},
     [OP_MATH_ERFC] = {"erfc_$(a)", LIBRARY},
-    [OP_MATH_EXP] = {"exp_$(a)", LIBRARY},
+    [OP_MATH_EXP] = {"exp_$(a)", SERIES},
     [OP_MATH_EXP2] = {"exp2_$(a)", LIBRARY},
     [OP_MATH_EXPM1] = {"expm1_$(a)", LIBRARY},
     [OP_MATH_LOG] = {"log_$(a)", LIBRARY},
@@ -158,8 +158,9 @@ static const char *convert_half(Arena *arena, const Type *type, bool to_bits, co
     const char *format = float_name(type->format);
     if (lanes > 1)
         return arena_printf(arena, "%s_%s_f32x%u(%s)", way, format, lanes, operand);
-    return arena_printf(arena, "%s_%s_f32x4(splat_%c32x4(%s))[0]", way, format, to_bits ? 'f' : 'i',
-                        operand);
+    return arena_printf(arena, "%s_%s_f32x4(SPLAT(%c32x4, %s))[0]", way, format,
+                        to_bits ? 'f' : 'i',
+                        to_bits ? operand : arena_printf(arena, "(i32)%s", operand));
 }
 
 // Brings the exact result of a computation into the range of its type.
@@ -374,8 +375,12 @@ bool has_vector_form(const Kernel *kernel, const Node *node) {
            (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED);
 }
 
+bool is_library_call(const Node *node) {
+    return node->kind == NODE_OPERATION && vector_forms[node->op].effort == LIBRARY;
+}
+
 double operation_cycles(const Node *node) {
-    static const double cycles[] = {[PLAIN] = 0.5, [DIVIDING] = 4, [LIBRARY] = 12};
+    static const double cycles[] = {[PLAIN] = 0.5, [DIVIDING] = 4, [SERIES] = 8, [LIBRARY] = 12};
     static const double rounding_to_half = 6;
     return cycles[vector_forms[node->op].effort] + (is_half(node->type) ? rounding_to_half : 0);
 }

@@ -43,6 +43,9 @@ const char *operation_text(Arena *arena, const Kernel *kernel, const Node *node,
 
 bool has_vector_form(const Kernel *kernel, const Node *node);
 
+// Whether its vector form calls a function, which may change every vector register.
+bool is_library_call(const Node *node);
+
 // Roughly how often a core can start the operation, on a scalar or in its vector form.
 double operation_cycles(const Node *node);
 

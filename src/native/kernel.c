@@ -52,6 +52,13 @@ bool kernel_has(const Kernel *kernel, NodeKind kind) {
     return false;
 }
 
+bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage) {
+    FOR_EACH (node, kernel->nodes)
+        if (node->kind == kind && node->storage == storage)
+            return true;
+    return false;
+}
+
 int64_t kernel_points(const Kernel *kernel, DimSet loops) {
     int64_t points = 1;
     for (uint32_t l = 0; l < kernel->loop_count; l++)

@@ -121,6 +121,9 @@ bool node_has_effect(const Node *node);
 
 bool kernel_has(const Kernel *kernel, NodeKind kind);
 
+// Whether it has a load, or a store, of the storage.
+bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage);
+
 // The number of points in some of the loops.
 int64_t kernel_points(const Kernel *kernel, DimSet loops);
 

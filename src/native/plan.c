@@ -41,19 +41,12 @@ static void count_accesses(Plan *plan) {
     }
 }
 
-static bool loads_from(const Kernel *kernel, const Storage *storage) {
-    FOR_EACH (node, kernel->nodes)
-        if (node->kind == NODE_LOAD && node->storage == storage)
-            return true;
-    return false;
-}
-
 // Drops the stores that nothing reads, and updates what is needed from the kernels before this one.
 // Returns whether it still does anything.
 static bool drop_dead_stores(Kernel *kernel) {
     FOR_EACH (node, kernel->nodes) {
         if (node->kind == NODE_STORE && !node->storage->is_needed &&
-            (kernel->loop_count || !loads_from(kernel, node->storage)))
+            (kernel->loop_count || !kernel_accesses(kernel, NODE_LOAD, node->storage)))
             node->kind = NODE_COPY;
     }
     kernel_normalise(kernel);

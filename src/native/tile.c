@@ -10,15 +10,18 @@ static const double ACCESS_CYCLES = 0.5;
 static const double LANE_CYCLES = 1.5;         // For each lane of what has no vector form.
 static const double LOOP_CYCLES = 1;           // For each round.
 static const double CARRY_LATENCY = 4;         // From one update of a variable to the next.
-static const double FOLD_CYCLES = 5;           // To combine the lanes of a vector.
+static const double FOLD_CYCLES = 1.5;         // To halve the lanes of two vectors.
 static const double TILE_CYCLES = 12;          // To start and to leave the reduced loops.
-static const double BLOCK_CYCLES_PER_LANE = 4; // To transpose a block.
+static const double BLOCK_CYCLES_PER_LANE = 5; // To transpose a block.
 static const double CALL_CYCLES = 20;
-static const double BYTES_PER_CYCLE = 32;
+// From the second cache, and from beyond it.
+static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
 // Loads that the ports could hide still cost cache bandwidth, and vectors more than scalars.
-static const double VECTOR_LOAD_TOLL = 0.4, SCALAR_LOAD_TOLL = 0.2;
-// Code takes time to compile and to fetch, so a larger tile must gain this much for each result.
-static const double CYCLES_PER_COPY = 8;
+static const double VECTOR_LOAD_TOLL = 0.3, SCALAR_LOAD_TOLL = 0.2;
+// Code takes time to compile and to fetch, so each further result of a tile must gain this much.
+static const double CYCLES_PER_COPY = 8, SHARE_PER_COPY = 0.003;
+// Memory feeds only so many streams of vectors at full speed, and each further one costs this much.
+static const double STREAMS = 8, STREAM_TOLL = 0.5;
 // Less work than this is done before another thread has started on it.
 static const double SHARED_CYCLES = 12000;
 
@@ -31,14 +34,27 @@ typedef struct {
     double arithmetic, memory, toll;
 } Work;
 
+typedef ARRAY(Work) Works;
+
 typedef struct {
     const Kernel *kernel;
     const Target *target;
-    Work *works;
-    uint32_t work_count;
+    Arena *scratch;
     uint32_t carries;
+    bool updates_in_place; // So no point may run twice.
+    Works works;
+    Works gathered_works; // If the trial gathers its results; empty if it cannot.
     Tiling trial, best;
 } Search;
+
+Tiling epilogue_tiling(const Kernel *kernel, const Tiling *tiling) {
+    Tiling after = *tiling;
+    if (tiling->gathers_results) {
+        after.vector_loop = kernel->parallel_count - 1;
+        after.unroll[after.vector_loop] = 1;
+    }
+    return after;
+}
 
 int64_t tile_step(const Tiling *tiling, uint32_t loop) {
     bool has_lanes =
@@ -63,52 +79,48 @@ double access_bytes(const Kernel *kernel, const Node *access, DimSet loops) {
     return fmin(points, (double)access->storage->count) * (double)access->storage->element_size;
 }
 
-static Work access_work(const Search *search, const Node *node) {
-    const Tiling *tiling = &search->trial;
+static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *node) {
     if (!is_vector_node(tiling, node))
         return (Work){node->loops, 0, ACCESS_CYCLES, SCALAR_LOAD_TOLL};
-    switch (lane_pattern(search->kernel, node, tiling->vector_loop)) {
+    switch (lane_pattern(kernel, node, tiling->vector_loop)) {
     case LANES_ADJACENT:
         return (Work){node->loops, 0, ACCESS_CYCLES, VECTOR_LOAD_TOLL};
     case LANES_EVEN:
         return (Work){node->loops, ACCESS_CYCLES, 3 * ACCESS_CYCLES, 2 * VECTOR_LOAD_TOLL};
     default: {
-        double lanes = fmin(tiling->lanes, (double)search->kernel->extents[tiling->vector_loop]);
+        double lanes = fmin(tiling->lanes, (double)kernel->extents[tiling->vector_loop]);
         return (Work){node->loops, 0, 0, CARRY_LATENCY + lanes * LANE_CYCLES};
     }
     }
 }
 
-static Work node_work(const Search *search, const Node *node) {
-    const Tiling *tiling = &search->trial;
+static Work node_work(const Kernel *kernel, const Tiling *tiling, const Node *node) {
     if (node->storage)
-        return access_work(search, node);
-    Work work = {node->loops, 0, 0, 0};
-    if (node->kind == NODE_OPERATION)
-        work.arithmetic = operation_cycles(node);
+        return access_work(kernel, tiling, node);
+    Work work = {node->loops, node->kind == NODE_OPERATION ? operation_cycles(node) : 0, 0, 0};
     bool is_by_lane = node->kind == NODE_CHECK ||
-                      (node->kind == NODE_OPERATION && !has_vector_form(search->kernel, node));
+                      (node->kind == NODE_OPERATION && !has_vector_form(kernel, node));
     if (is_by_lane && is_vector_node(tiling, node))
         work.arithmetic = tiling->lanes * (work.arithmetic + LANE_CYCLES);
-    bool folds = tiling->lanes > 1 && tiling->vector_loop >= search->kernel->parallel_count;
-    if (node->kind == NODE_REDUCED)
-        work.arithmetic = folds ? FOLD_CYCLES : LOOP_CYCLES;
     return work;
 }
 
-static void gather_works(Search *search) {
-    search->work_count = 0;
-    FOR_EACH (node, search->kernel->nodes) {
-        Work work = node_work(search, node);
-        Work *sum = search->works;
-        while (sum < search->works + search->work_count && sum->loops != work.loops)
-            sum++;
-        if (sum == search->works + search->work_count)
-            search->works[search->work_count++] = (Work){work.loops, 0, 0, 0};
-        sum->arithmetic += work.arithmetic;
-        sum->memory += work.memory;
-        sum->toll += work.toll;
+static Works find_works(const Search *search, bool gathers_results) {
+    const Kernel *kernel = search->kernel;
+    Tiling tiling = search->trial;
+    tiling.gathers_results = gathers_results;
+    Tiling after = epilogue_tiling(kernel, &tiling);
+    Works works = {0};
+    FOR_EACH (node, kernel->nodes) {
+        Work work = node_work(kernel, node->loops & reduced_loops(kernel) ? &tiling : &after, node);
+        uint32_t at = 0;
+        while (at < works.count && works.items[at].loops != work.loops)
+            at++;
+        Work *sum = TABLE_AT(search->scratch, works, at);
+        *sum = (Work){work.loops, sum->arithmetic + work.arithmetic, sum->memory + work.memory,
+                      sum->toll + work.toll};
     }
+    return works;
 }
 
 static uint32_t copies_in(const Tiling *tiling, DimSet loops) {
@@ -125,31 +137,59 @@ static double trips_in(const Kernel *kernel, const Tiling *tiling, DimSet loops)
     return trips;
 }
 
+// To take one carry's results out of a tile.
+static double result_cycles(const Kernel *kernel, const Tiling *tiling) {
+    double results = copies_in(tiling, all_dims(kernel->parallel_count));
+    if (!folds_lanes(kernel, tiling))
+        return results * LOOP_CYCLES;
+    uint32_t gathered = tiling->gathers_results ? tiling->unroll[kernel->parallel_count - 1] : 1;
+    double cycles = LOOP_CYCLES + gathered * ACCESS_CYCLES;
+    for (uint32_t left = tiling->lanes / 2, vectors = gathered; left; left /= 2) {
+        vectors = (vectors + 1) / 2;
+        cycles += vectors * FOLD_CYCLES;
+    }
+    return cycles * results / gathered;
+}
+
 // The inner loops are the reduced ones, or else the vector loop. Other work happens outside them.
 static double trial_cycles(const Search *search) {
     const Kernel *kernel = search->kernel;
     const Tiling *tiling = &search->trial;
+    Tiling after = epilogue_tiling(kernel, tiling);
     DimSet all = all_dims(kernel->loop_count);
     DimSet inner_loops = reduced_loops(kernel);
     if (!inner_loops)
         inner_loops = dim_bit(tiling->vector_loop) & all;
     Work inner = {0};
     double outer = search->carries ? TILE_CYCLES : LOOP_CYCLES;
-    for (const Work *work = search->works; work < search->works + search->work_count; work++) {
-        double copies = copies_in(tiling, work->loops);
-        if (work->loops & inner_loops) {
-            inner.arithmetic += copies * work->arithmetic;
-            inner.memory += copies * work->memory;
-            inner.toll += copies * work->toll;
-        } else {
-            outer += copies * (work->arithmetic + work->memory + work->toll);
+    outer += search->carries * result_cycles(kernel, tiling);
+    FOR_EACH (work, *(tiling->gathers_results ? &search->gathered_works : &search->works)) {
+        if (!(work->loops & inner_loops)) {
+            outer +=
+                copies_in(&after, work->loops) * (work->arithmetic + work->memory + work->toll);
+            continue;
         }
+        double copies = copies_in(tiling, work->loops);
+        inner.arithmetic += copies * work->arithmetic;
+        inner.memory += copies * work->memory;
+        inner.toll += copies * work->toll;
+        if (work->memory && folds_lanes(kernel, tiling))
+            inner.toll += fmax(copies - STREAMS, 0) * STREAM_TOLL;
     }
     double round = fmax(fmax(inner.arithmetic, inner.memory), search->carries ? CARRY_LATENCY : 0);
     double tile =
         outer + (round + inner.toll + LOOP_CYCLES) * trips_in(kernel, tiling, inner_loops);
-    return tile * trips_in(kernel, tiling, all & ~inner_loops) +
-           CYCLES_PER_COPY * copies_in(tiling, all);
+    double cycles = tile * trips_in(kernel, tiling, all & ~inner_loops);
+    return cycles + (CYCLES_PER_COPY + SHARE_PER_COPY * cycles) * copies_in(tiling, all);
+}
+
+static bool may_gather(const Search *search) {
+    if (!search->gathered_works.count)
+        return false;
+    uint32_t loop = search->kernel->parallel_count - 1;
+    uint32_t side = search->trial.unroll[loop];
+    return side > 1 && side <= search->trial.lanes &&
+           !(search->updates_in_place && search->kernel->extents[loop] % side);
 }
 
 // Besides the results, one line of the tile's operands stays in registers while the others pass.
@@ -175,9 +215,13 @@ static bool is_useful_side(const Search *search, uint32_t loop, int64_t units, u
 static void try_tiles(Search *search, uint32_t first, uint32_t budget) {
     const Kernel *kernel = search->kernel;
     Tiling *trial = &search->trial;
-    trial->cycles = trial_cycles(search);
-    if (trial->cycles < search->best.cycles)
-        search->best = *trial;
+    for (uint32_t gathers = 0; gathers <= may_gather(search); gathers++) {
+        trial->gathers_results = gathers;
+        trial->cycles = trial_cycles(search);
+        if (trial->cycles < search->best.cycles)
+            search->best = *trial;
+    }
+    trial->gathers_results = false;
     for (uint32_t loop = first; loop < kernel->loop_count && budget; loop++) {
         bool is_parallel = loop < kernel->parallel_count;
         if (!is_parallel && (loop != trial->vector_loop || trial->lanes == 1))
@@ -195,21 +239,39 @@ static void try_tiles(Search *search, uint32_t first, uint32_t budget) {
     }
 }
 
-static void try_lanes(Search *search, uint32_t loop, uint32_t lanes) {
-    search->trial.vector_loop = loop;
-    search->trial.lanes = lanes;
-    gather_works(search);
-    try_tiles(search, 0, search->carries ? MAX_UNROLLED_LOOPS : 0);
+// Every vector of a kernel has as many lanes, so the widest type decides.
+static uint32_t most_lanes(const Search *search, uint32_t loop) {
+    uint32_t bits = 32;
+    FOR_EACH (node, search->kernel->nodes)
+        if (has_dim(node->loops, loop) && node->type && held_bits(node->type) > bits)
+            bits = held_bits(node->type);
+    return 8 * search->target->vector_bytes / bits;
 }
 
-// Every value of a kernel has as many lanes, so its widest type decides. A short loop takes the
-// half vector that wastes less.
-static uint32_t lanes_for(const Kernel *kernel, const Target *target, uint32_t loop) {
-    uint32_t half = target->vector_bytes / sizeof(double);
-    FOR_EACH (node, kernel->nodes)
-        if (has_dim(node->loops, loop) && node->type && held_bits(node->type) == 64)
-            return half;
-    return kernel->extents[loop] <= half ? half : 2 * half;
+// A call would spill the tile in each round.
+static uint32_t unroll_budget(const Search *search) {
+    FOR_EACH (node, search->kernel->nodes)
+        if (is_library_call(node) && (node->loops & reduced_loops(search->kernel)))
+            return 0;
+    return search->carries ? MAX_UNROLLED_LOOPS : 0;
+}
+
+static void try_lanes(Search *search, uint32_t loop, uint32_t lanes) {
+    const Kernel *kernel = search->kernel;
+    search->trial.vector_loop = loop;
+    search->trial.lanes = lanes;
+    search->works = find_works(search, false);
+    bool can_gather = folds_lanes(kernel, &search->trial) && kernel->parallel_count &&
+                      most_lanes(search, kernel->parallel_count - 1) >= lanes;
+    search->gathered_works = can_gather ? find_works(search, true) : (Works){0};
+    try_tiles(search, 0, unroll_budget(search));
+}
+
+// A short loop takes half vectors, which waste less.
+static void try_vectors(Search *search, uint32_t loop) {
+    uint32_t half = search->target->vector_bytes / sizeof(double);
+    try_lanes(search, loop,
+              search->kernel->extents[loop] <= half ? half : most_lanes(search, loop));
 }
 
 static void try_transposing(Search *search) {
@@ -294,24 +356,32 @@ static void choose_tasks(const Kernel *kernel, Tiling *tiling) {
         tiling->tasks *= tile_trips(kernel, tiling, tiling->order[tiling->shared_count++]);
 }
 
-Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch) {
-    Search search = {kernel, target, ARENA_NEW(scratch, Work, kernel->nodes.count),
-                     .best.cycles = INFINITY};
-    double bytes = 0;
+// What the loads and stores cost however the loops are tiled.
+static double traffic_cycles(const Kernel *kernel) {
+    double cycles = 0;
     FOR_EACH (node, kernel->nodes) {
-        search.carries += node->kind == NODE_CARRY;
-        bytes += node->storage ? access_bytes(kernel, node, node->loops) : 0;
+        double bytes = node->storage ? access_bytes(kernel, node, node->loops) : 0;
+        cycles += bytes / (bytes > SECOND_CACHE ? FAR_BYTES_PER_CYCLE : NEAR_BYTES_PER_CYCLE);
+    }
+    return cycles;
+}
+
+Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch) {
+    Search search = {kernel, target, scratch, .best.cycles = INFINITY};
+    FOR_EACH (node, kernel->nodes) {
+        search.carries += node->kind == NODE_CARRY && kernel->loop_count;
+        search.updates_in_place |=
+            node->kind == NODE_STORE && kernel_accesses(kernel, NODE_LOAD, node->storage);
     }
     for (uint32_t l = 0; l < MAX_KERNEL_LOOPS; l++)
         search.trial.unroll[l] = 1;
     for (uint32_t l = 0; l < kernel->parallel_count; l++)
-        try_lanes(&search, l, lanes_for(kernel, target, l));
+        try_vectors(&search, l);
     if (reduced_loops(kernel) && kernel_may_reorder(kernel))
-        try_lanes(&search, kernel->loop_count - 1,
-                  lanes_for(kernel, target, kernel->loop_count - 1));
+        try_vectors(&search, kernel->loop_count - 1);
     try_lanes(&search, kernel->parallel_count ? kernel->parallel_count - 1 : 0, 1);
     try_transposing(&search);
-    search.best.cycles += CALL_CYCLES + bytes / BYTES_PER_CYCLE;
+    search.best.cycles += CALL_CYCLES + traffic_cycles(kernel);
     choose_order(kernel, &search.best);
     choose_tasks(kernel, &search.best);
     return search.best;

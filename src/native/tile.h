@@ -16,6 +16,9 @@ typedef struct {
     uint32_t vector_loop;
     uint32_t lanes;                    // 1 for scalar code.
     uint32_t unroll[MAX_KERNEL_LOOPS]; // The tile's side in each loop, in scalars or vectors.
+    // Where lanes hold parts of one result, the results along the last parallel loop of a tile
+    // become the lanes of the epilogue.
+    bool gathers_results;
     // A copy that transposes moves square blocks, of the vector loop and this one.
     bool transposes;
     uint32_t across_loop;
@@ -27,6 +30,14 @@ typedef struct {
 } Tiling;
 
 Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch);
+
+// Whether the vector loop is a reduced one.
+static inline bool folds_lanes(const Kernel *kernel, const Tiling *tiling) {
+    return tiling->lanes > 1 && tiling->vector_loop >= kernel->parallel_count;
+}
+
+// The tiling of what follows the reduced loops.
+Tiling epilogue_tiling(const Kernel *kernel, const Tiling *tiling);
 
 // How far one tile reaches in a loop.
 int64_t tile_step(const Tiling *tiling, uint32_t loop);

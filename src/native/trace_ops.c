@@ -107,6 +107,15 @@ static bool has_hazard(const Kernel *kernel) {
     return false;
 }
 
+// How far a step in one dim of an init moves an access.
+static int64_t stride_along(const Structured *s, const Body *body, uint32_t init, uint32_t dim,
+                            const Node *access) {
+    if (s->operands[init].sizes[dim] == 1)
+        return 0;
+    NodeId index = body->indices[s->linalg.maps[init]->results[dim]->value];
+    return access->linear.strides[nth_dim(body_node(body, index)->loops, 0)];
+}
+
 // A result that is a constant or some tensor's elements, as of a fill or a transpose, is a view.
 static bool view_result(const Structured *s, const Body *body, uint32_t init, const Node *value) {
     View *result = &s->operands[init];
@@ -123,13 +132,30 @@ static bool view_result(const Structured *s, const Body *body, uint32_t init, co
         return false;
     result->buffer = value->storage->buffer;
     result->offset = value->linear.offset;
-    for (uint32_t d = 0; d < result->rank; d++) {
-        const AffineExpr *index = s->linalg.maps[init]->results[d];
-        DimSet loop =
-            result->sizes[d] > 1 ? body_node(body, body->indices[index->value])->loops : 0;
-        result->strides[d] = loop ? value->linear.strides[nth_dim(loop, 0)] : 0;
-    }
+    for (uint32_t d = 0; d < result->rank; d++)
+        result->strides[d] = stride_along(s, body, init, d, value);
     return true;
+}
+
+// An elementwise result lies in memory as the first full-size input does, so that the kernel need
+// not transpose. Often a later transpose then cancels the one that the input came through.
+static View new_result_like_input(const Structured *s, const Body *body, uint32_t init) {
+    const View *shape = &s->operands[init];
+    View result = view_new(s->m->heap, shape->buffer->element, shape->sizes, shape->rank);
+    const Node *input = NULL;
+    FOR_EACH (node, body->kernel->nodes)
+        if (!input && is_plain_access(node, NODE_LOAD) &&
+            count_dims(node->loops) == count_dims(s->loops))
+            input = node;
+    for (uint32_t d = 0; d < result.rank && input && !s->reduced; d++) {
+        int64_t own = llabs(stride_along(s, body, init, d, input));
+        result.strides[d] = 1;
+        for (uint32_t e = 0; e < result.rank; e++) {
+            int64_t other = llabs(stride_along(s, body, init, e, input));
+            result.strides[d] *= other < own || (other == own && e > d) ? result.sizes[e] : 1;
+        }
+    }
+    return result;
 }
 
 static void write_init(const Structured *s, Body *body, uint32_t init, NodeId value) {
@@ -137,7 +163,7 @@ static void write_init(const Structured *s, Body *body, uint32_t init, NodeId va
     if (is_tensor(s, init)) {
         if (view_result(s, body, init, body_node(body, value)))
             return;
-        *result = view_new(s->m->heap, result->buffer->element, result->sizes, result->rank);
+        *result = new_result_like_input(s, body, init);
     }
     store_operand(s, body, init, value);
 }

@@ -109,11 +109,16 @@ INLINE u64 integer_power(i64 base, i64 exponent) {
 #define JOIN(a, b) PASTE(a, b)
 #define SHUFFLE(lanes, a, b, pick, x) __builtin_shufflevector(a, b, JOIN(LIST, lanes)(pick, x))
 
-#define PICK_FROM(lane, first) ((first) + (lane))
-#define PICK_PARTNER(lane, distance) ((lane) ^ (distance))
+#define PICK_STEP(lane, step) ((lane) * (step))
+#define PICK_SECOND(lane, first) (2 * (lane) + (first))
 #define PICK_ZIPPED(lane, first) ((first) + (lane) / 2 + (lane) % 2 * LANES)
 #define PICK_EVEN(lane, half) (2 * (lane) + ((lane) >= (half)))
 
-// Exchanges the lanes that are `distance` apart.
-#define SWAP(lanes, vector, distance) SHUFFLE(lanes, vector, vector, PICK_PARTNER, distance)
+// The even or the odd lanes of `a`, and then those of `b`.
+#define EVEN(lanes, a, b) SHUFFLE(lanes, a, b, PICK_SECOND, 0)
+#define ODD(lanes, a, b) SHUFFLE(lanes, a, b, PICK_SECOND, 1)
 #define CONVERT(vector, type) __builtin_convertvector(vector, type)
+
+// Tiles are mostly these two, which as macros spare the compiler a third of its time.
+#define SPLAT(type, value) ((value) - (type){0})
+#define WHOLE(type, element) (*(const stored_##type *)&(element))

@@ -19,32 +19,27 @@
 
 #if BITS == 32
 #define PACKED "ps"
+#define BUILTIN(name) __builtin_ia32_##name##ps
 #define LIBM_SUFFIX "f"
 #else
 #define PACKED "pd"
+#define BUILTIN(name) __builtin_ia32_##name##pd
 #define LIBM_SUFFIX ""
 #endif
 
 typedef REAL T(f) __attribute__((vector_size(BYTES)));
 typedef INTEGER T(i) __attribute__((vector_size(BYTES)));
 typedef JOIN(u, BITS) T(u) __attribute__((vector_size(BYTES)));
-typedef REAL T(memory) __attribute__((vector_size(BYTES), aligned(1), may_alias));
+typedef T(f) T(stored_f) __attribute__((aligned(1), may_alias));
+typedef T(i) T(stored_i) __attribute__((aligned(1), may_alias));
 
 #define EACH_LANE(n) for (int lane = 0; lane < (n); lane++)
 #define MASK(n) "Yk"((unsigned short)((1U << (n)) - 1))
 
 // Lanes.
 
-INLINE T(f) T(splat_f)(REAL value) {
-    return value - (T(f)){0};
-}
-
-INLINE T(i) T(splat_i)(INTEGER value) {
-    return value - (T(i)){0};
-}
-
 INLINE T(i) T(lanes_i)(void) {
-    return (T(i)){JOIN(LIST, LANES)(PICK_FROM, 0)};
+    return (T(i)){JOIN(LIST, LANES)(PICK_STEP, 1)};
 }
 
 INLINE T(i) T(select_i)(T(i) mask, T(i) a, T(i) b) {
@@ -60,7 +55,7 @@ INLINE T(f) T(select_f)(T(i) mask, T(f) a, T(f) b) {
 #define IS_WHOLE(n) ((X86 != 512 || __builtin_constant_p(n)) && (n) == LANES)
 
 INLINE T(f) T(load_f)(const void *from, int n) {
-    const T(memory) *memory = from;
+    const T(stored_f) *memory = from;
     if (IS_WHOLE(n))
         return *memory;
     T(f) vector = {0};
@@ -75,7 +70,7 @@ INLINE T(f) T(load_f)(const void *from, int n) {
 }
 
 INLINE void T(store_f)(void *to, T(f) vector, int n) {
-    T(memory) *memory = to;
+    T(stored_f) *memory = to;
     if (IS_WHOLE(n)) {
         *memory = vector;
         return;
@@ -196,9 +191,16 @@ INLINE T(i) T(to_f16_f)(T(f) value) {
 // Arithmetic.
 
 INLINE T(f) T(multiply_add_f)(T(f) a, T(f) b, T(f) c) {
-#if X86
-    __asm__("vfmadd231" PACKED " %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
-    return c;
+#if defined(__clang__)
+#pragma clang fp contract(fast)
+    return a * b + c;
+#elif X86 && BYTES == 64
+    enum { CURRENT_ROUNDING = 4 };
+    return JOIN(BUILTIN(vfmadd), 512_mask)(a, b, c, -1, CURRENT_ROUNDING);
+#elif X86 && BYTES == 32
+    return JOIN(BUILTIN(vfmadd), 256)(a, b, c);
+#elif X86
+    return BUILTIN(vfmadd)(a, b, c);
 #else
     return a * b + c;
 #endif
@@ -294,7 +296,6 @@ MATH(atan)
 MATH(cos)
 MATH(erf)
 MATH(erfc)
-MATH(exp)
 MATH(exp2)
 MATH(expm1)
 MATH(log)
@@ -305,10 +306,32 @@ MATH(sin)
 MATH(tan)
 MATH(tanh)
 
+#if BITS == 64
+MATH(exp)
+#else
+// exp(x) = 2^n * exp(r), where x = n * log(2) + r. libmvec's is a call, which would spill a tile,
+// and is ten times slower for the very negative numbers of a masked softmax.
+INLINE T(f) T(exp_f)(T(f) x) {
+    const f32 rounder = 0x1.8p23F; // Adding it leaves the nearest integer in the low bits.
+    x = T(select_f)(x < -104.0F, SPLAT(T(f), -104.0F), x);
+    x = T(select_f)(x > 89.0F, SPLAT(T(f), 89.0F), x);
+    T(f) shifted = T(multiply_add_f)(x, SPLAT(T(f), 0x1.715476p0F), SPLAT(T(f), rounder));
+    T(f) r = T(multiply_add_f)(shifted - rounder, SPLAT(T(f), -0x1.62e4p-1F), x);
+    r = T(multiply_add_f)(shifted - rounder, SPLAT(T(f), -0x1.7f7d1cp-20F), r);
+#define HORNER(sum, factorial) T(multiply_add_f)(sum, r, SPLAT(T(f), 1.0F / (factorial)))
+    T(f) series = HORNER(HORNER(HORNER(SPLAT(T(f), 1.0F / 5040), 720), 120), 24);
+    series = HORNER(HORNER(HORNER(HORNER(series, 6), 2), 1), 1);
+    T(i) n = (T(i))shifted - bits_i32(rounder);
+    // 2^n comes in two factors, since it may itself be out of range.
+    return series * (T(f))((T(u))((n >> 1) + 127) << 23) * (T(f))((T(u))(n - (n >> 1) + 127) << 23);
+}
+#endif
+
 #undef MATH
 #undef LIBMVEC
 #undef LIBM_SUFFIX
 #undef PACKED
+#undef BUILTIN
 #undef X86
 #undef BITS
 #undef LANES
