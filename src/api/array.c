@@ -12,7 +12,7 @@ _Static_assert((int)PLEAT_UNINITIALISED == TAINT_UNINITIALISED && (int)PLEAT_POI
 
 View view_of_array(Context *ctx, Heap *heap, const PleatArray *array) {
     const Type *element = read_type(ctx, str_of(arena_printf(&ctx->arena, "%s", array->element)));
-    if (!scalar_type_fits(element))
+    if (!is_storable(element))
         fail_at(ctx, NULL, "an array cannot have elements of type %s", type_text(ctx, element));
     bool is_valid = array->rank <= MAX_RANK;
     for (size_t d = 0; d < array->rank && is_valid; d++)

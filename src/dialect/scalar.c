@@ -431,7 +431,7 @@ static bool resolve_type(const Type *type, ScalarType *resolved) {
 }
 
 // Whatever changes an op's meaning is its first property.
-static uint32_t mode_of(const Op *op) {
+uint32_t scalar_mode(const Op *op) {
     const Attr *mode = op->prop_count ? op_props(op)[0] : NULL;
     if (!mode)
         return 0;
@@ -442,7 +442,7 @@ bool scalar_resolve(const Op *op, ScalarOp *resolved) {
     *resolved = (ScalarOp){.run = functions[op->kind], .loop = loop_of(op->kind)};
     if (!resolved->run)
         return false;
-    resolved->mode = mode_of(op);
+    resolved->mode = scalar_mode(op);
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!resolve_type(op_operand(op, i)->type, &resolved->operands[i]))
             return false;

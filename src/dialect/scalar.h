@@ -50,6 +50,9 @@ bool scalar_type_fits(const Type *type);
 // false if it is a constant or no scalar op, or if one of its element types does not fit.
 bool scalar_resolve(const Op *op, ScalarOp *resolved);
 
+// The `mode` of a verified scalar op.
+uint32_t scalar_mode(const Op *op);
+
 // The meaning of an op of this kind with no flags set, whose operands share one type. Both fit.
 ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result);
 

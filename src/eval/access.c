@@ -9,7 +9,7 @@ static const char *shape_text(Machine *m, const int64_t *sizes, uint32_t rank) {
 
 const Type *storable_element(Machine *m, const Type *type) {
     const Type *element = type_scalar(type);
-    if (!scalar_type_fits(element))
+    if (m->heap->recorder ? !scalar_type_fits(element) : !is_storable(element))
         UNSUPPORTED(m, "it has elements of type %s", type_text(m->ctx, element));
     return element;
 }
@@ -54,8 +54,7 @@ View new_memref(Machine *m, const Type *type, const int64_t *sizes, uint32_t ran
         return new_view(m, type, sizes, rank);
     charge_elements(m, require_sizes(m, sizes, rank));
     View layout = view_dense(NULL, 0, sizes, rank);
-    if (!type_layout(type, &layout))
-        UNSUPPORTED(m, "the layout of %s has no strides", type_text(m->ctx, type));
+    type_layout(type, &layout);
     if (layout.offset == DYNAMIC)
         layout.offset = 0;
     view_settle_strides(&layout, NULL);
@@ -324,17 +323,24 @@ void run_rank(Machine *m, const Op *op) {
     bind_integer(m, op_result(op, 0), view_operand(m, op, 0)->rank);
 }
 
+// The dims of an element that is a vector start at 0.
+static void memory_indices(Machine *m, const Op *op, uint32_t first, const View *memory,
+                           int64_t *indices) {
+    memset(indices, 0, memory->rank * sizeof *indices);
+    integer_operands(m, op, first, op->operand_count - first, indices);
+}
+
 void run_load(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
     int64_t indices[MAX_RANK];
-    integer_operands(m, op, 1, source->rank, indices);
+    memory_indices(m, op, 1, source, indices);
     load_result(m, op, source, indices);
 }
 
 void run_store(Machine *m, const Op *op) {
     const View *target = view_operand(m, op, 1);
     int64_t indices[MAX_RANK];
-    integer_operands(m, op, 2, target->rank, indices);
+    memory_indices(m, op, 2, target, indices);
     store_value(m, op_operand(op, 0), target, indices);
 }
 

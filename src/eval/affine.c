@@ -103,13 +103,13 @@ static void access_indices(Machine *m, const Op *op, uint32_t memref, int64_t *i
 }
 
 static void run_affine_load(Machine *m, const Op *op) {
-    int64_t indices[MAX_RANK];
+    int64_t indices[MAX_RANK] = {0};
     access_indices(m, op, 0, indices);
     load_result(m, op, view_operand(m, op, 0), indices);
 }
 
 static void run_affine_store(Machine *m, const Op *op) {
-    int64_t indices[MAX_RANK];
+    int64_t indices[MAX_RANK] = {0};
     access_indices(m, op, 1, indices);
     store_value(m, op_operand(op, 0), view_operand(m, op, 1), indices);
 }

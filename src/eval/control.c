@@ -122,7 +122,9 @@ static void run_assert(Machine *m, const Op *op) {
 const Block *take_branch(Machine *m, const Op *op) {
     uint32_t chosen = 0;
     if (op->kind != OP_CF_BR) {
-        const Type *type = storable_element(m, op_operand(op, 0)->type);
+        const Type *type = op_operand(op, 0)->type;
+        if (!scalar_type_fits(type))
+            UNSUPPORTED(m, "it switches on %s", type_text(m->ctx, type));
         chosen = branch_taken(op, wrap_to_width(integer_operand(m, op, 0), type->width));
     }
     Span operands = branch_operands(op, chosen);

@@ -14,7 +14,10 @@ int64_t decisive_integer(Machine *m, const Type *type, Element element) {
         TRAP(m, "needs the value of an index, size or condition that is %s",
              element_text(type, element).text);
     }
-    return integer_of(type, element.scalar);
+    int64_t integer = integer_of(type, element.scalar);
+    if (type->width > WORD_BITS && wide_signed(element.scalar, type->width) != integer)
+        UNSUPPORTED(m, "an index, size or bound does not fit in 64 bits");
+    return integer;
 }
 
 void integer_operands(Machine *m, const Op *op, uint32_t first, uint32_t count, int64_t *integers) {

@@ -101,7 +101,7 @@ void output_globals(Machine *m) {
     FOR_EACH (variable, interpreter->variables) {
         const Type *type = global_type(*variable);
         if (!known_global(m, *variable) &&
-            !(has_known_sizes(type) && scalar_type_fits(type_scalar(type))))
+            !(has_known_sizes(type) && is_storable(type_scalar(type))))
             continue;
         Output output = {OUTPUT_GLOBAL, 0, symbol_name(*variable), type,
                          *global_view(m, *variable)};

@@ -1,6 +1,7 @@
 #include "eval/heap.h"
 
 #include "eval/recorder.h"
+#include "eval/wide.h"
 #include "ir/dense.h"
 
 enum { HEAP_LIMIT_GIB = 16, SMALLEST_BLOCK = 64, CLASS_BITS = 2 };
@@ -132,6 +133,10 @@ Scalar buffer_read_any(const Buffer *buffer, int64_t at) {
     const Type *type = buffer->element;
     size_t size = buffer->element_size;
     const uint8_t *bytes = buffer->bytes + at * size;
+    if (type_is_wide(type)) {
+        return (Scalar){read_bits(bytes, WORD_SIZE, WORD_BITS),
+                        read_bits(bytes + WORD_SIZE, size - WORD_SIZE, type->width - WORD_BITS)};
+    }
     if (type->kind != TYPE_COMPLEX)
         return (Scalar){read_bits(bytes, size, type->width), 0};
     return (Scalar){read_bits(bytes, size / 2, type->element->width),
@@ -144,6 +149,9 @@ void buffer_write_any(Buffer *buffer, int64_t at, Scalar scalar) {
     if (buffer->element->kind == TYPE_COMPLEX) {
         size /= 2;
         write_bits(bytes + size, size, scalar.imaginary);
+    } else if (size > WORD_SIZE) {
+        write_bits(bytes + WORD_SIZE, size - WORD_SIZE, scalar.imaginary);
+        size = WORD_SIZE;
     }
     write_bits(bytes, size, scalar.bits);
 }

@@ -41,8 +41,9 @@ static Deck new_deck(const Inputs *inputs, Noise noise, Guess guess) {
 static int64_t room_for(const Parameter *parameter, uint32_t dim) {
     View layout = {0};
     int64_t room = INT64_MAX;
-    if (!parameter->layout || !type_layout(parameter->layout, &layout))
+    if (!parameter->layout)
         return room;
+    type_layout(parameter->layout, &layout);
     int64_t own = layout.strides[dim];
     for (uint32_t d = 0; d < parameter->shape->rank && own != DYNAMIC && own != 0; d++) {
         int64_t fit = layout.strides[d] == DYNAMIC ? 0 : llabs(layout.strides[d] / own);

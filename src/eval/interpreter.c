@@ -120,6 +120,8 @@ static const Op *run_block(Machine *m, const Block *block) {
         begin_op(m, op);
         if (op_has(op, TRAIT_TERMINATOR))
             return op;
+        if (m->frame->routine->ops[op->id].splits_vectors)
+            UNSUPPORTED(m, "its operand or result has vectors as elements");
         RunOp **run = &m->interpreter->runners[op->kind];
         if (!*run)
             *run = find_runner(op);

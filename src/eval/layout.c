@@ -42,7 +42,7 @@ void type_sizes(const Type *type, int64_t *sizes) {
         sizes[d] = type_size(type, d);
 }
 
-bool type_layout(const Type *type, View *layout) {
+void type_layout(const Type *type, View *layout) {
     const Attr *attr = type->layout;
     LinearForm form;
     if (!attr) {
@@ -56,15 +56,27 @@ bool type_layout(const Type *type, View *layout) {
         layout->offset = form.constant;
         memcpy(layout->strides, form.coefficients, type->rank * sizeof *layout->strides);
     } else {
-        return false;
+        layout->offset = DYNAMIC;
+        for (uint32_t d = 0; d < type->rank; d++)
+            layout->strides[d] = DYNAMIC;
     }
-    return true;
+}
+
+const Type *flattened_type(Machine *m, const Type *type) {
+    if (!holds_vectors(type))
+        return type;
+    const Type *vector = type->element;
+    if (type->kind != TYPE_MEMREF || type->layout || type->rank + vector->rank > MAX_RANK)
+        UNSUPPORTED(m, "%s holds vectors, and is no dense memref", type_text(m->ctx, type));
+    int64_t sizes[MAX_RANK];
+    type_sizes(type, sizes);
+    type_sizes(vector, sizes + type->rank);
+    return type_memref(m->ctx, sizes, type->rank + vector->rank, vector->element, NULL, NULL);
 }
 
 static void conform_layout(Machine *m, View *view, const Type *type) {
     View stated = *view;
-    if (!type_layout(type, &stated))
-        UNSUPPORTED(m, "the layout of %s has no strides", type_text(m->ctx, type));
+    type_layout(type, &stated);
     bool is_empty = view_count(view) == 0;
     for (uint32_t d = view->rank; d-- > 0;) {
         if (stated.strides[d] == DYNAMIC)
@@ -83,6 +95,7 @@ static void conform_layout(Machine *m, View *view, const Type *type) {
 }
 
 void conform_to_type(Machine *m, View *view, const Type *type) {
+    type = flattened_type(m, type);
     if (!type_is_ranked(type))
         return;
     if (view->rank != type->rank)

@@ -25,8 +25,13 @@ static inline uint32_t type_rank(const Type *type) {
 void type_sizes(const Type *type, int64_t *sizes);
 
 // Sets the offset and the strides, each maybe DYNAMIC, that a ranked memref type gives to the sizes
-// in `layout`. Returns false if the type's layout is not strided.
-bool type_layout(const Type *type, View *layout);
+// in `layout`. A layout that has no strides leaves them all open, as if it gave each element a
+// place of its own.
+void type_layout(const Type *type, View *layout);
+
+// A memref of vectors is held as one of scalars, with the dims of a vector last. Returns that type,
+// and any other as it is.
+const Type *flattened_type(Machine *m, const Type *type);
 
 // Traps unless `view` has the sizes and layout that `type` states. Where a stride or offset decides
 // no address, the view takes the type's.

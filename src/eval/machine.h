@@ -159,7 +159,7 @@ void bind_element(Machine *m, const Value *value, Element element);
 void bind_view(Machine *m, const Value *value, const View *view);
 
 static inline void bind_integer(Machine *m, const Value *value, int64_t integer) {
-    bind_element(m, value, (Element){{wrap_to_width(integer, value->type->width), 0}, 0});
+    bind_element(m, value, (Element){scalar_of_integer(value->type, integer), 0});
 }
 
 static inline void set_result(Machine *m, const Op *op, const View *view) {

@@ -1,6 +1,7 @@
 // The ops of the memref dialect, but for globals.
 #include "dialect/memref.h"
 #include "eval/access.h"
+#include "eval/layout.h"
 #include "eval/mirror.h"
 #include "eval/operation.h"
 #include "eval/scf.h"
@@ -8,8 +9,9 @@
 #include "ir/dense.h"
 
 static void run_alloc(Machine *m, const Op *op) {
-    const Type *type = op_result(op, 0)->type;
+    const Type *type = flattened_type(m, op_result(op, 0)->type);
     int64_t sizes[MAX_RANK];
+    type_sizes(type, sizes);
     result_sizes(m, op, 0, sizes);
     View result = new_memref(m, type, sizes, type->rank);
     set_result(m, op, &result);

@@ -33,7 +33,7 @@ Noise noise_named(Noise noise, const Attr *name) {
 Range noise_range(Noise noise, const Type *element) {
     if (element->width <= 1)
         return (Range){0, element->width};
-    int64_t largest = (int64_t)wrap_to_width(UINT64_MAX, element->width - 1);
+    int64_t largest = (int64_t)wrap_to_width(INT64_MAX, element->width - 1);
     int64_t widest = noise.style == STYLE_POSITIVE ? WIDEST_POSITIVE : WIDEST_INTEGER;
     int64_t high = widest < largest ? widest : largest;
     if (noise.style == STYLE_POSITIVE)
@@ -72,7 +72,7 @@ static Scalar draw(Noise noise, uint64_t position, const Type *type, Range range
     }
     uint64_t choices = (uint64_t)range.high - (uint64_t)range.low + 1;
     uint64_t bits = noise_bits(noise, position);
-    return (Scalar){wrap_to_width(range.low + (choices ? bits % choices : bits), type->width), 0};
+    return scalar_of_integer(type, (int64_t)(range.low + (choices ? bits % choices : bits)));
 }
 
 static void fill(Noise noise, const View *view, Range range, Interval interval) {

@@ -133,7 +133,7 @@ const Type *npy_element(Context *ctx, const Type *element) {
         return element;
     if (element->kind == TYPE_FLOAT)
         return type_float(ctx, FLOAT_F32);
-    if (element->kind == TYPE_COMPLEX)
+    if (element->kind == TYPE_COMPLEX || type_is_wide(element))
         fail_at(ctx, NULL, "NumPy has no type for %s", type_text(ctx, element));
     uint32_t width = 8;
     while (width < element->width)

@@ -16,6 +16,8 @@ static double part_value(const Type *type, uint64_t bits) {
 }
 
 Number number_of(const Type *type, Scalar scalar) {
+    if (type_is_wide(type))
+        return (Number){(double)wide_signed(scalar, type->width), 0};
     if (type->kind != TYPE_COMPLEX)
         return (Number){part_value(type, scalar.bits), 0};
     return (Number){part_value(type->element, scalar.bits),
@@ -23,10 +25,10 @@ Number number_of(const Type *type, Scalar scalar) {
 }
 
 bool integer_fits(const Type *type, int64_t value) {
-    uint64_t bits = wrap_to_width(value, type->width);
+    Scalar bits = scalar_of_integer(type, value);
     Signedness signedness = type->kind == TYPE_INTEGER ? type->signedness : SIGNED;
-    return (signedness != UNSIGNED && sign_extend(bits, type->width) == value) ||
-           (signedness != SIGNED && value >= 0 && bits == (uint64_t)value);
+    return (signedness != UNSIGNED && wide_signed(bits, type->width) == value) ||
+           (signedness != SIGNED && value >= 0 && bits.bits == (uint64_t)value);
 }
 
 Scalar convert_scalar(const Type *from, Scalar scalar, const Type *to) {
@@ -34,7 +36,7 @@ Scalar convert_scalar(const Type *from, Scalar scalar, const Type *to) {
         return scalar;
     if (to->kind == TYPE_FLOAT)
         return (Scalar){float_from_double(to->format, part_value(from, scalar.bits)), 0};
-    return (Scalar){wrap_to_width(integer_of(from, scalar), to->width), 0};
+    return scalar_of_integer(to, integer_of(from, scalar));
 }
 
 Taint rounding_taint(const Type *type) {
@@ -55,18 +57,29 @@ Taint rounding_taint(const Type *type) {
     }
 }
 
-static ElementText part_text(const Type *type, uint64_t bits) {
+static ElementText integer_text(const Type *type, Scalar scalar) {
+    if (type->width == 1)
+        return scalar.bits ? (ElementText){"true"} : (ElementText){"false"};
+    SignedWide value = wide_signed(scalar, type->width);
+    bool is_negative = value < 0 && (type->kind == TYPE_INDEX || type->signedness != UNSIGNED);
     ElementText out;
-    if (type->kind != TYPE_FLOAT) {
-        int64_t value = integer_of(type, (Scalar){bits, 0});
-        if (type->width == 1)
-            (void)snprintf(out.text, sizeof out.text, "%s", bits ? "true" : "false");
-        else if (type->kind == TYPE_INTEGER && type->signedness == UNSIGNED)
-            (void)snprintf(out.text, sizeof out.text, "%" PRIu64, bits);
-        else
-            (void)snprintf(out.text, sizeof out.text, "%" PRId64, value);
-        return out;
-    }
+    char *first = out.text + sizeof out.text;
+    *--first = '\0';
+    Wide rest = is_negative ? -(Wide)value : wide_of(scalar);
+    do {
+        *--first = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    if (is_negative)
+        *--first = '-';
+    memmove(out.text, first, strlen(first) + 1);
+    return out;
+}
+
+static ElementText part_text(const Type *type, Scalar part) {
+    if (type->kind != TYPE_FLOAT)
+        return integer_text(type, part);
+    ElementText out;
+    uint64_t bits = part.bits;
     double value = float_to_double(type->format, bits);
     if (isnan(value))
         return (ElementText){"nan"};
@@ -89,11 +102,11 @@ ElementText element_text(const Type *type, Element element) {
     if (element.taint & TAINT_UNINITIALISED)
         return (ElementText){"uninitialised"};
     if (type->kind != TYPE_COMPLEX)
-        return part_text(type, element.scalar.bits);
+        return part_text(type, element.scalar);
     ElementText out;
     (void)snprintf(out.text, sizeof out.text, "(%.28s, %.28s)",
-                   part_text(type->element, element.scalar.bits).text,
-                   part_text(type->element, element.scalar.imaginary).text);
+                   part_text(type->element, (Scalar){element.scalar.bits, 0}).text,
+                   part_text(type->element, (Scalar){element.scalar.imaginary, 0}).text);
     return out;
 }
 

@@ -3,6 +3,7 @@
 #define PLEAT_EVAL_NUMBER_H
 
 #include "eval/view.h"
+#include "eval/wide.h"
 
 typedef struct {
     double real, imaginary;
@@ -11,11 +12,17 @@ typedef struct {
 // Rounds an integer of more than 53 bits.
 Number number_of(const Type *type, Scalar scalar);
 
-// The value of an integer or index: signed, unless the type is i1 or unsigned.
+// The value of an integer or index: signed, unless the type is i1 or unsigned. Of a wide one, the
+// low word.
 static inline int64_t integer_of(const Type *type, Scalar scalar) {
     bool is_unsigned =
         type->width == 1 || (type->kind == TYPE_INTEGER && type->signedness == UNSIGNED);
-    return is_unsigned ? (int64_t)scalar.bits : sign_extend(scalar.bits, type->width);
+    return is_unsigned ? (int64_t)scalar.bits : (int64_t)wide_signed(scalar, type->width);
+}
+
+// The inverse, which wraps.
+static inline Scalar scalar_of_integer(const Type *type, int64_t integer) {
+    return wide_wrapped((SignedWide)integer, type->width);
 }
 
 // Whether an integer or index type can hold the value; a signless one, read either way.

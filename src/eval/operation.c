@@ -34,7 +34,7 @@ static void classify(Operation *operation, unsigned kind, const Type *result) {
 }
 
 bool operation_of_op(const Op *op, Operation *operation) {
-    if (!scalar_resolve(op, &operation->scalar))
+    if (!scalar_resolve(op, &operation->scalar) && !wide_resolve(op, &operation->scalar))
         return false;
     operation->operand_count = op->operand_count;
     operation->result_count = op->result_count;
@@ -46,6 +46,8 @@ bool operation_of_op(const Op *op, Operation *operation) {
 
 Operation operation_of_kind(Machine *m, OpKind kind, uint32_t operand_count, const Type *operand,
                             const Type *result) {
+    if (type_is_wide(type_scalar(operand)) || type_is_wide(type_scalar(result)))
+        UNSUPPORTED(m, "it combines integers of more than 64 bits");
     Operation operation = {
         scalar_of_kind(kind, storable_element(m, operand), storable_element(m, result)),
         .operand_count = operand_count, .result_count = 1};
@@ -60,8 +62,8 @@ static void refuse_operands(Machine *m, const Operation *operation, const Elemen
     if (operands[1].taint & TAINT_UNINITIALISED)
         return;
     uint32_t width = operation->scalar.operands[0].width;
-    int64_t left = sign_extend(operands[0].scalar.bits, width);
-    int64_t right = sign_extend(operands[1].scalar.bits, width);
+    int64_t left = (int64_t)wide_signed(operands[0].scalar, width);
+    int64_t right = (int64_t)wide_signed(operands[1].scalar, width);
     if (operands[1].taint & TAINT_POISON)
         TRAP(m, "divides by poison");
     REQUIRE(m, DIFFERS, right, 0, "divides %" PRId64 " by zero", left);
@@ -77,6 +79,7 @@ void operate(Machine *m, const Operation *operation, const Element *operands, El
         taint |= operands[i].taint;
     }
     if (taint & TAINT_PENDING) {
+        storable_element(m, operation->result_type);
         *results = m->heap->recorder->operate(m->heap->recorder, operation, operands);
         return;
     }
@@ -148,7 +151,7 @@ static const Operation *find_operation(Machine *m, const Op *op) {
 
 void run_scalar_op(Machine *m, const Op *op) {
     if (op->kind == OP_ARITH_SELECT && !view_operand(m, op, 0) &&
-        !scalar_type_fits(op_result(op, 0)->type) &&
+        !is_storable(op_result(op, 0)->type) &&
         (type_is_memref(op_result(op, 0)->type) ||
          !(element_operand(m, op, 0).taint & TAINT_UNDEFINED))) {
         select_whole(m, op);
@@ -194,7 +197,7 @@ static void read_sparse(Machine *m, const Attr *sparse, const View *view) {
 View constant_view(Machine *m, const Attr *value, const Type *type) {
     const Type *element = storable_element(m, type);
     Scalar scalar;
-    if (!type_is_shaped(type) && scalar_from_attr(value, &scalar))
+    if (!type_is_shaped(type) && constant_scalar(value, &scalar))
         return view_splat(m->heap, element, (Element){scalar, 0}, NULL, 0);
     int64_t sizes[MAX_RANK];
     bool has_elements =
@@ -223,7 +226,7 @@ View constant_view(Machine *m, const Attr *value, const Type *type) {
 void run_constant(Machine *m, const Op *op) {
     const Value *result = op_result(op, 0);
     Scalar scalar;
-    if (scalar_from_attr(op_props(op)[0], &scalar)) {
+    if (constant_scalar(op_props(op)[0], &scalar)) {
         bind_element(m, result, (Element){scalar, 0});
     } else {
         View view = constant_view(m, op_props(op)[0], result->type);

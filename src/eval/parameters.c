@@ -38,10 +38,8 @@ static void add_knobs(Inputs *inputs, Heap *heap, Parameter *parameter) {
     const Type *shape = parameter->shape;
     View layout = {.rank = type_rank(shape)};
     type_sizes(shape, layout.sizes);
-    if (parameter->layout && !type_layout(parameter->layout, &layout)) {
-        fail_at(inputs->ctx, NULL, "cannot make an argument of type %s: its layout has no strides",
-                type_text(inputs->ctx, parameter->layout));
-    }
+    if (parameter->layout)
+        type_layout(parameter->layout, &layout);
     parameter->first = inputs->knobs.count;
     KnobKind values = type_is_shaped(shape) ? KNOB_RANGE : KNOB_SCALAR;
     add_knob(inputs, heap,
@@ -198,7 +196,7 @@ Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shap
     Inputs inputs = {.ctx = ctx};
     for (uint32_t i = 0; i < entry->arg_count; i++) {
         const Type *declared = entry->args[i].type;
-        if (!scalar_type_fits(type_scalar(declared)))
+        if (!is_storable(type_scalar(declared)))
             fail_at(ctx, NULL, "cannot make an argument of type %s", type_text(ctx, declared));
         const Type *shape = assume_shape(ctx, &entry->args[i]);
         Parameter parameter = {declared, shape, .layout = strided_type(shape)};
@@ -222,7 +220,7 @@ static void convert(Context *ctx, uint32_t position, const View *to, const View 
     if (!rounds && !(takes_range(type) && takes_range(own))) {
         fail_at(ctx, NULL, "argument %u takes %s elements, but its input has %s; convert it to %s",
                 position, type_text(ctx, type), type_text(ctx, own),
-                npy_type_name(ctx, npy_element(ctx, type)));
+                npy_type_name(ctx, type_is_wide(type) ? type_i64(ctx) : npy_element(ctx, type)));
     }
     FOR_INDICES (at, from->sizes, from->rank) {
         Element element = view_read(from, at.indices);

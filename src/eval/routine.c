@@ -1,5 +1,7 @@
 #include "eval/routine.h"
 
+#include "dialect/ops.h"
+
 // The op of `block` that is or holds `op`; NULL if `op` lies in another block of its region.
 static const Op *ancestor_in(const Op *op, const Block *block) {
     while (op && op->block != block)
@@ -32,7 +34,41 @@ static void find_death(Routine *routine, const Value *value) {
     routine->ops[last->id].first_dying = value;
 }
 
-static void find_deaths(Routine *routine, const Op *owner) {
+// Whether the op only passes a memref on, or makes, frees or moves whole elements of it.
+static bool takes_whole_elements(const Op *op) {
+    switch (op->kind) {
+    case OP_AFFINE_LOAD:
+    case OP_AFFINE_STORE:
+    case OP_ARITH_SELECT:
+    case OP_FUNC_CALL:
+    case OP_MEMREF_ALLOC:
+    case OP_MEMREF_ALLOCA:
+    case OP_MEMREF_CAST:
+    case OP_MEMREF_COPY:
+    case OP_MEMREF_DEALLOC:
+    case OP_MEMREF_DIM:
+    case OP_MEMREF_LOAD:
+    case OP_MEMREF_STORE:
+    case OP_VECTOR_LOAD:
+    case OP_VECTOR_STORE:
+    case OP_VECTOR_TYPE_CAST:
+        return true;
+    default:
+        return op->region_count && !op_has(op, TRAIT_STRUCTURED) &&
+               op->kind != OP_MEMREF_GENERIC_ATOMIC_RMW;
+    }
+}
+
+static bool splits_vectors(const Op *op) {
+    bool any = false;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        any |= holds_vectors(op_operand(op, i)->type);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        any |= holds_vectors(op_result(op, i)->type);
+    return any && !takes_whole_elements(op);
+}
+
+static void study_regions(Routine *routine, const Op *owner) {
     for (uint32_t r = 0; r < owner->region_count; r++) {
         FOR_BLOCKS (block, op_region(owner, r)) {
             for (uint32_t i = 0; i < block->arg_count; i++)
@@ -40,7 +76,8 @@ static void find_deaths(Routine *routine, const Op *owner) {
             FOR_OPS (op, block) {
                 for (uint32_t i = 0; i < op->result_count; i++)
                     find_death(routine, op_result(op, i));
-                find_deaths(routine, op);
+                routine->ops[op->id].splits_vectors = splits_vectors(op);
+                study_regions(routine, op);
             }
         }
     }
@@ -53,6 +90,6 @@ Routine *routine_new(Context *ctx, Arena *arena, Op *function) {
                          .value_count = ctx->value_count,
                          .ops = ARENA_NEW(arena, OpFacts, ctx->op_count),
                          .values = ARENA_NEW(arena, ValueFacts, ctx->value_count)};
-    find_deaths(routine, function);
+    study_regions(routine, function);
     return routine;
 }

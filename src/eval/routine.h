@@ -7,6 +7,7 @@
 typedef struct {
     const Value *first_dying; // Of the shaped values that nothing reads after the op.
     void *memo;
+    bool splits_vectors; // It would have to look inside the elements of a memref of vectors.
 } OpFacts;
 
 typedef struct {
@@ -21,6 +22,10 @@ typedef struct {
     OpFacts *ops; // By id.
     ValueFacts *values;
 } Routine;
+
+static inline bool holds_vectors(const Type *type) {
+    return type_is_shaped(type) && type->element->kind == TYPE_VECTOR;
+}
 
 // Renumbers `function`, and studies it.
 Routine *routine_new(Context *ctx, Arena *arena, Op *function);

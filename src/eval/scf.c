@@ -34,6 +34,8 @@ static void run_for(Machine *m, const Op *op) {
         return;
     }
     uint32_t width = op_operand(op, 0)->type->width;
+    if (width > WORD_BITS)
+        UNSUPPORTED(m, "it counts in more than 64 unsigned bits");
     uint64_t lower = wrap_to_width(bounds[0], width);
     uint64_t upper = wrap_to_width(bounds[1], width);
     int64_t step = (int64_t)wrap_to_width(bounds[2], width);

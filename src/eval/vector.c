@@ -173,14 +173,14 @@ static void run_bitcast(Machine *m, const Op *op) {
     if (from->count * from_width != result.buffer->count * width || !width)
         UNSUPPORTED(m, "its elements have no fixed width");
     for (int64_t i = 0; i < result.buffer->count; i++) {
-        Element element = {0};
+        Wide bits = 0;
+        Taint taint = 0;
         for (int64_t bit = 0; bit < width; bit++) {
             Element source = buffer_read(from, (i * width + bit) / from_width);
-            element.scalar.bits |= (source.scalar.bits >> (i * width + bit) % from_width & 1)
-                                   << bit;
-            element.taint |= source.taint;
+            bits |= (wide_of(source.scalar) >> (i * width + bit) % from_width & 1) << bit;
+            taint |= source.taint;
         }
-        buffer_write(result.buffer, i, element);
+        buffer_write(result.buffer, i, (Element){wide_wrapped(bits, width), taint});
     }
     set_result(m, op, &result);
 }
@@ -236,6 +236,8 @@ static void run_mask(Machine *m, const Op *op) {
     pop_results(m, op);
     if (op->operand_count < 2)
         return;
+    if (!view_operand(m, op, 1))
+        UNSUPPORTED(m, "it passes a scalar through a mask");
     View result = copy_of(m, datum_of(m, op_result(op, 0))->view);
     require_same_sizes(m, &result, mask, "the mask");
     FOR_INDICES (at, result.sizes, result.rank)

@@ -152,5 +152,6 @@ const OpRunner vector_memory_runners[] = {
     {OP_VECTOR_STORE, run_store},
     {OP_VECTOR_TRANSFER_READ, run_transfer_read},
     {OP_VECTOR_TRANSFER_WRITE, run_transfer_write},
+    {OP_VECTOR_TYPE_CAST, run_identity},
     {0},
 };

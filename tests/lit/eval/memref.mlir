@@ -74,3 +74,14 @@ func.func @ownership() -> (i1, memref<2x3xi32>) {
       if (%true, %true, %true) retain (%kept : memref<2x3xi32>)
   return %owned, %kept : i1, memref<2x3xi32>
 }
+
+// RUN: pleat run %s --entry vectors | FileCheck %s --check-prefix VECTORS
+// VECTORS: [4, 5, 6]
+func.func @vectors() -> vector<3xi32> {
+  %rows = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : vector<2x3xi32>
+  %whole = memref.alloca() : memref<vector<2x3xi32>>
+  memref.store %rows, %whole[] : memref<vector<2x3xi32>>
+  %split = vector.type_cast %whole : memref<vector<2x3xi32>> to memref<2xvector<3xi32>>
+  %row = affine.load %split[1] : memref<2xvector<3xi32>>
+  return %row : vector<3xi32>
+}

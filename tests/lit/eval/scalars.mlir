@@ -1,5 +1,6 @@
 // Scalars of each width, and how poison and uninitialised values spread.
 // RUN: pleat run %s --entry widths | FileCheck %s --check-prefix WIDTHS
+// RUN: pleat run %s --entry wide | FileCheck %s --check-prefix WIDE
 // RUN: pleat run %s --entry undefined | FileCheck %s --check-prefix UNDEFINED --match-full-lines
 // RUN: pleat run %s --entry constants | FileCheck %s --check-prefix CONSTANTS --match-full-lines
 
@@ -33,6 +34,25 @@ func.func @widths() -> (i3, i24, f16, bf16, f64, complex<f32>, index) {
   %square = complex.mul %z, %z : complex<f32>
   %less = index.sub %c0, %c1
   return %i3, %i24, %f16, %bf16, %f64, %square, %less : i3, i24, f16, bf16, f64, complex<f32>, index
+}
+
+// WIDE: i128 = -36893488147419103231
+// WIDE: i128 = poison
+// WIDE: [-1, 11529215046068469760]
+// WIDE: i128 = 65
+// WIDE: f64 = 1.8446744073709552e+19
+func.func @wide() -> (i128, i128, tensor<2xi100>, i128, f64) {
+  %ones = arith.constant -1 : i64
+  %word = arith.extui %ones : i64 to i128
+  %square = arith.muli %word, %word overflow<nuw> : i128
+  %wrapped = arith.muli %word, %word overflow<nsw> : i128
+  %x = arith.constant dense<[-3, 34587645138205409280]> : tensor<2xi100>
+  %three = arith.constant dense<3> : tensor<2xi100>
+  %third = arith.divsi %x, %three : tensor<2xi100>
+  %bit = arith.constant 36893488147419103232 : i128
+  %zeros = math.cttz %bit : i128
+  %float = arith.uitofp %word : i128 to f64
+  return %square, %wrapped, %third, %zeros, %float : i128, i128, tensor<2xi100>, i128, f64
 }
 
 // UNDEFINED: [2, poison]
