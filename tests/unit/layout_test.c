@@ -139,6 +139,42 @@ static void the_closest_grouping_has_the_fewest_splits(void **state) {
         }
 }
 
+// Each element has an address of its own, and the room is just large enough for them.
+static void check_room(const Layout *layout, const LayoutRoom *room) {
+    DimSet used = 0;
+    for (int64_t element = 0; element < product_of(layout->sizes, layout->rank); element++) {
+        int64_t at =
+            room->offset + offset_of(layout->sizes, layout->strides, layout->rank, element);
+        assert_in_range(at - room->start, 0, room->span - 1);
+        assert_false(has_dim(used, at - room->start));
+        used |= dim_bit(at - room->start);
+    }
+    assert_true(room->start >= 0 && has_dim(used, 0) && has_dim(used, room->span - 1));
+}
+
+static void room_holds_each_element_once(void **state) {
+    (void)state;
+    const int64_t static_sizes[] = {1, 2, 3}, static_strides[] = {-6, -2, -1, 0, 1, 2, 3, 5, 9};
+    const int64_t offsets[] = {0, 4, DYNAMIC};
+    Layout layout;
+    LayoutRoom room;
+    int found = 0;
+    FOR_TUPLES (sizes, static_sizes, 0, 3)
+        FOR_TUPLES (strides, static_strides, sizes.rank, sizes.rank)
+            FOR_TUPLES (offset, offsets, 1, 1) {
+                layout_identity(sizes.items, sizes.rank, &layout);
+                assert_true(layout_find_room(&layout, &room));
+                set_strides(&layout, &strides);
+                layout.offset = offset.items[0];
+                if (!layout_find_room(&layout, &room))
+                    continue;
+                assert_true(static_compatible(layout.offset, room.offset));
+                check_room(&layout, &room);
+                found++;
+            }
+    assert_true(found > 0);
+}
+
 static void spans_do_not_wrap(void **state) {
     (void)state;
     const int64_t big = INT64_C(1) << 32;
@@ -153,6 +189,7 @@ int main(void) {
         cmocka_unit_test(one_group_agrees_exactly_when_some_values_do),
         cmocka_unit_test(an_identity_layout_ties_the_groups_together),
         cmocka_unit_test(the_closest_grouping_has_the_fewest_splits),
+        cmocka_unit_test(room_holds_each_element_once),
         cmocka_unit_test(spans_do_not_wrap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
