@@ -52,10 +52,15 @@ static UseList collect_uses(Context *ctx, Value *memref, const Op *skipped) {
     return uses;
 }
 
-// The memref that `memref` is a view of, going no further than the result of `stop`.
-static Value *find_root(Value *memref, const Op *stop) {
-    for (const Op *op; (op = value_op(memref)) && op != stop && op_is_memref_view(op);)
+// The memref that `memref` is a view of, going no further than the result of `stop`. In unreachable
+// code views may form a cycle, which takes fewer steps than there are ops.
+static Value *find_root(const Context *ctx, Value *memref, const Op *stop) {
+    for (uint32_t steps = 0; steps < ctx->op_count; steps++) {
+        const Op *op = value_op(memref);
+        if (!op || op == stop || !op_is_memref_view(op))
+            break;
         memref = op_operand(op, 0);
+    }
     return memref;
 }
 
@@ -127,7 +132,7 @@ static void find_live_range(Planner *planner, UseList uses) {
 
 static void study_root(Planner *planner) {
     Op *view = planner->plan.view;
-    planner->root = find_root(op_operand(view, 0), NULL);
+    planner->root = find_root(planner->ctx, op_operand(view, 0), NULL);
     if (!is_fresh(planner->root))
         return;
     // In an inner block, the next trip of a loop might read the source again.
@@ -181,7 +186,7 @@ static void check_operand(Planner *planner, const Use *use) {
         op_has(op, TRAIT_PURE | TRAIT_READS | TRAIT_TERMINATOR) || op_has(op, TRAIT_EFFECTS_INSIDE);
     if (kind != USE_WRITES && (kind != USE_ESCAPES || only_passes_on))
         return;
-    const Value *root = find_root(use->value, planner->plan.view);
+    const Value *root = find_root(planner->ctx, use->value, planner->plan.view);
     if (root == planner->root && kind == USE_WRITES)
         object(planner, op, true, "writes the source while the view is live");
     else if (root == planner->root ||

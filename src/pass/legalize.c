@@ -6,7 +6,6 @@
 #include "ir/describe.h"
 #include "ir/location.h"
 #include "pass/copy_safety.h"
-#include "pass/effects.h"
 #include "pass/memref_access.h"
 #include "pass/rewrite.h"
 
@@ -16,13 +15,17 @@ static bool is_illegal(const Op *op) {
 
 static bool comes_from_illegal(const Value *memref) {
     const Op *op = value_op(memref);
-    while (op && op_is_memref_view(op) && !is_illegal(op))
+    for (uint32_t views = 0; views < MAX_FOLDED_VIEWS && op && op_is_memref_view(op); views++) {
+        if (is_illegal(op))
+            return true;
         op = value_op(op_operand(op, 0));
-    return is_illegal(op);
+    }
+    return false;
 }
 
 // Reports a change at each illegal op, so that one that is unused goes with the other dead code.
-static bool bypass_illegal(Context *ctx, Op *op) {
+static bool bypass_illegal(Context *ctx, Op *op, void *data) {
+    (void)data;
     Builder builder = builder_before(ctx, op);
     if (op->kind == OP_MEMREF_DIM)
         return comes_from_illegal(op_operand(op, 0)) && op->info->def->fold(&builder, op);
@@ -147,41 +150,44 @@ static _Noreturn void fail_unsafe(Context *ctx, const CopyPlan *plan) {
                   "--legalize-reshapes=copy=always");
 }
 
+typedef ARRAY(Op *) OpList;
+
+static bool collect_illegal(Context *ctx, Op *op, void *list) {
+    if (is_illegal(op) && !op_is_unused(op))
+        ARRAY_PUSH(&ctx->scratch, *(OpList *)list, op);
+    return false;
+}
+
 typedef ARRAY(CopyPlan) CopyPlans;
 
-static void plan_copies(Context *ctx, const Op *owner, CopyPolicy policy, CopyPlans *plans) {
-    for (uint32_t i = 0; i < owner->region_count; i++) {
-        FOR_BLOCKS (block, op_region(owner, i)) {
-            FOR_OPS (op, block) {
-                if (op_has_open_regions(op))
-                    plan_copies(ctx, op, policy, plans);
-                if (!is_illegal(op) || op_is_unused(op))
-                    continue;
-                CopyPlan plan = plan_copy(ctx, op, policy);
-                ARRAY_PUSH(&ctx->scratch, *plans, plan);
-            }
-        }
+// All are planned before any is made, while the ids still give the order of the ops.
+static CopyPlans plan_copies(Context *ctx, Op *function, CopyPolicy policy) {
+    OpList views = {0};
+    rewrite_each_op(ctx, function, collect_illegal, &views);
+    CopyPlans plans = {0};
+    FOR_EACH (view, views) {
+        CopyPlan plan = plan_copy(ctx, *view, policy);
+        ARRAY_PUSH(&ctx->scratch, plans, plan);
     }
+    return plans;
 }
 
 // A view that only loads and stores use is never copied. Any other is copied for all of its users
 // where that is safe. Failing that, its loads and stores go to the source, which may make a later
 // copy safe for the rest.
 void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy) {
-    CopyPlans plans = {0};
-    plan_copies(ctx, function, COPY_IF_SAFE, &plans);
+    CopyPlans plans = plan_copies(ctx, function, COPY_IF_SAFE);
     FOR_EACH (plan, plans)
         if (!plan->obstacle && !plan->only_accessed)
             make_copy(ctx, plan);
 
-    if (!rewrite_each_op(ctx, function, bypass_illegal))
+    if (!rewrite_each_op(ctx, function, bypass_illegal, NULL))
         return;
     ir_number(ctx, function);
     eliminate_common_subexpressions(ctx, function);
     ir_number(ctx, function);
 
-    plans.count = 0;
-    plan_copies(ctx, function, policy, &plans);
+    plans = plan_copies(ctx, function, policy);
     FOR_EACH (plan, plans) {
         if (plan->obstacle)
             fail_unsafe(ctx, plan);

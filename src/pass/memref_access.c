@@ -373,7 +373,7 @@ bool fold_views_into_access(Context *ctx, Op *op) {
     Access access;
     if (!read_access(&builder, op, row, &access))
         return false;
-    while (move_axes(&view, &access)) {
+    for (uint32_t views = 0; views < MAX_FOLDED_VIEWS && move_axes(&view, &access); views++) {
         index_source(&builder, &view, &access);
         if (!read_view(access.memref, &view))
             break;
@@ -409,7 +409,8 @@ static bool fold_subview_of_subview(Context *ctx, Op *op) {
 }
 
 // As in MLIR, affine accesses stay affine.
-static bool fold_aliases(Context *ctx, Op *op) {
+static bool fold_aliases(Context *ctx, Op *op, void *data) {
+    (void)data;
     if (op->kind == OP_MEMREF_SUBVIEW)
         return fold_subview_of_subview(ctx, op);
     return rows[op->kind].form != FORM_AFFINE && fold_views_into_access(ctx, op);

@@ -5,12 +5,12 @@
 #include "ir/op.h"
 
 // May insert ops before `op`, and replace it. Returns whether anything changed.
-typedef bool Rewrite(Context *ctx, Op *op);
+typedef bool Rewrite(Context *ctx, Op *op, void *data);
 
-// Calls `rewrite` once on each op inside `owner`, in the order of the text but after the ops inside
-// that. Of the regions that are not open, it enters only a vector.mask's. Returns whether anything
-// changed.
-bool rewrite_each_op(Context *ctx, Op *owner, Rewrite *rewrite);
+// Calls `rewrite` once on each op inside `owner`, after those that define its operands and those
+// inside it. It skips unreachable blocks, where an op may use its own result, and regions that are
+// not open, except a vector.mask's. Returns whether anything changed.
+bool rewrite_each_op(Context *ctx, Op *owner, Rewrite *rewrite, void *data);
 
 // The same on a function, and then simplify(), as MLIR too folds what such a pass leaves.
 void rewrite_and_simplify(Context *ctx, Op *function, Rewrite *rewrite);

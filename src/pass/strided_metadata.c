@@ -15,7 +15,8 @@ static bool skip_views_of_pointer(Op *op) {
 }
 
 // The sources come first, so each view reads the metadata that the one before it computed.
-static bool expand_op(Context *ctx, Op *op) {
+static bool expand_op(Context *ctx, Op *op, void *data) {
+    (void)data;
     Builder builder = builder_before(ctx, op);
     switch (op->kind) {
     case OP_MEMREF_SUBVIEW:
