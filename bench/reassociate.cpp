@@ -47,13 +47,20 @@ std::vector<Reshape> random_reshapes(double dynamic_share) {
     return reshapes;
 }
 
-// ?x2x2x...x2x3 to ?x2x...x2x3: only the last size shows that the dynamic group is too short, so
-// every cut moves one dim at a time, as far as it can.
-std::vector<Reshape> worst_case(size_t rank) {
+// ?x2x2x...x2x3 to ?x2x...x2x3: only the last size shows that the dynamic group is too short, so it
+// grows one dim at a time.
+std::vector<Reshape> quadratic_case(size_t rank) {
     Reshape reshape = {Shape(rank, 2), Shape(rank / 2, 2)};
     reshape.to.front() = reshape.from.front() = PLEAT_DYNAMIC;
     reshape.to.back() = reshape.from.back() = 3;
-    return std::vector<Reshape>(100, reshape);
+    return std::vector<Reshape>(10, reshape);
+}
+
+// ?x0x0x...x0 to ?x0x3 has no grouping, and both of the first two groups try every length.
+std::vector<Reshape> cubic_case(size_t rank) {
+    Reshape reshape = {Shape(rank, 0), {PLEAT_DYNAMIC, 0, 3}};
+    reshape.from.front() = PLEAT_DYNAMIC;
+    return std::vector<Reshape>(10, reshape);
 }
 
 struct Timing {
@@ -107,7 +114,8 @@ int main() {
     compare(context, "static", random_reshapes(0));
     compare(context, "a quarter dynamic", random_reshapes(0.25));
     compare(context, "half dynamic", random_reshapes(0.5));
-    compare(context, "worst at rank 16", worst_case(16));
-    compare(context, "worst at rank 32", worst_case(32));
-    compare(context, "worst at rank 64", worst_case(64));
+    compare(context, "quadratic, rank 32", quadratic_case(32));
+    compare(context, "quadratic, rank 64", quadratic_case(64));
+    compare(context, "cubic, rank 32", cubic_case(32));
+    compare(context, "cubic, rank 64", cubic_case(64));
 }

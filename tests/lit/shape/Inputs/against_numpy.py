@@ -44,7 +44,7 @@ def reshape_view(library, array, shape, order):
 
 
 def used_strides(sizes, strides):
-    return [stride for size, stride in zip(sizes, strides) if size > 1 and 0 not in sizes]
+    return [strides[dim] for dim, size in enumerate(sizes) if size > 1 and 0 not in sizes]
 
 
 def main():
