@@ -147,7 +147,8 @@ static void learn_one(SizeAlgebra *algebra, Size a, Size b) {
     a = size_normal(algebra, a);
     b = size_normal(algebra, b);
     if (a.factor < 0 || b.factor < 0 || !size_is_reduced(algebra, a) ||
-        !size_is_reduced(algebra, b) || size_same(a, b))
+        !size_is_reduced(algebra, b) || size_same(a, b) ||
+        !(size_order(algebra, a, b) & ORDER_EQUAL))
         return;
     cancel(algebra, &a, &b);
     if (size_is_static(a) && size_is_static(b))

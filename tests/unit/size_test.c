@@ -135,6 +135,14 @@ static void orders_cover_every_outcome(void **state) {
     }
 }
 
+static void learns_nothing_from_what_never_holds(void **state) {
+    World *world = *state;
+    size_learn_nonnegative(world->algebra, world->symbols[0]);
+    Size positive = plus(world, world->symbols[0], size_constant(1), 1);
+    size_learn_equal(world->algebra, positive, times(world, positive, size_constant(2)));
+    assert_true(size_same(size_normal(world->algebra, positive), positive));
+}
+
 static void reports_overflow(void **state) {
     World *world = *state;
     Size huge = {INT64_C(1) << 62, world->symbols[0].symbols};
@@ -167,6 +175,7 @@ int main(void) {
         WORLD_TEST(divides_exactly_when_there_is_a_quotient),
         WORLD_TEST(sums_do_not_depend_on_grouping),
         WORLD_TEST(orders_cover_every_outcome),
+        WORLD_TEST(learns_nothing_from_what_never_holds),
         WORLD_TEST(reports_overflow),
         WORLD_TEST(equates_a_long_chain_in_any_order),
     };
