@@ -127,8 +127,7 @@ typedef struct {
     void (*print)(Printer *printer, const Op *op, const uint8_t *fields);
 } Directive;
 
-// A rule that rows write as `= name(other)`. Returns NULL if `other` has no type that it applies
-// to.
+// A rule that rows write as `= name(other)`. Returns NULL if it does not apply to `other`.
 typedef struct {
     const char *name;
     const Type *(*apply)(Context *ctx, const Type *other);

@@ -17,8 +17,7 @@
 //   $attributes           The same, after the keyword `attributes`.
 //   $name(a, b)           A dialect's Directive; the arguments are optional.
 //   {...}                 An optional part, which is read if its first item is there. It prints if
-//                         its first field, or the one marked `$name^`, is neither empty nor
-//                         default.
+//                         its first field, or one marked `$name^`, is neither empty nor default.
 //   anything else         Keywords and punctuation. `\\{` and `\\}` are braces.
 //
 // The space before $attrs, $attributes and an optional part prints only when they do. A space ends

@@ -1,5 +1,4 @@
-// What a syntax hook prints with. A hook starts just after the op's name, and prints its own
-// spaces.
+// What a syntax hook prints with. A hook starts just after the op's name, and prints the spaces.
 //
 // It may run more than once for an op, and must print the same each time.
 #ifndef PLEAT_TEXT_PRINTER_H
@@ -96,8 +95,7 @@ void print_operands(Printer *printer, const Op *op, Span operands);
 void print_typed_operands(Printer *printer, const Op *op, Span operands);
 // `4, %n`, without brackets: the DYNAMIC items of `constants` are the operands from `first` on.
 void print_mixed(Printer *printer, const Op *op, const Attr *constants, uint32_t first);
-// `%i + 1, symbol(%n)`, without brackets: the dims, then the symbols, are the operands from
-// `first`.
+// `%i + 1, symbol(%n)`, without brackets: the dims, then the symbols, are operands from `first`.
 void print_affine_operands(Printer *printer, const Op *op, const Attr *map, uint32_t first);
 void print_affine_expr_of_operands(Printer *printer, const Op *op, const AffineExpr *expr,
                                    uint32_t first_dim, uint32_t first_symbol);
@@ -111,8 +109,7 @@ void name_value(Printer *printer, const Value *value, Str name);
 
 // %name, and the location if asked for.
 void print_argument_name(Printer *printer, const Value *argument);
-// %name: type, then the dictionary `attrs` unless it is NULL or empty, and the location if asked
-// for.
+// %name: type, then the dictionary `attrs` unless it is NULL or empty, and maybe the location.
 void print_argument(Printer *printer, const Value *argument, const Attr *attrs);
 
 typedef enum {

@@ -68,9 +68,9 @@ static inline Writer *writer_of(Printer *printer) {
 
 void flush_output(Writer *writer);
 
-// Makes room for `size` bytes, which is at most ROOM_LIMIT, at printer->at.
 enum { ROOM_LIMIT = 1024 };
 
+// Makes room for `size` bytes, which is at most ROOM_LIMIT, at printer->at.
 static inline char *make_room(Printer *printer, size_t size) {
     if (size >= (size_t)(printer->end - printer->at))
         flush_output(writer_of(printer));
