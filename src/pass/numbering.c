@@ -1,3 +1,5 @@
+// Equal ops have the same operands, and most values have few users. So an op is filed under the
+// first of its operands that has none filed yet, and is hashed only if there is no such operand.
 #include "pass/numbering.h"
 
 // Copies of a body differ in the values that they define, so only the position of one counts.
@@ -18,7 +20,7 @@ static inline uint64_t hash_operands(uint64_t hash, const Op *op, const Block *b
 }
 
 // It goes one level into regions: enough to tell kernels apart, and each op is hashed only twice.
-uint64_t op_hash(const Op *op) {
+static uint64_t op_hash(const Op *op) {
     uint64_t hash = hash_operands(op->kind ^ (uintptr_t)op->attrs, op, NULL);
     const Attr **props = op_props(op);
     for (uint32_t i = 0; i < op->prop_count; i++)
@@ -106,22 +108,48 @@ static bool matches(const void *item, const void *key) {
     return known->block && known != search->op && same_op(search->numbering, known, search->op);
 }
 
-Op *numbering_find(Numbering *numbering, const Op *op, uint64_t hash) {
-    return hash_set_find(&numbering->ops, hash, matches, &(Search){numbering, op});
+static Op *find_or_offer_by_hash(Numbering *numbering, Op *op, uint64_t context, Offer offer) {
+    Arena *arena = &numbering->ctx->scratch;
+    // Mixing in a word is one to one, so ops that differ only in their context never meet.
+    uint64_t hash = hash_word(op_hash(op), context);
+    Op *equal = hash_set_find(&numbering->by_hash, hash, matches, &(Search){numbering, op});
+    if (!equal && offer != OFFER_NEVER)
+        hash_set_add(arena, &numbering->by_hash, hash, op);
+    if (!equal && offer == OFFER_IN_SCOPE)
+        ARRAY_PUSH(arena, numbering->scoped, (ScopedEntry){op, hash});
+    return equal;
 }
 
-void numbering_add(Numbering *numbering, Op *op, uint64_t hash) {
-    hash_set_add(&numbering->ctx->scratch, &numbering->ops, hash, op);
-}
-
-void numbering_add_scoped(Numbering *numbering, Op *op, uint64_t hash) {
-    numbering_add(numbering, op, hash);
-    ARRAY_PUSH(&numbering->ctx->scratch, numbering->scoped, (HashSlot){hash, op});
+// A place stays taken for as long as any op that found it so is on offer. So where one is free, no
+// equal op is among the hashed ones.
+Op *find_or_offer(Numbering *numbering, Op *op, uint64_t context, Offer offer) {
+    Arena *arena = &numbering->ctx->scratch;
+    if (op->operand_count && numbering->by_operand.count < numbering->ctx->value_count)
+        ARRAY_EXTEND(arena, numbering->by_operand, numbering->ctx->value_count);
+    Op **free_place = NULL;
+    for (uint32_t i = 0; !context && i < op->operand_count; i++) {
+        Op **place = &numbering->by_operand.items[op_operand(op, i)->id];
+        if (!*place)
+            free_place = free_place ? free_place : place;
+        else if ((*place)->kind == op->kind && matches(*place, &(Search){numbering, op}))
+            return *place;
+    }
+    if (!free_place)
+        return find_or_offer_by_hash(numbering, op, context, offer);
+    if (offer != OFFER_NEVER)
+        *free_place = op;
+    if (offer == OFFER_IN_SCOPE)
+        ARRAY_PUSH(arena, numbering->scoped,
+                   (ScopedEntry){NULL, free_place - numbering->by_operand.items});
+    return NULL;
 }
 
 void numbering_leave(Numbering *numbering, uint32_t scope) {
     while (numbering->scoped.count > scope) {
-        HashSlot entry = ARRAY_POP(numbering->scoped);
-        hash_set_remove(&numbering->ops, entry.hash, entry.item);
+        ScopedEntry entry = ARRAY_POP(numbering->scoped);
+        if (entry.op)
+            hash_set_remove(&numbering->by_hash, entry.hash_or_value, entry.op);
+        else
+            numbering->by_operand.items[entry.hash_or_value] = NULL;
     }
 }

@@ -9,26 +9,29 @@ typedef struct {
     uint32_t comparison; // The one in which it is the partner.
 } Pairing;
 
+// What leaving a scope takes back: `op` from the set, or if it is NULL, the op under a value.
+typedef struct {
+    Op *op;
+    uint64_t hash_or_value;
+} ScopedEntry;
+
 // Start with {.ctx = ...}. It grows in the scratch arena. Ops in it may be erased or edited.
 typedef struct {
     Context *ctx;
-    HashSet ops;
-    ARRAY(HashSlot) scoped;  // The entries that a scope will take back.
+    ARRAY(Op *) by_operand; // By value: an op that uses it.
+    HashSet by_hash;        // The ops that found no place there.
+    ARRAY(ScopedEntry) scoped;
     ARRAY(Pairing) pairings; // By value: the same place in the op that its own is compared with.
     uint32_t comparisons;
 } Numbering;
 
-// An op that may stand for `op`, or NULL. It has the same name, attributes, types and regions, and
-// the same operands, in either order if it is commutative. The caller has ruled out effects.
-// Only ops with the same `hash` are compared.
-Op *numbering_find(Numbering *numbering, const Op *op, uint64_t hash);
+// For how long an op may stand for those that follow it.
+typedef enum { OFFER_NEVER, OFFER_IN_SCOPE, OFFER_ALWAYS } Offer;
 
-// Equal ops have equal hashes.
-uint64_t op_hash(const Op *op);
-
-// Offers `op` to those that follow: for good, or until its scope is left.
-void numbering_add(Numbering *numbering, Op *op, uint64_t hash);
-void numbering_add_scoped(Numbering *numbering, Op *op, uint64_t hash);
+// Returns an op on offer that may stand for `op`: it has the same name, attributes, types and
+// regions, the same operands, in either order if it is commutative, and the same `context`, which
+// is 0 for an op that depends on nothing else. If there is none, offers `op` and returns NULL.
+Op *find_or_offer(Numbering *numbering, Op *op, uint64_t context, Offer offer);
 
 static inline uint32_t numbering_enter(const Numbering *numbering) {
     return numbering->scoped.count;

@@ -67,50 +67,38 @@ static void hoist_constant(Sweep *sweep, Op *op) {
 }
 
 static void gather_constant(Sweep *sweep, Op *op) {
-    uint64_t hash = op_hash(op);
-    const Op *equal = numbering_find(&sweep->numbering, op, hash);
+    if (is_settled(sweep, op))
+        return;
+    const Op *equal = find_or_offer(&sweep->numbering, op, 0, OFFER_ALWAYS);
     if (equal) {
         replace_with_equal(op, equal);
-        return;
-    }
-    if (!is_settled(sweep, op)) {
+    } else {
         hoist_constant(sweep, op);
-        numbering_add(&sweep->numbering, op, hash);
         settle(sweep, op);
     }
 }
 
-// Whether an op may follow that `op` dominates, other than a terminator.
-static bool is_followed(const Op *op) {
+// Nothing leaves the scope of a function's only block, and a plain terminator merges with nothing.
+static Offer offer_of(const Sweep *sweep, const Op *op) {
+    if (op->block == sweep->entry && !sweep->entry->next)
+        return OFFER_ALWAYS;
     const Op *next = op->next;
-    return next && (next->next || next->successor_count || next->region_count);
-}
-
-// The usual body of a kernel: one op, which takes an argument and so equals none outside.
-static bool stands_alone(const Op *op) {
-    return !op->previous && !is_followed(op) && op->operand_count &&
-           value_block(op_operand(op, 0)) == op->block;
+    return next && (next->next || next->successor_count || next->region_count) ? OFFER_IN_SCOPE
+                                                                               : OFFER_NEVER;
 }
 
 // Returns whether an equal op has replaced this one.
 static bool merge(Sweep *sweep, Op *op, Effects effects) {
     if ((effects & EFFECT_ANY) && op_only_asserts(op))
         effects = EFFECT_NONE;
-    if (!op->result_count || (effects & ~EFFECT_READ) || stands_alone(op))
+    if (!op->result_count || (effects & ~EFFECT_READ))
         return false;
-    // Mixing a word into a hash is one to one, so ops that are equal but for this never meet.
-    uint64_t hash = op_hash(op);
-    if (effects)
-        hash = hash_word(hash, sweep->writes);
-    else if (op->kind == OP_LINALG_INDEX)
-        hash = hash_pointer(hash, op->block);
-    const Op *equal = numbering_find(&sweep->numbering, op, hash);
+    uint64_t context = effects                       ? sweep->writes
+                       : op->kind == OP_LINALG_INDEX ? (uintptr_t)op->block
+                                                     : 0;
+    const Op *equal = find_or_offer(&sweep->numbering, op, context, offer_of(sweep, op));
     if (equal)
         replace_with_equal(op, equal);
-    else if (op->block == sweep->entry && !sweep->entry->next)
-        numbering_add(&sweep->numbering, op, hash);
-    else if (is_followed(op))
-        numbering_add_scoped(&sweep->numbering, op, hash);
     return equal != NULL;
 }
 
@@ -195,7 +183,7 @@ static Effects enter_block(Sweep *sweep, Block *block) {
         sizes_enter(sweep->sizes, block);
     Effects effects = EFFECT_NONE;
     uint64_t outer_writes = sweep->writes;
-    sweep->writes = (uint64_t)block->id << 32;
+    sweep->writes = ((uint64_t)block->id + 1) << 32;
     for (Op *op = block->first; op; sweep->visits_left--)
         op = sweep_op(sweep, op, &effects);
     sweep->writes = outer_writes;
