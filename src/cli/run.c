@@ -14,7 +14,8 @@ enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20, BENCH_SECONDS = 1, PRIN
 
 static const Flag flags[FLAG_COUNT] = {
     RUN_FLAGS("Run this function (default: the only public one, else main)",
-              "Give up after N steps (default: never)", "reference (default) or native"),
+              "Give up after N steps (default: never)",
+              "native (the default where there is a C compiler) or reference"),
     {"input", "[N=]FILE", "Read argument N, or else the next one, from a .npy file"},
     {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
     {"all", NULL, "Print every element of a large output, or with --bench more kernels"},
@@ -167,6 +168,7 @@ static bool run_file(Run *run, Input *input, const Argument *arguments, size_t c
 
 static int run_main(const Argument *arguments, size_t count) {
     Run run = {.context = new_context()};
+    run.options.engine = pleat_has_native_engine() ? PLEAT_NATIVE_ENGINE : PLEAT_REFERENCE_ENGINE;
     Input input = {0};
     bool done = run.context && run_file(&run, &input, arguments, count);
     pleat_context_destroy(run.context);

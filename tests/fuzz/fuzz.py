@@ -64,7 +64,10 @@ class Fuzzer:
         for command in commands:
             if (done := run(*command)).returncode:
                 return f"{Path(command[0]).name} exits with {done.returncode}: {done.stderr}", {}
-        done = run(pleat, "check", self.before, self.after, "--tolerance", self.options.tolerance)
+        flags = ["--tolerance", self.options.tolerance]
+        if self.options.native:  # It reorders sums, so the tolerance is the checker's own.
+            flags = ["--engine=reference,native"]
+        done = run(pleat, "check", self.before, self.after, *flags)
         verdicts = dict(re.findall(r"^@(\w+): (same|different|no verdict)", done.stdout, re.M))
         failed = done.returncode not in (0, 2) or done.stderr or "AFTER cannot" in done.stdout
         return done.stdout + done.stderr if failed else None, verdicts
@@ -126,6 +129,7 @@ def parse_options():
     add("--seconds", type=float, help="go on for this long, whatever the count")
     add("--steps", type=int, help="in each program (default: 2 to 14)")
     add("--tolerance", default="0", help="for passes that may reorder float arithmetic")
+    add("--native", action="store_true", help="run each output on the native engine")
     add("--mlir-opt", help="also have this mlir-opt verify each output")
     add("--keep", type=Path, default=built.parent / "fuzz", help="the folder for failures")
     add("--max-failures", type=int, default=5)

@@ -24,6 +24,7 @@ config.substitutions.append(("%{python}", sys.executable))
 
 path = os.pathsep.join([str(build), llvm_tools, os.environ["PATH"]])
 config.environment["PATH"] = path
+config.environment["PLEAT_CACHE_DIR"] = str(build / "kernels")
 
 # A sanitizer's usual exit status is 1, which `not pleat` would take for a clean error.
 config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
@@ -32,3 +33,6 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 # For `REQUIRES: mlir-opt` and `%if mlir-opt %{ ... %}`.
 if shutil.which("mlir-opt", path=llvm_tools):
     config.available_features.add("mlir-opt")
+
+if "avx2" in Path("/proc/cpuinfo").read_text().split():
+    config.available_features.add("avx2")

@@ -1,5 +1,5 @@
 // Calls, loops and branches. Each function prints what it finds.
-// RUN: pleat run %s | FileCheck %s
+// RUN: pleat run --engine=reference %s | FileCheck %s
 
 func.func @main() {
   call @recursion() : () -> ()

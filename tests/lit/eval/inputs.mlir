@@ -1,6 +1,6 @@
 // Without --shapes, the inputs are ones that the function accepts.
 // RUN: pleat check %s %s
-// DEFINE: %{run} = pleat run %s --entry
+// DEFINE: %{run} = pleat run --engine=reference %s --entry
 // DEFINE: %{check} = 2>&1 | FileCheck %s --check-prefix
 
 // RUN: %{run} product %{check} PRODUCT
@@ -85,5 +85,5 @@ func.func @given(%x: tensor<?xi8>, %y: f32, %n: index) -> (tensor<?xi8>, f32, in
 // TYPE: --shapes gives tensor<2x3xi8> for argument 0, which is tensor<?xi8>
 // VALUE: --shapes gives tensor<2xi8> the value '0..300'
 
-// RUN: not pleat run %s %{check} ENTRY
+// RUN: not pleat run --engine=reference %s %{check} ENTRY
 // ENTRY: the module has 7 public functions and no @main; choose one, as in --entry product

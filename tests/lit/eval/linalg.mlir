@@ -1,5 +1,5 @@
 // Loop nests, by rows and point by point.
-// RUN: pleat run %s | FileCheck %s
+// RUN: pleat run --engine=reference %s | FileCheck %s
 
 #each = affine_map<(i) -> (i)>
 #once = affine_map<(i) -> ()>

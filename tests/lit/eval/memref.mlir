@@ -1,8 +1,8 @@
 // Strided views, raw bytes, and globals.
-// RUN: pleat run %s --entry views | FileCheck %s --check-prefix VIEWS
-// RUN: pleat run %s --entry bytes | FileCheck %s --check-prefix BYTES
-// RUN: pleat run %s --entry globals | FileCheck %s --check-prefix GLOBALS
-// RUN: pleat run %s --entry ownership | FileCheck %s --check-prefix OWNERSHIP
+// RUN: pleat run --engine=reference %s --entry views | FileCheck %s --check-prefix VIEWS
+// RUN: pleat run --engine=reference %s --entry bytes | FileCheck %s --check-prefix BYTES
+// RUN: pleat run --engine=reference %s --entry globals | FileCheck %s --check-prefix GLOBALS
+// RUN: pleat run --engine=reference %s --entry ownership | FileCheck %s --check-prefix OWNERSHIP
 
 memref.global constant @count : memref<2x3xi32> = dense<[[1, 2, 3], [4, 5, 6]]>
 memref.global @total : memref<i32> = dense<10>
@@ -75,7 +75,7 @@ func.func @ownership() -> (i1, memref<2x3xi32>) {
   return %owned, %kept : i1, memref<2x3xi32>
 }
 
-// RUN: pleat run %s --entry vectors | FileCheck %s --check-prefix VECTORS
+// RUN: pleat run --engine=reference %s --entry vectors | FileCheck %s --check-prefix VECTORS
 // VECTORS: [4, 5, 6]
 func.func @vectors() -> vector<3xi32> {
   %rows = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : vector<2x3xi32>

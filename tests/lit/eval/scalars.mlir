@@ -1,8 +1,8 @@
 // Scalars of each width, and how poison and uninitialised values spread.
-// RUN: pleat run %s --entry widths | FileCheck %s --check-prefix WIDTHS
-// RUN: pleat run %s --entry wide | FileCheck %s --check-prefix WIDE
-// RUN: pleat run %s --entry undefined | FileCheck %s --check-prefix UNDEFINED --match-full-lines
-// RUN: pleat run %s --entry constants | FileCheck %s --check-prefix CONSTANTS --match-full-lines
+// RUN: pleat run --engine=reference %s --entry widths | FileCheck %s --check-prefix WIDTHS
+// RUN: pleat run --engine=reference %s --entry wide | FileCheck %s --check-prefix WIDE
+// RUN: pleat run --engine=reference %s --entry undefined | FileCheck %s --check-prefix UNDEFINED --match-full-lines
+// RUN: pleat run --engine=reference %s --entry constants | FileCheck %s --check-prefix CONSTANTS --match-full-lines
 
 // WIDTHS: i3 = -3
 // WIDTHS: i24 = -8388608

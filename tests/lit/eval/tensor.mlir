@@ -1,8 +1,8 @@
 // The ops of the tensor dialect, and those of linalg that are no plain loop nests.
-// RUN: pleat run %s --entry slices | FileCheck %s --check-prefix SLICES
-// RUN: pleat run %s --entry gathers | FileCheck %s --check-prefix GATHERS
-// RUN: pleat run %s --entry packs | FileCheck %s --check-prefix PACKS
-// RUN: pleat run %s --entry unshared | FileCheck %s --check-prefix UNSHARED
+// RUN: pleat run --engine=reference %s --entry slices | FileCheck %s --check-prefix SLICES
+// RUN: pleat run --engine=reference %s --entry gathers | FileCheck %s --check-prefix GATHERS
+// RUN: pleat run --engine=reference %s --entry packs | FileCheck %s --check-prefix PACKS
+// RUN: pleat run --engine=reference %s --entry unshared | FileCheck %s --check-prefix UNSHARED
 
 func.func private @count() -> tensor<2x3xi32> {
   %numbers = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>

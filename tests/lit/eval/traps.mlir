@@ -1,5 +1,5 @@
 // What has no meaning is an error at its op, with the numbers.
-// DEFINE: %{run} = not pleat run %s --entry
+// DEFINE: %{run} = not pleat run --engine=reference %s --entry
 // DEFINE: %{check} = 2>&1 | FileCheck %s --check-prefix
 
 // RUN: %{run} extract --shapes 'tensor<4xf32>, index=4' %{check} EXTRACT

@@ -1,5 +1,5 @@
 // The vector ops that generated programs leave out, or cannot tell the exact meaning of.
-// RUN: pleat run %s | FileCheck %s
+// RUN: pleat run --engine=reference %s | FileCheck %s
 
 func.func @main() {
   call @moves() : () -> ()

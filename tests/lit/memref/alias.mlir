@@ -9,7 +9,7 @@
 // RUN: pleat check %s %t --entry=transposed_read
 // RUN: pleat check %s %t --entry=past_the_end --shapes='memref<4x6xf32>, index=2'
 // RUN: pleat check %s %t --entry=rows --shapes='memref<3x8xf32>, index=6'
-// RUN: pleat run %t --entry=masked --shapes='memref<2x0x4xf32>, index=0, index=0'
+// RUN: pleat run --engine=reference %t --entry=masked --shapes='memref<2x0x4xf32>, index=0, index=0'
 // RUN: pleat check %s %t --entry=masked --shapes='memref<2x3x4xf32>, index=4, index=3'
 
 // CHECK-LABEL: @dynamic_collapse(

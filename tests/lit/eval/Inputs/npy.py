@@ -16,7 +16,7 @@ def run(type_, array=None, version=None):
     if array is not None:
         with given.open("wb") as file:
             np.lib.format.write_array(file, array, version)
-    command = ["pleat", "run", program, "--input", given, "-o", saved]
+    command = ["pleat", "run", "--engine=reference", program, "--input", given, "-o", saved]
     return subprocess.run(command, capture_output=True, text=True)
 
 
