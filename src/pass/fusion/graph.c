@@ -64,7 +64,7 @@ static void note_origin(Graph *graph, Tensor *tensor, const Op *op) {
             make_uniform(graph, tensor, (Term){.constant = splat});
     } else if (op->kind == OP_TENSOR_EMPTY) {
         tensor->is_free = true;
-    } else if (op_is_plain_fill(op)) {
+    } else if (op->kind == OP_TENSOR_SPLAT || op_is_plain_fill(op)) {
         make_uniform(graph, tensor, (Term){.value = op_operand(op, 0)});
     } else if (op->kind == OP_BUFFERIZATION_TO_TENSOR) {
         tensor->is_memory = true;
