@@ -99,7 +99,7 @@ PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, P
 typedef struct {
     size_t functions; // With a body.
     size_t ops;       // At any depth, not counting the module itself.
-    size_t reshapes;  // expand_shape, collapse_shape and reshape of tensors and memrefs.
+    size_t reshapes;  // expand_shape, collapse_shape, reshape and memref.reinterpret_cast.
     size_t kernels;   // Structured linalg ops, named or generic.
 } PleatCounts;
 

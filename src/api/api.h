@@ -5,13 +5,15 @@
 #include "pass/pipeline.h"
 #include "text/text.h"
 
-#include <pleat/pleat.h>
+#include <pleat/fusion.h>
 
 // An error's report shows this much of the file's name, and of the source line.
 enum { REPORT_NAME_SIZE = 4096, REPORT_LINE_SIZE = 200 };
 
 struct PleatContext {
     Context ir;
+    PleatFusionFilter *fusion_filter;
+    void *fusion_user;
     // Errors are kept in place, since the failure may be that memory ran out.
     PleatError error;
     char message[FAILURE_MESSAGE_SIZE];
@@ -34,6 +36,15 @@ struct PleatPipeline {
     PleatContext *context;
     Pipeline steps;
 };
+
+// A PleatOp is an Op.
+static inline const Op *op_of_handle(const PleatOp *op) {
+    return (const Op *)op;
+}
+
+static inline const PleatOp *handle_of_op(const Op *op) {
+    return (const PleatOp *)op;
+}
 
 typedef void ApiBody(Context *ctx, void *data);
 

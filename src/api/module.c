@@ -3,6 +3,7 @@
 #include "dialect/ops.h"
 #include "ir/builder.h"
 #include "ir/verify.h"
+#include "pass/explain/blame.h"
 
 #include <stdio.h>
 
@@ -132,19 +133,13 @@ PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, P
     return api_call_on(module, PLEAT_WRITE_FAILED, print_module, &printing);
 }
 
-static bool is_reshape(const Op *op) {
-    return op->kind == OP_TENSOR_EXPAND_SHAPE || op->kind == OP_TENSOR_COLLAPSE_SHAPE ||
-           op->kind == OP_TENSOR_RESHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE ||
-           op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_RESHAPE;
-}
-
 static void count_inside(const Op *parent, PleatCounts *counts) {
     for (uint32_t i = 0; i < parent->region_count; i++) {
         FOR_BLOCKS (block, op_region(parent, i)) {
             FOR_OPS (op, block) {
                 counts->ops++;
                 counts->functions += op->kind == OP_FUNC_FUNC && op_body(op);
-                counts->reshapes += is_reshape(op);
+                counts->reshapes += op_is_listed_reshape(op);
                 counts->kernels += op_has(op, TRAIT_STRUCTURED);
                 count_inside(op, counts);
             }

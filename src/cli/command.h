@@ -35,7 +35,7 @@ typedef struct {
     int (*run)(const Argument *arguments, size_t count);
 } Command;
 
-extern const Command check_command, emit_command, opt_command, run_command;
+extern const Command check_command, emit_command, explain_command, opt_command, run_command;
 
 // Handles --help, --version and mistakes in the words after the command's name, which is argv[0].
 // Otherwise runs the command. Returns the exit status.

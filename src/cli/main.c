@@ -7,10 +7,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &opt_command,
-    &check_command,
-    &run_command,
-    &emit_command,
+    &opt_command, &explain_command, &check_command, &run_command, &emit_command,
 };
 
 static void print_commands(FILE *stream) {

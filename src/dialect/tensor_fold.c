@@ -106,6 +106,33 @@ static bool reads_what_was_inserted(const Op *extract, const Op *insert) {
 
 // An element is known where its tensor is a constant or was made from scalars:
 // extract(from_elements(a, b))[1] = b.
+static uint32_t count_unit_dims(const Type *type) {
+    uint32_t count = 0;
+    for (uint32_t d = 0; d < type->rank; d++)
+        count += type->shape[d] == 1;
+    return count;
+}
+
+// A unit dim has only the index 0, so a reshape that adds or removes such dims leaves the others:
+// extract expand(x : 5x4 to 1x5x4)[k, i, j] is extract x[i, j].
+static bool fold_extract_of_unit_reshape(Builder *builder, Op *op, const Op *reshape) {
+    const Type *shaped = op_result_type(reshape, 0);
+    const Type *source = op_operand_type(reshape, 0);
+    if (reshape->attrs ||
+        source->rank - count_unit_dims(source) != shaped->rank - count_unit_dims(shaped) ||
+        type_dynamic_dims(source) || type_dynamic_dims(shaped))
+        return false;
+    Value *indices[MAX_RANK];
+    uint32_t dim = 0;
+    for (uint32_t d = 0; d < source->rank; d++) {
+        while (source->shape[d] != 1 && shaped->shape[dim] == 1)
+            dim++;
+        indices[d] =
+            source->shape[d] == 1 ? build_index_constant(builder, 0) : op_operand(op, 1 + dim++);
+    }
+    return fold_to(op, build_tensor_extract(builder, op_operand(reshape, 0), indices));
+}
+
 bool fold_tensor_extract(Builder *builder, Op *op) {
     Value *tensor = op_operand(op, 0);
     const Op *maker = value_op(tensor);
@@ -119,6 +146,9 @@ bool fold_tensor_extract(Builder *builder, Op *op) {
         if (op_operand_type(maker, 0)->kind != TYPE_TENSOR)
             return false;
         return fold_operand_to(op, 0, op_operand(maker, 0));
+    case OP_TENSOR_COLLAPSE_SHAPE:
+    case OP_TENSOR_EXPAND_SHAPE:
+        return fold_extract_of_unit_reshape(builder, op, maker);
     case OP_TENSOR_FROM_ELEMENTS:
         return extracted_position(op, &position) &&
                fold_to(op, op_operand(maker, (uint32_t)position));

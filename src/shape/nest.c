@@ -219,6 +219,24 @@ CutPlace nest_locate(const Nest *nest, const Axes *axes, Size cut) {
     return (CutPlace){.kind = CUT_NOWHERE, .loop = axes->loops[0]};
 }
 
+bool cuts_fit(SizeAlgebra *algebra, Size a, Size b) {
+    Size quotient;
+    return size_divide(algebra, a, b, &quotient) || size_divide(algebra, b, a, &quotient);
+}
+
+uint32_t shape_cuts(SizeAlgebra *algebra, SizeShape shape, Size *cuts, Size *total) {
+    uint32_t count = 0;
+    *total = size_constant(1);
+    for (uint32_t d = shape.rank; d-- > 0;) {
+        if (size_is(shape.sizes[d], 1))
+            continue;
+        if (!size_is(*total, 1))
+            cuts[count++] = *total;
+        size_multiply(algebra, *total, shape.sizes[d], total);
+    }
+    return count;
+}
+
 bool shape_has_cut(SizeAlgebra *algebra, const Size *shape, uint32_t rank, Size cut) {
     Size below = size_constant(1);
     while (!size_same(below, cut))

@@ -7,7 +7,7 @@
 #ifndef PLEAT_SHAPE_NEST_H
 #define PLEAT_SHAPE_NEST_H
 
-#include "shape/size.h"
+#include "shape/reshape_plan.h"
 #include "support/array.h"
 
 // The most loops in a nest. Every loop's id is below it.
@@ -117,6 +117,13 @@ typedef struct {
 } CutPlace;
 
 CutPlace nest_locate(const Nest *nest, const Axes *axes, Size cut);
+
+// Whether one of two cuts divides the other, so that a shape can have both.
+bool cuts_fit(SizeAlgebra *algebra, Size a, Size b);
+
+// Lists the cuts of a shape from the smallest, and returns how many there are. `total` is set to
+// its number of elements, which must not overflow.
+uint32_t shape_cuts(SizeAlgebra *algebra, SizeShape shape, Size *cuts, Size *total);
 
 // Whether these sizes have a cut there.
 bool shape_has_cut(SizeAlgebra *algebra, const Size *shape, uint32_t rank, Size cut);

@@ -79,16 +79,26 @@ void *arena_alloc_slow(Arena *arena, size_t size) {
     return memory;
 }
 
+char *arena_vprintf(Arena *arena, const char *format, va_list args) {
+    enum { USUAL_SIZE = 256 };
+    char usual[USUAL_SIZE];
+    va_list again;
+    va_copy(again, args);
+    int length = vsnprintf(usual, sizeof usual, format, again);
+    va_end(again);
+    if (length < 0)
+        failure_out_of_memory(arena->failure);
+    if (length < USUAL_SIZE)
+        return arena_copy(arena, usual, (size_t)length + 1);
+    char *text = arena_alloc(arena, (size_t)length + 1);
+    (void)vsnprintf(text, (size_t)length + 1, format, args);
+    return text;
+}
+
 char *arena_printf(Arena *arena, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    int length = vsnprintf(NULL, 0, format, args);
-    va_end(args);
-    if (length < 0)
-        failure_out_of_memory(arena->failure);
-    char *text = arena_alloc(arena, (size_t)length + 1);
-    va_start(args, format);
-    (void)vsnprintf(text, (size_t)length + 1, format, args);
+    char *text = arena_vprintf(arena, format, args);
     va_end(args);
     return text;
 }

@@ -61,6 +61,7 @@ static inline void *arena_copy(Arena *arena, const void *bytes, size_t size) {
 #define ARENA_NEW(arena, T, count) ((T *)arena_zeroed(arena, count, sizeof(T)))
 #define ARENA_COPY(arena, items, count) arena_copy(arena, items, (count) * sizeof *(items))
 
+char *arena_vprintf(Arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static inline ArenaMark arena_mark(const Arena *arena) {

@@ -64,6 +64,16 @@ CutPlace access_locate(const Graph *graph, const Access *access, Size cut) {
                                                                        : CUT_NOWHERE};
 }
 
+bool access_cut_at(const Access *access, uint32_t loop, Size inner, Size *cut) {
+    const Nest *nest = &access->node->nest;
+    if (!access->tensor || !has_dim(axes_set(&access->axes), loop) ||
+        !size_multiply(nest->algebra, nest_stride(nest, &access->axes, loop), inner, cut))
+        return false;
+    // At the very top of a ragged loop, an operand that spans it once gains only a unit dim.
+    return !access->axes.multiples ||
+           nest_locate(nest, &access->axes, *cut).kind == CUT_INSIDE_LOOP;
+}
+
 static void add_link(Placer *placer, Tensor *tensor, Size cut) {
     if (tensor->is_free)
         return;
@@ -78,11 +88,8 @@ static void add_link(Placer *placer, Tensor *tensor, Size cut) {
 
 // Whether the cut makes a divisibility chain with those that its loop has taken.
 static bool fits_taken(const Placer *placer, const Node *node, uint32_t loop, Size inner) {
-    Size quotient;
     for (const Choice *other = node->choices[loop]; other; other = other->next)
-        if (!other->vertex && other->is_taken &&
-            !size_divide(placer->algebra, other->inner, inner, &quotient) &&
-            !size_divide(placer->algebra, inner, other->inner, &quotient))
+        if (!other->vertex && other->is_taken && !cuts_fit(placer->algebra, other->inner, inner))
             return false;
     return true;
 }
@@ -98,18 +105,10 @@ static bool parts_are_available(const Placer *placer, const Node *node, CutPlace
 
 // Brings the cut that a choice gives to each of its node's tensors into the class.
 static void link_operands(Placer *placer, Choice *choice) {
-    const Nest *nest = &choice->node->nest;
     bool knows_original = false;
     FOR_ACCESSES (access, choice->node) {
         Size cut;
-        if (!access->tensor || !has_dim(axes_set(&access->axes), choice->loop) ||
-            (access->tensor->is_free && knows_original) ||
-            !size_multiply(placer->algebra, nest_stride(nest, &access->axes, choice->loop),
-                           choice->inner, &cut))
-            continue;
-        // At the very top of a ragged loop, an operand that placements it once gains only a unit
-        // dim.
-        if (access->axes.multiples && nest_locate(nest, &access->axes, cut).kind != CUT_INSIDE_LOOP)
+        if (!access_cut_at(access, choice->loop, choice->inner, &cut))
             continue;
         if (!knows_original && access->value) {
             choice->is_taken = value_has_cut(placer->graph, access->value, cut);
@@ -255,17 +254,11 @@ static void decide_class(Placer *placer, Tensor *tensor, Size cut) {
 }
 
 static void decide_cuts_of(Placer *placer, Tensor *tensor, SizeShape shape) {
-    uint32_t top = 0;
-    while (top < shape.rank && size_is(shape.sizes[top], 1))
-        top++;
-    Size cut = size_constant(1);
-    for (uint32_t d = shape.rank; d > top + 1; d--) {
-        if (size_is(shape.sizes[d - 1], 1))
-            continue;
-        if (!size_multiply(placer->algebra, cut, shape.sizes[d - 1], &cut))
-            return;
-        decide_class(placer, tensor, cut);
-    }
+    Size cuts[MAX_RANK];
+    Size total;
+    uint32_t count = shape_cuts(placer->algebra, shape, cuts, &total);
+    for (uint32_t i = 0; i < count; i++)
+        decide_class(placer, tensor, cuts[i]);
 }
 
 static void decide_cuts_of_value(Placer *placer, Tensor *tensor, Value *value) {

@@ -15,4 +15,7 @@ bool value_has_cut(const Graph *graph, Value *value, Size cut);
 // set.
 CutPlace access_locate(const Graph *graph, const Access *access, Size cut);
 
+// Finds the cut that splitting a loop at `inner` would give to the access's tensor, if any.
+bool access_cut_at(const Access *access, uint32_t loop, Size inner, Size *cut);
+
 #endif

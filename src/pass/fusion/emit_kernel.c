@@ -233,8 +233,10 @@ void emit_kernel(Emitter *emitter, Node *node) {
     Loops loops = number_loops(node);
     Operands operands;
     uint32_t count = access_count(node);
-    for (uint32_t i = 0; i < count; i++)
-        operands.values[i] = NULL, operands.maps[i] = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        operands.values[i] = NULL;
+        operands.maps[i] = NULL;
+    }
     if (emitter->graph->planner->strategy.linearizes)
         linearize(emitter, node, &loops, &operands);
     for (uint32_t i = 0; i < count; i++) {

@@ -11,6 +11,18 @@
 // Most functions take one round. A reshape takes another for each loop or branch that it leaves.
 enum { MAX_ROUNDS = 5 };
 
+const Strategy full_strategy = {.fuses = true,
+                                .moves_named_ops = true,
+                                .rewrites_idioms = true,
+                                .folds_constants = true,
+                                .units = UNITS_DROPPED};
+
+Planner planner_new(Context *ctx, Strategy strategy) {
+    Sizes *sizes = sizes_new(ctx);
+    return (Planner){
+        .ctx = ctx, .strategy = strategy, .sizes = sizes, .algebra = sizes_algebra(sizes)};
+}
+
 bool op_holds_plannable_blocks(const Op *op) {
     switch (op->kind) {
     case OP_FUNC_FUNC:
@@ -74,8 +86,7 @@ static void plan_regions(Planner *planner, const Op *op) {
 }
 
 static bool plan(Context *ctx, Op *function, Strategy strategy) {
-    Planner planner = {.ctx = ctx, .strategy = strategy, .sizes = sizes_new(ctx)};
-    planner.algebra = sizes_algebra(planner.sizes);
+    Planner planner = planner_new(ctx, strategy);
     plan_regions(&planner, function);
     remove_dead_code(ctx, function);
     return planner.has_changes;
@@ -155,12 +166,7 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
 }
 
 void optimize(Context *ctx, Op *function) {
-    run_strategy(ctx, function,
-                 (Strategy){.fuses = true,
-                            .moves_named_ops = true,
-                            .rewrites_idioms = true,
-                            .folds_constants = true,
-                            .units = UNITS_DROPPED});
+    run_strategy(ctx, function, full_strategy);
 }
 
 void fuse_elementwise_ops(Context *ctx, Op *function) {

@@ -112,6 +112,40 @@ func.func @gather(%table: tensor<2x12xf32>, %row: index) -> tensor<3x4xf32> {
   return %r : tensor<3x4xf32>
 }
 
+// A gather needs no unit dims.
+// CHECK-LABEL: @gather_through_unit_dims(
+func.func @gather_through_unit_dims(%table: tensor<5x1x4xf32>, %i: index, %j: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %e = tensor.expand_shape %table [[0, 1], [2], [3]] output_shape [1, 5, 1, 4] : tensor<5x1x4xf32> into tensor<1x5x1x4xf32>
+  %r = tensor.extract %e[%c0, %i, %c0, %j] : tensor<1x5x1x4xf32>
+  return %r : f32
+}
+
+// The fused body folds to a copy, which is then no kernel at all.
+// CHECK-LABEL: @folds_to_a_copy(
+func.func @folds_to_a_copy(%x: tensor<12xi32>) -> tensor<12xi32> {
+  %e = tensor.empty() : tensor<12xi32>
+  %copy = linalg.map ins(%x : tensor<12xi32>) outs(%e : tensor<12xi32>) (%a: i32, %out: i32) {
+    linalg.yield %a : i32
+  }
+  %r = linalg.max ins(%x, %copy : tensor<12xi32>, tensor<12xi32>) outs(%e : tensor<12xi32>) -> tensor<12xi32>
+  return %r : tensor<12xi32>
+}
+
+// The sides of this select may differ in size, so it is no elementwise op.
+// CHECK-LABEL: @select_of_whole_tensors(
+// CHECK: linalg.generic{{.*}}-> (d0)>{{.*}}-> (d0)>
+func.func @select_of_whole_tensors(%c: i1, %x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
+  %p = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>) {
+  ^bb0(%in0: f32, %out: f32):
+    %v = math.sin %in0 : f32
+    linalg.yield %v : f32
+  } -> tensor<?xf32>
+  %r = arith.select %c, %p, %y : tensor<?xf32>
+  return %r : tensor<?xf32>
+}
+
 // The reshapes around the loop go in and dissolve.
 // CHECK-LABEL: @around_a_loop(
 // CHECK: scf.for{{.*}}tensor<?x4xf32>

@@ -1,0 +1,45 @@
+#include <pleat/fusion.h>
+
+#include "api/api.h"
+#include "pass/explain/report.h"
+
+static bool ask_filter(void *data, const Op *op, const Op *into) {
+    const PleatContext *context = data;
+    return context->fusion_filter(context->fusion_user, handle_of_op(op), handle_of_op(into));
+}
+
+void pleat_set_fusion_filter(PleatContext *context, PleatFusionFilter *filter, void *user) {
+    context->fusion_filter = filter;
+    context->fusion_user = user;
+    context->ir.fusion_hook = (FusionHook){filter ? ask_filter : NULL, context};
+}
+
+typedef struct {
+    PleatModule *module;
+    PleatExplainFormat format;
+    ApiWriter writer;
+} Explaining;
+
+static void explain(Context *ctx, void *data) {
+    Explaining *explaining = data;
+    Op *module = explaining->module->ir.op;
+    Report report = {.ctx = ctx, .sink = api_sink(&explaining->writer)};
+    find_blames(ctx, module, &report.blames);
+    if (explaining->format == PLEAT_EXPLAIN_DOT)
+        report_as_dot(&report, module);
+    else if (explaining->format == PLEAT_EXPLAIN_JSON)
+        report_as_json(&report);
+    else
+        report_as_text(&report);
+}
+
+PleatStatus pleat_explain(PleatModule *module, PleatExplainFormat format, PleatWrite *write,
+                          void *user) {
+    if (format > PLEAT_EXPLAIN_DOT)
+        return api_refuse(module->context, PLEAT_BAD_ARGUMENT, "there is no such format");
+    PleatStatus status = pleat_apply_passes(module, "O");
+    if (status != PLEAT_OK)
+        return status;
+    Explaining explaining = {module, format, {module->context, write, user, false}};
+    return api_call_on(module, PLEAT_WRITE_FAILED, explain, &explaining);
+}

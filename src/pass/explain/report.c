@@ -1,0 +1,161 @@
+#include "pass/explain/report.h"
+
+#include "ir/describe.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { FLUSH_SIZE = 1 << 16 };
+
+void report_flush(Report *report) {
+    if (report->pending.count)
+        report->sink.write(report->sink.data, report->pending.items, report->pending.count);
+    report->pending.count = 0;
+}
+
+void report_write(Report *report, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_vprintf(&report->ctx->scratch, format, args);
+    va_end(args);
+    size_t length = strlen(text);
+    ARRAY_RESERVE(&report->ctx->scratch, report->pending, report->pending.count + length + 1);
+    memcpy(report->pending.items + report->pending.count, text, length);
+    report->pending.count += (uint32_t)length;
+    if (report->pending.count >= FLUSH_SIZE)
+        report_flush(report);
+}
+
+Place report_place(Report *report, const Op *op) {
+    const Attr *location =
+        loc_attr(report->ctx, &report->ctx->scratch, &report->lines, (Loc){.at = op->loc.at});
+    if (location->variant != LOCATION_FILE)
+        return (Place){.file = ""};
+    FileRange range = location_range(location);
+    return (Place){location->items[0]->text, range.line, range.column};
+}
+
+const char *shape_text(Context *ctx, const Type *type) {
+    const char *text = !type_is_ranked(type) ? "*" : type->rank ? "" : "scalar";
+    for (uint32_t d = 0; type_is_ranked(type) && d < type->rank; d++)
+        text = type->shape[d] == DYNAMIC ? arena_printf(&ctx->scratch, "%s%s?", text, d ? "x" : "")
+                                         : arena_printf(&ctx->scratch, "%s%s%" PRId64, text,
+                                                        d ? "x" : "", type->shape[d]);
+    return text;
+}
+
+typedef struct {
+    Cause cause;
+    uint32_t count;
+} Tally;
+
+// The causes that occur, the most frequent first. Returns how many there are.
+static uint32_t tally_causes(const Report *report, Tally *tallies) {
+    uint32_t counts[CAUSE_COUNT] = {0};
+    FOR_EACH (blame, report->blames)
+        counts[blame->cause]++;
+    uint32_t count = 0;
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        if (!counts[cause])
+            continue;
+        uint32_t at = count++;
+        for (; at > 0 && tallies[at - 1].count < counts[cause]; at--)
+            tallies[at] = tallies[at - 1];
+        tallies[at] = (Tally){cause, counts[cause]};
+    }
+    return count;
+}
+
+static void write_need(Report *report, const char *side, Need need) {
+    if (!need.op) {
+        if (need.text)
+            report_write(report, "    %s\n", need.text);
+        return;
+    }
+    Place place = report_place(report, need.op);
+    report_write(report, "    %s: the %s at %u:%u %s\n", side, need.op->info->name->text,
+                 place.line, place.column, need.text);
+}
+
+void report_as_text(Report *report) {
+    uint32_t total = report->blames.count;
+    report_write(report, "%u %s\n", total, total == 1 ? "reshape stays" : "reshapes stay");
+    Tally tallies[CAUSE_COUNT];
+    uint32_t count = tally_causes(report, tallies);
+    for (uint32_t i = 0; i < count; i++)
+        report_write(report, "%7u  %s\n", tallies[i].count, cause_name(tallies[i].cause));
+    FOR_EACH (blame, report->blames) {
+        const Op *op = blame->reshape;
+        Place place = report_place(report, op);
+        report_write(report, "\n%s:%u:%u: %s of %s to %s: %s\n", place.file, place.line,
+                     place.column, op->info->name->text,
+                     shape_text(report->ctx, op_operand(op, 0)->type),
+                     shape_text(report->ctx, op_result(op, 0)->type),
+                     blame->conflict ? blame->conflict : cause_name(blame->cause));
+        write_need(report, "before", blame->before);
+        write_need(report, "after", blame->after);
+    }
+    report_flush(report);
+}
+
+static void write_member(Report *report, const char *name, const char *text) {
+    report_write(report, "\"%s\": \"", name);
+    for (const char *at = text; *at; at++) {
+        int plain = 0;
+        while ((unsigned char)at[plain] >= ' ' && at[plain] != '"' && at[plain] != '\\')
+            plain++;
+        report_write(report, "%.*s", plain, at);
+        at += plain;
+        if (!*at)
+            break;
+        report_write(report, "\\u%04x", (unsigned)*at);
+    }
+    report_write(report, "\"");
+}
+
+static void write_op_members(Report *report, const Op *op) {
+    Place place = report_place(report, op);
+    write_member(report, "op", op->info->name->text);
+    report_write(report, ", ");
+    write_member(report, "file", place.file);
+    report_write(report, ", \"line\": %u, \"column\": %u, ", place.line, place.column);
+    if (op->loc.attr) {
+        write_member(report, "location", attr_to_text(report->ctx, op->loc.attr));
+        report_write(report, ", ");
+    }
+}
+
+static void write_need_member(Report *report, const char *name, Need need) {
+    if (!need.text)
+        return;
+    report_write(report, ",\n     \"%s\": {", name);
+    if (need.op)
+        write_op_members(report, need.op);
+    write_member(report, "reason", need.text);
+    report_write(report, "}");
+}
+
+void report_as_json(Report *report) {
+    Tally tallies[CAUSE_COUNT];
+    uint32_t count = tally_causes(report, tallies);
+    report_write(report, "{\n  \"causes\": {");
+    for (uint32_t i = 0; i < count; i++)
+        report_write(report, "%s\"%s\": %u", i ? ", " : "", cause_name(tallies[i].cause),
+                     tallies[i].count);
+    report_write(report, "},\n  \"reshapes\": [");
+    FOR_EACH (blame, report->blames) {
+        const Op *op = blame->reshape;
+        report_write(report, "%s\n    {", blame == report->blames.items ? "" : ",");
+        write_op_members(report, op);
+        report_write(report, "\"from\": \"%s\", \"to\": \"%s\", \"cause\": \"%s\"",
+                     shape_text(report->ctx, op_operand(op, 0)->type),
+                     shape_text(report->ctx, op_result(op, 0)->type), cause_name(blame->cause));
+        if (blame->conflict)
+            report_write(report, ", \"conflict\": \"%s\"", blame->conflict);
+        write_need_member(report, "before", blame->before);
+        write_need_member(report, "after", blame->after);
+        report_write(report, "}");
+    }
+    report_write(report, "\n  ]\n}\n");
+    report_flush(report);
+}
