@@ -4,6 +4,7 @@
 #include "dialect/ops.h"
 
 #include "pass/fusion/carry.h"
+#include "pass/fusion/guards.h"
 #include "pass/fusion/idioms.h"
 #include "pass/fusion/phases.h"
 #include "pass/passes.h"
@@ -54,6 +55,7 @@ static void plan_regions(Planner *planner, const Op *op);
 
 static void plan_block(Planner *planner, Block *block) {
     const Strategy *strategy = &planner->strategy;
+    hoist_guards(planner->ctx, block);
     bool has_tensors = false;
     for (Op *op = block->first; op; op = op->next) {
         if (strategy->rewrites_idioms)

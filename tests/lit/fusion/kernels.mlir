@@ -278,6 +278,34 @@ func.func @asserts(%x: tensor<4xf32>) -> tensor<4xf32> {
   return %r : tensor<4xf32>
 }
 
+// The first kernel may come to rely on the assert, so that goes first.
+// CHECK-LABEL: @assert_on_sizes(
+// CHECK: cf.assert
+// CHECK: linalg.generic{{.*}}-> (d0)>{{.*}}-> (d0)>{{.*}}-> (d0)>{{.*}}-> (d0)>
+// CHECK: math.exp
+func.func @assert_on_sizes(%x: tensor<?xf32>, %y: tensor<?xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %y, %c0 : tensor<?xf32>
+  %p_init = tensor.empty(%n) : tensor<?xf32>
+  %p = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%y : tensor<?xf32>) outs(%p_init : tensor<?xf32>) {
+  ^bb0(%in0: f32, %out: f32):
+    %v = math.exp %in0 : f32
+    linalg.yield %v : f32
+  } -> tensor<?xf32>
+  %m = tensor.dim %x, %c0 : tensor<?xf32>
+  %same = arith.cmpi eq, %m, %n : index
+  cf.assert %same, "sizes differ"
+  %r_init = tensor.empty(%m) : tensor<?xf32>
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x, %p : tensor<?xf32>, tensor<?xf32>) outs(%r_init : tensor<?xf32>) {
+  ^bb0(%in0: f32, %in1: f32, %out: f32):
+    %v = arith.addf %in0, %in1 : f32
+    linalg.yield %v : f32
+  } -> tensor<?xf32>
+  return %p, %r : tensor<?xf32>, tensor<?xf32>
+}
+
 // The buffer is overwritten between the two kernels, so the first may not move.
 // CHECK-LABEL: @read_before_write(
 // CHECK: linalg.generic{{.*}}-> (d0)>{{.*}}-> (d0)>
