@@ -392,11 +392,13 @@ bool lift_kernel(Graph *graph, Node *node) {
     if (op->result_count != lifting.view.init_count || names_library_call(op) ||
         (!is_generic && !graph->planner->strategy.moves_named_ops) || !add_loops(&lifting))
         return false;
-    if (!(lifting.view.reductions && !is_generic ? add_contraction(&lifting)
-                                                 : add_member(&lifting)))
+    bool is_named_reduction = lifting.view.reductions && !is_generic;
+    bool is_pooling = is_named_reduction && !body_reads(&lifting, 1);
+    if (!(is_named_reduction && !is_pooling ? add_contraction(&lifting) : add_member(&lifting)))
         return false;
-    // A select between whole tensors may have sides of different sizes.
-    if (!lifting.view.body && node->windows)
+    // A pooling is a plain reduction only if its window is one element or the whole image. And the
+    // sides of a select between whole tensors may differ in size.
+    if (node->windows && (is_pooling || !lifting.view.body))
         return false;
     DimSet loops = axes_set(&node->nest.order);
     if ((node_bounded_loops(node, NULL) & loops) != loops)

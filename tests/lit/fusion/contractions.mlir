@@ -149,6 +149,19 @@ func.func @windowed_convolution(%x: tensor<3x4x5xf32>, %w: tensor<6x3x2x2xf32>) 
   return %r : tensor<6x3x4xf32>
 }
 
+// A pooling over the whole image is a reduction, which writes the flat result itself.
+// CHECK-LABEL: @global_pooling(
+// CHECK: linalg.generic{{.*}}-> (d0, d1, d2, d3)>{{.*}}-> (d0, d1)>
+func.func @global_pooling(%x: tensor<2x3x4x4xf32>) -> tensor<2x3xf32> {
+  %window = tensor.empty() : tensor<4x4xf32>
+  %zero_value = arith.constant 0.0 : f32
+  %zero_init = tensor.empty() : tensor<2x3x1x1xf32>
+  %zero = linalg.fill ins(%zero_value : f32) outs(%zero_init : tensor<2x3x1x1xf32>) -> tensor<2x3x1x1xf32>
+  %p = linalg.pooling_nchw_sum ins(%x, %window : tensor<2x3x4x4xf32>, tensor<4x4xf32>) outs(%zero : tensor<2x3x1x1xf32>) -> tensor<2x3x1x1xf32>
+  %r = tensor.collapse_shape %p [[0], [1, 2, 3]] : tensor<2x3x1x1xf32> into tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}
+
 // A quantized op has no maps, so a broadcast weight makes it unbatched instead.
 // CHECK-LABEL: @quantized(
 // CHECK: linalg.quantized_matmul{{.*}}tensor<6x5xi32>
