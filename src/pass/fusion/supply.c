@@ -136,7 +136,9 @@ Value *supply_any(Emitter *emitter, const Access *access) {
     Size own[MAX_RANK];
     Size other[MAX_RANK];
     if (tensor->is_free)
-        return supply_shaped(emitter, access, shape_of_free(emitter, access, own));
+        return supply_shaped(emitter, access,
+                             access->shape.sizes ? access->shape
+                                                 : shape_of_free(emitter, access, own));
     SizeShape shape = shape_of_axes(access, own);
     if (graph->planner->strategy.units == UNITS_FORBIDDEN)
         return supply_shaped(emitter, access, shape);

@@ -135,6 +135,8 @@ static SizeShape wanted_shape(const Graph *graph, const Access *output, Size *st
 static uint32_t offered_units(const Graph *graph, const Access *input) {
     Size offered[MAX_RANK];
     Size near[MAX_RANK];
+    if (input->shape.sizes && input->tensor->is_free)
+        return count_units(input->shape);
     return count_units(
         shape_near(graph, input, offered_shape(graph, input->tensor, offered), near));
 }
@@ -221,6 +223,20 @@ static void settle_outputs(const Graph *graph, Node *node) {
     }
 }
 
+// If a contraction's result has too few unit dims, the input with fewer makes up for it where that
+// costs nothing.
+static void balance_inputs(const Graph *graph, Node *node) {
+    uint32_t needed = needed_units(graph, node);
+    uint32_t given = count_units(last_access(node)->shape);
+    uint32_t left = offered_units(graph, access_at(node, 0));
+    uint32_t right = offered_units(graph, access_at(node, 1));
+    Access *input = access_at(node, right < left);
+    const Access *writer = input->tensor->writer;
+    bool is_flexible = writer ? !writer->shape.sizes : input->tensor->is_free;
+    if (needed > given && needed <= MAX_UNITS && is_flexible)
+        set_shape(graph, input, &(Units){{(uint8_t)(needed - given)}});
+}
+
 static void offer_and_settle(Graph *graph) {
     if (graph->planner->strategy.units != UNITS_FORBIDDEN)
         FOR_NODES (node, graph)
@@ -230,6 +246,8 @@ static void offer_and_settle(Graph *graph) {
             settle_mover(graph, node);
         else
             settle_outputs(graph, node);
+        if (node->kind == NODE_CONTRACTION)
+            balance_inputs(graph, node);
     }
 }
 

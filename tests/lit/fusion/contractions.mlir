@@ -119,6 +119,24 @@ func.func @pointwise_convolution(%x: tensor<1x3x20xf32>, %w: tensor<6x3x1x1xf32>
   return %r : tensor<1x6x20xf32>
 }
 
+// The weights' unit dims share loops with ones that the kernel before takes on.
+// CHECK-LABEL: @unit_dims_of_weights(
+// CHECK: linalg.generic{{.*}}-> (d2)>{{.*}}-> (d0, d1, d2)>
+// CHECK: math.exp
+// CHECK: linalg.contract{{.*}}-> (d2, d3, d0, d1)>{{.*}}-> (d0, d1, d3)>{{.*}}-> (d2)>
+func.func @unit_dims_of_weights(%x: tensor<4xf32>, %w: tensor<3x4x1x1xf32>, %bias: tensor<3xf32>) -> tensor<3xf32> {
+  %p_init = tensor.empty() : tensor<4xf32>
+  %p = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<4xf32>) outs(%p_init : tensor<4xf32>) {
+  ^bb0(%in0: f32, %out: f32):
+    %v = math.exp %in0 : f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  %matrix = tensor.collapse_shape %w [[0], [1, 2, 3]] : tensor<3x4x1x1xf32> into tensor<3x4xf32>
+  %r = linalg.matvec ins(%matrix, %p : tensor<3x4xf32>, tensor<4xf32>) outs(%bias : tensor<3xf32>) -> tensor<3xf32>
+  return %r : tensor<3xf32>
+}
+
 // A windowed convolution is pinned, and the kernel before it writes the shape that it needs.
 // CHECK-LABEL: @windowed_convolution(
 // CHECK: linalg.generic{{.*}}-> (d1, d2, d3)>{{.*}}-> (d0, d1, d2, d3)>
