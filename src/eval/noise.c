@@ -23,7 +23,7 @@ uint64_t noise_bits(Noise noise, uint64_t position) {
 
 // From 0 up to 1.
 static double noise_fraction(Noise noise, uint64_t position) {
-    return (double)(noise_bits(noise, position) >> 11) * 0x1p-53;
+    return (double)(int64_t)(noise_bits(noise, position) >> 11) * 0x1p-53;
 }
 
 Noise noise_named(Noise noise, const Attr *name) {
@@ -57,15 +57,14 @@ static Interval weight_interval(Style style, double fan_in, bool is_vector) {
     return (Interval){-reach, 2 * reach};
 }
 
-static uint64_t draw_float(Noise noise, uint64_t position, const Type *type, Interval interval) {
-    return float_from_double(type->format,
-                             interval.low + interval.width * noise_fraction(noise, position));
+static double draw_real(Noise noise, uint64_t position, Interval interval) {
+    return interval.low + interval.width * noise_fraction(noise, position);
 }
 
 static Scalar draw(Noise noise, uint64_t position, const Type *type, Range range,
                    Interval interval) {
     if (type->kind == TYPE_FLOAT)
-        return (Scalar){draw_float(noise, position, type, interval), 0};
+        return (Scalar){float_from_double(type->format, draw_real(noise, position, interval)), 0};
     if (type->kind == TYPE_COMPLEX) {
         return (Scalar){draw(noise, 2 * position, type->element, range, interval).bits,
                         draw(noise, 2 * position + 1, type->element, range, interval).bits};
@@ -75,12 +74,27 @@ static Scalar draw(Noise noise, uint64_t position, const Type *type, Range range
     return scalar_of_integer(type, (int64_t)(range.low + (choices ? bits % choices : bits)));
 }
 
+// A model's weights are most of what is ever drawn, and can take longer than running it.
+static void fill_dense_f32(Noise noise, const View *view, Interval interval) {
+    uint8_t *bytes = view->buffer->bytes + view->offset * sizeof(float);
+    int64_t count = view_count(view);
+    for (int64_t i = 0; i < count; i++) {
+        float value = (float)draw_real(noise, i, interval);
+        memcpy(bytes + i * sizeof value, &value, sizeof value);
+    }
+    memset(view->buffer->taints + view->offset, 0, count);
+}
+
 static void fill(Noise noise, const View *view, Range range, Interval interval) {
-    bool is_dense = view_is_dense(view);
+    const Type *type = view->buffer->element;
+    if (type->kind == TYPE_FLOAT && type->format == FLOAT_F32 && view_is_dense(view) &&
+        view_count(view) && !view->buffer->recorder) {
+        fill_dense_f32(noise, view, interval);
+        return;
+    }
     FOR_INDICES (at, view->sizes, view->rank) {
-        Scalar scalar = draw(noise, at.ordinal, view->buffer->element, range, interval);
-        int64_t position = is_dense ? view->offset + at.ordinal : view_position(view, at.indices);
-        buffer_write(view->buffer, position, (Element){scalar, 0});
+        Scalar scalar = draw(noise, at.ordinal, type, range, interval);
+        view_write(view, at.indices, (Element){scalar, 0});
     }
 }
 

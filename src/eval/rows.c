@@ -139,6 +139,7 @@ static void execute(Machine *m, const Instruction *instruction, Row *rows, uint3
 typedef struct {
     View access;      // The lane loops, then the inner loops.
     bool is_constant; // The inner loops do not move it.
+    bool is_plain; // An input whose elements all have one taint, which then need not be gathered.
     int64_t positions[LANES];
 } Stream;
 
@@ -156,16 +157,19 @@ typedef struct {
 
 static void load_row(Row *row, const Stream *stream, int64_t shift, uint32_t lanes) {
     const Buffer buffer = *stream->access.buffer; // A copy, which the stores below cannot change.
-    if (buffer_holds_words(&buffer) && buffer.taint_stride == 1) {
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            int64_t position = stream->positions[lane] + shift;
-            set_lane(row, lane,
-                     (Element){buffer_read_word(&buffer, position), buffer.taints[position]});
-        }
+    if (!buffer_holds_words(&buffer) || buffer.taint_stride != 1) {
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            set_lane(row, lane, buffer_read(&buffer, stream->positions[lane] + shift));
         return;
     }
     for (uint32_t lane = 0; lane < lanes; lane++)
-        set_lane(row, lane, buffer_read(&buffer, stream->positions[lane] + shift));
+        row->scalars[lane] = buffer_read_word(&buffer, stream->positions[lane] + shift);
+    if (stream->is_plain) {
+        memset(row->taints, buffer.taints[0], sizeof row->taints);
+        return;
+    }
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        row->taints[lane] = buffer.taints[stream->positions[lane] + shift];
 }
 
 static void store_row(const Row *row, const Stream *stream, int64_t shift, uint32_t lanes) {
@@ -244,12 +248,20 @@ static void order_loops(Sweep *sweep, uint32_t loop_count, DimSet independent) {
     }
 }
 
+// Looking is worth it only if the op reads more elements than the buffer has.
+static bool has_one_taint(const View *access) {
+    const Buffer *buffer = access->buffer;
+    return buffer->count <= view_count(access) && buffer->taint_stride == 1 &&
+           memcmp(buffer->taints, buffer->taints + 1, buffer->count - 1) == 0;
+}
+
 static void open_streams(Sweep *sweep, const View *accesses) {
     const RowProgram *program = sweep->program;
     sweep->carries = !program->yields_init;
     for (uint32_t i = 0; i < program->body->arg_count; i++) {
         Stream *stream = &sweep->streams[i];
         stream->access = view_permute(&accesses[i], sweep->order);
+        stream->is_plain = i < program->input_count && has_one_taint(&accesses[i]);
         stream->is_constant = true;
         for (uint32_t d = sweep->lane_rank; d < stream->access.rank; d++)
             stream->is_constant &= stream->access.strides[d] == 0;
