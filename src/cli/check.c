@@ -168,7 +168,7 @@ bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, 
         fprintf(stderr, "pleat: warning: pass '%s' is unchecked: %s\n", pass,
                 pleat_error(context)->message);
     return verdict != PLEAT_DIFFERENT ||
-           report("pass '%s' changed what the program computes, which is a fault in pleat", pass);
+           report("pass '%s' changed what the program computes", pass);
 }
 
 // BEFORE may be the input of --legalize-reshapes, so it is read as that pass would read it.
