@@ -1,5 +1,6 @@
 // The ops of the affine dialect.
 #include "ir/affine.h"
+#include "dialect/affine.h"
 #include "eval/access.h"
 #include "eval/operation.h"
 #include "eval/scf.h"
@@ -85,10 +86,17 @@ static void run_linearize(Machine *m, const Op *op) {
     uint32_t count = op_operand_group(op, 0).count;
     int64_t basis[MAX_RANK];
     mixed_operands(m, op, static_basis, count, basis);
+    bool is_disjoint = op_props(op)[AFFINE_DISJOINT]->kind == ATTR_UNIT;
     uint64_t linear = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t size = i ? basis[static_basis->count - count + i] : 0;
-        linear = linear * size + integer_operand(m, op, i);
+        int64_t size = i ? basis[static_basis->count - count + i] : 0;
+        int64_t index = integer_operand(m, op, i);
+        if (i && is_disjoint) {
+            REQUIRE(m, WITHIN, index, size,
+                    "is disjoint, but its index %" PRId64 " is not within the size %" PRId64, index,
+                    size);
+        }
+        linear = linear * size + index;
     }
     bind_integer(m, op_result(op, 0), (int64_t)linear);
 }

@@ -125,3 +125,10 @@ func.func @huge() {
   %m = memref.alloc(%n, %n) : memref<?x?xf32>
   return
 }
+
+// RUN: %{run} disjoint --shapes 'index=1, index=4' %{check} DISJOINT
+// DISJOINT: 'affine.linearize_index' op is disjoint, but its index 4 is not within the size 4
+func.func @disjoint(%i: index, %j: index) -> index {
+  %r = affine.linearize_index disjoint [%i, %j] by (4) : index
+  return %r : index
+}
