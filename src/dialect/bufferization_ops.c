@@ -2,6 +2,7 @@
 #include "dialect/folds.h"
 #include "dialect/mixed.h"
 #include "dialect/ops.h"
+#include "ir/signature.h"
 #include "ir/verify.h"
 #include "text/parser.h"
 
@@ -54,9 +55,56 @@ static void verify_materialize(Context *ctx, Op *op) {
         op_fail(ctx, op, "needs a result and no `restrict` or `writable`, since it gives a tensor");
 }
 
+static bool allocates_or_frees(const Op *op) {
+    return list_includes(
+        "memref.alloc, memref.alloca, memref.realloc, memref.dealloc, bufferization.clone",
+        attr_text(op->info->name));
+}
+
+// What an op of another dialect does is not known, so it may have the attribute.
+static void verify_op_attr(Context *ctx, const Op *op, NamedAttr attr) {
+    if (!str_is(attr_text(attr.name), "bufferization.manual_deallocation"))
+        op_fail(ctx, op,
+                "has the attribute %s, but on an op bufferization defines only manual_deallocation",
+                attr_to_text(ctx, attr.name));
+    if (op->kind && !allocates_or_frees(op))
+        op_fail(ctx, op, "neither allocates nor frees a memref, so it cannot have %s",
+                attr.name->text);
+}
+
+static void verify_argument_attr(Context *ctx, const Op *op, NamedAttr attr) {
+    Str name = attr_text(attr.name);
+    const Attr *value = attr.value;
+    const char *needed = NULL;
+    if (str_is(name, "bufferization.writable")) {
+        if (!op_body(op))
+            op_fail(ctx, op, "has no body, so no argument can have %s", name.bytes);
+        if (value->kind != ATTR_INTEGER || value->type != type_bool(ctx))
+            needed = "true or false";
+    } else if (str_is(name, "bufferization.access")) {
+        if (value->kind != ATTR_STRING ||
+            !list_includes("none, read, write, read-write", attr_text(value)))
+            needed = "\"none\", \"read\", \"write\" or \"read-write\"";
+    } else if (str_is(name, "bufferization.buffer_layout")) {
+        if (value->kind != ATTR_STRIDED && value->kind != ATTR_AFFINE_MAP &&
+            value->kind != ATTR_OPAQUE)
+            needed = "a memref's layout";
+    } else {
+        op_fail(ctx, op,
+                "has %s on an argument, where bufferization defines only writable, access and "
+                "buffer_layout",
+                attr_to_text(ctx, attr.name));
+    }
+    if (needed)
+        op_fail(ctx, op, "needs %s as %s, not %s", needed, name.bytes, attr_to_text(ctx, value));
+}
+
 static const OpDef ops[] = {
 #include "dialect/bufferization.def"
 };
 
-const Dialect bufferization_dialect = {
-    .name = "bufferization", .ops = ops, .op_count = LENGTH_OF(ops)};
+const Dialect bufferization_dialect = {.name = "bufferization",
+                                       .ops = ops,
+                                       .op_count = LENGTH_OF(ops),
+                                       .verify_op_attr = verify_op_attr,
+                                       .verify_argument_attr = verify_argument_attr};

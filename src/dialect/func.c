@@ -2,8 +2,8 @@
 
 #include "dialect/flow.h"
 #include "dialect/ops.h"
-#include "ir/describe.h"
 #include "ir/symbols.h"
+#include "ir/verify.h"
 #include "text/printer.h"
 
 Op *build_function(Builder *builder, Str name, const Type *type) {
@@ -45,6 +45,9 @@ void verify_function(Context *ctx, Op *op) {
                            "the attributes of its arguments");
     verify_signature_attrs(ctx, op, op_props(op)[FUNC_RES_ATTRS], type->count - type->input_count,
                            "the attributes of its results");
+    const Attr *argument_attrs = op_props(op)[FUNC_ARG_ATTRS];
+    for (uint32_t i = 0; argument_attrs && i < argument_attrs->count; i++)
+        verify_discardable_attrs(ctx, op, argument_attrs->items[i], ON_ARGUMENT);
     if (op_body(op))
         verify_flow(ctx, op, flow_arguments("block arguments", op_body(op), 0),
                     flow_inputs("inputs of its type", type));

@@ -1,5 +1,6 @@
 // The table of the linalg dialect, and the verifiers of its ops that are not structured.
 #include "dialect/linalg_hooks.h"
+#include "dialect/linalg_named.h"
 #include "dialect/mixed.h"
 #include "dialect/ops.h"
 #include "ir/verify.h"
@@ -209,8 +210,15 @@ static const EnumDef winograd_enum = {
 static const EnumDef *const enums[] = {&linalg_iterator_enum, &linalg_cast_enum,
                                        &elementwise_kind_enum, &winograd_enum, NULL};
 
+static void verify_op_attr(Context *ctx, const Op *op, NamedAttr attr) {
+    if (!str_equal(attr_text(attr.name), MEMOIZED_MAPS))
+        op_fail(ctx, op, "has the attribute %s, which linalg does not define; use another prefix",
+                attr_to_text(ctx, attr.name));
+}
+
 const Dialect linalg_dialect = {.name = "linalg",
                                 .ops = ops,
                                 .op_count = LENGTH_OF(ops),
                                 .enums = enums,
-                                .opaque = "#unary_fn, #binary_fn, #ternary_fn"};
+                                .opaque = "#unary_fn, #binary_fn, #ternary_fn",
+                                .verify_op_attr = verify_op_attr};

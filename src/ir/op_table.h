@@ -143,6 +143,10 @@ typedef struct {
     const Directive *directives;
     const TypeRule *rules;
     const char *opaque; // Its types and other attributes, kept as text: "!token, #extern".
+    // These check a discardable attribute with its prefix: on any op, and on an argument of the
+    // function `op`. Without a hook, all are valid.
+    void (*verify_op_attr)(Context *ctx, const Op *op, NamedAttr attr);
+    void (*verify_argument_attr)(Context *ctx, const Op *op, NamedAttr attr);
 } Dialect;
 
 enum { MAX_GROUPS = 8, MAX_PROPS = 12 };

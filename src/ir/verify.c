@@ -79,6 +79,18 @@ static void check_symbol(Context *ctx, const Op *op) {
         op_fail(ctx, op, "defines a symbol, but '%s' is no symbol table", parent->info->name->text);
 }
 
+void verify_discardable_attrs(Context *ctx, const Op *op, const Attr *dictionary, AttrPlace place) {
+    for (uint32_t i = 0; dictionary && i < dictionary->count; i++) {
+        NamedAttr attr = dictionary->entries[i];
+        Str prefix = dialect_prefix(attr_text(attr.name));
+        const Dialect *owner = prefix.length < attr.name->count ? dialect_named(ctx, prefix) : NULL;
+        if (owner && place == ON_OP && owner->verify_op_attr)
+            owner->verify_op_attr(ctx, op, attr);
+        if (owner && place == ON_ARGUMENT && owner->verify_argument_attr)
+            owner->verify_argument_attr(ctx, op, attr);
+    }
+}
+
 static void check_region(Verifier *verifier, const Region *region, const Op *isolator);
 
 // The op's operands and successors have been checked.
@@ -87,6 +99,7 @@ static void check_op(Verifier *verifier, Op *op, const Op *isolator) {
     const OpDef *def = op->info->def;
     if (op->kind)
         verify_row(ctx, op);
+    verify_discardable_attrs(ctx, op, op->attrs, ON_OP);
     if (op_has(op, TRAIT_SYMBOL))
         check_symbol(ctx, op);
     for (uint32_t i = 0; i < op->region_count; i++)

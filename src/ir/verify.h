@@ -13,6 +13,11 @@ void ir_verify(Context *ctx, Op *root);
 // The part of that which holds one registered op against its row.
 void verify_row(Context *ctx, const Op *op);
 
+// Gives each entry of `dictionary`, which may be NULL, to the dialect whose prefix it has. They are
+// the attributes of `op` itself, or of an argument of that function.
+typedef enum { ON_OP, ON_ARGUMENT } AttrPlace;
+void verify_discardable_attrs(Context *ctx, const Op *op, const Attr *dictionary, AttrPlace place);
+
 // Whether two types could have one shape at run time: neither is shaped, or both are and no rank
 // or static size differs.
 bool shapes_are_compatible(const Type *a, const Type *b);

@@ -233,3 +233,8 @@ func.func @f(%a: tensor<2x3x3x5xf32>, %o: tensor<4x4x5x2xf32>) {
   linalg.winograd_filter_transform fmr(F_4_3) ins(%a : tensor<2x3x3x5xf32>) outs(%o : tensor<4x4x5x2xf32>) -> tensor<4x4x5x2xf32>
   return
 }
+
+// -----
+
+// CHECK: error: 'tensor.empty' op has the attribute "linalg.tag", which linalg does not define
+%0 = tensor.empty() {linalg.tag} : tensor<4xf32>
