@@ -13,3 +13,12 @@ find_program(PLEAT_LIT lit HINTS /usr/lib/llvm-22/bin REQUIRED
 get_filename_component(llvm_tools ${PLEAT_LIT} DIRECTORY)
 add_test(NAME lit COMMAND ${PLEAT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
                           --param llvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+if(PLEAT_FUZZ)
+  foreach(name text npy passes)
+    add_executable(pleat_fuzz_${name} fuzz/${name}_target.c fuzz/target.c)
+    set_target_properties(pleat_fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(pleat_fuzz_${name} pleat::pleat)
+    target_link_options(pleat_fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
