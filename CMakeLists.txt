@@ -1,8 +1,13 @@
 cmake_minimum_required(VERSION 3.20)
-set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for a release build")
+
+# As a part of another project, pleat leaves that project's settings alone.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" top_level)
+if(top_level)
+  set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for a release build")
+endif()
 project(pleat VERSION 0.1.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
 
-string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(PLEAT_INSTALL "Install pleat, and write its man page" ${top_level})
 option(PLEAT_TESTS "Build the tests" ${top_level})
 option(PLEAT_BENCH "Build the benchmarks that link MLIR" OFF)
 option(PLEAT_WERROR "Treat warnings as errors" OFF)
@@ -15,7 +20,7 @@ endif()
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${top_level})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wvla)
 # A folded or evaluated a * b + c must round twice, as the program says.
@@ -37,6 +42,11 @@ include(cmake/libraries.cmake)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(pleat ${command_sources})
 target_link_libraries(pleat PRIVATE pleat_static)
+add_executable(pleat::command ALIAS pleat)
+
+if(PLEAT_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(top_level)
   add_executable(example_optimize examples/optimize.c)

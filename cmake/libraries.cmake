@@ -6,6 +6,11 @@
 # optimisation runs once, in that first link.
 
 find_package(Threads REQUIRED)
+find_path(PLEAT_XXHASH_DIR xxhash.h DOC "The folder that holds xxhash.h")
+if(NOT PLEAT_XXHASH_DIR)
+  message(FATAL_ERROR "pleat needs xxhash.h: install libxxhash-dev, or set PLEAT_XXHASH_DIR")
+endif()
+
 set(system_libraries m Threads::Threads ${CMAKE_DL_LIBS})
 set(code_options -fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections)
 
@@ -25,12 +30,16 @@ add_custom_command(
 
 add_library(pleat_objects OBJECT ${library_sources} ${runtime_source})
 target_include_directories(pleat_objects PRIVATE include src)
+target_include_directories(pleat_objects SYSTEM PRIVATE ${PLEAT_XXHASH_DIR})
 target_compile_definitions(pleat_objects PRIVATE PLEAT_VERSION="${PROJECT_VERSION}")
 target_compile_options(pleat_objects PRIVATE ${code_options})
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(pleat_objects PRIVATE -flto)
   set(lto_options -flto=auto -flinker-output=nolto-rel ${code_options})
+else()
+  # objcopy cannot hide symbols in the intermediate code that a user's -flto would leave.
+  target_compile_options(pleat_objects PRIVATE -fno-lto)
 endif()
 
 set(internal_object ${PROJECT_BINARY_DIR}/pleat_internal.o)
