@@ -6,6 +6,7 @@
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/verify.h"
+#include "pass/dim_arithmetic.h"
 #include "pass/fusion/control.h"
 #include "pass/memref_chain.h"
 #include "pass/reshape.h"
@@ -28,6 +29,29 @@ static bool fold_dim(Sizes *sizes, Builder *builder, Op *op) {
     if (!sizes_available(sizes, size, op))
         return false;
     op_replace(op, build_mixed(builder, build_size(sizes, builder, size)));
+    return true;
+}
+
+// A dim of 1 has only the index 0, so an expansion that adds such dims needs no arithmetic to undo:
+// extract(expand(x : n into n x 1), [i, j]) is extract(x, [i]).
+static bool fold_extract_of_unit_expansion(Builder *builder, Op *op) {
+    const Value *expanded = op_operand(op, 0);
+    const Op *expand = value_op_of_kind(expanded, OP_TENSOR_EXPAND_SHAPE);
+    if (!expand || op_is_marked_keep(expand) || !type_is_plain_tensor(expanded->type))
+        return false;
+    Reassociation groups = reshape_groups(expand);
+    Value *indices[MAX_RANK];
+    for (uint32_t g = 0; g < groups.count; g++) {
+        uint32_t long_dims = 0;
+        for (uint32_t d = groups.starts[g]; d < groups.starts[g + 1]; d++) {
+            if (long_dims == 0)
+                indices[g] = op_operand(op, 1 + d);
+            long_dims += expanded->type->shape[d] != 1;
+        }
+        if (long_dims > 1)
+            return false;
+    }
+    op_replace(op, build_tensor_extract(builder, op_operand(expand, 0), indices));
     return true;
 }
 
@@ -142,6 +166,14 @@ bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
     switch (op->kind) {
     case OP_TENSOR_DIM:
         return fold_dim(sizes, builder, op);
+    case OP_ARITH_CMPI:
+        return fold_sign_test(builder, op);
+    case OP_ARITH_DIVSI:
+    case OP_ARITH_DIVUI:
+    case OP_ARITH_FLOORDIVSI:
+        return fold_undone_product(op);
+    case OP_TENSOR_EXTRACT:
+        return fold_extract_of_unit_expansion(builder, op);
     case OP_TENSOR_CAST:
         return fold_cast(op) || fold_tensor_chain(sizes, builder, op);
     case OP_TENSOR_COLLAPSE_SHAPE:

@@ -1,4 +1,5 @@
-// The folds that need size analysis: of tensor.dim, and of reshapes and their chains.
+// The folds of sizes and shapes: of tensor.dim and arithmetic on it, and of reshapes and their
+// chains.
 #ifndef PLEAT_PASS_SIZE_FOLDS_H
 #define PLEAT_PASS_SIZE_FOLDS_H
 
