@@ -19,4 +19,10 @@ Op *concat_from_inserts(Context *ctx, Sizes *sizes, Op *op);
 //     BxMxK times broadcast(KxN)   is   expand((B * M)xK times KxN)
 Op *unbatch_quantized_matmul(Context *ctx, Op *op);
 
+// A tensor.extract in a generic op, whose indices are loops that span the tensor, is an input.
+// PyTorch broadcasts dynamic dims so, with a guard that changes nothing if the loop has `n` steps:
+//
+//     extract x[n == 1 ? 0 : i, 0]   is   an input x with the map (i, j) -> (i, 0)
+Op *inputs_from_gathers(Context *ctx, Sizes *sizes, Op *op);
+
 #endif

@@ -47,6 +47,8 @@ static Op *rewrite_idiom(Planner *planner, Op *op) {
     Op *first = concat_from_inserts(planner->ctx, planner->sizes, op);
     if (!first)
         first = unbatch_quantized_matmul(planner->ctx, op);
+    if (!first)
+        first = inputs_from_gathers(planner->ctx, planner->sizes, op);
     planner->has_changes |= first != NULL;
     return first ? first : op;
 }
