@@ -14,12 +14,14 @@
 #define UNPOISON(memory, size) ((void)0)
 #endif
 
-enum { GAP = ARENA_GUARDED ? 16 : 0, FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 32 << 20 };
+enum { GAP = ARENA_GUARDED ? 16 : 0 };
 
-// Huge pages save most of the page faults of a large arena. A small one does better without: a
-// virtual machine returns its free huge pages to the host, from where each takes milliseconds to
-// fetch, but keeps its scattered small pages.
-enum { HUGE_PAGE = 2 << 20, LEAST_HUGE_CHUNK = 16 << 20 };
+// Page faults are a third of the time that a run takes, so chunks are chosen to save them. A small
+// arena grows by chunks that it will soon fill, and has each mapped in one call. A large one takes
+// huge pages. Those would not pay sooner: a virtual machine returns its free huge pages to the
+// host, from where each takes milliseconds to fetch, but keeps its scattered small pages.
+enum { FIRST_CHUNK = 32 << 10, SMALL_CHUNK = 256 << 10, SMALL_ARENA = 16 << 20 };
+enum { PAGE = 4 << 10, HUGE_PAGE = 2 << 20, HUGE_CHUNK = 16 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *older;
@@ -38,20 +40,26 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
     return NULL;
 }
 
+static size_t usual_chunk_size(const Arena *arena) {
+    if (arena->size >= SMALL_ARENA)
+        return HUGE_CHUNK;
+    return arena->size < SMALL_CHUNK ? FIRST_CHUNK + arena->size : SMALL_CHUNK;
+}
+
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-    size_t total = arena->chunks ? 2 * (sizeof(ArenaChunk) + arena->chunks->size) : FIRST_CHUNK;
-    if (total > LARGEST_CHUNK)
-        total = LARGEST_CHUNK;
-    if (total < sizeof(ArenaChunk) + size)
-        total = sizeof(ArenaChunk) + size;
-    bool is_huge = total >= LEAST_HUGE_CHUNK;
-    if (is_huge)
-        total = (total + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
-    ArenaChunk *chunk = is_huge ? aligned_alloc(HUGE_PAGE, total) : malloc(total);
+    size_t usual = usual_chunk_size(arena);
+    size_t total = sizeof(ArenaChunk) + size > usual ? sizeof(ArenaChunk) + size : usual;
+    size_t page = total >= HUGE_CHUNK ? HUGE_PAGE : PAGE;
+    total = (total + page - 1) & -page;
+    ArenaChunk *chunk = aligned_alloc(page, total);
     if (!chunk)
         failure_out_of_memory(arena->failure);
-    if (is_huge)
+    // Both are hints, which an older kernel refuses.
+    if (page == HUGE_PAGE)
         madvise(chunk, total, MADV_HUGEPAGE);
+    else if (total == SMALL_CHUNK)
+        madvise(chunk, total, MADV_POPULATE_WRITE);
+    arena->size += total;
     chunk->size = total - sizeof *chunk;
     POISON(chunk->bytes, chunk->size);
     return chunk;

@@ -23,6 +23,7 @@ typedef struct {
     char *next, *end;
     ArenaChunk *chunks; // In use, newest first.
     ArenaChunk *spares; // Released, kept because fresh pages are slow to touch.
+    size_t size;        // Of all the chunks that it has made.
     Failure *failure;   // Raised when memory runs out.
 } Arena;
 
