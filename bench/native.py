@@ -31,14 +31,14 @@ IREE_HOST = [
     "--iree-hal-target-device=local",
     "--iree-hal-local-target-device-backends=llvm-cpu",
     "--iree-llvmcpu-target-cpu=host",
-    "--iree-opt-level=O3",
 ]
-DATA_TILING = ["--iree-opt-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
+DATA_TILING = ["--iree-opt-level=O3", "--iree-opt-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
 # Each model counts with whichever of these runs it fastest.
 IREE_FLAGS = {
-    "plain": [],
+    "plain": ["--iree-opt-level=O3"],
     "tiled": DATA_TILING,
     "im2col": [*DATA_TILING, "--iree-global-opt-use-im2col-for-convs"],
+    "default": [],
 }
 
 TO_LLVM = [
@@ -90,18 +90,23 @@ class Model:
     folder: Path  # Holds its inputs and what the peers compile, from one run to the next.
     entry: str
     inputs: list[Path]
+    result_count: int
 
     @classmethod
-    def open(cls, path: Path, work: Path) -> "Model":
+    def open(cls, path: Path, work: Path, llvm: Path) -> "Model":
         function = max(path.read_text().split("func.func ")[1:], key=len)
-        arguments = re.findall(r"%\w+: tensor<(\w+)>", function.partition("\n")[0])
+        heading, _, results = function.partition("\n")[0].partition(" -> ")
+        arguments = re.findall(r"tensor<(\w+)>", heading)
         folder = work / path.stem
         folder.mkdir(parents=True, exist_ok=True)
+        # IREE refuses some declarations that nothing calls.
+        run(llvm / "mlir-opt", "--symbol-dce", path, "-o", folder / "model.mlir")
         inputs = [folder / f"{i}.npy" for i in range(len(arguments))]
         for i, (file, type_) in enumerate(zip(inputs, arguments, strict=True)):
             if not file.exists():
                 np.save(file, draw(type_, np.random.default_rng(i)))
-        return cls(path, folder, re.findall(r"@(\w+)", function)[0], inputs)
+        entry = re.findall(r"@(\w+)", heading)[0]
+        return cls(folder / "model.mlir", folder, entry, inputs, results.count("tensor<"))
 
     def agrees(self, result: np.ndarray) -> bool:
         ours = np.load(self.folder / "pleat.npy").astype("f8").ravel()
@@ -151,7 +156,8 @@ class Iree:
                 continue
             try:
                 self.compile(module.stem, module)
-                self.call("iree-run-module", module, 1, f"--output=@{result}")
+                others = ["--output="] * (self.model.result_count - 1)
+                self.call("iree-run-module", module, 1, f"--output=@{result}", *others)
                 works = self.model.agrees(np.load(result))
             except subprocess.CalledProcessError:
                 works = False
@@ -190,7 +196,7 @@ class Upstream:
         library = self.model.folder / "upstream.so"
         if not library.exists():
             tools, host = self.tools, ["-O3", "-mcpu=native", "-mtriple=x86_64-linux-gnu"]
-            text = run(tools / "mlir-opt", self.model.path, *USUAL.split(), "--symbol-dce", *TO_LLVM)
+            text = run(tools / "mlir-opt", self.model.path, *USUAL.split(), *TO_LLVM)
             text = run(tools / "mlir-translate", "--mlir-to-llvmir", text=text)
             text = run(tools / "opt", *host, "-S", text=text)
             code = library.with_suffix(".o")
@@ -272,7 +278,7 @@ def main() -> None:
     options = parse_arguments()
     rows: list[dict[str, float]] = []
     for path in options.models:
-        if not (row := measure(Model.open(path, options.work), options)):
+        if not (row := measure(Model.open(path, options.work, options.llvm), options)):
             continue
         if not rows:
             print("| model |", " | ".join(row), "|\n|---|" + "--:|" * len(row))

@@ -62,6 +62,13 @@ static NodeId operand_node(Body *body, const Op *op, uint32_t position) {
     return node_of_value(body, op_operand(op, position));
 }
 
+static NodeId *operand_nodes(Body *body, const Op *op, uint32_t first, uint32_t count) {
+    NodeId *nodes = ARENA_NEW(body->kernel->arena, NodeId, count);
+    for (uint32_t i = 0; i < count; i++)
+        nodes[i] = operand_node(body, op, first + i);
+    return nodes;
+}
+
 // Element `i` of a vector, or a scalar whatever `i` is.
 static NodeId element_node(Body *body, const Value *value, uint32_t i) {
     return nodes_of(body, value)[value->type->kind == TYPE_VECTOR ? i : 0];
@@ -139,10 +146,8 @@ static void lower_reduction(Body *body, const Op *op) {
 
 // The results of a map whose inputs are the operands from `first` on.
 static NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {
-    NodeId *inputs = ARENA_NEW(body->kernel->arena, NodeId, map_input_count(map));
+    const NodeId *inputs = operand_nodes(body, op, first, map_input_count(map));
     NodeId *results = ARENA_NEW(body->kernel->arena, NodeId, map->count);
-    for (uint32_t i = 0; i < map_input_count(map); i++)
-        inputs[i] = operand_node(body, op, first + i);
     for (uint32_t i = 0; i < map->count; i++)
         results[i] = body_affine(body, map, map->results[i], inputs);
     return results;
@@ -168,10 +173,7 @@ static void lower_affine_apply(Body *body, const Op *op) {
 static NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
     if (op->kind == OP_AFFINE_LOAD || op->kind == OP_AFFINE_STORE)
         return map_results(body, op, affine_op_map(op), source + 1);
-    NodeId *indices = ARENA_NEW(body->kernel->arena, NodeId, op->operand_count);
-    for (uint32_t i = source + 1; i < op->operand_count; i++)
-        indices[i - source - 1] = operand_node(body, op, i);
-    return indices;
+    return operand_nodes(body, op, source + 1, op->operand_count - source - 1);
 }
 
 // A vector runs along the last dim.
@@ -214,8 +216,22 @@ static const Op *lower_branch(Body *body, const Region *region, NodeId taken) {
     return yield;
 }
 
+// Whether the operands of an affine.if lie in its set.
+static NodeId lies_in_set(Body *body, const Op *op) {
+    const Attr *set = affine_op_map(op);
+    const NodeId *inputs = operand_nodes(body, op, 0, map_input_count(set));
+    NodeId holds = body_element(body, type_bool(body->m->ctx), (Element){{true, 0}, 0});
+    for (uint32_t i = 0; i < set->count; i++) {
+        NodeId value = body_affine(body, set, set->results[i]->left, inputs);
+        uint32_t predicate = set->results[i]->kind == AFFINE_IS_ZERO ? CMPI_EQ : CMPI_SGE;
+        NodeId meets = body_compare(body, predicate, value, body_index(body, 0));
+        holds = body_binary(body, OP_ARITH_ANDI, holds, meets);
+    }
+    return holds;
+}
+
 static void lower_if(Body *body, const Op *op) {
-    NodeId condition = operand_node(body, op, 0);
+    NodeId condition = op->kind == OP_SCF_IF ? operand_node(body, op, 0) : lies_in_set(body, op);
     const Op *then = lower_branch(body, op_region(op, 0), condition);
     const Op *otherwise = lower_branch(body, op_region(op, 1), body_not(body, condition));
     for (uint32_t r = 0; r < op->result_count; r++) {
@@ -238,7 +254,14 @@ static const NodeId *bind_each(Body *body, const Value *value, NodeKind kind,
     return nodes;
 }
 
-// The bounds are the lower, the upper and the step. The op's last operands start its results.
+// The bounds are the lower, the upper and the step.
+static void open_loop(Body *body, const Value *index, NodeId *bounds) {
+    if (body->condition != NO_NODE)
+        bounds[1] = body_select(body, body->condition, bounds[1], bounds[0]);
+    bind_node(body, index, body_add(body, NODE_FOR, index->type, 3, bounds));
+}
+
+// The op's last operands start its results.
 static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
     const Block *block = op_body(op);
     const NodeId **carries = ARENA_NEW(body->kernel->arena, const NodeId *, op->result_count);
@@ -246,9 +269,7 @@ static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
         const Value *initial = op_operand(op, op->operand_count - op->result_count + r);
         carries[r] = bind_each(body, initial, NODE_CARRY, nodes_of(body, initial));
     }
-    if (body->condition != NO_NODE)
-        bounds[1] = body_select(body, body->condition, bounds[1], bounds[0]);
-    bind_node(body, &block->args[0], body_add(body, NODE_FOR, block->args[0].type, 3, bounds));
+    open_loop(body, &block->args[0], bounds);
     for (uint32_t r = 0; r < op->result_count; r++)
         bind_each(body, &block->args[1 + r], NODE_COPY, carries[r]);
     const Op *yield = lower_block(body, block);
@@ -262,12 +283,33 @@ static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
         bind_each(body, op_result(op, r), NODE_COPY, carries[r]);
 }
 
-static void lower_scf_for(Body *body, const Op *op) {
-    NodeId step = operand_node(body, op, LOOP_STEP);
+// Of one of `count` loops, whose operands are all the lower bounds, the upper ones and the steps.
+static void find_bounds(Body *body, const Op *op, uint32_t loop, uint32_t count, NodeId *bounds) {
+    for (uint32_t part = LOOP_LOWER; part <= LOOP_STEP; part++)
+        bounds[part] = operand_node(body, op, part * count + loop);
+    NodeId step = bounds[LOOP_STEP];
     NodeId zero = body_element(body, body_node(body, step)->type, (Element){0});
-    step = body_check(body, CHECK_STEP, body_compare(body, CMPI_SGT, step, zero), step);
-    NodeId lower = operand_node(body, op, LOOP_LOWER);
-    lower_loop(body, op, (NodeId[]){lower, operand_node(body, op, LOOP_UPPER), step});
+    bounds[LOOP_STEP] =
+        body_check(body, CHECK_STEP, body_compare(body, CMPI_SGT, step, zero), step);
+}
+
+static void lower_scf_for(Body *body, const Op *op) {
+    NodeId bounds[LOOP_INITS];
+    find_bounds(body, op, 0, 1, bounds);
+    lower_loop(body, op, bounds);
+}
+
+// It has no reductions.
+static void lower_parallel(Body *body, const Op *op) {
+    const Block *block = op_body(op);
+    for (uint32_t loop = 0; loop < block->arg_count; loop++) {
+        NodeId bounds[LOOP_INITS];
+        find_bounds(body, op, loop, block->arg_count, bounds);
+        open_loop(body, &block->args[loop], bounds);
+    }
+    lower_block(body, block);
+    for (uint32_t loop = 0; loop < block->arg_count; loop++)
+        body_add(body, NODE_END, NULL, 0, NULL);
 }
 
 static void lower_affine_for(Body *body, const Op *op) {
@@ -282,6 +324,7 @@ static void lower_affine_for(Body *body, const Op *op) {
 static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_AFFINE_APPLY] = lower_affine_apply,
     [OP_AFFINE_FOR] = lower_affine_for,
+    [OP_AFFINE_IF] = lower_if,
     [OP_AFFINE_LOAD] = lower_load,
     [OP_AFFINE_MAX] = lower_affine_apply,
     [OP_AFFINE_MIN] = lower_affine_apply,
@@ -293,6 +336,7 @@ static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_MEMREF_STORE] = lower_store,
     [OP_SCF_FOR] = lower_scf_for,
     [OP_SCF_IF] = lower_if,
+    [OP_SCF_PARALLEL] = lower_parallel,
     [OP_TENSOR_DIM] = lower_dim,
     [OP_TENSOR_EXTRACT] = lower_load,
     [OP_VECTOR_BROADCAST] = lower_broadcast,
@@ -320,7 +364,8 @@ static LowerOp *find_lowerer(const Op *op) {
     ScalarOp scalar;
     if (op_has(op, TRAIT_CONSTANT))
         return lower_constant;
-    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)))
+    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)) ||
+        (op->kind == OP_SCF_PARALLEL && op->result_count))
         return NULL;
     return lowerers[op->kind]            ? lowerers[op->kind]
            : scalar_resolve(op, &scalar) ? lower_scalar_op
@@ -344,8 +389,7 @@ const Op *find_unlowerable(const Op *op) {
 
 bool needs_order(const Block *block) {
     FOR_OPS (op, block) {
-        LowerOp *lower = lowerers[op->kind];
-        if (lower == lower_store || lower == lower_scf_for || lower == lower_affine_for)
+        if (lowerers[op->kind] == lower_store || is_counted_loop(op))
             return true;
         for (uint32_t r = 0; r < op->region_count; r++)
             if (op_region(op, r)->first && needs_order(op_region(op, r)->first))

@@ -10,6 +10,10 @@
 // The first op in or of `op` that cannot be lowered, or NULL.
 const Op *find_unlowerable(const Op *op);
 
+static inline bool is_counted_loop(const Op *op) {
+    return op->kind == OP_SCF_FOR || op->kind == OP_SCF_PARALLEL || op->kind == OP_AFFINE_FOR;
+}
+
 // Whether a block has loops or stores, which only a kernel without loops can hold.
 bool needs_order(const Block *block);
 

@@ -257,8 +257,7 @@ static void trace_scalar_code(Machine *m, const Op *op) {
     bool awaits_scalar = false;
     for (uint32_t i = 0; i < op->operand_count; i++)
         awaits_scalar |= !view_operand(m, op, i) && !is_known(m, op_operand(op, i));
-    bool is_loop = op->kind == OP_SCF_FOR || op->kind == OP_AFFINE_FOR;
-    if ((is_loop || (awaits_scalar && !has_vector(op))) && !find_unlowerable(op))
+    if ((is_counted_loop(op) || (awaits_scalar && !has_vector(op))) && !find_unlowerable(op))
         trace_in_order(m, op);
     else
         run_reference(m, op);
@@ -285,31 +284,19 @@ static void refuse_reinterpreting(Machine *m, const Op *op) {
 }
 
 static RunOp *const tracers[OP_KIND_COUNT] = {
-    [OP_AFFINE_APPLY] = trace_scalar_code,
-    [OP_AFFINE_FOR] = trace_scalar_code,
-    [OP_AFFINE_LOAD] = trace_scalar_code,
-    [OP_AFFINE_MAX] = trace_scalar_code,
-    [OP_AFFINE_MIN] = trace_scalar_code,
-    [OP_AFFINE_STORE] = trace_scalar_code,
-    [OP_CF_ASSERT] = trace_scalar_code,
-    [OP_FUNC_CALL] = trace_call_op,
-    [OP_FUNC_CALL_INDIRECT] = trace_call_op,
-    [OP_LINALG_SOFTMAX] = trace_softmax,
-    [OP_MEMREF_ALLOC] = trace_allocation,
-    [OP_MEMREF_ALLOCA] = trace_allocation,
-    [OP_MEMREF_GET_GLOBAL] = trace_get_global,
-    [OP_MEMREF_LOAD] = trace_scalar_code,
-    [OP_MEMREF_STORE] = trace_scalar_code,
-    [OP_MEMREF_VIEW] = refuse_reinterpreting,
-    [OP_SCF_FOR] = trace_scalar_code,
-    [OP_SCF_IF] = trace_scalar_code,
-    [OP_TENSOR_COLLAPSE_SHAPE] = trace_reshape,
-    [OP_TENSOR_EXPAND_SHAPE] = trace_reshape,
-    [OP_TENSOR_EXTRACT] = trace_scalar_code,
-    [OP_TENSOR_GENERATE] = trace_generate,
-    [OP_TENSOR_PAD] = trace_pad,
-    [OP_TENSOR_RESHAPE] = trace_reshape,
-    [OP_VECTOR_BITCAST] = refuse_reinterpreting,
+    [OP_AFFINE_APPLY] = trace_scalar_code,     [OP_AFFINE_FOR] = trace_scalar_code,
+    [OP_AFFINE_LOAD] = trace_scalar_code,      [OP_AFFINE_MAX] = trace_scalar_code,
+    [OP_AFFINE_MIN] = trace_scalar_code,       [OP_AFFINE_STORE] = trace_scalar_code,
+    [OP_CF_ASSERT] = trace_scalar_code,        [OP_FUNC_CALL] = trace_call_op,
+    [OP_FUNC_CALL_INDIRECT] = trace_call_op,   [OP_LINALG_SOFTMAX] = trace_softmax,
+    [OP_MEMREF_ALLOC] = trace_allocation,      [OP_MEMREF_ALLOCA] = trace_allocation,
+    [OP_MEMREF_GET_GLOBAL] = trace_get_global, [OP_MEMREF_LOAD] = trace_scalar_code,
+    [OP_MEMREF_STORE] = trace_scalar_code,     [OP_MEMREF_VIEW] = refuse_reinterpreting,
+    [OP_SCF_FOR] = trace_scalar_code,          [OP_SCF_IF] = trace_scalar_code,
+    [OP_SCF_PARALLEL] = trace_scalar_code,     [OP_TENSOR_COLLAPSE_SHAPE] = trace_reshape,
+    [OP_TENSOR_EXPAND_SHAPE] = trace_reshape,  [OP_TENSOR_EXTRACT] = trace_scalar_code,
+    [OP_TENSOR_GENERATE] = trace_generate,     [OP_TENSOR_PAD] = trace_pad,
+    [OP_TENSOR_RESHAPE] = trace_reshape,       [OP_VECTOR_BITCAST] = refuse_reinterpreting,
     [OP_VECTOR_SHAPE_CAST] = trace_reshape,
 };
 

@@ -127,6 +127,16 @@ func.func @scalar_loops(%m: memref<4x16xf32>, %out: memref<4xf32>, %flip: f32) -
     %grown = arith.addf %a, %total : f32
     affine.yield %b, %grown : f32, f32
   }
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  scf.parallel (%i, %j) = (%c1, %c0) to (%c4, %c4) step (%c1, %c1) {
+    memref.store %flip, %m[%i, %j] : memref<4x16xf32>
+  }
+  affine.for %j = 0 to 16 {
+    affine.if affine_set<(j) : (j - 9 >= 0, j mod 2 == 0)>(%j) {
+      affine.store %one, %m[0, %j] : memref<4x16xf32>
+    }
+  }
   return %r#0 : f32
 }
 
