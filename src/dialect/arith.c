@@ -44,7 +44,7 @@ static const EnumCase float_predicate_cases[] = {
 
 static const EnumCase fastmath_cases[] = {
     {"none", 0},
-    {"reassoc", 1 << 0},
+    {"reassoc", FASTMATH_REASSOC},
     {"nnan", 1 << 1},
     {"ninf", 1 << 2},
     {"nsz", 1 << 3},

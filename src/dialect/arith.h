@@ -40,6 +40,7 @@ typedef enum {
 } FloatPredicate;
 
 enum { NO_SIGNED_WRAP = 1, NO_UNSIGNED_WRAP = 2 };
+enum { FASTMATH_REASSOC = 1 };
 
 typedef enum {
     ROUND_NEAREST_EVEN,

@@ -1,4 +1,6 @@
 // The ub dialect: poison, a value that means nothing and that any value may replace.
+#include "dialect/ub.h"
+
 #include "dialect/ops.h"
 #include "text/parser.h"
 #include "text/printer.h"
@@ -14,6 +16,12 @@ static Op *complete_poison(Builder *builder, Op *op) {
     if (!op_props(op)[0])
         op_props(op)[0] = attr_poison(builder->ctx);
     return op;
+}
+
+Value *build_poison(Builder *builder, const Type *type) {
+    Value *poison = build_value(builder, OP_UB_POISON, type, NULL, 0);
+    complete_poison(builder, poison->op);
+    return poison;
 }
 
 static void parse_poison(Parser *parser, OpState *state) {

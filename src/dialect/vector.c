@@ -42,6 +42,21 @@ int64_t vector_row_bits(const Type *type) {
     return has_width && !__builtin_mul_overflow(count, element->width, &bits) ? bits : 0;
 }
 
+unsigned combining_op_kind(CombiningKind kind, const Type *element) {
+    static const OpKind ops[] = {
+        [COMBINE_ADD] = OP_ARITH_ADDI,          [COMBINE_MUL] = OP_ARITH_MULI,
+        [COMBINE_MINUI] = OP_ARITH_MINUI,       [COMBINE_MINSI] = OP_ARITH_MINSI,
+        [COMBINE_MINNUMF] = OP_ARITH_MINNUMF,   [COMBINE_MAXUI] = OP_ARITH_MAXUI,
+        [COMBINE_MAXSI] = OP_ARITH_MAXSI,       [COMBINE_MAXNUMF] = OP_ARITH_MAXNUMF,
+        [COMBINE_AND] = OP_ARITH_ANDI,          [COMBINE_OR] = OP_ARITH_ORI,
+        [COMBINE_XOR] = OP_ARITH_XORI,          [COMBINE_MINIMUMF] = OP_ARITH_MINIMUMF,
+        [COMBINE_MAXIMUMF] = OP_ARITH_MAXIMUMF,
+    };
+    if (element->kind == TYPE_FLOAT && kind <= COMBINE_MUL)
+        return kind == COMBINE_ADD ? OP_ARITH_ADDF : OP_ARITH_MULF;
+    return ops[kind];
+}
+
 Transfer transfer_parts(const Op *op) {
     enum { MASK_GROUP = 3 };
     bool writes = op->kind == OP_VECTOR_TRANSFER_WRITE;

@@ -53,6 +53,12 @@ const Type *vector_resized(Context *ctx, const Type *type, const int64_t *sizes,
 // The bits in the last dim of a vector, or in a scalar; 0 if that is unknown or overflows.
 int64_t vector_row_bits(const Type *type);
 
+// The op of the arith dialect that combines two such elements. The verifier has admitted the kind.
+unsigned combining_op_kind(CombiningKind kind, const Type *element);
+
+// The vector with a dim for each loop of a verified vector.contract, and elements of type i1.
+const Type *contract_mask_type(Context *ctx, const Op *op);
+
 // The parts of a verified transfer_read or transfer_write.
 typedef struct {
     Value *base;

@@ -33,8 +33,6 @@ void verify_outerproduct(Context *ctx, Op *op);
 void verify_reduction(Context *ctx, Op *op);
 void verify_multi_reduction(Context *ctx, Op *op);
 void verify_scan(Context *ctx, Op *op);
-// The vector with a dim for each loop of a verified vector.contract, and elements of type i1.
-const Type *contract_mask_type(Context *ctx, const Op *op);
 
 // vector_mask.c
 void parse_mask(Parser *parser, OpState *state);
@@ -42,5 +40,17 @@ void print_mask(Printer *printer, const Op *op);
 void verify_mask(Context *ctx, Op *op);
 void verify_constant_mask(Context *ctx, Op *op);
 void verify_create_mask(Context *ctx, Op *op);
+
+// vector_fold.c. An extract or an insert may also be one of a strided slice.
+bool fold_shape_cast(Builder *builder, Op *op);
+bool fold_vector_broadcast(Builder *builder, Op *op);
+bool fold_vector_transpose(Builder *builder, Op *op);
+bool fold_vector_extract(Builder *builder, Op *op);
+bool fold_vector_insert(Builder *builder, Op *op);
+bool fold_from_elements(Builder *builder, Op *op);
+bool fold_to_elements(Builder *builder, Op *op);
+
+// vector_fold_elementwise.c
+bool fold_casts_around_elementwise(Builder *builder, Op *cast);
 
 #endif
