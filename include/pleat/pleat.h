@@ -51,6 +51,15 @@ typedef struct {
 // Why the last call that failed in this context did. Valid until the next one fails.
 const PleatError *pleat_error(const PleatContext *context);
 
+// Takes a remark: something that a pass left as it was, and why. It has the form of an error, whose
+// report says "remark:", and is valid during the call. The function must not use the context.
+typedef void PleatRemarkHandler(void *user, const PleatError *remark);
+
+// Has the remarks of each pass that succeeds given to `handler` when it ends: on the calling
+// thread, in an order that does not depend on threads. Past 100, one more counts the rest. With
+// NULL, as in a new context, they are dropped.
+void pleat_set_remark_handler(PleatContext *context, PleatRemarkHandler *handler, void *user);
+
 // The name among `count` that `word` is most likely a misspelling of, or NULL if `count` is 0.
 const char *pleat_nearest_name(const char *word, const char *const *names, size_t count);
 

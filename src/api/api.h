@@ -6,18 +6,27 @@
 #include "text/text.h"
 
 #include <pleat/fusion.h>
+#include <pleat/vector.h>
 
 // An error's report shows this much of the file's name, and of the source line.
 enum { REPORT_NAME_SIZE = 4096, REPORT_LINE_SIZE = 200 };
+
+// An error or a remark, with the text that it points to.
+typedef struct {
+    PleatError error;
+    char message[FAILURE_MESSAGE_SIZE];
+    char report[REPORT_NAME_SIZE + FAILURE_MESSAGE_SIZE + 3 * REPORT_LINE_SIZE];
+} Diagnostic;
 
 struct PleatContext {
     Context ir;
     PleatFusionFilter *fusion_filter;
     void *fusion_user;
-    // Errors are kept in place, since the failure may be that memory ran out.
-    PleatError error;
-    char message[FAILURE_MESSAGE_SIZE];
-    char report[REPORT_NAME_SIZE + FAILURE_MESSAGE_SIZE + 3 * REPORT_LINE_SIZE];
+    PleatTileChooser *tile_chooser;
+    void *tile_user;
+    PleatRemarkHandler *remark_handler;
+    void *remark_user;
+    Diagnostic last; // The error is kept in place, since it may be that memory ran out.
 };
 
 typedef enum {
@@ -73,5 +82,8 @@ PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *me
 
 // Sets pleat_error() to `message`, about the source text at `at`, which may be NULL.
 void api_set_error(PleatContext *context, const char *at, const char *message);
+
+// Gives the remarks of the pass that has just run to the handler.
+void api_deliver_remarks(PleatContext *context);
 
 #endif

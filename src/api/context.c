@@ -19,7 +19,8 @@ PleatContext *pleat_context_create(void) {
     if (!context)
         return NULL;
     context_init(&context->ir);
-    context->error = (PleatError){.message = "", .report = ""};
+    context->last.error = (PleatError){.message = "", .report = ""};
+    context->remark_handler = NULL;
     if (api_call(context, PLEAT_ERROR, register_dialects, NULL) == PLEAT_OK)
         return context;
     pleat_context_destroy(context);
@@ -37,7 +38,7 @@ void pleat_set_threads(PleatContext *context, size_t limit) {
 }
 
 const PleatError *pleat_error(const PleatContext *context) {
-    return &context->error;
+    return &context->last.error;
 }
 
 const char *pleat_nearest_name(const char *word, const char *const *names, size_t count) {

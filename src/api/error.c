@@ -1,4 +1,4 @@
-// An error as the user sees it: its place, its cause, and the source line with a caret.
+// An error or a remark as the user sees it: its place, its cause, and the source line with a caret.
 #include "api/api.h"
 #include "ir/location.h"
 
@@ -42,20 +42,47 @@ static void make_excerpt(Excerpt *excerpt, Str line, size_t caret) {
     *indent = '\0';
 }
 
-void api_set_error(PleatContext *context, const char *at, const char *message) {
-    snprintf(context->message, sizeof context->message, "%s", message);
-    context->error = (PleatError){.message = context->message, .report = context->report};
-    Position position = at ? source_position(&context->ir, at) : (Position){0};
+static void describe(const Context *ctx, Diagnostic *diagnostic, const char *kind, const char *at,
+                     const char *message) {
+    snprintf(diagnostic->message, sizeof diagnostic->message, "%s", message);
+    diagnostic->error = (PleatError){.message = diagnostic->message, .report = diagnostic->report};
+    Position position = at ? source_position(ctx, at) : (Position){0};
     if (!position.source) {
-        snprintf(context->report, sizeof context->report, "error: %s\n", context->message);
+        snprintf(diagnostic->report, sizeof diagnostic->report, "%s: %s\n", kind,
+                 diagnostic->message);
         return;
     }
-    context->error.file = position.source->name;
-    context->error.line = position.line;
-    context->error.column = position.column;
+    diagnostic->error.file = position.source->name;
+    diagnostic->error.line = position.line;
+    diagnostic->error.column = position.column;
     Excerpt excerpt;
     make_excerpt(&excerpt, position.line_text, position.column - 1);
-    snprintf(context->report, sizeof context->report, "%.*s:%u:%u: error: %s\n%s\n%s^\n",
-             REPORT_NAME_SIZE, position.source->name, position.line, position.column,
-             context->message, excerpt.source, excerpt.indent);
+    snprintf(diagnostic->report, sizeof diagnostic->report, "%.*s:%u:%u: %s: %s\n%s\n%s^\n",
+             REPORT_NAME_SIZE, position.source->name, position.line, position.column, kind,
+             diagnostic->message, excerpt.source, excerpt.indent);
+}
+
+void api_set_error(PleatContext *context, const char *at, const char *message) {
+    describe(&context->ir, &context->last, "error", at, message);
+}
+
+void pleat_set_remark_handler(PleatContext *context, PleatRemarkHandler *handler, void *user) {
+    context->remark_handler = handler;
+    context->remark_user = user;
+}
+
+void api_deliver_remarks(PleatContext *context) {
+    // Finding a remark's line takes a scan of the text, and nobody reads thousands.
+    enum { MAX_REMARKS = 100 };
+    Context *ctx = &context->ir;
+    for (uint32_t i = 0; context->remark_handler && i < ctx->remarks.count && i <= MAX_REMARKS;
+         i++) {
+        Remark remark = ctx->remarks.items[i];
+        if (i == MAX_REMARKS)
+            remark =
+                (Remark){NULL, arena_printf(&ctx->scratch, "and %u more", ctx->remarks.count - i)};
+        Diagnostic diagnostic;
+        describe(ctx, &diagnostic, "remark", remark.at, remark.message);
+        context->remark_handler(context->remark_user, &diagnostic.error);
+    }
 }

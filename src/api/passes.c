@@ -79,11 +79,13 @@ static void apply_step(Context *ctx, void *data) {
     Application *application = data;
     PleatModule *module = application->module;
     module->state = MODULE_BROKEN; // It stays so if the pass raises a failure.
+    ctx->remarks.count = 0;
     run_pass(ctx, module->ir.op, application->step);
     // A legalizing pass does not reach ops outside the functions that it is anchored on.
     if (VERIFY_EVERY_PASS || application->step->pass->legalizes)
         ir_verify(ctx, module->ir.op);
     module->state = MODULE_VALID;
+    api_deliver_remarks(module->context);
 }
 
 PleatStatus pleat_apply_step(PleatModule *module, const PleatPipeline *pipeline, size_t step) {

@@ -30,9 +30,15 @@ bool succeeded(const PleatContext *context, PleatStatus status) {
     return false;
 }
 
+static void print_remark(void *stream, const PleatError *remark) {
+    fputs(remark->report, stream);
+}
+
 PleatContext *new_context(void) {
     PleatContext *context = pleat_context_create();
     if (!context)
         report("out of memory");
+    else
+        pleat_set_remark_handler(context, print_remark, stderr);
     return context;
 }

@@ -37,6 +37,20 @@ typedef struct {
     void *data;
 } FusionHook;
 
+// Asked before `op` is unrolled over `shape`. It may change `tile`, or refuse.
+typedef struct {
+    bool (*choose)(void *data, const Op *op, const int64_t *shape, uint32_t rank, int64_t *tile);
+    void *data;
+} TileHook;
+
+// Something that a pass tells the user without failing. See op_remark().
+typedef struct {
+    const char *at; // As in a Loc.
+    const char *message;
+} Remark;
+
+typedef ARRAY(Remark) Remarks;
+
 typedef struct {
     Arena arena;   // IR and interned records.
     Arena scratch; // Working memory, released after each phase and each pass on a function.
@@ -45,6 +59,8 @@ typedef struct {
     OpTable *ops;
     HashSet linalg_nests; // A cache of what the names of linalg ops imply.
     FusionHook fusion_hook;
+    TileHook tile_hook;
+    Remarks remarks; // Of the pass that is running, in the order of its functions.
     ARRAY(Source) sources;
     uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
     uint32_t thread_limit;                       // See ir/parallel.h; 0 for one a processor.

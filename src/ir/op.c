@@ -157,3 +157,14 @@ void op_fail(Context *ctx, const Op *op, const char *format, ...) {
     va_end(args);
     fail_at(ctx, op->loc.at, "'%s' op %s", op->info->name->text, message);
 }
+
+void op_remark(Context *ctx, const Op *op, const char *format, ...) {
+    char message[FAILURE_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    (void)vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    Remark remark = {op->loc.at,
+                     arena_printf(&ctx->arena, "'%s' op %s", op->info->name->text, message)};
+    ARRAY_PUSH(&ctx->arena, ctx->remarks, remark);
+}

@@ -199,4 +199,7 @@ void ir_number(Context *ctx, Op *root);
 // Raises an error at the op: "'tensor.dim' op " and then the message.
 _Noreturn void op_fail(Context *ctx, const Op *op, const char *format, ...) PRINTF_LIKE(3, 4);
 
+// Adds a message of the same form to ctx->remarks.
+void op_remark(Context *ctx, const Op *op, const char *format, ...) PRINTF_LIKE(3, 4);
+
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     const void *data;
     atomic_uint next; // The first op that no worker has taken.
     pthread_mutex_t intern_lock;
+    Remarks *remarks; // By op, while threads run.
 } Job;
 
 typedef struct {
@@ -69,8 +70,11 @@ static void fork_context(Context *copy, Context *ctx, pthread_mutex_t *lock) {
 static void take_ops(void *data) {
     Worker *worker = data;
     Job *job = worker->job;
-    while ((worker->position = atomic_fetch_add(&job->next, 1)) < job->count)
+    while ((worker->position = atomic_fetch_add(&job->next, 1)) < job->count) {
+        worker->ctx.remarks = (Remarks){0};
         run_task(&worker->ctx, job, worker->position);
+        job->remarks[worker->position] = worker->ctx.remarks;
+    }
 }
 
 // Ops are taken in order, so when one fails, all before it have been taken and will be finished.
@@ -84,6 +88,7 @@ static void *work(void *data) {
 
 static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     Worker *workers = ARENA_NEW(&ctx->scratch, Worker, count);
+    job->remarks = ARENA_NEW(&ctx->scratch, Remarks, job->count);
     for (uint32_t i = 0; i < count; i++) {
         fork_context(&workers[i].ctx, ctx, &job->intern_lock);
         workers[i].job = job;
@@ -106,11 +111,14 @@ static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     }
     if (first_failed)
         failure_copy(&ctx->failure, &first_failed->ctx.failure);
+    for (uint32_t i = 0; i < job->count; i++)
+        FOR_EACH (remark, job->remarks[i])
+            ARRAY_PUSH(&ctx->arena, ctx->remarks, *remark);
 }
 
 void for_each_isolated(Context *ctx, Op *const *ops, uint32_t count, OpTask *task,
                        const void *data) {
-    Job job = {ops, count, task, data, 0, PTHREAD_MUTEX_INITIALIZER};
+    Job job = {ops, count, task, data, 0, PTHREAD_MUTEX_INITIALIZER, NULL};
     uint32_t threads = threads_that_pay(ctx, &job);
     if (threads > 1)
         run_in_threads(ctx, &job, threads);

@@ -6,6 +6,7 @@
 #define PLEAT_PASS_PASSES_H
 
 #include "ir/op.h"
+#include "pass/vector/options.h"
 
 // Folds ops, gathers constants at the top and removes dead code.
 void canonicalize_function(Context *ctx, Op *function);
@@ -47,5 +48,11 @@ typedef enum {
 
 // Replaces each memref.collapse_shape that is no view, or raises an error that says why it cannot.
 void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy);
+
+// Cuts the ops on large vectors into ops on tiles. Asks ctx->tile_hook, and remarks on what stays.
+void unroll_vectors(Context *ctx, Op *function, const UnrollOptions *options);
+
+// Replaces each vector.shape_cast by moves of rows and shuffles. Of the options, it has the limit.
+void lower_shape_casts(Context *ctx, Op *function, const UnrollOptions *options);
 
 #endif

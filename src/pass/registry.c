@@ -11,6 +11,26 @@ static void run_legalize_reshapes(Context *ctx, Op *function, const PassValue *v
     legalize_reshapes(ctx, function, (CopyPolicy)values[0].choice);
 }
 
+static UnrollOptions unroll_options(Context *ctx, const PassValue *values) {
+    return parse_unroll_options(ctx, values[1].text, values[2].text, values[0].text);
+}
+
+static void check_unroll_options(Context *ctx, const PassValue *values) {
+    unroll_options(ctx, values);
+}
+
+static void run_vector_unroll(Context *ctx, Op *function, const PassValue *values) {
+    UnrollOptions options = unroll_options(ctx, values);
+    unroll_vectors(ctx, function, &options);
+}
+
+static void run_lower_shape_cast(Context *ctx, Op *function, const PassValue *values) {
+    UnrollOptions options = unroll_options(ctx, values);
+    lower_shape_casts(ctx, function, &options);
+}
+
+#define MAX_OPS_HELP "Fail rather than make more ops in one function (default: 1000000)"
+
 // The help of an option that steers mlir-opt's search, which pleat does not make.
 #define IGNORED "No effect; scripts for mlir-opt pass it"
 
@@ -46,6 +66,18 @@ const PassDef pass_table[] = {
      {{"copy", "safe|always", "With always, also copy where that cannot be proved safe"}},
      .on_function_with = run_legalize_reshapes,
      .legalizes = true},
+    {"vector-unroll",
+     "Cut vector ops, shape casts included, into ops on tiles",
+     {{"max-ops", NULL, MAX_OPS_HELP},
+      {"shape", NULL, "The tile, such as 2x4, or native for one register (the default)"},
+      {"bits", NULL, "The width of a register for shape=native (default: this processor's)"}},
+     .check_values = check_unroll_options,
+     .on_function_with = run_vector_unroll},
+    {"vector-lower-shape-cast",
+     "Turn each vector.shape_cast into extracts, shuffles and inserts of rows",
+     {{"max-ops", NULL, MAX_OPS_HELP}},
+     .check_values = check_unroll_options,
+     .on_function_with = run_lower_shape_cast},
 };
 
 const uint32_t pass_count = LENGTH_OF(pass_table);
