@@ -55,8 +55,11 @@ static const char *scan_mention(Parser *parser, const char *at, Mentions *mentio
         // The `-` of an arrow is no part of a name.
         name.length -= at[name.length - 1] == '-' && byte_at(parser, at + name.length) == '>';
         const Known *alias = find_record(&reader->aliases, name);
-        if (alias && alias->attr)
+        if (alias && alias->attr) {
+            enter_nesting(reader);
             mention(parser, mentions, name, use_alias(reader, name));
+            leave_nesting(reader);
+        }
         return at + name.length;
     }
     if ((size_t)(parser->end - at) > opening.length &&

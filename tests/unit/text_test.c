@@ -241,22 +241,24 @@ static void nesting_stops_at_its_limit(void **state) {
     assert_contains(nested(*state, ranks, MAX_RANK + 1), "more than 64 dims");
 }
 
-// Each alias is an array of so many copies of the one before.
-static const char *chain_of_aliases(Context *ctx, int length, size_t copies) {
+// Each alias is a list of so many copies of the one before.
+static const char *chain_of_aliases(Context *ctx, const char *open, const char *close, int length,
+                                    size_t copies) {
     Text text = {.ctx = ctx};
     append(&text, "#a0 = 1\n", 1);
     for (int i = 1; i <= length; i++) {
-        append(&text, arena_printf(&ctx->arena, "#a%d = [", i), 1);
+        append(&text, arena_printf(&ctx->arena, "#a%d = %s", i, open), 1);
         append(&text, arena_printf(&ctx->arena, "#a%d, ", i - 1), copies);
-        append(&text, "0]\n", 1);
+        append(&text, arena_printf(&ctx->arena, "0%s\n", close), 1);
     }
     return reprint(ctx, text.bytes.items);
 }
 
 static void aliases_cannot_get_around_the_limits(void **state) {
-    assert_contains(chain_of_aliases(*state, 10, 2), "module {");
-    assert_contains(chain_of_aliases(*state, 60, 2), "stand for more than 256 MiB");
-    assert_contains(chain_of_aliases(*state, MAX_NESTING + 1, 1), "nested more than");
+    assert_contains(chain_of_aliases(*state, "[", "]", 10, 2), "module {");
+    assert_contains(chain_of_aliases(*state, "[", "]", 60, 2), "stand for more than 256 MiB");
+    assert_contains(chain_of_aliases(*state, "[", "]", MAX_NESTING + 1, 1), "nested more than");
+    assert_contains(chain_of_aliases(*state, "#a.b<", ">", MAX_NESTING + 1, 1), "nested more than");
 }
 
 static void a_long_attribute_is_cut_short_in_a_message(void **state) {
