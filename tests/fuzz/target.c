@@ -1,11 +1,24 @@
 #include "target.h"
 
-#include <sanitizer/asan_interface.h>
+// A short program can ask for huge arrays, which would take all the time. So larger allocations
+// fail, and pleat has to survive that. The linker sends its calls here.
+enum { LARGEST_ALLOCATION = 1 << 20 };
 
-// A short program can ask for a huge array. pleat must then see its allocation fail.
-const char *__asan_default_options(void) {
-    return "allocator_may_return_null=1:max_allocation_size_mb=64:quarantine_size_mb=32";
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
+void *__real_malloc(size_t size);
+void *__wrap_malloc(size_t size);
+void *__wrap_aligned_alloc(size_t alignment, size_t size);
+
+void *__wrap_malloc(size_t size) {
+    return size > LARGEST_ALLOCATION ? NULL : __real_malloc(size);
 }
+
+// Only huge pages are aligned.
+void *__wrap_aligned_alloc(size_t alignment, size_t size) {
+    (void)alignment, (void)size;
+    return NULL;
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PleatContext *context = pleat_context_create();
@@ -27,7 +40,8 @@ bool succeeded(const PleatContext *context, PleatStatus status, const char *what
 
 bool write_to_memory(void *written, const char *bytes, size_t size) {
     Written *text = written;
-    char *grown = realloc(text->bytes, text->size + size + 1);
+    size_t needed = text->size + size + 1;
+    char *grown = needed > LARGEST_ALLOCATION ? NULL : realloc(text->bytes, needed);
     if (!grown)
         return false;
     memcpy(grown + text->size, bytes, size);
