@@ -2,6 +2,7 @@
 #include "dialect/linalg.h"
 #include "eval/access.h"
 #include "eval/operation.h"
+#include "eval/packing.h"
 
 static void run_index(Machine *m, const Op *op) {
     bind_integer(m, op_result(op, 0), m->loop_indices[linalg_index_loop(op)]);
@@ -58,17 +59,8 @@ static void run_softmax(Machine *m, const Op *op) {
     close_destination(m, op, &output);
 }
 
-// How a packed value lies over an unpacked one: its dims are the tiles, permuted, and then the
-// places within a tile.
-typedef struct {
-    uint32_t rank;
-    int64_t outer_dims[MAX_RANK]; // The unpacked dim of each outer one.
-    const Attr *inner_dims;
-    int64_t tiles[MAX_RANK]; // For each unpacked dim; 1 if it is not tiled.
-} Packing;
-
-static Packing read_packing(Machine *m, const Op *op, const View *unpacked, const View *packed,
-                            uint32_t first_tile) {
+Packing read_packing(Machine *m, const Op *op, const View *unpacked, const View *packed,
+                     uint32_t first_tile) {
     Packing packing = {unpacked->rank, .inner_dims = op_attr(op, STR("inner_dims_pos"))};
     const Attr *permutation = op_attr(op, STR("outer_dims_perm"));
     int64_t tiles[MAX_RANK];
@@ -94,6 +86,14 @@ static Packing read_packing(Machine *m, const Op *op, const View *unpacked, cons
     return packing;
 }
 
+void require_whole_tiles(Machine *m, const Packing *packing, const View *source) {
+    for (uint32_t d = 0; d < source->rank; d++) {
+        REQUIRE(m, MULTIPLE, source->sizes[d], packing->tiles[d],
+                "has no padding value, but cuts %" PRId64 " into tiles of %" PRId64,
+                source->sizes[d], packing->tiles[d]);
+    }
+}
+
 // Finds the unpacked indices of a packed element. Returns false if it is padding.
 static bool unpack_indices(const Packing *packing, const View *unpacked, const int64_t *packed,
                            int64_t *indices) {
@@ -112,11 +112,8 @@ static void run_pack(Machine *m, const Op *op) {
     View packed = open_operands(m, op);
     Span padding = op_operand_group(op, 2);
     Packing packing = read_packing(m, op, source, &packed, padding.first + padding.count);
-    for (uint32_t d = 0; d < source->rank && !padding.count; d++) {
-        REQUIRE(m, MULTIPLE, source->sizes[d], packing.tiles[d],
-                "has no padding value, but cuts %" PRId64 " into tiles of %" PRId64,
-                source->sizes[d], packing.tiles[d]);
-    }
+    if (!padding.count)
+        require_whole_tiles(m, &packing, source);
     FOR_INDICES (at, packed.sizes, packed.rank) {
         int64_t indices[MAX_RANK];
         view_write(&packed, at.indices,

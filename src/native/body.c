@@ -68,6 +68,22 @@ Body body_start(Tracer *tracer, const int64_t *extents, uint32_t count, DimSet r
     return body;
 }
 
+Body start_in_order(Machine *m, const int64_t *extents, uint32_t count) {
+    Body body = body_start(tracer_of(m), NULL, 0, 0);
+    for (uint32_t l = 0; l < count; l++) {
+        NodeId bounds[] = {body_index(&body, 0), body_index(&body, extents[l]),
+                           body_index(&body, 1)};
+        body.indices[l] = body_add(&body, NODE_FOR, type_index(m->ctx), LENGTH_OF(bounds), bounds);
+    }
+    return body;
+}
+
+void finish_in_order(Body *body, uint32_t count) {
+    for (uint32_t l = 0; l < count; l++)
+        body_add(body, NODE_END, NULL, 0, NULL);
+    record_kernel(body->tracer, body->kernel);
+}
+
 NodeId body_element(Body *body, const Type *type, Element element) {
     if (!(element.taint & TAINT_PENDING))
         return constant(body, type, element.scalar.bits);

@@ -20,6 +20,12 @@ typedef struct {
 // A new kernel with a loop for each of these extents, none of which is 0.
 Body body_start(Tracer *tracer, const int64_t *extents, uint32_t count, DimSet reduced);
 
+// A new kernel without loops, which opens a NODE_FOR for each extent instead.
+Body start_in_order(Machine *m, const int64_t *extents, uint32_t count);
+
+// Closes `count` of those, and records the kernel.
+void finish_in_order(Body *body, uint32_t count);
+
 static inline const Node *body_node(const Body *body, NodeId id) {
     return kernel_node(body->kernel, id);
 }

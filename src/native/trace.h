@@ -58,11 +58,12 @@ void record_kernel(Tracer *tracer, Kernel *kernel);
 // A buffer for one scalar, that a pending element may stand for.
 View new_pending_view(Tracer *tracer, const Type *type);
 
-// In trace_ops.c.
 void trace_structured(Machine *m, const Op *op);
 void trace_elementwise(Machine *m, const Op *op, const Operation *operation);
 void trace_generate(Machine *m, const Op *op);
 void trace_pad(Machine *m, const Op *op);
+void trace_pack(Machine *m, const Op *op);
+void trace_unpack(Machine *m, const Op *op);
 void trace_softmax(Machine *m, const Op *op);
 // An op that can_lower() takes, such as a loop over scalars, as one kernel.
 void trace_in_order(Machine *m, const Op *op);

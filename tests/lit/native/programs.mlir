@@ -178,15 +178,17 @@ func.func @effects(%x: tensor<3xi32>) -> tensor<3xi32> {
   return %r : tensor<3xi32>
 }
 
-// Ops without a kernel of their own are unrolled.
-func.func @unrolled(%x: tensor<5x3xf32>, %v: vector<2x3xf32>) -> (tensor<3x3x2xf32>, vector<2xf32>) {
-  %zero = arith.constant 0.0 : f32
+// A pack has a kernel of its own. The reduction has none, and is unrolled.
+func.func @others(%x: tensor<5x3xf32>, %pad: f32, %v: vector<2x3xf32>)
+    -> (tensor<3x3x2xf32>, tensor<5x3xf32>, vector<2xf32>) {
   %e = tensor.empty() : tensor<3x3x2xf32>
-  %packed = linalg.pack %x padding_value(%zero : f32) inner_dims_pos = [0] inner_tiles = [2] into %e
-      : tensor<5x3xf32> -> tensor<3x3x2xf32>
+  %packed = linalg.pack %x padding_value(%pad : f32) outer_dims_perm = [1, 0] inner_dims_pos = [0]
+      inner_tiles = [2] into %e : tensor<5x3xf32> -> tensor<3x3x2xf32>
+  %turned = linalg.unpack %packed inner_dims_pos = [0] inner_tiles = [2] into %x
+      : tensor<3x3x2xf32> -> tensor<5x3xf32>
   %zeros = arith.constant dense<0.0> : vector<2xf32>
   %sums = vector.multi_reduction <add>, %v, %zeros [1] : vector<2x3xf32> to vector<2xf32>
-  return %packed, %sums : tensor<3x3x2xf32>, vector<2xf32>
+  return %packed, %turned, %sums : tensor<3x3x2xf32>, tensor<5x3xf32>, vector<2xf32>
 }
 
 // The checker tries the sizes 1 and 0 too.
