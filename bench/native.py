@@ -19,10 +19,15 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from compare import USUAL
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 DTYPES = {"f16": "f2", "f32": "f4", "f64": "f8", "i1": "?", "i8": "i1", "i32": "i4", "i64": "i8"}
 TOLERANCE = 1e-2  # Of the largest element: this only shows that the same program ran.
@@ -32,7 +37,11 @@ IREE_HOST = [
     "--iree-hal-local-target-device-backends=llvm-cpu",
     "--iree-llvmcpu-target-cpu=host",
 ]
-DATA_TILING = ["--iree-opt-level=O3", "--iree-opt-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
+DATA_TILING = [
+    "--iree-opt-level=O3",
+    "--iree-opt-data-tiling",
+    "--iree-llvmcpu-enable-ukernels=all",
+]
 # Each model counts with whichever of these runs it fastest.
 IREE_FLAGS = {
     "plain": ["--iree-opt-level=O3"],
@@ -72,7 +81,7 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def draw(type_: str, random: np.random.Generator) -> np.ndarray:
+def draw(type_: str, random: np.random.Generator) -> Array:
     """Indices that any table holds, and weights that keep a network's scale."""
     *sizes, element = type_.split("x")
     shape = [int(size) for size in sizes]
@@ -108,7 +117,7 @@ class Model:
         entry = re.findall(r"@(\w+)", heading)[0]
         return cls(folder / "model.mlir", folder, entry, inputs, results.count("tensor<"))
 
-    def agrees(self, result: np.ndarray) -> bool:
+    def agrees(self, result: Array) -> bool:
         ours = np.load(self.folder / "pleat.npy").astype("f8").ravel()
         slack = TOLERANCE * np.abs(ours[np.isfinite(ours)]).max(initial=0)
         return bool(np.allclose(ours, result.ravel(), rtol=0, atol=slack, equal_nan=True))
@@ -134,7 +143,14 @@ class Iree:
         self.model = model
 
     def compile(self, flags: str, module: Path) -> None:
-        run(self.tools / "iree-compile", self.model.path, *IREE_HOST, *IREE_FLAGS[flags], "-o", module)
+        run(
+            self.tools / "iree-compile",
+            self.model.path,
+            *IREE_HOST,
+            *IREE_FLAGS[flags],
+            "-o",
+            module,
+        )
 
     def call(self, tool: str, module: Path, threads: int, *flags: str) -> str:
         device = ["--device=local-task", f"--task_topology_group_count={threads}"]
@@ -179,8 +195,7 @@ class Iree:
         """With the first set of flags that works."""
         module = self.model.folder / "fresh.vmfb"
         for known in self.modules()[:1]:
-            flags = known.stem
-            compiling = seconds(lambda flags=flags: self.compile(flags, module))
+            compiling = seconds(partial(self.compile, known.stem, module))
             return compiling + seconds(lambda: self.call("iree-run-module", module, 1))
         return math.nan
 
@@ -200,9 +215,19 @@ class Upstream:
             text = run(tools / "mlir-translate", "--mlir-to-llvmir", text=text)
             text = run(tools / "opt", *host, "-S", text=text)
             code = library.with_suffix(".o")
-            run(tools / "llc", *host, "-relocation-model=pic", "-filetype=obj", "-o", code, text=text)
+            run(
+                tools / "llc",
+                *host,
+                "-relocation-model=pic",
+                "-filetype=obj",
+                "-o",
+                code,
+                text=text,
+            )
             runtime = max(tools.parent.glob("lib/libmlir_c_runner_utils.so.*"))
-            run("cc", "-shared", code, runtime, f"-Wl,-rpath,{runtime.parent}", "-lm", "-o", library)
+            run(
+                "cc", "-shared", code, runtime, f"-Wl,-rpath,{runtime.parent}", "-lm", "-o", library
+            )
         return library
 
     def milliseconds(self) -> float:
@@ -216,7 +241,7 @@ class Upstream:
                 for a in arrays
             ]
             pointers = [ctypes.c_void_p(descriptor.ctypes.data) for descriptor in descriptors]
-            times.append(seconds(lambda pointers=pointers: function(*pointers)))
+            times.append(seconds(partial(function, *pointers)))
         ours = np.load(self.model.folder / "pleat.npy")
         data = ctypes.string_at(int(descriptors[0][1]), ours.nbytes)
         return min(times) * 1e3 if self.model.agrees(np.frombuffer(data, ours.dtype)) else math.nan

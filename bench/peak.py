@@ -21,7 +21,13 @@ os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import numpy as np
 
-MATMULS = [(256, 256, 256), (1024, 1024, 1024), (2048, 2048, 2048), (128, 3072, 768), (1, 4096, 4096)]
+MATMULS = [
+    (256, 256, 256),
+    (1024, 1024, 1024),
+    (2048, 2048, 2048),
+    (128, 3072, 768),
+    (1, 4096, 4096),
+]
 CHAIN_ELEMENTS = 1 << 25
 
 
@@ -55,7 +61,9 @@ def run(*command: str | Path, text: str | None = None) -> str:
 
 
 def pleat_seconds(pleat: Path, program: str, *flags: str) -> float:
-    report = run(pleat, "run", "--engine=native", "--bench", "--threads=1", *flags, "-", text=program)
+    report = run(
+        pleat, "run", "--engine=native", "--bench", "--threads=1", *flags, "-", text=program
+    )
     return float(re.findall(r"^best (\S+)", report)[0]) / 1e3
 
 

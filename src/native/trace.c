@@ -283,22 +283,39 @@ static void refuse_reinterpreting(Machine *m, const Op *op) {
     CANNOT_COMPILE(m, "%s", "it reads memory as elements of another size");
 }
 
+// clang-format off
 static RunOp *const tracers[OP_KIND_COUNT] = {
-    [OP_AFFINE_APPLY] = trace_scalar_code,     [OP_AFFINE_FOR] = trace_scalar_code,
-    [OP_AFFINE_LOAD] = trace_scalar_code,      [OP_AFFINE_MAX] = trace_scalar_code,
-    [OP_AFFINE_MIN] = trace_scalar_code,       [OP_AFFINE_STORE] = trace_scalar_code,
-    [OP_CF_ASSERT] = trace_scalar_code,        [OP_FUNC_CALL] = trace_call_op,
-    [OP_FUNC_CALL_INDIRECT] = trace_call_op,   [OP_LINALG_SOFTMAX] = trace_softmax,
-    [OP_MEMREF_ALLOC] = trace_allocation,      [OP_MEMREF_ALLOCA] = trace_allocation,
-    [OP_MEMREF_GET_GLOBAL] = trace_get_global, [OP_MEMREF_LOAD] = trace_scalar_code,
-    [OP_MEMREF_STORE] = trace_scalar_code,     [OP_MEMREF_VIEW] = refuse_reinterpreting,
-    [OP_SCF_FOR] = trace_scalar_code,          [OP_SCF_IF] = trace_scalar_code,
-    [OP_SCF_PARALLEL] = trace_scalar_code,     [OP_TENSOR_COLLAPSE_SHAPE] = trace_reshape,
-    [OP_TENSOR_EXPAND_SHAPE] = trace_reshape,  [OP_TENSOR_EXTRACT] = trace_scalar_code,
-    [OP_TENSOR_GENERATE] = trace_generate,     [OP_TENSOR_PAD] = trace_pad,
-    [OP_TENSOR_RESHAPE] = trace_reshape,       [OP_VECTOR_BITCAST] = refuse_reinterpreting,
+    [OP_AFFINE_APPLY] = trace_scalar_code,
+    [OP_AFFINE_FOR] = trace_scalar_code,
+    [OP_AFFINE_LOAD] = trace_scalar_code,
+    [OP_AFFINE_MAX] = trace_scalar_code,
+    [OP_AFFINE_MIN] = trace_scalar_code,
+    [OP_AFFINE_STORE] = trace_scalar_code,
+    [OP_CF_ASSERT] = trace_scalar_code,
+    [OP_FUNC_CALL] = trace_call_op,
+    [OP_FUNC_CALL_INDIRECT] = trace_call_op,
+    [OP_LINALG_PACK] = trace_pack,
+    [OP_LINALG_SOFTMAX] = trace_softmax,
+    [OP_LINALG_UNPACK] = trace_unpack,
+    [OP_MEMREF_ALLOC] = trace_allocation,
+    [OP_MEMREF_ALLOCA] = trace_allocation,
+    [OP_MEMREF_GET_GLOBAL] = trace_get_global,
+    [OP_MEMREF_LOAD] = trace_scalar_code,
+    [OP_MEMREF_STORE] = trace_scalar_code,
+    [OP_MEMREF_VIEW] = refuse_reinterpreting,
+    [OP_SCF_FOR] = trace_scalar_code,
+    [OP_SCF_IF] = trace_scalar_code,
+    [OP_SCF_PARALLEL] = trace_scalar_code,
+    [OP_TENSOR_COLLAPSE_SHAPE] = trace_reshape,
+    [OP_TENSOR_EXPAND_SHAPE] = trace_reshape,
+    [OP_TENSOR_EXTRACT] = trace_scalar_code,
+    [OP_TENSOR_GENERATE] = trace_generate,
+    [OP_TENSOR_PAD] = trace_pad,
+    [OP_TENSOR_RESHAPE] = trace_reshape,
+    [OP_VECTOR_BITCAST] = refuse_reinterpreting,
     [OP_VECTOR_SHAPE_CAST] = trace_reshape,
 };
+// clang-format on
 
 static void trace_op(Machine *m, const Op *op) {
     RunOp *trace = tracers[op->kind] ? tracers[op->kind] : trace_other;

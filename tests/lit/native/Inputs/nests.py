@@ -9,6 +9,7 @@ import random
 import sys
 
 EXTENTS = [1, 2, 3, 4, 5, 7, 8, 9, 13, 16, 17, 24, 31, 32, 33, 48, 50, 64, 70, 100, 130]
+LOOP_COUNTS = {"b": [0, 0, 1], "m": [0, 1, 1, 2], "n": [0, 1, 1, 1], "k": [1, 1, 2]}
 MOST_POINTS = 400_000
 OPS = {
     "f": {"add": "addf", "mul": "mulf", "max": "maximumf", "min": "minnumf", "other": "subf"},
@@ -40,7 +41,9 @@ class Function:
     def generic(self, loops, reduced, operands, body):
         """`operands` are pairs of a value and its indices; the last is the init."""
         names = [name for name, _ in operands]
-        maps = ", ".join(f"affine_map<({', '.join(loops)}) -> ({', '.join(m)})>" for _, m in operands)
+        maps = ", ".join(
+            f"affine_map<({', '.join(loops)}) -> ({', '.join(m)})>" for _, m in operands
+        )
         kinds = ", ".join('"reduction"' if loop in reduced else '"parallel"' for loop in loops)
         arguments = ", ".join(f"%x{i}: {self.element}" for i in range(len(names)))
         result = self.new(self.types[names[-1]][0])
@@ -60,7 +63,9 @@ class Function:
         loops = list(sizes)
         some = [loop for loop in loops if self.random.random() < 0.6]
         order = self.shuffled(loops) if self.random.random() < 0.5 else loops
-        operands = [(value, loops)] + [(self.argument([sizes[x] for x in m]), m) for m in (some, order)]
+        operands = [(value, loops)] + [
+            (self.argument([sizes[x] for x in m]), m) for m in (some, order)
+        ]
         name = self.random.choice(["add", "mul", "max", "other"])
         return self.generic(loops, [], operands, [f"%y = {self.op(name, '%x0', '%x1')}"])
 
@@ -72,7 +77,8 @@ class Function:
         chance = self.random.random()
         if chance < 0.25:
             name = self.new(shape)
-            self.lines.append(f"{name} = arith.constant dense_resource<{name[1:]}> : {self.types[name][1]}")
+            type_ = self.types[name][1]
+            self.lines.append(f"{name} = arith.constant dense_resource<{name[1:]}> : {type_}")
             return name
         value = self.argument(shape)
         if chance < 0.75:
@@ -83,8 +89,7 @@ class Function:
 
     def reduction(self):
         draw = self.random
-        groups = {g: [f"{g}{i}" for i in range(draw.choice(c))] for g, c in
-                  {"b": [0, 0, 1], "m": [0, 1, 1, 2], "n": [0, 1, 1, 1], "k": [1, 1, 2]}.items()}  # fmt: skip
+        groups = {g: [f"{g}{i}" for i in range(draw.choice(n))] for g, n in LOOP_COUNTS.items()}
         loops = [loop for group in groups.values() for loop in group]
         extents = {loop: draw.choice(EXTENTS) for loop in loops}
         while math.prod(extents.values()) > MOST_POINTS:

@@ -112,7 +112,9 @@ def main():
     mode, *types = sys.argv[1:]
     lines, results = [], {}
     for t in types:
-        ops = list((library_ops if mode == "library" else integer_ops if t[0] == "i" else float_ops)(t))
+        ops = list(
+            (library_ops if mode == "library" else integer_ops if t[0] == "i" else float_ops)(t)
+        )
         # Wide results halve the lanes, so they get a kernel of their own.
         for is_wide in {width(result) > 32 for _, result in ops}:
             name = f"{t}_{int(is_wide)}"
