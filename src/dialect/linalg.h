@@ -18,6 +18,9 @@ typedef struct {
 // the first op with some name, ranks and attributes makes the context allocate.
 LinalgView linalg_view(Context *ctx, const Op *op);
 
+// Whether `op` is one whose name implies its body, such as linalg.matmul or linalg.transpose.
+bool linalg_has_implied_body(const Op *op);
+
 // The loop that a linalg.index reads.
 uint32_t linalg_index_loop(const Op *op);
 

@@ -273,6 +273,10 @@ Op *imply_body(Builder *builder, Op *op) {
     return op;
 }
 
+bool linalg_has_implied_body(const Op *op) {
+    return op->info->def->upgrade == imply_body;
+}
+
 // Flags such as fast-math only permit other results, so they may differ.
 static bool computes_the_same(const Value *written, const Value *implied, const Block *body) {
     if (written->type != implied->type || written->is_argument != implied->is_argument)
@@ -307,14 +311,8 @@ static void compare_bodies(void *data) {
 
 // MLIR's generic form shows a cache of the maps, which the verifier has found to be right.
 static void drop_memoized_maps(Context *ctx, Op *op) {
-    if (!dictionary_get(op->attrs, MEMOIZED_MAPS))
-        return;
-    NamedAttr *kept = ARENA_NEW(&ctx->scratch, NamedAttr, op->attrs->count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < op->attrs->count; i++)
-        if (!str_equal(attr_text(op->attrs->entries[i].name), MEMOIZED_MAPS))
-            kept[count++] = op->attrs->entries[i];
-    op->attrs = count ? attr_dictionary(ctx, kept, count) : NULL;
+    if (dictionary_get(op->attrs, MEMOIZED_MAPS))
+        op->attrs = dictionary_with(ctx, op->attrs, attr_string(ctx, MEMOIZED_MAPS), NULL);
 }
 
 void keep_written_body(Builder *builder, Op *op) {

@@ -120,3 +120,16 @@ const Attr *dictionary_get(const Attr *dictionary, Str name) {
     }
     return NULL;
 }
+
+const Attr *dictionary_with(Context *ctx, const Attr *dictionary, const Attr *name,
+                            const Attr *value) {
+    uint32_t old_count = dictionary ? dictionary->count : 0;
+    NamedAttr *entries = ARENA_NEW(&ctx->scratch, NamedAttr, old_count + 1);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < old_count; i++)
+        if (dictionary->entries[i].name != name)
+            entries[count++] = dictionary->entries[i];
+    if (value)
+        entries[count++] = (NamedAttr){name, value};
+    return count ? attr_dictionary(ctx, entries, count) : NULL;
+}

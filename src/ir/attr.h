@@ -97,4 +97,9 @@ static inline Str attr_text(const Attr *attr) {
 // The value under `name`, or NULL. `dictionary` may be NULL.
 const Attr *dictionary_get(const Attr *dictionary, Str name);
 
+// `dictionary` with `value` under the string `name`, or with NULL, without that name. NULL stands
+// for the empty dictionary, in the result too.
+const Attr *dictionary_with(Context *ctx, const Attr *dictionary, const Attr *name,
+                            const Attr *value);
+
 #endif

@@ -25,6 +25,16 @@ FileRange location_range(const Attr *location) {
     return (FileRange){line, column, (uint32_t)end[0], (uint32_t)end[1]};
 }
 
+const Attr *location_file(const Attr *location) {
+    while (location->variant != LOCATION_FILE) {
+        uint32_t first = location->variant == LOCATION_CALLSITE ? 0 : 1;
+        if (first >= location->count)
+            return NULL;
+        location = location->items[first];
+    }
+    return location;
+}
+
 const Source *source_of(const Context *ctx, const char *at) {
     for (uint32_t i = 0; at && i < ctx->sources.count; i++) {
         const Source *source = &ctx->sources.items[i];

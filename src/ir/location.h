@@ -24,6 +24,10 @@ typedef struct {
 const Attr *attr_file_location(Context *ctx, const Attr *file, FileRange range);
 FileRange location_range(const Attr *location);
 
+// The LOCATION_FILE that `location` is, or else that its first part leads to; NULL if there is
+// none.
+const Attr *location_file(const Attr *location);
+
 typedef struct {
     const Source *source;  // NULL if the byte is in none.
     uint32_t line, column; // From 1; the column counts bytes.

@@ -155,7 +155,8 @@ void op_fail(Context *ctx, const Op *op, const char *format, ...) {
     va_start(args, format);
     (void)vsnprintf(message, sizeof message, format, args);
     va_end(args);
-    fail_at(ctx, op->loc.at, "'%s' op %s", op->info->name->text, message);
+    failure_raise_from(&ctx->failure, op->loc.at, op->loc.attr, "'%s' op %s", op->info->name->text,
+                       message);
 }
 
 void op_remark(Context *ctx, const Op *op, const char *format, ...) {

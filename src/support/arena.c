@@ -146,6 +146,13 @@ void arena_adopt(Arena *into, Arena *from) {
     arena_free(from);
 }
 
+bool arena_holds(const Arena *arena, const void *memory) {
+    for (const ArenaChunk *chunk = arena->chunks; chunk; chunk = chunk->older)
+        if ((uintptr_t)memory - (uintptr_t)chunk->bytes < chunk->size)
+            return true;
+    return false;
+}
+
 void arena_free(Arena *arena) {
     free_chunks(arena->chunks);
     free_chunks(arena->spares);

@@ -75,6 +75,9 @@ void arena_release(Arena *arena, ArenaMark mark);
 // Moves all of `from`'s memory into `into`, leaving `from` empty. Earlier marks become invalid.
 void arena_adopt(Arena *into, Arena *from);
 
+// Whether `memory` lies in the arena. It takes a step for each chunk.
+bool arena_holds(const Arena *arena, const void *memory);
+
 void arena_free(Arena *arena);
 
 #endif

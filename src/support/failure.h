@@ -15,7 +15,8 @@ enum { FAILURE_MESSAGE_SIZE = 1024 };
 typedef struct {
     jmp_buf *handler;
     bool out_of_memory;
-    const char *at; // The byte of source text at fault, or NULL.
+    const char *at;     // The byte of source text at fault, or NULL.
+    const void *origin; // What else tells its place, or NULL. In the IR, that is a location.
     char message[FAILURE_MESSAGE_SIZE];
 } Failure;
 
@@ -25,6 +26,10 @@ bool failure_catch(Failure *failure, void (*body)(void *), void *data);
 // Records an error and jumps. A message that does not fit ends in "...".
 _Noreturn void failure_raise(Failure *failure, const char *at, const char *format, va_list args)
     PRINTF_LIKE(3, 0);
+
+// The same, with an origin.
+_Noreturn void failure_raise_from(Failure *failure, const char *at, const void *origin,
+                                  const char *format, ...) PRINTF_LIKE(4, 5);
 
 _Noreturn void failure_out_of_memory(Failure *failure);
 

@@ -64,12 +64,7 @@ static const AffineExpr *parse_variable(Affine *affine) {
 
 static const AffineExpr *combine(Affine *affine, const char *at, AffineKind kind,
                                  const AffineExpr *left, const AffineExpr *right) {
-    Context *ctx = affine->parser->ctx;
-    if (kind == AFFINE_MUL && left->has_dims && right->has_dims)
-        fail_at(ctx, at, "a product of dims is not affine; make one side a symbol or a constant");
-    if (kind > AFFINE_MUL && right->has_dims)
-        fail_at(ctx, at, "dividing by a dim is not affine; make it a symbol or a constant");
-    const AffineExpr *expr = affine_binary(ctx, kind, left, right);
+    const AffineExpr *expr = checked_affine_binary(affine->parser->ctx, at, kind, left, right);
     count_reuse(reader_of(affine->parser), (Extent){.depth = expr->depth}, at);
     return expr;
 }

@@ -46,14 +46,6 @@ static const void *parse_array(Parser *parser) {
     return attr_array(parser->ctx, items.items, items.count);
 }
 
-const Attr *checked_dictionary(Context *ctx, const char *at, NamedAttr *entries, uint32_t count) {
-    const Attr *dictionary = attr_dictionary(ctx, entries, count);
-    for (uint32_t i = 1; i < count; i++)
-        if (entries[i].name == entries[i - 1].name)
-            fail_at(ctx, at, "the attribute %s is given twice", attr_to_text(ctx, entries[i].name));
-    return dictionary;
-}
-
 static const void *parse_entries(Parser *parser) {
     Context *ctx = parser->ctx;
     const char *start = parser->at;

@@ -231,9 +231,7 @@ static const Type *parse_constant_type(Parser *parser, const Type *type, bool mu
         fail_at(parser->ctx, at, "a constant needs a type with a static shape, not %s",
                 type_text(parser->ctx, type));
     const Type *part = type->element->kind == TYPE_COMPLEX ? type->element->element : type->element;
-    if (part->width > MAX_CONSTANT_WIDTH)
-        fail_at(parser->ctx, at, "the elements of a constant have at most %d bits",
-                MAX_CONSTANT_WIDTH);
+    check_constant_width(parser->ctx, at, part);
     return type;
 }
 

@@ -83,9 +83,8 @@ static _Noreturn void fail_number(Parser *parser, const Number *number, const Ty
 // An integer, or the bits of a float.
 static void integer_to_bytes(Parser *parser, const Number *number, const Type *type, void *bytes) {
     uint32_t width = type->width;
-    if (width > MAX_CONSTANT_WIDTH)
-        fail_at(parser->ctx, number->at, "a constant of %u bits is over the limit of %d", width,
-                MAX_CONSTANT_WIDTH);
+    if (width > 64)
+        check_constant_width(parser->ctx, number->at, type);
     uint64_t words[MAX_CONSTANT_WIDTH / 64];
     uint32_t count = width > 64 ? (width + 63) / 64 : 1;
     bool fits = read_magnitude(number, words, count);

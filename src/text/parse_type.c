@@ -56,32 +56,11 @@ static void parse_dims(Parser *parser, TypeKind kind, Dims *dims) {
     }
 }
 
-static bool may_hold(TypeKind kind, TypeKind element) {
-    if (element == TYPE_INTEGER || element == TYPE_FLOAT)
-        return true;
-    if (element == TYPE_INDEX || element == TYPE_OPAQUE)
-        return kind != TYPE_COMPLEX;
-    if (element == TYPE_COMPLEX || element == TYPE_VECTOR)
-        return kind == TYPE_TENSOR || kind == TYPE_MEMREF;
-    return kind == TYPE_MEMREF && (element == TYPE_MEMREF || element == TYPE_UNRANKED_MEMREF);
-}
-
 static const Type *parse_element(Parser *parser, TypeKind kind, Str keyword) {
     const char *at = parser->at;
     const Type *element = parse_type(parser);
-    if (!may_hold(kind, element->kind))
-        fail_at(parser->ctx, at, "a %.*s cannot have elements of type %s", STR_ARGS(keyword),
-                type_text(parser->ctx, element));
+    check_element(parser->ctx, at, kind, keyword, element);
     return element;
-}
-
-static void check_layout(Parser *parser, const char *at, const Attr *layout, const Dims *dims) {
-    if (dims->is_unranked)
-        fail_at(parser->ctx, at, "an unranked memref cannot have a layout");
-    uint32_t rank = layout->kind == ATTR_STRIDED ? layout->count : layout->dim_count;
-    if (layout->kind != ATTR_OPAQUE && rank != dims->rank)
-        fail_at(parser->ctx, at, "this layout is for rank %u, but the memref has rank %u", rank,
-                dims->rank);
 }
 
 static const Type *parse_memref_tail(Parser *parser, const Dims *dims, const Type *element) {
@@ -94,16 +73,14 @@ static const Type *parse_memref_tail(Parser *parser, const Dims *dims, const Typ
         if (space->kind == ATTR_STRIDED || space->kind == ATTR_AFFINE_MAP ||
             (space->kind == ATTR_OPAQUE && parser->next == ',')) {
             layout = space;
-            check_layout(parser, at, layout, dims);
+            if (dims->is_unranked)
+                fail_at(parser->ctx, at, "an unranked memref cannot have a layout");
+            check_layout(parser->ctx, at, layout, dims->rank);
             at = parser->at;
             space = accept(parser, ",") ? parse_attr(parser) : NULL;
         }
-        if (space && space->kind != ATTR_INTEGER && space->kind != ATTR_STRING &&
-            space->kind != ATTR_DICTIONARY && space->kind != ATTR_OPAQUE &&
-            space->kind != ATTR_ENUM)
-            fail_at(parser->ctx, at,
-                    "%s is no memory space; use an integer, a string or a dictionary",
-                    attr_to_text(parser->ctx, space));
+        if (space)
+            check_memory_space(parser->ctx, at, space);
     }
     if (dims->is_unranked)
         return type_unranked_memref(parser->ctx, element, space);

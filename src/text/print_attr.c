@@ -100,7 +100,7 @@ static void spell_strided(Printer *printer, const Attr *attr) {
 
 static void spell_distinct(Writer *writer, const Attr *attr) {
     Printer *printer = &writer->printer;
-    uint32_t *number = writer->is_excerpt
+    uint32_t *number = writer->is_alone
                            ? &(uint32_t){0}
                            : TABLE_AT(&writer->arena, writer->distinct_numbers, attr->id);
     if (!*number)

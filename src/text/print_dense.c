@@ -166,7 +166,7 @@ static bool is_elided(const PrintOptions *options, const Attr *attr) {
 }
 
 void use_resource(Writer *writer, const Resource *resource) {
-    if (writer->is_excerpt || !resource->blob)
+    if (writer->is_alone || !resource->blob)
         return;
     bool *is_used = TABLE_AT(&writer->arena, writer->is_resource_used, resource->name->id);
     if (!*is_used)

@@ -4,7 +4,7 @@
 
 static void print_location(Printer *printer, const Attr *location) {
     Writer *writer = writer_of(printer);
-    if (!writer->is_excerpt && attr_memo(writer, location)->definition)
+    if (!writer->is_alone && attr_memo(writer, location)->definition)
         print_attr(printer, location);
     else if (!is_cut_short(writer))
         spell_location(printer, location);

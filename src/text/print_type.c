@@ -24,7 +24,7 @@ static void print_first_time(Writer *writer, const Type *type, const Attr *attr)
         spell_type(&writer->printer, type);
     else
         spell_attr(&writer->printer, attr, TYPE_SHOWN);
-    if (--writer->spelling_levels < MOST_LEVELS_KEPT && !writer->is_excerpt)
+    if (--writer->spelling_levels < MOST_LEVELS_KEPT && !writer->is_alone)
         (type ? type_memo(writer, type) : attr_memo(writer, attr))->text =
             kept_text(writer, start, flushes);
 }

@@ -3,6 +3,7 @@
 #define PLEAT_TEXT_READER_H
 
 #include "ir/dense.h"
+#include "text/checks.h"
 #include "text/parser.h"
 #include "text/records.h"
 #include "text/text.h"
@@ -142,8 +143,6 @@ void parse_scalar(Parser *parser, const Type *type, void *bytes);
 bool next_is_type(const Parser *parser);
 // Any but DYNAMIC.
 int64_t parse_static_integer(Parser *parser);
-// Raises an error at `at` if a name repeats.
-const Attr *checked_dictionary(Context *ctx, const char *at, NamedAttr *entries, uint32_t count);
 // The digits of "0x...", which checked_blob() then vets.
 Str parse_hex_digits(Parser *parser);
 const Blob *checked_blob(Context *ctx, Str digits);
@@ -175,8 +174,6 @@ void resolve_locations(Context *ctx, Op *op);
 // Ops: parse_op.c and parse_region.c.
 
 void parse_op(Reader *reader, Block *block);
-// `name` is what was `written`, with the default dialect if it had none.
-_Noreturn void fail_unknown_op(Context *ctx, const char *at, Str written, Str name);
 // Makes a name stand for these values until the region ends.
 void define_values(Reader *reader, Str text, Value *values, uint32_t count);
 // What follows the colon in parse_argument().

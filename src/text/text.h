@@ -48,4 +48,7 @@ typedef struct {
 // Writes a verified module as mlir-opt does, with the empty line at its end. Renumbers the IR.
 void write_module(Context *ctx, Module module, const PrintOptions *options, Sink sink);
 
+// Writes `type`, or if that is NULL, `attr`: whole, and with no aliases.
+void write_alone(Context *ctx, const Type *type, const Attr *attr, Sink sink);
+
 #endif

@@ -107,6 +107,23 @@ void write_module(Context *ctx, Module module, const PrintOptions *options, Sink
         failure_propagate(&ctx->failure);
 }
 
+static void write_one(Writer *writer, const Type *type, const Attr *attr) {
+    if (type)
+        print_type(&writer->printer, type);
+    else
+        print_attr(&writer->printer, attr);
+    flush_output(writer);
+}
+
+void write_alone(Context *ctx, const Type *type, const Attr *attr, Sink sink) {
+    char buffer[2 * ROOM_LIMIT];
+    Writer writer = {.printer = {ctx, buffer, buffer + sizeof buffer},
+                     .sink = sink,
+                     .buffer = buffer,
+                     .is_alone = true};
+    write_one(&writer, type, attr);
+}
+
 enum { LONGEST_EXCERPT = 200, MOST_EXCERPT_ELEMENTS = 16 };
 
 typedef struct {
@@ -131,12 +148,9 @@ static const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) 
                      .options = {.elide_elements = true, .element_limit = MOST_EXCERPT_ELEMENTS},
                      .sink = {write_excerpt, excerpt},
                      .buffer = buffer,
+                     .is_alone = true,
                      .is_excerpt = true};
-    if (type)
-        print_type(&writer.printer, type);
-    else
-        print_attr(&writer.printer, attr);
-    flush_output(&writer);
+    write_one(&writer, type, attr);
     return excerpt->text;
 }
 

@@ -38,7 +38,8 @@ typedef struct {
     char *buffer;
     size_t flushes;
     bool is_scanning; // Looking for aliases: nothing is written.
-    bool is_excerpt;  // For a diagnostic: stop once the buffer is full, and remember nothing.
+    bool is_alone;    // One type or attribute, outside any module: remember nothing.
+    bool is_excerpt;  // For a diagnostic, too: stop once the buffer is full.
     uint32_t indent;
     uint32_t spelling_levels; // The types and attributes that are being printed for the first time.
     const char *default_dialect;
