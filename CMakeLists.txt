@@ -49,8 +49,10 @@ if(PLEAT_INSTALL)
 endif()
 
 if(top_level)
-  add_executable(example_optimize examples/optimize.c)
-  target_link_libraries(example_optimize pleat::shared)
+  foreach(example build_ir optimize)
+    add_executable(example_${example} examples/${example}.c)
+    target_link_libraries(example_${example} pleat::shared)
+  endforeach()
 
   add_executable(bench_api bench/api.c src/cli/input.c src/cli/report.c src/cli/stats.c)
   target_include_directories(bench_api PRIVATE src)

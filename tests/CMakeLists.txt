@@ -6,12 +6,17 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} pleat_internal cmocka)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
-target_link_options(api_test PRIVATE LINKER:--wrap=malloc,--wrap=aligned_alloc)
+foreach(name api_test build_api_test)
+  target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=aligned_alloc)
+endforeach()
 
 find_program(PLEAT_LIT lit HINTS /usr/lib/llvm-22/bin REQUIRED
              DOC "lit, in the folder that also holds FileCheck, not and split-file")
 get_filename_component(llvm_tools ${PLEAT_LIT} DIRECTORY)
+get_directory_property(link_options LINK_OPTIONS)
+list(JOIN link_options " " link_options)
 add_test(NAME lit COMMAND ${PLEAT_LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
+                          --param "link=${CMAKE_C_COMPILER} ${link_options}"
                           --param llvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
 if(PLEAT_FUZZ)

@@ -43,7 +43,7 @@ void pleat_set_threads(PleatContext *context, size_t limit);
 
 typedef struct {
     const char *message; // The cause alone.
-    const char *file;    // The name given to pleat_read(), or NULL if the error has no place.
+    const char *file;    // Given to pleat_read() or in a location; NULL if there is no place.
     size_t line, column; // From 1, in bytes; 0 if the error has no place.
     const char *report;  // Lines for a terminal: "file:line:column: error: ...", source and caret.
 } PleatError;
@@ -80,7 +80,8 @@ typedef struct {
 PleatStatus pleat_read(PleatContext *context, const char *text, size_t size,
                        const PleatReadOptions *options, PleatModule **module);
 
-// Checks the module again. Passes keep a module valid, so a failure is a fault in pleat.
+// Checks the module again. Passes keep a module valid, so unless a builder has changed it, a
+// failure is a fault in pleat.
 PleatStatus pleat_verify(PleatModule *module);
 
 // Makes a deep copy in the same context. Sets `*copy`, to NULL on failure.

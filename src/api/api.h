@@ -2,6 +2,7 @@
 #ifndef PLEAT_API_API_H
 #define PLEAT_API_API_H
 
+#include "api/handles.h"
 #include "pass/pipeline.h"
 #include "text/text.h"
 
@@ -18,8 +19,12 @@ typedef struct {
     char report[REPORT_NAME_SIZE + FAILURE_MESSAGE_SIZE + 3 * REPORT_LINE_SIZE];
 } Diagnostic;
 
+// How deep each type or attribute that a builder made nests, by id.
+typedef ARRAY(uint16_t) DepthTable;
+
 struct PleatContext {
     Context ir;
+    DepthTable type_depths, attr_depths;
     PleatFusionFilter *fusion_filter;
     void *fusion_user;
     PleatTileChooser *tile_chooser;
@@ -32,6 +37,7 @@ struct PleatContext {
 typedef enum {
     MODULE_VALID,
     MODULE_TO_LEGALIZE, // It may hold reshapes that only a legalizing pass can take.
+    MODULE_CHANGED,     // By a builder, since it was verified.
     MODULE_BROKEN,      // A pass failed on it.
 } ModuleState;
 
@@ -46,15 +52,6 @@ struct PleatPipeline {
     Pipeline steps;
 };
 
-// A PleatOp is an Op.
-static inline const Op *op_of_handle(const PleatOp *op) {
-    return (const Op *)op;
-}
-
-static inline const PleatOp *handle_of_op(const Op *op) {
-    return (const PleatOp *)op;
-}
-
 typedef void ApiBody(Context *ctx, void *data);
 
 // Runs `body` and releases its scratch memory. If it raises a failure, sets pleat_error() and
@@ -63,6 +60,9 @@ PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body,
 
 // Verifies a module that is not known to be valid.
 PleatStatus api_require_valid(PleatModule *module);
+
+// The same, but also takes a module that is, or turns out to be, MODULE_TO_LEGALIZE.
+PleatStatus api_require_sound(PleatModule *module);
 
 // api_call() for a body that works on `module`, which is refused unless it is valid.
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data);
@@ -80,8 +80,11 @@ Sink api_sink(ApiWriter *writer);
 // Sets pleat_error() to a message that has no place in a source, and returns `status`.
 PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *message);
 
-// Sets pleat_error() to `message`, about the source text at `at`, which may be NULL.
-void api_set_error(PleatContext *context, const char *at, const char *message);
+// Sets pleat_error() to `message`, about what stands at `loc`.
+void api_set_error(PleatContext *context, Loc loc, const char *message);
+
+// The first position in `location`, which may be NULL.
+PleatPosition api_position_in(const Attr *location);
 
 // Gives the remarks of the pass that has just run to the handler.
 void api_deliver_remarks(PleatContext *context);

@@ -58,7 +58,7 @@ static void check_entry(Context *ctx, Session *session, const Entry *before, con
     }
     const Finding *found = &pair.finding;
     if (found->error)
-        api_set_error(session->context, found->at, found->error);
+        api_set_error(session->context, (Loc){found->at, NULL}, found->error);
     PleatFinding finding = {.function = before->name,
                             .verdict = (PleatVerdict)found->verdict,
                             .trials = found->trials,
@@ -116,7 +116,7 @@ PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatChec
         return api_refuse(context, PLEAT_BAD_ARGUMENT, "read both modules into one context");
     if (checking.options.has_tolerance && !(checking.options.tolerance >= 0))
         return api_refuse(context, PLEAT_BAD_ARGUMENT, "the tolerance must be 0 or more");
-    PleatStatus status = before->state == MODULE_TO_LEGALIZE ? PLEAT_OK : api_require_valid(before);
+    PleatStatus status = api_require_sound(before);
     if (status == PLEAT_OK)
         status = api_require_valid(after);
     if (status == PLEAT_OK)

@@ -21,6 +21,7 @@ PleatContext *pleat_context_create(void) {
     context_init(&context->ir);
     context->last.error = (PleatError){.message = "", .report = ""};
     context->remark_handler = NULL;
+    context->type_depths = context->attr_depths = (DepthTable){0};
     if (api_call(context, PLEAT_ERROR, register_dialects, NULL) == PLEAT_OK)
         return context;
     pleat_context_destroy(context);
@@ -66,11 +67,11 @@ PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body,
     arena_release(&ctx->scratch, mark);
     if (done)
         return PLEAT_OK;
-    api_set_error(context, ctx->failure.at, ctx->failure.message);
+    api_set_error(context, (Loc){ctx->failure.at, ctx->failure.origin}, ctx->failure.message);
     return ctx->failure.out_of_memory ? PLEAT_OUT_OF_MEMORY : on_error;
 }
 
 PleatStatus api_refuse(PleatContext *context, PleatStatus status, const char *message) {
-    api_set_error(context, NULL, message);
+    api_set_error(context, (Loc){0}, message);
     return status;
 }

@@ -42,14 +42,29 @@ static void make_excerpt(Excerpt *excerpt, Str line, size_t caret) {
     *indent = '\0';
 }
 
-static void describe(const Context *ctx, Diagnostic *diagnostic, const char *kind, const char *at,
+// For IR that no text stands behind.
+static void describe_without_source(Diagnostic *diagnostic, const char *kind,
+                                    const Attr *location) {
+    PleatPosition position = api_position_in(location);
+    diagnostic->error.file = position.file;
+    diagnostic->error.line = position.line;
+    diagnostic->error.column = position.column;
+    if (position.file)
+        snprintf(diagnostic->report, sizeof diagnostic->report, "%.*s:%zu:%zu: %s: %s\n",
+                 REPORT_NAME_SIZE, position.file, position.line, position.column, kind,
+                 diagnostic->message);
+    else
+        snprintf(diagnostic->report, sizeof diagnostic->report, "%s: %s\n", kind,
+                 diagnostic->message);
+}
+
+static void describe(const Context *ctx, Diagnostic *diagnostic, const char *kind, Loc loc,
                      const char *message) {
     snprintf(diagnostic->message, sizeof diagnostic->message, "%s", message);
     diagnostic->error = (PleatError){.message = diagnostic->message, .report = diagnostic->report};
-    Position position = at ? source_position(ctx, at) : (Position){0};
+    Position position = source_position(ctx, loc.at);
     if (!position.source) {
-        snprintf(diagnostic->report, sizeof diagnostic->report, "%s: %s\n", kind,
-                 diagnostic->message);
+        describe_without_source(diagnostic, kind, loc.attr);
         return;
     }
     diagnostic->error.file = position.source->name;
@@ -62,8 +77,8 @@ static void describe(const Context *ctx, Diagnostic *diagnostic, const char *kin
              diagnostic->message, excerpt.source, excerpt.indent);
 }
 
-void api_set_error(PleatContext *context, const char *at, const char *message) {
-    describe(&context->ir, &context->last, "error", at, message);
+void api_set_error(PleatContext *context, Loc loc, const char *message) {
+    describe(&context->ir, &context->last, "error", loc, message);
 }
 
 void pleat_set_remark_handler(PleatContext *context, PleatRemarkHandler *handler, void *user) {
@@ -82,7 +97,7 @@ void api_deliver_remarks(PleatContext *context) {
             remark =
                 (Remark){NULL, arena_printf(&ctx->scratch, "and %u more", ctx->remarks.count - i)};
         Diagnostic diagnostic;
-        describe(ctx, &diagnostic, "remark", remark.at, remark.message);
+        describe(ctx, &diagnostic, "remark", (Loc){remark.at, NULL}, remark.message);
         context->remark_handler(context->remark_user, &diagnostic.error);
     }
 }

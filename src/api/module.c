@@ -63,6 +63,18 @@ PleatStatus api_require_valid(PleatModule *module) {
     return module->state == MODULE_VALID ? PLEAT_OK : pleat_verify(module);
 }
 
+PleatStatus api_require_sound(PleatModule *module) {
+    PleatStatus status = module->state == MODULE_TO_LEGALIZE ? PLEAT_OK : api_require_valid(module);
+    if (status != PLEAT_ERROR)
+        return status;
+    module->context->ir.allow_reshape_copies = true;
+    status = pleat_verify(module);
+    module->context->ir.allow_reshape_copies = false;
+    if (status == PLEAT_OK)
+        module->state = MODULE_TO_LEGALIZE;
+    return status;
+}
+
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data) {
     PleatStatus status = api_require_valid(module);
     return status == PLEAT_OK ? api_call(module->context, on_error, body, data) : status;
@@ -86,9 +98,9 @@ static void clone_module(Context *ctx, void *data) {
 
 PleatStatus pleat_clone(PleatModule *module, PleatModule **copy) {
     Cloning cloning = {module, NULL};
-    PleatStatus status = module->state == MODULE_BROKEN
-                             ? pleat_verify(module)
-                             : api_call(module->context, PLEAT_ERROR, clone_module, &cloning);
+    PleatStatus status = api_require_sound(module);
+    if (status == PLEAT_OK)
+        status = api_call(module->context, PLEAT_ERROR, clone_module, &cloning);
     *copy = cloning.copy;
     return status;
 }

@@ -92,9 +92,10 @@ PleatStatus pleat_apply_step(PleatModule *module, const PleatPipeline *pipeline,
     if (step >= pipeline->steps.count)
         return api_refuse(module->context, PLEAT_BAD_ARGUMENT, "the pipeline has no such step");
     Application application = {module, &pipeline->steps.items[step]};
-    if (module->state == MODULE_TO_LEGALIZE && application.step->pass->legalizes)
-        return api_call(module->context, PLEAT_ERROR, apply_step, &application);
-    return api_call_on(module, PLEAT_ERROR, apply_step, &application);
+    PleatStatus status =
+        application.step->pass->legalizes ? api_require_sound(module) : api_require_valid(module);
+    return status == PLEAT_OK ? api_call(module->context, PLEAT_ERROR, apply_step, &application)
+                              : status;
 }
 
 PleatStatus pleat_apply(PleatModule *module, const PleatPipeline *pipeline) {

@@ -1,40 +1,5 @@
 // The public API: statuses, ownership, running out of memory, and threads.
-#include <pleat/pleat.h>
-
-#include <pthread.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
-// While this is not negative, it counts down the allocations that still succeed.
-static atomic_long allocations_left = -1;
-
-static bool may_allocate(void) {
-    long left = allocations_left;
-    if (left > 0)
-        allocations_left = left - 1;
-    return left != 0;
-}
-
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
-void *__real_malloc(size_t size);
-void *__wrap_malloc(size_t size);
-void *__real_aligned_alloc(size_t alignment, size_t size);
-void *__wrap_aligned_alloc(size_t alignment, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-    return may_allocate() ? __real_aligned_alloc(alignment, size) : NULL;
-}
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+#include "api_fixture.h"
 
 // Has a reshape that is dead, and another between two kernels. Takes a number and, twice, a size.
 static const char function_format[] =
@@ -61,14 +26,6 @@ static char *make_program(int function_count) {
         fprintf(stream, function_format, i, i % 50 + 2, i % 50 + 2);
     fclose(stream);
     return text;
-}
-
-static PleatStatus print_to_text(PleatModule *module, char **text) {
-    size_t size;
-    FILE *stream = open_memstream(text, &size);
-    PleatStatus status = pleat_print(module, NULL, pleat_write_file, stream);
-    fclose(stream);
-    return status;
 }
 
 static PleatStatus optimize_text(PleatContext *context, const char *program, char **result) {
@@ -103,13 +60,6 @@ static int tear_down(void **state) {
     free(f->optimized);
     test_free(f);
     return 0;
-}
-
-static void assert_prints(PleatModule *module, const char *expected) {
-    char *text;
-    assert_int_equal(print_to_text(module, &text), PLEAT_OK);
-    assert_string_equal(text, expected);
-    free(text);
 }
 
 static void an_error_has_its_place_and_leaves_the_context_usable(void **state) {
@@ -290,15 +240,7 @@ static void *optimize_repeatedly(void *fixture) {
 }
 
 static void separate_contexts_serve_separate_threads(void **state) {
-    enum { THREADS = 4 };
-    pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, optimize_repeatedly, *state), 0);
-    for (int i = 0; i < THREADS; i++) {
-        void *result;
-        pthread_join(threads[i], &result);
-        assert_non_null(result);
-    }
+    assert_all_threads_succeed(optimize_repeatedly, *state);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
