@@ -2,20 +2,36 @@
 // source. That leaves what LLVM has instructions for, since it holds an n-D vector as its rows.
 #include "pass/passes.h"
 #include "pass/vector/moves.h"
+#include "shape/size.h"
 
 static void tile_by_blocks(Tiling *tiling, const Type *type, uint32_t block_rank) {
     tiling_init(tiling, type->shape, type->rank, type->shape + type->rank - block_rank, block_rank);
 }
 
+// Blocks move as many at a time as always lie in one row of blocks, of the source and of the
+// result: 2x6x8 to 3x4x8 moves 2x8.
 static void lower_by_blocks(Unroller *unroller, Op *op, uint32_t block_rank) {
-    const Type *type = op_result_type(op, 0);
-    Tiling tiling;
-    tile_by_blocks(&tiling, type, block_rank);
-    Tiled *tiled = add_tiled(unroller, op_result(op, 0), &tiling);
-    for (int64_t index = 0, count = tiling_count(&tiling); index < count; index++) {
+    Value *source = op_operand(op, 0);
+    const Type *from = source->type;
+    const Type *to = op_result_type(op, 0);
+    Tiling given;
+    Tiling wanted;
+    tile_by_blocks(&given, from, block_rank);
+    tile_by_blocks(&wanted, to, block_rank);
+    bool same_rows = from->shape[from->rank - 1] == to->shape[to->rank - 1];
+    uint32_t rank = block_rank;
+    if (same_rows && rank < from->rank && rank < to->rank) {
+        int64_t count =
+            size_gcd(from->shape[from->rank - rank - 1], to->shape[to->rank - rank - 1]);
+        given.tile[from->rank - rank - 1] = wanted.tile[to->rank - rank - 1] = count;
+        rank += count > 1;
+    }
+    Tiled *tiled = add_tiled(unroller, op_result(op, 0), &wanted);
+    for (int64_t index = 0, count = tiling_count(&wanted); index < count; index++) {
         Box box;
-        tiling_box(&tiling, index, &box);
-        tiled->tiles[index] = build_cast_block(unroller, op_operand(op, 0), type, &box, block_rank);
+        tiling_box(same_rows ? &given : &wanted, index, &box);
+        tiled->tiles[index] = same_rows ? take_box(unroller, source, &box, rank)
+                                        : build_cast_block(unroller, source, to, &box, rank);
     }
 }
 
