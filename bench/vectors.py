@@ -54,7 +54,8 @@ def instruction_counts(lowered: Path, options: argparse.Namespace) -> list[int]:
     if not options.cpu:
         return [0, 0]
     target = ["-mtriple=x86_64-linux-gnu", f"-mcpu={options.cpu}"]
-    text = through(lowered.read_text(), "mlir-opt", "--convert-vector-to-llvm", "--convert-to-llvm")
+    passes = ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+    text = through(lowered.read_text(), "mlir-opt", *passes)
     plain = through(text, "mlir-translate", "--mlir-to-llvmir")
     optimized = through(plain, "opt", "-O2", "-S", *target)
     listings = [through(module, "llc", "-O2", *target) for module in (plain, optimized)]
