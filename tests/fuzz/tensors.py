@@ -212,7 +212,7 @@ def summed(f, sizes):
 
 
 def is_small(f, value):
-    return can_slice(value) and f.sample(*value.shape) <= MAX_ELEMENTS // 2
+    return can_slice(value) and 0 < f.sample(*value.shape) <= MAX_ELEMENTS // 2
 
 
 def concatenate(f):
