@@ -13,6 +13,7 @@
 typedef enum {
     FLAG_OUTPUT,
     FLAG_PASS_PIPELINE,
+    FLAG_SHORT_PIPELINE,
     FLAG_SPLIT,
     FLAG_GENERIC,
     FLAG_DEBUGINFO,
@@ -33,6 +34,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"o", "OUT", "Write to OUT, which is replaced only on success"},
     [FLAG_PASS_PIPELINE] = {"pass-pipeline", "PASSES",
                             "Run passes, as in 'builtin.module(func.func(cse))'"},
+    [FLAG_SHORT_PIPELINE] = {"p", "PASSES", "The same"},
     [FLAG_SPLIT] = {"split-input-file", NULL, "Treat the parts between '" SPLIT_MARK "' apart"},
     [FLAG_GENERIC] = {"mlir-print-op-generic", NULL, "Print ops in the generic form"},
     [FLAG_DEBUGINFO] = {"mlir-print-debuginfo", NULL, "Print locations"},
@@ -70,6 +72,7 @@ static bool take_argument(Opt *opt, const Argument *argument) {
         return succeeded(opt->pipeline_context,
                          pleat_pipeline_add(opt->pipeline, argument->name, argument->value));
     case FLAG_PASS_PIPELINE:
+    case FLAG_SHORT_PIPELINE:
         return succeeded(opt->pipeline_context,
                          pleat_pipeline_parse(opt->pipeline, argument->value));
     case FLAG_OUTPUT:

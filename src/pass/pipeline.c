@@ -30,11 +30,33 @@ static uint32_t find_option(Context *ctx, const PassDef *pass, Str name) {
             STR_ARGS(name), nearest.name);
 }
 
-// Takes from `*rest` what comes before the first of the `delimiters`, and drops that delimiter.
+// How much of `text` comes before the first of the `delimiters` that is not in braces or quotes.
+static size_t length_before(Str text, const char *delimiters) {
+    size_t depth = 0;
+    char quote = '\0';
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.bytes[i];
+        if (quote)
+            quote = byte == quote ? '\0' : quote;
+        else if (!depth && strchr(delimiters, byte))
+            return i;
+        else if (byte == '"' || byte == '\'')
+            quote = byte;
+        else
+            depth += (byte == '{') - (byte == '}' && depth);
+    }
+    return text.length;
+}
+
+static Str without_quotes(Str value) {
+    bool is_quoted = value.length >= 2 && strchr("\"'", value.bytes[0]) &&
+                     value.bytes[value.length - 1] == value.bytes[0];
+    return is_quoted ? (Str){value.bytes + 1, value.length - 2} : value;
+}
+
+// Takes from `*rest` what comes before such a delimiter, and drops the delimiter.
 static Str cut(Str *rest, const char *delimiters) {
-    Str head = {rest->bytes, 0};
-    while (head.length < rest->length && !strchr(delimiters, head.bytes[head.length]))
-        head.length++;
+    Str head = {rest->bytes, length_before(*rest, delimiters)};
     size_t taken = head.length + (head.length < rest->length);
     *rest = (Str){rest->bytes + taken, rest->length - taken};
     return head;
@@ -54,7 +76,7 @@ static void set_option(Context *ctx, PassStep *step, Str setting) {
     // As in mlir-opt, an option's name alone switches it on.
     bool has_value = memchr(setting.bytes, '=', setting.length) != NULL;
     uint32_t position = find_option(ctx, step->pass, cut(&setting, "="));
-    Str value = has_value ? setting : STR("true");
+    Str value = has_value ? without_quotes(setting) : STR("true");
     const PassOption *option = &step->pass->options[position];
     step->values[position] =
         (PassValue){arena_printf(&ctx->arena, "%.*s", STR_ARGS(value)),
@@ -93,7 +115,7 @@ void pipeline_add(Context *ctx, Pipeline *pipeline, Str name, Str options) {
 // element := op '(' list ')' | pass ('{' options '}')?
 typedef struct {
     Context *ctx;
-    const char *text, *at;
+    const char *text, *at, *end;
     Pipeline steps; // In the scratch arena.
 } PipelineParser;
 
@@ -109,7 +131,8 @@ static bool accept(PipelineParser *parser, char wanted) {
 }
 
 static Str take_until(PipelineParser *parser, const char *delimiters) {
-    Str taken = {parser->at, strcspn(parser->at, delimiters)};
+    Str taken = {parser->at,
+                 length_before((Str){parser->at, (size_t)(parser->end - parser->at)}, delimiters)};
     parser->at += taken.length;
     return taken;
 }
@@ -167,7 +190,7 @@ static void parse_list(PipelineParser *parser, PassAnchor anchor, uint32_t depth
 }
 
 void pipeline_parse(Context *ctx, Pipeline *pipeline, const char *text) {
-    PipelineParser parser = {.ctx = ctx, .text = text, .at = text};
+    PipelineParser parser = {.ctx = ctx, .text = text, .at = text, .end = text + strlen(text)};
     parse_list(&parser, (PassAnchor){0}, 0);
     if (peek(&parser) != '\0')
         expected(&parser, "',' or the end");

@@ -4,7 +4,7 @@
 
 #include "ir/op.h"
 
-enum { MAX_PASS_OPTIONS = 4 };
+enum { MAX_PASS_OPTIONS = 5 };
 
 typedef struct {
     const char *name;

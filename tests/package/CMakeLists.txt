@@ -18,6 +18,10 @@ foreach(library pleat shared)
   set_tests_properties(${library} PROPERTIES PASS_REGULAR_EXPRESSION "2 before, 0 after")
 endforeach()
 
+add_executable(build_ir build_ir.c)
+target_link_libraries(build_ir pleat::shared)
+add_test(NAME build_ir COMMAND build_ir)
+
 add_executable(reshape_view reshape_view.c)
 target_link_libraries(reshape_view pleat::shape)
 add_test(NAME shape COMMAND reshape_view)

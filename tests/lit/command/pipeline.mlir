@@ -43,6 +43,18 @@ module {
 // ORDER:      After canonicalize
 // ORDER-NOT:  After
 
+// Every option that mlir-opt lists for these passes, and values with braces and quotes.
+// RUN: pleat opt %s --mlir-print-ir-after-all -o /dev/null -p 'builtin.module( \
+// RUN:   canonicalize{ max-iterations=10 max-num-rewrites=-1 region-simplify="normal" \
+// RUN:                 test-convergence=false top-down=true}, \
+// RUN:   inline{default-pipeline=canonicalize{top-down=1 max-iterations=2} inlining-threshold=9 \
+// RUN:          max-iterations=4 op-pipelines="func.func(cse) }" }, \
+// RUN:   linalg-fold-unit-extent-dims{use-rank-reducing-slices=false})' 2>&1 \
+// RUN:   | FileCheck --check-prefix=ALL-OPTIONS %s
+// ALL-OPTIONS: After canonicalize
+// ALL-OPTIONS: After inline
+// ALL-OPTIONS: After linalg-fold-unit-extent-dims
+
 // RUN: not pleat opt --pass-pipeline='builtin.module(func.func(ces))' %s 2>&1 \
 // RUN:   | FileCheck --check-prefix=PASS %s
 // PASS: error: unknown pass 'ces'; the nearest is 'cse'
