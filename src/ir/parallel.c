@@ -8,6 +8,10 @@
 // Starting a thread and touching its fresh memory costs as much as a pass over about half as many.
 enum { OPS_WORTH_A_THREAD = 4000 };
 
+// A pass may recurse as deep as regions nest, and a thread's default stack can be too small for
+// that.
+enum { STACK_SIZE = 8 << 20 };
+
 typedef struct {
     Op *const *ops;
     uint32_t count;
@@ -86,6 +90,16 @@ static void *work(void *data) {
     return NULL;
 }
 
+static bool start_worker(Worker *worker) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool has_started = pthread_attr_setstacksize(&attributes, STACK_SIZE) == 0 &&
+                       pthread_create(&worker->thread, &attributes, work, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
 static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     Worker *workers = ARENA_NEW(&ctx->scratch, Worker, count);
     job->remarks = ARENA_NEW(&ctx->scratch, Remarks, job->count);
@@ -95,8 +109,7 @@ static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     }
     // The calling thread is the first worker. It also does the share of any that cannot start.
     uint32_t started = 1;
-    while (started < count &&
-           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+    while (started < count && start_worker(&workers[started]))
         started++;
     work(&workers[0]);
     for (uint32_t i = 1; i < started; i++)
