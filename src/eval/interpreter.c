@@ -6,8 +6,10 @@
 
 #include <stdio.h>
 
-// Each level takes a few kilobytes of the C stack.
-enum { MAX_DEPTH = 2000, STEPS_BETWEEN_PAUSES = 1 << 16 };
+// A level takes from under one to tens of kilobytes of the C stack, whose usual size is 8 MiB.
+enum { MAX_DEPTH = 2000, MAX_STACK_MIB = 6 };
+
+enum { STEPS_BETWEEN_PAUSES = 1 << 16 };
 
 static const OpRunner *const runner_lists[] = {
     affine_runners, bufferization_runners, control_runners,       global_runners,
@@ -134,9 +136,19 @@ static const Op *run_block(Machine *m, const Block *block) {
     }
 }
 
+static void go_deeper(Machine *m) {
+    uintptr_t stack = (uintptr_t)__builtin_frame_address(0);
+    if (!m->depth)
+        m->stack_start = stack;
+    if (++m->depth > MAX_DEPTH || stack < m->stack_start - ((uintptr_t)MAX_STACK_MIB << 20)) {
+        stop_run(m, STOP_LIMIT,
+                 "nests calls and regions deeper than the limit of %d levels or %d MiB of stack",
+                 MAX_DEPTH, MAX_STACK_MIB);
+    }
+}
+
 const Op *run_region(Machine *m, const Region *region) {
-    if (++m->depth > MAX_DEPTH)
-        stop_run(m, STOP_LIMIT, "nests calls and regions deeper than the limit of %d", MAX_DEPTH);
+    go_deeper(m);
     const Op *end = run_block(m, region->first);
     while (end->successor_count) {
         const Block *next = take_branch(m, end);

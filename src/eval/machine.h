@@ -68,6 +68,7 @@ struct Machine {
     HashSet globals;
     Mirror *mirrors;
     uint32_t depth;              // Of the blocks that are running.
+    uintptr_t stack_start;       // Where the C stack stood at the outermost of them.
     uint32_t demands;            // How many the running op has made.
     uint64_t next_pause;         // The step at which to look at the limit and to report progress.
     const int64_t *loop_indices; // Of the innermost structured op.
