@@ -31,6 +31,11 @@ static PleatPipeline *choose_pipeline(PleatContext *context, size_t length) {
     return pipeline;
 }
 
+// Where a copy would be unsafe, or unrolling would make too many ops.
+static bool may_refuse(const char *pass, const PleatError *error) {
+    return strcmp(pass, "legalize-reshapes") == 0 || strstr(error->message, "max-ops");
+}
+
 static void require_no_difference(void *pass, const PleatFinding *finding) {
     if (finding->verdict != PLEAT_DIFFERENT)
         return;
@@ -43,12 +48,11 @@ void fuzz(PleatContext *context, const char *bytes, size_t size) {
     PleatPipeline *pipeline = choose_pipeline(context, size);
     const char *pass = pleat_pipeline_pass(pipeline, 0);
     PleatModule *before, *after;
-    // A pass may refuse a program, as legalize-reshapes does where a copy is unsafe.
     if (pleat_read(context, bytes, size, &(PleatReadOptions){.pipeline = pipeline}, &before) ||
         pleat_read(context, bytes, size, &(PleatReadOptions){.pipeline = pipeline}, &after))
         return;
     PleatStatus status = pleat_apply(after, pipeline);
-    if (status != PLEAT_OK && strcmp(pass, "legalize-reshapes") == 0)
+    if (status == PLEAT_ERROR && may_refuse(pass, pleat_error(context)))
         return;
     if (!succeeded(context, status, pass) || !succeeded(context, pleat_verify(after), pass))
         return;
