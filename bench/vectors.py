@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Lower vector.shape_cast ops with pleat and with mlir-opt, and compare ops, time and machine code.
 
-Each cast stands between a load and a store. See docs/vectors.md.
+Each cast stands between two arithmetic ops, so that its rows are in registers. See docs/vectors.md.
 """
 
 import argparse
@@ -15,8 +15,9 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 from compare import best_times, run  # noqa: E402
 
-CASTS = ["4x3:3x4", "16:4x4", "2x8:4x4", "8x8:64", "5x7:7x5", "6x10:4x15", "3x4x5:6x10"]
-CASTS += ["2x3x4x8:6x4x8", "8x12:12x8", "16x15:15x16", "32x31:31x32", "64x63:63x64"]
+CASTS = ["4x3:3x4", "16:4x4", "8x8:64", "16x2:32", "64x2:128", "32x3:4x24", "5x7:7x5"]
+CASTS += ["6x10:4x15", "3x4x5:6x10", "2x3x4x8:6x4x8", "8x12:12x8"]
+CASTS += ["16x15:15x16", "32x31:31x32", "64x63:63x64"]
 
 # MLIR has the lowering as patterns, and no pass of its own for them.
 SCRIPT = """module attributes {transform.with_named_sequence} {
@@ -35,9 +36,11 @@ SCRIPT = """module attributes {transform.with_named_sequence} {
 def program(cast: str) -> str:
     source, result = (f"vector<{shape}xf32>" for shape in cast.split(":"))
     return f"""func.func @cast(%from: memref<{source}>, %to: memref<{result}>) {{
-  %x = memref.load %from[] : memref<{source}>
+  %w = memref.load %from[] : memref<{source}>
+  %x = arith.mulf %w, %w : {source}
   %y = vector.shape_cast %x : {source} to {result}
-  memref.store %y, %to[] : memref<{result}>
+  %z = arith.addf %y, %y : {result}
+  memref.store %z, %to[] : memref<{result}>
   return
 }}
 """

@@ -18,7 +18,7 @@ static Carried choose_carried(Unroller *unroller, const Op *op) {
     for (uint32_t i = 0; i < op->result_count; i++) {
         const Type *type = op_result_type(op, i);
         Tiling tiling;
-        if (type->kind == TYPE_VECTOR && decide_tiling(unroller, op, type, &tiling)) {
+        if (type->kind == TYPE_VECTOR && needs_tiles(unroller, op, type, &tiling)) {
             check_op_limit(unroller, tiling_count(&tiling));
             carried.tilings[i] = ARENA_COPY(scratch, &tiling, 1);
         }

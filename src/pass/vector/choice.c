@@ -47,25 +47,27 @@ static bool ask_hook(Context *ctx, const Op *op, Tiling *tiling) {
     return true;
 }
 
-bool confirm_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling) {
+TileVerdict confirm_tiling(const Unroller *unroller, const Op *op, const Type *type,
+                           Tiling *tiling) {
     Context *ctx = unroller->ctx;
-    if (!type->rank || (ctx->tile_hook.choose && !ask_hook(ctx, op, tiling)))
-        return false;
+    if (type->rank && ctx->tile_hook.choose && !ask_hook(ctx, op, tiling))
+        return TILES_REFUSED;
     if (tiling_count(tiling) == 1)
-        return false;
+        return TILES_ONE;
     for (uint32_t d = 0; d < type->rank; d++)
         if (has_dim(type->scalable, d))
             tiling->tile[d] = type->shape[d];
     if (tiling_count(tiling) > 1)
-        return true;
+        return TILES_MANY;
     op_remark(ctx, op,
               "is not unrolled: %s exceeds the tile only in scalable dims, whose length is not "
               "known until run time",
               type_text(ctx, type));
-    return false;
+    return TILES_ONE;
 }
 
-bool decide_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling) {
+TileVerdict decide_tiling(const Unroller *unroller, const Op *op, const Type *type,
+                          Tiling *tiling) {
     default_tiling(unroller, op, type, tiling);
     return confirm_tiling(unroller, op, type, tiling);
 }

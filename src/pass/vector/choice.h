@@ -7,12 +7,23 @@
 // What the options give a vector of this type in `op`.
 void default_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling);
 
-// Lets the hook change a tiling of the shape of `type`, and keeps scalable dims whole. Returns
-// whether the op is then to unroll, which it is if there are several tiles. Remarks on it if only
-// scalable dims are too long.
-bool confirm_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling);
+typedef enum {
+    TILES_REFUSED, // By the hook.
+    TILES_ONE,     // With a remark, if that is only since scalable dims stay whole.
+    TILES_MANY,
+} TileVerdict;
+
+// Lets the hook change a tiling of the shape of `type`, and then keeps scalable dims whole.
+TileVerdict confirm_tiling(const Unroller *unroller, const Op *op, const Type *type,
+                           Tiling *tiling);
 
 // Both of those.
-bool decide_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling);
+TileVerdict decide_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling);
+
+// The same, for an op that unrolls only if it has several tiles. Returns whether it has.
+static inline bool needs_tiles(const Unroller *unroller, const Op *op, const Type *type,
+                               Tiling *tiling) {
+    return decide_tiling(unroller, op, type, tiling) == TILES_MANY;
+}
 
 #endif

@@ -127,7 +127,7 @@ static bool choose_loop_tiling(const Unroller *unroller, const Op *op, const Vec
     default_tiling(unroller, op, nest->loops, tiling);
     if (op->kind == OP_VECTOR_CONTRACT && unroller->options->tile_rank < tiling->rank)
         fit_loops_to_vectors(unroller, op, nest, tiling);
-    if (!confirm_tiling(unroller, op, nest->loops, tiling))
+    if (confirm_tiling(unroller, op, nest->loops, tiling) != TILES_MANY)
         return false;
     tiling_keep_order(tiling, nest->ordered);
     const char *obstacle = nest->obstacle;
@@ -216,7 +216,7 @@ void unroll_reduction(Unroller *unroller, Op *op, Op *mask) {
     Builder *builder = &unroller->builder;
     Value *source = op_operand(op, 0);
     Tiling tiling;
-    if (!decide_tiling(unroller, op, source->type, &tiling))
+    if (!needs_tiles(unroller, op, source->type, &tiling))
         return;
     int64_t count = tiling_count(&tiling);
     check_op_limit(unroller, count);
@@ -255,7 +255,7 @@ void unroll_bitcast(Unroller *unroller, Op *op) {
     uint32_t last = to->rank - 1;
     const Type *coarse = from->shape[last] < to->shape[last] ? from : to;
     Tiling tiling;
-    if (!decide_tiling(unroller, op, coarse, &tiling))
+    if (!needs_tiles(unroller, op, coarse, &tiling))
         return;
     int64_t row = coarse->shape[last];
     bool divides = from->shape[last] % row == 0 && to->shape[last] % row == 0;

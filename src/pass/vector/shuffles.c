@@ -56,7 +56,7 @@ static void copy_tiles(Unroller *unroller, Op *op, const Tiling *tiling, Value *
 void unroll_shape_cast(Unroller *unroller, Op *op) {
     const Type *type = op_result_type(op, 0);
     Tiling tiling;
-    if (!decide_tiling(unroller, op, type, &tiling))
+    if (!needs_tiles(unroller, op, type, &tiling))
         return;
     Value *source = cast_origin(op);
     Value *generated = vector_is_generated(source)
@@ -145,8 +145,8 @@ void unroll_shuffle(Unroller *unroller, Op *op) {
     Value *sources[] = {op_operand(op, 0), op_operand(op, op->operand_count - 1)};
     // A short result may still pick from long sources.
     bool has_tiles = tiled_of(unroller, sources[0]) || tiled_of(unroller, sources[1]);
-    if (!decide_tiling(unroller, op, type, &tiling) &&
-        (!has_tiles || type->scalable || tiling_count(&tiling) > 1))
+    TileVerdict verdict = decide_tiling(unroller, op, type, &tiling);
+    if (verdict == TILES_REFUSED || (verdict == TILES_ONE && !has_tiles))
         return;
     if (type->scalable) {
         op_remark(unroller->ctx, op, "is not unrolled: a shuffle cannot take scalable vectors");

@@ -20,7 +20,11 @@ void unroll_extract(Unroller *unroller, Op *op) {
     }
     bool is_vector = result->type->kind == TYPE_VECTOR;
     Tiling tiling;
-    if (is_vector && decide_tiling(unroller, op, result->type, &tiling)) {
+    TileVerdict verdict =
+        is_vector ? decide_tiling(unroller, op, result->type, &tiling) : TILES_ONE;
+    if (verdict == TILES_REFUSED)
+        return;
+    if (verdict == TILES_MANY) {
         Tiled *tiled = add_tiled(unroller, result, &tiling);
         for (int64_t index = 0, count = tiling_count(&tiling); index < count; index++) {
             Box box;
@@ -56,7 +60,7 @@ void unroll_insert(Unroller *unroller, Op *op) {
     Value *result = op_result(op, 0);
     Box place;
     Tiling tiling;
-    if (!decide_tiling(unroller, op, result->type, &tiling))
+    if (!needs_tiles(unroller, op, result->type, &tiling))
         return;
     if (!vector_op_box(op, &place)) {
         remark_on_position(unroller, op);
@@ -91,7 +95,7 @@ void unroll_insert(Unroller *unroller, Op *op) {
 void unroll_to_elements(Unroller *unroller, Op *op) {
     Value *source = op_operand(op, 0);
     Tiling tiling;
-    if (source->type->scalable || !decide_tiling(unroller, op, source->type, &tiling))
+    if (source->type->scalable || !needs_tiles(unroller, op, source->type, &tiling))
         return;
     for (int64_t index = 0, count = tiling_count(&tiling); index < count; index++) {
         Box box;

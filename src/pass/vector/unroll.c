@@ -5,7 +5,7 @@
 // A large constant or poison needs no op at run time, so it stays whole for a use that is.
 static void unroll_generator(Unroller *unroller, Op *op) {
     Tiling tiling;
-    if (!decide_tiling(unroller, op, op_result_type(op, 0), &tiling))
+    if (!needs_tiles(unroller, op, op_result_type(op, 0), &tiling))
         return;
     if (!vector_is_generated(op_result(op, 0))) {
         op_remark(unroller->ctx, op, "is not unrolled: it has too many elements to list");
@@ -17,7 +17,7 @@ static void unroll_generator(Unroller *unroller, Op *op) {
 
 static void remark_if_large(Unroller *unroller, Op *op, const Type *type) {
     Tiling tiling;
-    if (decide_tiling(unroller, op, type, &tiling))
+    if (needs_tiles(unroller, op, type, &tiling))
         op_remark(unroller->ctx, op, "is not unrolled: each tile would depend on those before it");
 }
 
