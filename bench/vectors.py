@@ -72,7 +72,10 @@ def measure(cast: str, folder: Path, options: argparse.Namespace) -> list[float]
     source.write_text(program(cast))
     script.write_text(SCRIPT)
     ours = [str(options.build / "pleat"), "opt", "--vector-lower-shape-cast"]
-    theirs = [str(options.llvm / "mlir-opt"), f"--transform-preload-library=transform-library-paths={script}"]
+    theirs = [
+        str(options.llvm / "mlir-opt"),
+        f"--transform-preload-library=transform-library-paths={script}",
+    ]
     theirs += ["--transform-interpreter", "--cse"]
     ours += [str(source), "-o", str(outputs[0])]
     theirs += [str(source), "-o", str(outputs[1])]
