@@ -34,19 +34,26 @@ static uint32_t count_units(size_t size) {
     return (uint32_t)(divide_up((int64_t)size, LARGEST_UNIT * processors) * processors);
 }
 
-// Deals each new kernel to the unit with the least text so far.
-static void deal_kernels(const NativeEngine *native, Units *units, uint32_t *unit_of) {
+// Deals each new kernel to the unit with the least text so far. The first unit may also be the one
+// that starts threads.
+static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_t *unit_of) {
     Arena *scratch = &native->compiler.ctx->scratch;
     Listing *const *listings = native->catalogue.listings.items + native->compiled;
     uint32_t count = native->catalogue.listings.count - native->compiled;
     size_t size = 0;
     for (uint32_t i = 0; i < count; i++)
         size += listings[i]->text.length;
-    uint32_t unit_count = count_units(size) < count ? count_units(size) : count;
+    uint32_t unit_count = count_units(size);
+    if (unit_count > count + adds_threads)
+        unit_count = count + adds_threads;
     Code *codes = ARENA_NEW(scratch, Code, unit_count);
     for (uint32_t u = 0; u < unit_count; u++) {
         codes[u].arena = scratch;
         runtime_to_c(&codes[u], native->options.target);
+    }
+    if (adds_threads) {
+        code_line(codes, "#define SHARE_LINKAGE");
+        code_append(codes, str_of(runtime_threads));
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t u = 0; u < unit_count; u++)
@@ -54,8 +61,10 @@ static void deal_kernels(const NativeEngine *native, Units *units, uint32_t *uni
         code_line(&codes[unit_of[i]], "int kernel%u", i);
         code_append(&codes[unit_of[i]], listings[i]->text);
     }
+    Units units = {0};
     for (uint32_t u = 0; u < unit_count; u++)
-        ARRAY_PUSH(scratch, *units, (Unit){.source = code_text(&codes[u])});
+        ARRAY_PUSH(scratch, units, (Unit){code_text(&codes[u]), .uses_openmp = adds_threads && !u});
+    return units;
 }
 
 static bool needs_threads(const NativeEngine *native, const Plan *plan) {
@@ -77,13 +86,8 @@ static void compile_new_kernels(NativeEngine *native, const Plan *plan) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     uint32_t count = native->catalogue.listings.count - native->compiled;
     uint32_t *unit_of = ARENA_NEW(&ctx->scratch, uint32_t, count);
-    Units units = {0};
-    deal_kernels(native, &units, unit_of);
-    if (needs_threads(native, plan)) {
-        const char *source = arena_printf(&ctx->scratch, "%s#define SHARE_LINKAGE\n%s",
-                                          runtime_scalars, runtime_threads);
-        ARRAY_PUSH(&ctx->scratch, units, (Unit){str_of(source), .uses_openmp = true});
-    }
+    bool adds_threads = needs_threads(native, plan);
+    Units units = deal_kernels(native, adds_threads, unit_of);
     load_units(&native->compiler, units.items, units.count);
     for (uint32_t i = 0; i < count; i++) {
         const char *name = arena_printf(&ctx->scratch, "kernel%u", i);
@@ -91,8 +95,8 @@ static void compile_new_kernels(NativeEngine *native, const Plan *plan) {
             (KernelFunction *)find_symbol(ctx, &units.items[unit_of[i]], name);
     }
     native->compiled += count;
-    if (needs_threads(native, plan))
-        native->replay.share = (ShareFunction *)find_symbol(ctx, &ARRAY_LAST(units), "share_tasks");
+    if (adds_threads)
+        native->replay.share = (ShareFunction *)find_symbol(ctx, units.items, "share_tasks");
     arena_release(&ctx->scratch, mark);
 }
 

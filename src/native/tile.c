@@ -18,12 +18,14 @@ static const double CALL_CYCLES = 20;
 static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
 // Loads that the ports could hide still cost cache bandwidth, and vectors more than scalars.
 static const double VECTOR_LOAD_TOLL = 0.3, SCALAR_LOAD_TOLL = 0.2;
-// Code takes time to compile and to fetch, so each further result of a tile must gain this much.
-static const double CYCLES_PER_COPY = 8, SHARE_PER_COPY = 0.003;
+// Code takes time to compile and to fetch, so each copy of a node in a tile must gain this much.
+static const double CYCLES_PER_COPY = 12, SHARE_PER_COPY = 0.003;
 // Memory feeds only so many streams of vectors at full speed, and each further one costs this much.
 static const double STREAMS = 8, STREAM_TOLL = 0.5;
 // Less work than this is done before another thread has started on it.
 static const double SHARED_CYCLES = 12000;
+// Kernels do not depend on the thread count, but should have tiles that a few threads can share.
+static const double USUAL_THREADS = 4, IDLE_THREAD_SHARE = 0.1;
 
 enum { FIRST_CACHE = 32 << 10, SECOND_CACHE = 512 << 10, SECOND_CACHE_MISS = 4 };
 enum { WANTED_TASKS = 32, MAX_REDUCED_UNROLL = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
@@ -161,6 +163,7 @@ static double trial_cycles(const Search *search) {
     if (!inner_loops)
         inner_loops = dim_bit(tiling->vector_loop) & all;
     Work inner = {0};
+    double code = 0;
     double outer = search->carries ? TILE_CYCLES : LOOP_CYCLES;
     outer += search->carries * result_cycles(kernel, tiling);
     FOR_EACH (work, *(tiling->gathers_results ? &search->gathered_works : &search->works)) {
@@ -170,6 +173,7 @@ static double trial_cycles(const Search *search) {
             continue;
         }
         double copies = copies_in(tiling, work->loops);
+        code += copies * (work->arithmetic + work->memory) / ACCESS_CYCLES;
         inner.arithmetic += copies * work->arithmetic;
         inner.memory += copies * work->memory;
         inner.toll += copies * work->toll;
@@ -179,8 +183,12 @@ static double trial_cycles(const Search *search) {
     double round = fmax(fmax(inner.arithmetic, inner.memory), search->carries ? CARRY_LATENCY : 0);
     double tile =
         outer + (round + inner.toll + LOOP_CYCLES) * trips_in(kernel, tiling, inner_loops);
-    double cycles = tile * trips_in(kernel, tiling, all & ~inner_loops);
-    return cycles + (CYCLES_PER_COPY + SHARE_PER_COPY * cycles) * copies_in(tiling, all);
+    double tiles = trips_in(kernel, tiling, all & ~inner_loops);
+    double cycles = tile * tiles;
+    if (cycles >= SHARED_CYCLES && search->carries)
+        cycles += IDLE_THREAD_SHARE * tile * (ceil(tiles / USUAL_THREADS) * USUAL_THREADS - tiles);
+    return cycles * (1 + SHARE_PER_COPY * copies_in(tiling, all)) +
+           (search->carries ? CYCLES_PER_COPY * code : 0);
 }
 
 static bool may_gather(const Search *search) {
