@@ -37,6 +37,16 @@ static bool is_affine(const AffineExpr *expr) {
     return is_affine(expr->left) && is_affine(expr->right);
 }
 
+// MLIR lowers a division by a symbol, but not one by a constant that is not positive.
+static bool can_be_lowered(const AffineExpr *expr) {
+    if (!expr->right)
+        return true;
+    bool divides = expr->kind != AFFINE_ADD && expr->kind != AFFINE_MUL;
+    if (divides && expr->right->kind == AFFINE_CONSTANT && expr->right->value <= 0)
+        return false;
+    return can_be_lowered(expr->left) && can_be_lowered(expr->right);
+}
+
 // Collecting like terms.
 
 typedef struct {
@@ -204,7 +214,7 @@ static bool normalize(Context *ctx, const Op *op, const Attr *map, uint32_t firs
             map->kind == ATTR_INTEGER_SET ? map->results[i]->left : map->results[i];
         results[i] =
             collect_terms(ctx, affine_substitute(ctx, result, replaced, replaced + map->dim_count));
-        if (inputs.is_full || !is_affine(results[i]))
+        if (inputs.is_full || !is_affine(results[i]) || !can_be_lowered(results[i]))
             return false;
     }
     keep_used_inputs(&inputs, results, map->count, applied);

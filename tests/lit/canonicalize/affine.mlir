@@ -81,3 +81,17 @@ func.func @there_and_back(%x: index, %y: index) -> (index, index, index) {
   %k:2 = affine.delinearize_index %mixed into (5) : index, index
   return %same, %j#0, %k#0 : index, index, index
 }
+
+// MLIR could not lower `s0 mod 0`, though the branch may never run.
+// CHECK-LABEL: @zero_divisor(
+// CHECK: affine.apply affine_map<()[s0, s1] -> (s0 mod s1)>()[%arg0, %c0]
+func.func @zero_divisor(%x: index, %divides: i1) -> index {
+  %c0 = arith.constant 0 : index
+  %r = scf.if %divides -> index {
+    %rest = affine.apply affine_map<()[s0, s1] -> (s0 mod s1)>()[%x, %c0]
+    scf.yield %rest : index
+  } else {
+    scf.yield %x : index
+  }
+  return %r : index
+}
