@@ -87,6 +87,17 @@ static const Type *parse_memref_tail(Parser *parser, const Dims *dims, const Typ
     return type_memref(parser->ctx, dims->sizes, dims->rank, element, layout, space);
 }
 
+// MLIR cannot read some attributes in this place. It takes an alias for one, but prints it in full.
+static const Attr *parse_encoding(Parser *parser) {
+    const char *at = parser->at;
+    const Attr *attr = parse_attr(parser);
+    if (attr->kind == ATTR_STRIDED || attr->kind == ATTR_DENSE_ARRAY ||
+        (attr->kind == ATTR_DISTINCT && attr->items[0]->kind == ATTR_UNIT))
+        fail_at(parser->ctx, at, "MLIR cannot read %s as a tensor's encoding; put it in [ ]",
+                attr_to_text(parser->ctx, attr));
+    return attr;
+}
+
 static const Type *parse_shaped(Parser *parser, TypeKind kind, Str keyword) {
     Context *ctx = parser->ctx;
     Dims dims;
@@ -98,7 +109,7 @@ static const Type *parse_shaped(Parser *parser, TypeKind kind, Str keyword) {
         return parse_memref_tail(parser, &dims, element);
     if (dims.is_unranked)
         return type_unranked_tensor(ctx, element);
-    const Attr *encoding = accept(parser, ",") ? parse_attr(parser) : NULL;
+    const Attr *encoding = accept(parser, ",") ? parse_encoding(parser) : NULL;
     return type_tensor(ctx, dims.sizes, dims.rank, element, encoding);
 }
 

@@ -129,6 +129,8 @@ static void bad_attributes_are_refused_with_their_cause(void **state) {
         {"vector<?xf32>", "must be positive constants"},
         {"tensor<1xtensor<f32>>", "a tensor cannot have elements of type tensor<f32>"},
         {"tensor<9223372036854775808xf32>", "does not fit in 63 bits"},
+        {"tensor<1xf32, strided<[1]>>", "cannot read strided<[1]> as a tensor's encoding"},
+        {"tensor<1xf32, array<i8: 1>>", "cannot read array<i8: 1> as a tensor's encoding"},
         {"memref<1xf32, strided<[]>>", "this layout is for rank 0, but the memref has rank 1"},
     };
     for (size_t i = 0; i < LENGTH_OF(pairs); i++)
