@@ -78,6 +78,8 @@ static void verify_whole_tiles(Context *ctx, const Op *op) {
         int64_t dim = dims->integers[i];
         int64_t tile = op_props(op)[TILING_TILES]->integers[i];
         int64_t factor = tile == DYNAMIC ? counts[dim] : tile;
+        if (plain->shape[dim] > 0 && factor == 0)
+            op_fail(ctx, op, "packs %" PRId64 " elements into 0 tiles", plain->shape[dim]);
         if (plain->shape[dim] != DYNAMIC && factor > 0 && plain->shape[dim] % factor)
             op_fail(ctx, op, "needs a `padding_value`, since %" PRId64 " does not divide %" PRId64,
                     factor, plain->shape[dim]);

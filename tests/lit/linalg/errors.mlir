@@ -238,3 +238,11 @@ func.func @f(%a: tensor<2x3x3x5xf32>, %o: tensor<4x4x5x2xf32>) {
 
 // CHECK: error: 'tensor.empty' op has the attribute "linalg.tag", which linalg does not define
 %0 = tensor.empty() {linalg.tag} : tensor<4xf32>
+
+// -----
+
+// CHECK: error: 'linalg.pack' op packs 6 elements into 0 tiles
+func.func @f(%a: tensor<6xf32>, %b: tensor<0x?xf32>, %n: index) {
+  %0 = linalg.pack %a inner_dims_pos = [0] inner_tiles = [%n] into %b : tensor<6xf32> -> tensor<0x?xf32>
+  return
+}
