@@ -96,7 +96,6 @@ static const Tactic tactics[] = {
     {.turn = TURN_SHIFT},
     {TURN_SCALE, .with_equals = true},
     {TURN_SHIFT, .with_equals = true},
-
     {TURN_SUBSTITUTE, .detour = true},
     {TURN_SCALE, .detour = true},
     {TURN_SHIFT, .detour = true},
