@@ -4,6 +4,8 @@
 #include "eval/wide.h"
 #include "ir/dense.h"
 
+#include <unistd.h>
+
 enum { HEAP_LIMIT_GIB = 16, SMALLEST_BLOCK = 64, CLASS_BITS = 2 };
 
 // Rounds a size up to its class. Each power of two has four, so at most a fifth of a block is idle.
@@ -20,6 +22,14 @@ static _Noreturn void PRINTF_LIKE(2, 3) heap_fail(Heap *heap, const char *format
     failure_raise(heap->arena.failure, NULL, format, args);
 }
 
+// An error is better than being killed for want of memory. Only a large heap need ask.
+static size_t size_limit(size_t wanted) {
+    size_t limit = (size_t)HEAP_LIMIT_GIB << 30;
+    long pages = wanted > (size_t)1 << 30 ? sysconf(_SC_PHYS_PAGES) : -1;
+    size_t share = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) / 4 * 3 : limit;
+    return share < limit ? share : limit;
+}
+
 void *heap_alloc(Heap *heap, size_t size) {
     void **list = &heap->free_blocks[size_class(&size)];
     void *block = *list;
@@ -27,8 +37,9 @@ void *heap_alloc(Heap *heap, size_t size) {
         memcpy(list, block, sizeof *list);
         return block;
     }
-    if (size > ((size_t)HEAP_LIMIT_GIB << 30) - heap->size)
-        heap_fail(heap, "the values need more than the limit of %d GiB", HEAP_LIMIT_GIB);
+    size_t limit = size_limit(heap->size + size);
+    if (heap->size + size > limit)
+        heap_fail(heap, "the values need more than the limit of %zu MiB", limit >> 20);
     heap->size += size;
     return arena_alloc(&heap->arena, size);
 }
@@ -39,7 +50,9 @@ void heap_free(Heap *heap, void *block, size_t size) {
     *list = block;
 }
 
+// Without the trim, runs of growing sizes would each leave their memory behind.
 void heap_clear(Heap *heap) {
+    arena_trim(&heap->arena);
     arena_release(&heap->arena, (ArenaMark){0});
     *heap = (Heap){.arena = heap->arena};
 }

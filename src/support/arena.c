@@ -153,6 +153,11 @@ bool arena_holds(const Arena *arena, const void *memory) {
     return false;
 }
 
+void arena_trim(Arena *arena) {
+    free_chunks(arena->spares);
+    arena->spares = NULL;
+}
+
 void arena_free(Arena *arena) {
     free_chunks(arena->chunks);
     free_chunks(arena->spares);

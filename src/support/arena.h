@@ -78,6 +78,9 @@ void arena_adopt(Arena *into, Arena *from);
 // Whether `memory` lies in the arena. It takes a step for each chunk.
 bool arena_holds(const Arena *arena, const void *memory);
 
+// Frees the memory that was released and has not been needed since.
+void arena_trim(Arena *arena);
+
 void arena_free(Arena *arena);
 
 #endif
