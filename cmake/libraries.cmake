@@ -48,8 +48,9 @@ add_custom_command(
   OUTPUT ${internal_object} ${public_object}
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${lto_options} $<TARGET_OBJECTS:pleat_objects>
           -o ${internal_object}
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=pleat_* ${internal_object}
-          ${public_object}
+  # Link-time optimisation adds hidden names such as pleat_coalesce.localalias.
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=pleat_* --localize-hidden
+          ${internal_object} ${public_object}
   DEPENDS pleat_objects $<TARGET_OBJECTS:pleat_objects>
   COMMENT "Linking the library into one object"
   COMMAND_EXPAND_LISTS VERBATIM)
