@@ -197,7 +197,7 @@ Value *build_cast_block(Unroller *unroller, Value *source, const Type *type, con
 void remark_on_scalable_cast(Unroller *unroller, const Op *cast) {
     Context *ctx = unroller->ctx;
     op_remark(ctx, cast,
-              "stays: which elements of %s make a row of %s depends on vscale; the scalable dim "
-              "would have to be last in both, or the dims from it on the same",
+              "stays: making %s into %s takes a number of moves that depends on vscale; the "
+              "scalable dim would have to be last in both, or the dims from it on the same",
               type_text(ctx, op_operand_type(cast, 0)), type_text(ctx, op_result_type(cast, 0)));
 }

@@ -52,7 +52,7 @@ func.func @inner_fixed_dim(%x: vector<2x3x[2]x4xf32>) -> vector<6x[2]x4xf32> {
 // CHECK-NEXT: arith.negf {{.*}} : vector<[8]xf32>
 // CHECK-NEXT: vector.multi_reduction {{.*}} : vector<[2]x4xf32> to f32
 func.func @stay(%x: vector<[2]x4xf32>, %y: vector<[8]xf32>, %s: f32) -> (vector<4x[2]xf32>, vector<[8]xf32>, f32) {
-  // REMARK: scalable.mlir:[[@LINE+1]]:8: remark: 'vector.shape_cast' op stays: which elements of vector<[2]x4xf32> make a row of vector<4x[2]xf32> depends on vscale
+  // REMARK: scalable.mlir:[[@LINE+1]]:8: remark: 'vector.shape_cast' op stays: making vector<[2]x4xf32> into vector<4x[2]xf32> takes a number of moves that depends on vscale
   %a = vector.shape_cast %x : vector<[2]x4xf32> to vector<4x[2]xf32>
   // REMARK: scalable.mlir:[[@LINE+1]]:8: remark: 'arith.negf' op is not unrolled: vector<[8]xf32> exceeds the tile only in scalable dims
   %b = arith.negf %y : vector<[8]xf32>
