@@ -60,9 +60,9 @@ TO_LLVM = [
     "--expand-strided-metadata",
     "--lower-affine",
     "--convert-scf-to-cf",
+    "--llvm-request-c-wrappers",
     "--convert-math-to-llvm",
     "--convert-math-to-libm",
-    "--llvm-request-c-wrappers",
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 ]
