@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+// NOLINTEND(readability-identifier-naming)
 
 typedef struct {
     const char *bytes;
