@@ -1,6 +1,6 @@
 // Folds of loops and conditionals, of scf and of affine.
 //
-// A result that gets replaced is only left unused: pass/dead_code.c drops it.
+// A result that gets replaced is only left unused: pass/simplify/dead_code.c drops it.
 #include "dialect/affine.h"
 #include "dialect/arith.h"
 #include "dialect/flow.h"

@@ -1,5 +1,5 @@
 // The `fold` hooks of the tensor dialect. Folds of dims, casts and reshapes need size analysis, and
-// stand in pass/size_folds.c.
+// stand in pass/simplify/size_folds.c.
 #ifndef PLEAT_DIALECT_TENSOR_FOLD_H
 #define PLEAT_DIALECT_TENSOR_FOLD_H
 

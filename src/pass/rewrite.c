@@ -1,9 +1,9 @@
 #include "pass/rewrite.h"
 
 #include "dialect/ops.h"
-#include "pass/branches.h"
 #include "pass/effects.h"
 #include "pass/passes.h"
+#include "pass/simplify/branches.h"
 
 static bool rewrite_block(Context *ctx, Block *block, Rewrite *rewrite, void *data) {
     bool changed = false;

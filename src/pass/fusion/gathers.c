@@ -4,10 +4,10 @@
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
-#include "pass/dead_code.h"
 #include "pass/fusion/control.h"
 #include "pass/fusion/graph.h"
 #include "pass/fusion/idioms.h"
+#include "pass/simplify/dead_code.h"
 
 typedef struct {
     Context *ctx;

@@ -6,7 +6,7 @@
 #define PLEAT_PASS_FUSION_GRAPH_H
 
 #include "dialect/linalg.h"
-#include "pass/sizes.h"
+#include "pass/sizes/sizes.h"
 #include "shape/nest.h"
 #include "shape/reshape_plan.h"
 

@@ -1,8 +1,8 @@
 #include "pass/vector/unroller.h"
 
-#include "pass/branches.h"
 #include "pass/effects.h"
 #include "pass/passes.h"
+#include "pass/simplify/branches.h"
 
 #include <inttypes.h>
 

@@ -6,7 +6,7 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
-#include "pass/sizes_state.h"
+#include "pass/sizes/state.h"
 
 // These bound the time of one search: the sources that it tries, how deeply it takes sums apart,
 // and how far it looks back from an op that was not visited.

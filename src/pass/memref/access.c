@@ -3,7 +3,7 @@
 // For one element that always holds. A vector also runs along some dims of the view, its axes. Each
 // must become a dim of the source that takes the same steps, and that ends where the axis does if
 // the vector may run past its end.
-#include "pass/memref_access.h"
+#include "pass/memref/access.h"
 
 #include "dialect/affine.h"
 #include "dialect/arith.h"

@@ -1,6 +1,6 @@
 // Equal ops have the same operands, and most values have few users. So an op is filed under the
 // first of its operands that has none filed yet, and is hashed only if there is no such operand.
-#include "pass/numbering.h"
+#include "pass/simplify/numbering.h"
 
 // Copies of a body differ in the values that they define, so only the position of one counts.
 static inline uint64_t hash_operand(const Value *value, const Block *body) {

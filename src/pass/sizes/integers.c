@@ -5,7 +5,7 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
-#include "pass/sizes_state.h"
+#include "pass/sizes/state.h"
 
 // The functions that become symbols where they do not simplify.
 typedef enum {

@@ -2,8 +2,8 @@
 // on nothing that the size analysis has learnt, so a check of the inputs' sizes stays.
 //
 // Arithmetic on dims and constants is taken not to wrap if it cannot while each dim is below 2^20.
-#ifndef PLEAT_PASS_DIM_ARITHMETIC_H
-#define PLEAT_PASS_DIM_ARITHMETIC_H
+#ifndef PLEAT_PASS_SIMPLIFY_DIM_ARITHMETIC_H
+#define PLEAT_PASS_SIMPLIFY_DIM_ARITHMETIC_H
 
 #include "ir/builder.h"
 

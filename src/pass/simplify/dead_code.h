@@ -1,6 +1,6 @@
 // Removing what nothing needs, in one backward sweep.
-#ifndef PLEAT_PASS_DEAD_CODE_H
-#define PLEAT_PASS_DEAD_CODE_H
+#ifndef PLEAT_PASS_SIMPLIFY_DEAD_CODE_H
+#define PLEAT_PASS_SIMPLIFY_DEAD_CODE_H
 
 #include "ir/op.h"
 

@@ -1,5 +1,5 @@
 // An op's users come after it, so going backwards finds each chain of dead ops in one sweep.
-#include "pass/dead_code.h"
+#include "pass/simplify/dead_code.h"
 
 #include "dialect/affine.h"
 #include "dialect/flow.h"

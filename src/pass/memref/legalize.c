@@ -5,8 +5,8 @@
 #include "dialect/ops.h"
 #include "ir/describe.h"
 #include "ir/location.h"
-#include "pass/copy_safety.h"
-#include "pass/memref_access.h"
+#include "pass/memref/access.h"
+#include "pass/memref/copy_safety.h"
 #include "pass/rewrite.h"
 
 static bool is_illegal(const Op *op) {

@@ -1,4 +1,4 @@
-#include "pass/branches.h"
+#include "pass/simplify/branches.h"
 
 #include "dialect/flow.h"
 #include "dialect/ops.h"

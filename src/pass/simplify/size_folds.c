@@ -1,4 +1,4 @@
-#include "pass/size_folds.h"
+#include "pass/simplify/size_folds.h"
 
 #include "dialect/arith.h"
 #include "dialect/linalg.h"
@@ -6,11 +6,11 @@
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/verify.h"
-#include "pass/dim_arithmetic.h"
 #include "pass/fusion/control.h"
-#include "pass/memref_chain.h"
 #include "pass/reshape.h"
-#include "pass/tensor_chain.h"
+#include "pass/simplify/dim_arithmetic.h"
+#include "pass/simplify/memref_chain.h"
+#include "pass/simplify/tensor_chain.h"
 
 // dim(t, d) is the size that the analysis knows, computed from where that size comes from:
 // dim(collapse(x : 4 x ?), 0) -> dim(x, 1) * 4.

@@ -1,9 +1,9 @@
-#include "pass/copy_safety.h"
+#include "pass/memref/copy_safety.h"
 
 #include "dialect/linalg.h"
 #include "dialect/memref.h"
 #include "dialect/ops.h"
-#include "pass/memref_access.h"
+#include "pass/memref/access.h"
 
 // What an op does with a memref operand.
 typedef enum {

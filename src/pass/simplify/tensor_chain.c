@@ -1,6 +1,6 @@
 // Every fold here lowers the cost of the reshapes in the function; or at the same cost, takes a
 // reshape nearer to the start of its chain or makes a size static. So folding comes to an end.
-#include "pass/tensor_chain.h"
+#include "pass/simplify/tensor_chain.h"
 
 #include "dialect/linalg.h"
 #include "dialect/ops.h"

@@ -1,7 +1,7 @@
 // Whether a copy can stand in for a view: it can while nothing writes either buffer as the other is
 // live.
-#ifndef PLEAT_PASS_COPY_SAFETY_H
-#define PLEAT_PASS_COPY_SAFETY_H
+#ifndef PLEAT_PASS_MEMREF_COPY_SAFETY_H
+#define PLEAT_PASS_MEMREF_COPY_SAFETY_H
 
 #include "pass/passes.h"
 

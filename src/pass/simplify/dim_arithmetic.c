@@ -1,4 +1,4 @@
-#include "pass/dim_arithmetic.h"
+#include "pass/simplify/dim_arithmetic.h"
 
 #include "dialect/arith.h"
 #include "dialect/ops.h"

@@ -1,6 +1,6 @@
 // Value numbering: finding, among the ops that dominate one, another that computes the same.
-#ifndef PLEAT_PASS_NUMBERING_H
-#define PLEAT_PASS_NUMBERING_H
+#ifndef PLEAT_PASS_SIMPLIFY_NUMBERING_H
+#define PLEAT_PASS_SIMPLIFY_NUMBERING_H
 
 #include "ir/op.h"
 

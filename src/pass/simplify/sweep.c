@@ -10,12 +10,12 @@
 // dialects, so the sweep also stops folding after a number of visits in proportion to the size of
 // the function. That would leave valid IR that is less simple.
 #include "dialect/ops.h"
-#include "pass/branches.h"
-#include "pass/dead_code.h"
 #include "pass/effects.h"
-#include "pass/numbering.h"
 #include "pass/passes.h"
-#include "pass/size_folds.h"
+#include "pass/simplify/branches.h"
+#include "pass/simplify/dead_code.h"
+#include "pass/simplify/numbering.h"
+#include "pass/simplify/size_folds.h"
 
 enum { VISITS_PER_VALUE_OR_OP = 32 };
 

@@ -5,7 +5,7 @@
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/dense.h"
-#include "pass/sizes_state.h"
+#include "pass/sizes/state.h"
 
 static bool has_sizes(const Value *value) {
     return value->type->kind == TYPE_TENSOR || value->type->kind == TYPE_MEMREF;

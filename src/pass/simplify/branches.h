@@ -1,6 +1,6 @@
 // Tidying the control flow of a region with several blocks.
-#ifndef PLEAT_PASS_BRANCHES_H
-#define PLEAT_PASS_BRANCHES_H
+#ifndef PLEAT_PASS_SIMPLIFY_BRANCHES_H
+#define PLEAT_PASS_SIMPLIFY_BRANCHES_H
 
 #include "ir/op.h"
 

@@ -1,9 +1,9 @@
 // The folds of sizes and shapes: of tensor.dim and arithmetic on it, and of reshapes and their
 // chains.
-#ifndef PLEAT_PASS_SIZE_FOLDS_H
-#define PLEAT_PASS_SIZE_FOLDS_H
+#ifndef PLEAT_PASS_SIMPLIFY_SIZE_FOLDS_H
+#define PLEAT_PASS_SIMPLIFY_SIZE_FOLDS_H
 
-#include "pass/sizes.h"
+#include "pass/sizes/sizes.h"
 
 // Like a row's `fold`: simplifies `op` in place, or replaces its results and erases it, and returns
 // whether anything changed. `builder` stands just before `op`, which is not yet visited, while the

@@ -4,7 +4,7 @@
 //
 // Two steps pass through a shape that the chain never had, which is certainly a view only of the
 // identity layout.
-#include "pass/memref_chain.h"
+#include "pass/simplify/memref_chain.h"
 
 #include "dialect/arith.h"
 #include "dialect/memref.h"
