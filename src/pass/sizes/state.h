@@ -24,7 +24,7 @@ typedef struct {
 } ValueSizes;
 
 typedef struct {
-    uint32_t stamp; // Orders the ops of a block; see sizes_build.c.
+    uint32_t stamp; // Orders the ops of a block; see build.c.
     ScopeId stamped_in, learnt_in;
 } OpSizes;
 
@@ -89,12 +89,12 @@ void define_shape(Sizes *sizes, Value *shaped, const Size *shape);
 void open_scope(Sizes *sizes);
 void define_args(Sizes *sizes, Block *block);
 
-// sizes_shapes.c
+// shapes.c
 
 // Learns what an op requires, and defines the results that a rule covers.
 void infer_shapes(Sizes *sizes, Op *op);
 
-// sizes_regions.c
+// regions.c
 
 void infer_loop(Sizes *sizes, Op *loop);
 void infer_branches(Sizes *sizes, Op *branches);
@@ -102,7 +102,7 @@ void infer_branches(Sizes *sizes, Op *branches);
 // Defines the arguments that carry a loop's results.
 void define_carried_args(Sizes *sizes, Block *body);
 
-// sizes_integers.c
+// integers.c
 
 Size integer_size(Sizes *sizes, Value *integer);
 
@@ -112,7 +112,7 @@ bool add_sizes(Sizes *sizes, Size a, Size b, int64_t scale, Size *sum);
 // Learns from an i1 that is true.
 void learn_condition(Sizes *sizes, const Value *condition);
 
-// sizes_build.c
+// build.c
 
 void stamp_op(Sizes *sizes, const Op *op);
 
