@@ -123,6 +123,18 @@ static bool fills_box(const Graph *graph, Value *small, const Size *box, uint32_
     return at == shape.rank;
 }
 
+// A slice may be out of bounds where it never runs, and is valid as long as its types hide that.
+// A new op would state the sizes that are known.
+static bool is_known_to_overrun(Size whole, Size size, Placement placement) {
+    if (!size_is_static(whole) || !size_is_static(placement.before))
+        return false;
+    int64_t reach = 0;
+    if (size_is_static(size) && size_is_static(placement.step) && size.factor > 0 &&
+        __builtin_mul_overflow(size.factor - 1, placement.step.factor, &reach))
+        return true;
+    return __builtin_add_overflow(reach, placement.before.factor, &reach) || reach >= whole.factor;
+}
+
 static bool lift_slice(Graph *graph, Node *node, NodeKind kind) {
     Sizes *sizes = graph->planner->sizes;
     Slice slice;
@@ -138,7 +150,8 @@ static bool lift_slice(Graph *graph, Node *node, NodeKind kind) {
         Size step = size_is(box[d], 1) ? box[d] : sizes_of_index(sizes, slice.strides[d]);
         Size extents[] = {extracts ? whole : box[d], extracts ? box[d] : whole, whole};
         Placement placement = {sizes_of_index(sizes, slice.offsets[d]), size_constant(0), step};
-        if (!add_dim(graph, node, (MoverDim){placement, extents}))
+        if (is_known_to_overrun(whole, box[d], placement) ||
+            !add_dim(graph, node, (MoverDim){placement, extents}))
             return false;
     }
     return fills_box(graph, access_at(node, extracts ? 1 : 0)->value, box, slice.rank);
