@@ -1,22 +1,15 @@
 #include "target.h"
 
 // A short program can ask for huge arrays, which would take all the time. So larger allocations
-// fail, and pleat has to survive that. The linker sends its calls here.
+// fail, and pleat has to survive that. The linker sends the arenas' calls here.
 enum { LARGEST_ALLOCATION = 1 << 20 };
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
-void *__real_malloc(size_t size);
-void *__wrap_malloc(size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
 void *__wrap_aligned_alloc(size_t alignment, size_t size);
 
-void *__wrap_malloc(size_t size) {
-    return size > LARGEST_ALLOCATION ? NULL : __real_malloc(size);
-}
-
-// Only huge pages are aligned.
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-    (void)alignment, (void)size;
-    return NULL;
+    return size > LARGEST_ALLOCATION ? NULL : __real_aligned_alloc(alignment, size);
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
