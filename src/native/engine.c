@@ -83,10 +83,12 @@ static void *find_symbol(Context *ctx, const Unit *unit, const char *name) {
 
 static void compile_new_kernels(NativeEngine *native, const Plan *plan) {
     Context *ctx = native->compiler.ctx;
-    ArenaMark mark = arena_mark(&ctx->scratch);
     uint32_t count = native->catalogue.listings.count - native->compiled;
-    uint32_t *unit_of = ARENA_NEW(&ctx->scratch, uint32_t, count);
     bool adds_threads = needs_threads(native, plan);
+    if (!count && !adds_threads)
+        return;
+    ArenaMark mark = arena_mark(&ctx->scratch);
+    uint32_t *unit_of = ARENA_NEW(&ctx->scratch, uint32_t, count);
     Units units = deal_kernels(native, adds_threads, unit_of);
     load_units(&native->compiler, units.items, units.count);
     for (uint32_t i = 0; i < count; i++) {
