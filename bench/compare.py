@@ -46,11 +46,15 @@ def milliseconds(command: list[str]) -> float:
 
 
 def best_times(ours: list[str], theirs: list[str], budget_ms: float) -> tuple[float, float]:
-    """Runs pairs until the budget is spent. mlir-opt may need all of it for one run."""
-    pairs: list[tuple[float, float]] = []
-    while not pairs or sum(a + b for a, b in pairs) < budget_ms:
-        pairs.append((milliseconds(ours), milliseconds(theirs)))
-    return min(a for a, _ in pairs), min(b for _, b in pairs)
+    """Takes three turns, or more within the budget. A very long run is not repeated."""
+    least_turns, very_long_ms = 3, 2000
+    our_times: list[float] = []
+    their_times: list[float] = []
+    while len(our_times) < least_turns or sum(our_times + their_times) < budget_ms:
+        our_times.append(milliseconds(ours))
+        if min(their_times, default=0) < very_long_ms:
+            their_times.append(milliseconds(theirs))
+    return min(our_times), min(their_times)
 
 
 def profile(command: list[str]) -> tuple[str, float]:

@@ -108,6 +108,7 @@ struct Node {
     Nest nest;
     ARRAY(Access *) pins; // Of a kernel: the tensors that its bodies gather from.
     Member *first_member, *last_member;
+    uint32_t op_count; // In the members' bodies.
     union {
         const AffineExpr **windows; // Kernel: the index of each window, by loop id.
         Placement *placements;      // Slice and pad: by loop id.

@@ -254,6 +254,7 @@ static bool holds_index(const Op *op) {
 static bool scan_body(Lifting *lifting, Member *member) {
     const Block *body = lifting->view.body;
     for (Op *op = body->first; op != body->last; op = op->next) {
+        lifting->node->op_count++;
         if (op->kind == OP_LINALG_INDEX) {
             if (!member->indices)
                 member->indices =
@@ -318,6 +319,7 @@ static bool add_member(Lifting *lifting) {
         member = ARENA_NEW(arena, Member, 1);
         *member = (Member){lifting->op, args, .results = ARENA_NEW(arena, Term, view->init_count)};
         lifting->node->first_member = lifting->node->last_member = member;
+        lifting->node->op_count = !view->body;
     }
     Access **outputs = ARENA_NEW(arena, Access *, view->init_count);
     for (uint32_t i = 0; i < view->init_count; i++) {

@@ -14,6 +14,9 @@
 // fan-out linear.
 enum { SIBLING_REACH = 8 };
 
+// In scalar ops.
+enum { LONG_BODY = 12 };
+
 static uint32_t kernel_size(const Node *node) {
     return access_count(node) + node->pins.count;
 }
@@ -51,6 +54,21 @@ static bool is_read_outside(const Tensor *tensor, const Node *node) {
         if (reader->node != node)
             return true;
     return false;
+}
+
+// A float reduction keeps its order, so its loop does not vectorise. A long body that is stored
+// anyway loses more by running there than the reduction gains by not reading it back.
+static bool is_better_apart(const Node *from, const Node *into) {
+    if (from->op_count <= LONG_BODY || is_reduction(from))
+        return false;
+    bool is_stored = false;
+    bool is_ordered = false;
+    FOR_ACCESSES (output, from)
+        is_stored |= output->role == ROLE_OUTPUT && is_read_outside(output->tensor, into);
+    FOR_ACCESSES (output, into)
+        is_ordered |= output->role == ROLE_OUTPUT && !access_has_all_loops(output) &&
+                      output->tensor->element->kind == TYPE_FLOAT;
+    return is_stored && is_ordered;
 }
 
 // Whether every loop would have an extent, once the values between the two are no longer stored.
@@ -102,6 +120,7 @@ static void move_accesses(Graph *graph, Node *from, Node *into, const Binding *b
 static void prepend_members(Node *from, Node *into) {
     if (!from->first_member)
         return;
+    into->op_count += from->op_count;
     from->last_member->next = into->first_member;
     into->first_member = from->first_member;
     if (!into->last_member)
@@ -134,7 +153,7 @@ static bool try_merge(Graph *graph, const Access *own, const Access *shared) {
     Node *from = own->node;
     Node *into = shared->node;
     if (from->windows || kernel_size(from) + kernel_size(into) > MAX_KERNEL_OPERANDS ||
-        !access_has_all_loops(own) || !access_has_all_loops(shared))
+        !access_has_all_loops(own) || !access_has_all_loops(shared) || is_better_apart(from, into))
         return false;
     Binding binding;
     bool merges = nest_align(&into->nest, &shared->axes, &from->nest, &own->axes, &binding) &&

@@ -390,3 +390,39 @@ func.func @kept(%x: tensor<12xf32>) -> tensor<12xf32> {
   } -> tensor<12xf32>
   return %r : tensor<12xf32>
 }
+
+// A long body that is stored anyway runs faster outside the ordered loop.
+// CHECK-LABEL: @long_body_before_sum(
+// CHECK: linalg.generic{{.*}}-> (d0, d1)>{{.*}}-> (d0, d1)>
+// CHECK: linalg.generic{{.*}}-> (d0, d1)>{{.*}}-> (d0)>
+func.func @long_body_before_sum(%x: tensor<3x4xf32>) -> (tensor<3x4xf32>, tensor<3xf32>) {
+  %p_init = tensor.empty() : tensor<3x4xf32>
+  %p = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+      ins(%x : tensor<3x4xf32>) outs(%p_init : tensor<3x4xf32>) {
+  ^bb0(%in0: f32, %out: f32):
+    %s0 = math.sin %in0 : f32
+    %s1 = math.sin %s0 : f32
+    %s2 = math.sin %s1 : f32
+    %s3 = math.sin %s2 : f32
+    %s4 = math.sin %s3 : f32
+    %s5 = math.sin %s4 : f32
+    %s6 = math.sin %s5 : f32
+    %s7 = math.sin %s6 : f32
+    %s8 = math.sin %s7 : f32
+    %s9 = math.sin %s8 : f32
+    %s10 = math.sin %s9 : f32
+    %s11 = math.sin %s10 : f32
+    %v = math.sin %s11 : f32
+    linalg.yield %v : f32
+  } -> tensor<3x4xf32>
+  %zero_value = arith.constant 0.0 : f32
+  %zero_init = tensor.empty() : tensor<3xf32>
+  %zero = linalg.fill ins(%zero_value : f32) outs(%zero_init : tensor<3xf32>) -> tensor<3xf32>
+  %sum = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]}
+      ins(%p : tensor<3x4xf32>) outs(%zero : tensor<3xf32>) {
+  ^bb0(%in0: f32, %out: f32):
+    %v = arith.addf %in0, %out : f32
+    linalg.yield %v : f32
+  } -> tensor<3xf32>
+  return %p, %sum : tensor<3x4xf32>, tensor<3xf32>
+}
