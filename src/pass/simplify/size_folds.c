@@ -171,6 +171,10 @@ bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
     case OP_ARITH_DIVSI:
     case OP_ARITH_DIVUI:
     case OP_ARITH_FLOORDIVSI:
+        // The analysis must see the division before it goes, to learn that the divisor is not 0.
+        if (op_result(op, 0)->type->kind == TYPE_INDEX &&
+            value_op_of_kind(op_operand(op, 0), OP_ARITH_MULI))
+            sizes_of_index(sizes, mixed_value(op_result(op, 0)));
         return fold_undone_product(op);
     case OP_TENSOR_EXTRACT:
         return fold_extract_of_unit_expansion(builder, op);
