@@ -14,15 +14,6 @@ typedef struct {
     Size *extents;       // For each access.
 } MoverDim;
 
-static int64_t common_factor(int64_t a, int64_t b) {
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static Size divided(Size size, int64_t factor) {
     return (Size){size.factor / factor, size.symbols};
 }
@@ -46,10 +37,9 @@ static bool add_ragged_loop(Graph *graph, Node *node, const MoverDim *dim) {
     if (!is_usable(graph, node, placement.before) || !is_usable(graph, node, placement.after) ||
         !is_usable(graph, node, placement.step))
         return false;
-    int64_t granule =
-        is_strided ? 1 : common_factor(placement.before.factor, placement.after.factor);
+    int64_t granule = is_strided ? 1 : size_gcd(placement.before.factor, placement.after.factor);
     for (uint32_t i = 0; i < access_count(node); i++)
-        granule = common_factor(granule, dim->extents[i].factor);
+        granule = size_gcd(granule, dim->extents[i].factor);
 
     // The large operand must not end up with a unit dim, which would pass for a whole one.
     if (size_is(dim->extents[node->kind == NODE_EXTRACT ? 0 : access_count(node) - 1], granule))
