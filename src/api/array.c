@@ -22,28 +22,35 @@ View view_of_array(Context *ctx, Heap *heap, const PleatArray *array) {
                 "an array has at most %d dims and %" PRId64 " elements, and no negative size",
                 MAX_RANK, MAX_ELEMENTS);
     }
-    View view = view_of_bytes(heap, element, array->sizes, array->rank, array->data);
-    for (int64_t i = 0; i < view.buffer->count && array->undefined; i++)
+    View view = view_defined(heap, element, array->sizes, array->rank, array->data);
+    if (!array->undefined)
+        return view;
+    view = view_clone(heap, &view);
+    for (int64_t i = 0; i < view.buffer->count; i++)
         view.buffer->taints[i] = array->undefined[i] & TAINT_UNDEFINED;
     return view;
 }
 
+// The elements start a cache line, so that kernels can read them where they are at full speed.
 PleatArray array_of_view(Context *ctx, Heap *heap, const View *view) {
-    const Buffer *dense = view_clone(heap, view).buffer;
+    const Buffer *dense = view->buffer;
+    if (dense->count != view_count(view) || !view_is_dense(view) || dense->taint_stride > 1)
+        dense = view_clone(heap, view).buffer;
     uint8_t *undefined = NULL;
-    for (int64_t i = 0; i < dense->count; i++) {
+    for (int64_t i = 0; i < dense->count && dense->taint_stride; i++) {
         if (!(dense->taints[i] & TAINT_UNDEFINED))
             continue;
         if (!undefined)
             undefined = ARENA_NEW(&ctx->arena, uint8_t, dense->count);
         undefined[i] = dense->taints[i] & TAINT_UNDEFINED;
     }
-    return (PleatArray){
-        .element = arena_printf(&ctx->arena, "%s", type_text(ctx, dense->element)),
-        .rank = view->rank,
-        .sizes = ARENA_COPY(&ctx->arena, view->sizes, view->rank),
-        .data = arena_copy(&ctx->arena, dense->bytes, dense->count * dense->element_size),
-        .undefined = undefined};
+    size_t size = dense->count * dense->element_size;
+    uint8_t *data = cache_aligned(arena_alloc(&ctx->arena, size + CACHE_LINE));
+    return (PleatArray){.element = arena_printf(&ctx->arena, "%s", type_text(ctx, dense->element)),
+                        .rank = view->rank,
+                        .sizes = ARENA_COPY(&ctx->arena, view->sizes, view->rank),
+                        .data = memcpy(data, dense->bytes, size),
+                        .undefined = undefined};
 }
 
 typedef struct {

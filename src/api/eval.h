@@ -54,7 +54,7 @@ PleatStatus optimised_copy(PleatModule **module, const PleatRunOptions *options)
 // Repeats the last call of the session's native engine. The result is in the context.
 const PleatTiming *time_last_call(Context *ctx, Session *session);
 
-// These copy: into the heap, and into the context.
+// The view may read the array in place. The array is a copy, in the context.
 View view_of_array(Context *ctx, Heap *heap, const PleatArray *array);
 PleatArray array_of_view(Context *ctx, Heap *heap, const View *view);
 

@@ -18,10 +18,10 @@ const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name
     uint32_t public_count = 0;
     FOR_EACH (entry, *entries) {
         if (symbol_is_public(entry->op) && !public_count++)
-        public = entry;
+            public = entry;
     }
-    if (public_count == 1)
-        return public;
+    if (public_count == 1 || entries->count == 1)
+        return public ? public : entries->items;
     FOR_EACH (entry, *entries)
         if (strcmp(entry->name, "main") == 0)
             return entry;

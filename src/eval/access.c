@@ -58,7 +58,7 @@ View new_memref(Machine *m, const Type *type, const int64_t *sizes, uint32_t ran
     if (layout.offset == DYNAMIC)
         layout.offset = 0;
     view_settle_strides(&layout, NULL);
-    return view_new_strided(m->heap, storable_element(m, type), &layout);
+    return view_new_strided(m->heap, storable_element(m, type), &layout, buffer_new);
 }
 
 View copy_of(Machine *m, const View *view) {

@@ -21,30 +21,50 @@ void record_printed(Machine *m, const Value *value) {
     add_printed(m, value->type, &view);
 }
 
+// A result with dynamic sizes has those of the last argument of its type, as a destination does.
+static void declared_sizes(Machine *m, const Op *op, const Op *function, const Type *type,
+                           int64_t *sizes) {
+    if (!type_is_shaped(type) || (type_is_ranked(type) && !type_dynamic_dims(type))) {
+        type_sizes(type, sizes);
+        return;
+    }
+    for (uint32_t i = op->operand_count; i-- > 0 && type_is_ranked(type);) {
+        if (op_operand(op, i)->type == type) {
+            memcpy(sizes, view_operand(m, op, i)->sizes, type->rank * sizeof *sizes);
+            return;
+        }
+    }
+    UNSUPPORTED(m, "@%s has no body, so the sizes of its result %s are unknown",
+                symbol_name(function)->text, type_text(m->ctx, type));
+}
+
 // A function without a body stands for some function of its arguments. If it has no results, its
 // point is what it is given, which counts as printed.
 static void call_declared(Machine *m, const Op *op, const Op *function, uint32_t first) {
     uint32_t count = op->operand_count - first;
     View *arguments = heap_alloc(m->heap, count * sizeof(View));
+    bool skips = false;
     for (uint32_t i = 0; i < count; i++) {
         arguments[i] = boxed_value(m, op_operand(op, first + i));
         require_memory(m, &arguments[i]);
-        charge(m, view_count(&arguments[i]));
+        if (may_skip(m, view_count(&arguments[i]))) {
+            skips = true;
+            continue;
+        }
+        charge_elements(m, view_count(&arguments[i]));
         if (op->result_count == 0)
             add_printed(m, op_operand(op, first + i)->type, &arguments[i]);
     }
     Noise noise = noise_named(m->call->noise, symbol_name(function));
     for (uint32_t i = 0; i < op->result_count; i++) {
         const Type *type = op_result(op, i)->type;
-        if (type_is_shaped(type) && (!type_is_ranked(type) || type_dynamic_dims(type))) {
-            UNSUPPORTED(m, "@%s has no body, so the sizes of its result %s are unknown",
-                        symbol_name(function)->text, type_text(m->ctx, type));
-        }
         int64_t sizes[MAX_RANK];
-        type_sizes(type, sizes);
+        declared_sizes(m, op, function, type, sizes);
         View result = type->kind == TYPE_MEMREF ? new_memref(m, type, sizes, type->rank)
-                                                : new_view(m, type, sizes, type_rank(type));
-        noise_respond(noise_fork(noise, i), arguments, count, &result);
+                      : skips ? new_splat(m, type, (Element){.taint = TAINT_UNINITIALISED}, sizes)
+                              : new_view(m, type, sizes, type_rank(type));
+        if (!skips)
+            noise_respond(noise_fork(noise, i), arguments, count, &result);
         bind_view(m, op_result(op, i), &result);
     }
     heap_free(m->heap, arguments, count * sizeof(View));

@@ -55,7 +55,7 @@ static bool is_final_use(const Machine *m, const Use *use) {
 View writable_operand(Machine *m, const Op *op, uint32_t position) {
     const View *view = view_operand(m, op, position);
     if (is_final_use(m, &op_uses(op)[position]) && view->buffer->references == 1 &&
-        view_is_dense(view) && !m->heap->recorder)
+        view->buffer->taint_stride && view_is_dense(view) && !m->heap->recorder)
         return *view;
     return copy_of(m, view);
 }

@@ -57,42 +57,51 @@ void heap_clear(Heap *heap) {
     *heap = (Heap){.arena = heap->arena};
 }
 
-static Buffer *add_young(Heap *heap, Buffer *buffer) {
-    buffer->references = 1;
-    buffer->older = heap->young;
-    heap->young = buffer;
+// A young buffer with `room` bytes after it, at which `bytes` points.
+static Buffer *new_block(Heap *heap, const Type *element, int64_t count, size_t room) {
+    size_t size = sizeof(Buffer) + (room ? CACHE_LINE + room : 0);
+    Buffer *buffer = heap_alloc(heap, size);
+    *buffer = (Buffer){.element = element,
+                       .bytes = room ? cache_aligned(buffer + 1) : NULL,
+                       .count = count,
+                       .element_size = (uint32_t)dense_element_size(element),
+                       .taint_stride = 1,
+                       .references = 1,
+                       .block_size = size,
+                       .owner = buffer,
+                       .older = heap->young};
+    return heap->young = buffer;
+}
+
+Buffer *buffer_new_unset(Heap *heap, const Type *element, int64_t count) {
+    size_t size = dense_element_size(element) * (size_t)count;
+    Buffer *buffer = new_block(heap, element, count, size + count + 1);
+    buffer->taints = memset(buffer->bytes + size, TAINT_UNINITIALISED, count);
     return buffer;
 }
 
-static size_t block_size(size_t element_size, int64_t count) {
-    return sizeof(Buffer) + CACHE_LINE + (element_size + sizeof(Taint)) * (size_t)count;
+Buffer *buffer_new_known(Heap *heap, const Type *element, int64_t count) {
+    Buffer *buffer = buffer_new_unset(heap, element, count);
+    memset(buffer->bytes, 0, buffer->element_size * (size_t)count);
+    return buffer;
 }
 
-Buffer *buffer_new_known(Heap *heap, const Type *element, int64_t count) {
-    size_t size = dense_element_size(element);
-    Buffer *buffer = heap_alloc(heap, block_size(size, count));
-    uint8_t *bytes = cache_aligned(buffer + 1);
-    *buffer = (Buffer){.element = element,
-                       .bytes = memset(bytes, 0, size * count),
-                       .taints = memset(bytes + size * count, TAINT_UNINITIALISED, count),
-                       .count = count,
-                       .element_size = (uint32_t)size,
-                       .taint_stride = 1,
-                       .owner = buffer};
-    return add_young(heap, buffer);
+Buffer *buffer_new_defined(Heap *heap, const Type *element, int64_t count, const void *bytes) {
+    size_t size = bytes ? 0 : dense_element_size(element) * (size_t)count;
+    Buffer *buffer = new_block(heap, element, count, size + sizeof(Taint));
+    buffer->taints = memset(buffer->bytes + size, 0, sizeof(Taint));
+    buffer->taint_stride = 0;
+    if (bytes)
+        buffer->bytes = (uint8_t *)bytes;
+    return buffer;
 }
 
 // The recorder holds on to the buffer, so it is never freed.
 Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
     if (!heap->recorder)
         return buffer_new_known(heap, element, count);
-    Buffer *buffer = heap_alloc(heap, sizeof *buffer);
-    *buffer = (Buffer){.element = element,
-                       .count = count,
-                       .element_size = (uint32_t)dense_element_size(element),
-                       .taint_stride = 1,
-                       .owner = buffer};
-    heap->recorder->adopt(heap->recorder, add_young(heap, buffer));
+    Buffer *buffer = new_block(heap, element, count, 0);
+    heap->recorder->adopt(heap->recorder, buffer);
     return buffer;
 }
 
@@ -107,27 +116,21 @@ void buffer_write_recorded(Buffer *buffer, int64_t at, Element element) {
 // An element keeps its taint at its first byte.
 Buffer *buffer_reinterpret(Heap *heap, Buffer *bytes, int64_t first, const Type *element) {
     uint32_t size = (uint32_t)dense_element_size(element);
-    Buffer *buffer = heap_alloc(heap, sizeof *buffer);
-    *buffer = (Buffer){.element = element,
-                       .bytes = bytes->bytes + first,
-                       .taints = bytes->taints + first,
-                       .count = (bytes->count - first) / size,
-                       .element_size = size,
-                       .taint_stride = size,
-                       .owner = bytes->owner};
+    Buffer *buffer = new_block(heap, element, (bytes->count - first) / size, 0);
+    buffer->bytes = bytes->bytes + first;
+    buffer->taints = bytes->taints + first;
+    buffer->taint_stride = size;
+    buffer->owner = bytes->owner;
     buffer->owner->references++;
-    return add_young(heap, buffer);
+    return buffer;
 }
 
 void buffer_release(Heap *heap, Buffer *buffer) {
     if (--buffer->references)
         return;
-    if (buffer->owner == buffer) {
-        heap_free(heap, buffer, block_size(buffer->element_size, buffer->count));
-    } else {
+    if (buffer->owner != buffer)
         buffer_release(heap, buffer->owner);
-        heap_free(heap, buffer, sizeof *buffer);
-    }
+    heap_free(heap, buffer, buffer->block_size);
 }
 
 static uint64_t read_bits(const uint8_t *bytes, size_t size, uint32_t width) {

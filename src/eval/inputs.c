@@ -136,22 +136,26 @@ static View make_argument(const Inputs *inputs, const Parameter *parameter, Heap
                 numbers_text(&inputs->ctx->scratch, view.sizes, view.rank, "x"), MAX_ELEMENTS);
     }
     bool is_blank = skim && count > SKIM_ELEMENTS;
-    if (is_blank && !type_is_memref(parameter->declared)) {
-        return view_splat(heap, element, (Element){.taint = TAINT_UNINITIALISED}, view.sizes,
-                          view.rank);
-    }
-    view = view_new_strided(heap, element, &view);
-    if (is_blank)
-        return view;
     Noise noise = noise_fork(inputs->noise, parameter - inputs->parameters.items);
     Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
-    if (view.buffer->count > count) { // What lies between the elements shows a stray access.
+    const View *data = parameter->data;
+    if (type_is_memref(parameter->declared)) {
+        view = view_new_strided(heap, element, &view, buffer_new_unset);
         View all = view_dense(view.buffer, 0, &view.buffer->count, 1);
-        noise_fill(noise_fork(noise, 0), &all, range);
+        if (all.sizes[0] > count && !is_blank) // What lies between elements shows a stray access.
+            noise_fill(noise_fork(noise, 0), &all, range);
+    } else if (is_blank) {
+        return view_splat(heap, element, (Element){.taint = TAINT_UNINITIALISED}, view.sizes,
+                          view.rank);
+    } else if (data && !data->buffer->taint_stride && view_is_dense(data)) {
+        return view_defined(heap, element, view.sizes, view.rank, data->buffer->bytes);
+    } else {
+        view = data ? view_new(heap, element, view.sizes, view.rank)
+                    : view_defined(heap, element, view.sizes, view.rank, NULL);
     }
-    if (parameter->data)
-        view_copy(&view, parameter->data);
-    else
+    if (data && !is_blank)
+        view_copy(&view, data);
+    else if (!is_blank)
         noise_fill(noise, &view, range);
     return view;
 }

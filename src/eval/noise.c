@@ -10,7 +10,8 @@ enum {
     WIDEST_POSITIVE = 7,    // Is a valid shift of an i8.
     LONGEST_VECTOR = 4096,  // A smaller constant may be a bias or a variance, whatever its shape.
     UNSCALED_ELEMENTS = 64, // No sum over so few needs taming.
-    PROJECTIONS = 8,
+    PROJECTIONS = sizeof(uint64_t),
+    FIRST_RESPONSES = 1024,
 };
 
 // SplitMix64, which can jump to any position.
@@ -82,7 +83,8 @@ static void fill_dense_f32(Noise noise, const View *view, Interval interval) {
         float value = (float)draw_real(noise, i, interval);
         memcpy(bytes + i * sizeof value, &value, sizeof value);
     }
-    memset(view->buffer->taints + view->offset, 0, count);
+    if (view->buffer->taint_stride)
+        memset(view->buffer->taints + view->offset, 0, count);
 }
 
 static void fill(Noise noise, const View *view, Range range, Interval interval) {
@@ -133,17 +135,23 @@ typedef struct {
     Taint taint;
 } Digest;
 
+// Smooth, rising, and from -1 to 1.
+static double squashed(double value) {
+    return copysign(1 - 1 / (1 + fabs(value)), value);
+}
+
+// Each byte of an element's noise is its weight in one sum.
 static void digest_argument(Digest *digest, Noise noise, const View *view) {
     const Type *type = view->buffer->element;
-    double scale = 1 / sqrt((double)view_count(view) + 1);
+    double scale = 1 / sqrt((double)view_count(view) + 1) / INT8_MAX;
     FOR_INDICES (at, view->sizes, view->rank) {
         Element element = view_read(view, at.indices);
         Number number = number_of(type, element.scalar);
-        double value = atan(number.real + number.imaginary / 2);
-        for (uint32_t k = 0; k < PROJECTIONS; k++) {
-            double weight = 2 * noise_fraction(noise, at.ordinal * PROJECTIONS + k) - 1;
-            digest->sums[k] += scale * weight * value;
-        }
+        double value = scale * squashed(number.real + number.imaginary / 2);
+        int8_t weights[PROJECTIONS];
+        memcpy(weights, &(uint64_t){noise_bits(noise, at.ordinal)}, sizeof weights);
+        for (uint32_t k = 0; k < PROJECTIONS; k++)
+            digest->sums[k] += (weights[k] + 0.5) * value;
         if (!is_inexact_type(type))
             digest->hash = hash_word(digest->hash, element.scalar.bits + 1);
         digest->taint |= element.taint;
@@ -151,7 +159,8 @@ static void digest_argument(Digest *digest, Noise noise, const View *view) {
 }
 
 // A float result is 1 + sin(phase + sum) / 2, which is fit to divide by. An integer cannot change
-// smoothly, so it depends on the integer arguments alone.
+// smoothly, so it depends on the integer arguments alone. A large result picks each element from
+// its first ones, which is ten times as fast.
 void noise_respond(Noise noise, const View *arguments, uint32_t count, const View *result) {
     Digest digest = {0};
     for (uint32_t i = 0; i < count; i++)
@@ -159,11 +168,16 @@ void noise_respond(Noise noise, const View *arguments, uint32_t count, const Vie
     const Type *type = result->buffer->element;
     Noise integers = noise_fork(noise, digest.hash + count);
     Taint taint = digest.taint | rounding_taint(type);
+    Scalar firsts[FIRST_RESPONSES];
     FOR_INDICES (at, result->sizes, result->rank) {
-        double phase = 2 * M_PI * noise_fraction(noise, at.ordinal);
-        double sum = digest.sums[noise_bits(noise, at.ordinal) % PROJECTIONS];
-        Interval point = {1 + sin(phase + sum) / 2, 0};
-        Scalar scalar = draw(integers, at.ordinal, type, (Range){0, WIDEST_POSITIVE}, point);
-        view_write(result, at.indices, (Element){scalar, taint});
+        uint64_t pick = noise_bits(noise, at.ordinal);
+        if (at.ordinal < FIRST_RESPONSES) {
+            double phase = 2 * M_PI * noise_fraction(noise, at.ordinal);
+            Interval point = {1 + sin(phase + digest.sums[pick % PROJECTIONS]) / 2, 0};
+            firsts[at.ordinal] =
+                draw(integers, at.ordinal, type, (Range){0, WIDEST_POSITIVE}, point);
+            pick = at.ordinal;
+        }
+        view_write(result, at.indices, (Element){firsts[pick % FIRST_RESPONSES], taint});
     }
 }

@@ -200,7 +200,9 @@ View npy_read(Context *ctx, Heap *heap, Str file) {
                 file.length, numbers_text(&ctx->scratch, header.sizes, header.rank, ", "),
                 npy_type_name(ctx, element));
     }
-    View view = view_of_bytes(heap, element, header.sizes, header.rank, file.bytes);
+    View view = view_defined(heap, element, header.sizes, header.rank, file.bytes);
+    if (header.descr.bytes[0] == '>' || element == type_bool(ctx))
+        view = view_clone(heap, &view);
     if (header.descr.bytes[0] == '>')
         swap_bytes(view.buffer);
     for (int64_t i = 0; i < count && element == type_bool(ctx); i++)
@@ -223,10 +225,13 @@ void npy_write(Context *ctx, Heap *heap, const View *view, Sink sink) {
     sink.write(sink.data, (char[]){(char)length, (char)(length >> 8)}, sizeof(uint16_t));
     sink.write(sink.data, arena_printf(&ctx->scratch, "%-*s\n", (int)length - 1, text), length);
 
-    Buffer *data = view_new(heap, element, view->sizes, view->rank).buffer;
-    FOR_INDICES (at, view->sizes, view->rank) {
-        Scalar scalar = convert_scalar(own, view_read(view, at.indices).scalar, element);
-        buffer_write(data, at.ordinal, (Element){scalar, 0});
+    Buffer *data = view->buffer;
+    if (element != own) {
+        data = buffer_new_defined(heap, element, data->count, NULL);
+        for (int64_t i = 0; i < data->count; i++) {
+            Scalar scalar = convert_scalar(own, buffer_read(view->buffer, i).scalar, element);
+            buffer_write(data, i, (Element){scalar, 0});
+        }
     }
     sink.write(sink.data, (const char *)data->bytes, data->count * data->element_size);
 }

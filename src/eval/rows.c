@@ -157,14 +157,14 @@ typedef struct {
 
 static void load_row(Row *row, const Stream *stream, int64_t shift, uint32_t lanes) {
     const Buffer buffer = *stream->access.buffer; // A copy, which the stores below cannot change.
-    if (!buffer_holds_words(&buffer) || buffer.taint_stride != 1) {
+    if (!buffer_holds_words(&buffer) || buffer.taint_stride > 1) {
         for (uint32_t lane = 0; lane < lanes; lane++)
             set_lane(row, lane, buffer_read(&buffer, stream->positions[lane] + shift));
         return;
     }
     for (uint32_t lane = 0; lane < lanes; lane++)
         row->scalars[lane] = buffer_read_word(&buffer, stream->positions[lane] + shift);
-    if (stream->is_plain) {
+    if (stream->is_plain || !buffer.taint_stride) {
         memset(row->taints, buffer.taints[0], sizeof row->taints);
         return;
     }

@@ -35,14 +35,10 @@ View view_new(Heap *heap, const Type *element, const int64_t *sizes, uint32_t ra
     return view_dense(buffer_new(heap, element, count_elements(sizes, rank)), 0, sizes, rank);
 }
 
-View view_of_bytes(Heap *heap, const Type *element, const int64_t *sizes, uint32_t rank,
-                   const void *bytes) {
-    View view = view_new(heap, element, sizes, rank);
-    Buffer *buffer = view.buffer;
-    if (buffer->count)
-        memcpy(buffer->bytes, bytes, buffer->count * buffer->element_size);
-    memset(buffer->taints, 0, buffer->count);
-    return view;
+View view_defined(Heap *heap, const Type *element, const int64_t *sizes, uint32_t rank,
+                  const void *bytes) {
+    Buffer *buffer = buffer_new_defined(heap, element, count_elements(sizes, rank), bytes);
+    return view_dense(buffer, 0, sizes, rank);
 }
 
 View view_splat(Heap *heap, const Type *type, Element element, const int64_t *sizes,
@@ -71,7 +67,7 @@ void view_settle_strides(View *layout, const int64_t *gaps) {
 
 // A position is an offset from the base, where upstream's aligned pointer points. Negative strides
 // can reach below it, and then the offset grows to make room.
-View view_new_strided(Heap *heap, const Type *element, const View *layout) {
+View view_new_strided(Heap *heap, const Type *element, const View *layout, NewBuffer *make) {
     View view = *layout;
     int64_t lowest = 0;
     int64_t highest = -1;
@@ -80,7 +76,7 @@ View view_new_strided(Heap *heap, const Type *element, const View *layout) {
         failure_out_of_memory(heap->arena.failure);
     int64_t room = lowest < 0 ? -lowest : 0;
     view.offset += room;
-    view.buffer = buffer_new(heap, element, room + highest + 1);
+    view.buffer = make(heap, element, room + highest + 1);
     view.buffer->base = room;
     return view;
 }
@@ -123,10 +119,13 @@ typedef struct {
 static void copy_run(Run to, Run from, int64_t count) {
     size_t size = to.buffer->element_size;
     if (to.stride == 1 && from.stride == 1 && to.buffer->taint_stride == 1 &&
-        from.buffer->taint_stride == 1) {
+        from.buffer->taint_stride <= 1) {
         memmove(to.buffer->bytes + to.first * size, from.buffer->bytes + from.first * size,
                 count * size);
-        memmove(to.buffer->taints + to.first, from.buffer->taints + from.first, count);
+        if (from.buffer->taint_stride)
+            memmove(to.buffer->taints + to.first, from.buffer->taints + from.first, count);
+        else
+            memset(to.buffer->taints + to.first, *from.buffer->taints, count);
         return;
     }
     for (int64_t i = 0; i < count; i++)

@@ -30,9 +30,9 @@ View view_dense(Buffer *buffer, int64_t offset, const int64_t *sizes, uint32_t r
 // A dense view of a new buffer.
 View view_new(Heap *heap, const Type *element, const int64_t *sizes, uint32_t rank);
 
-// The same, holding a copy of these packed elements.
-View view_of_bytes(Heap *heap, const Type *element, const int64_t *sizes, uint32_t rank,
-                   const void *bytes);
+// The same for buffer_new_defined().
+View view_defined(Heap *heap, const Type *element, const int64_t *sizes, uint32_t rank,
+                  const void *bytes);
 
 // A view of a new buffer whose one element stands for all.
 View view_splat(Heap *heap, const Type *type, Element element, const int64_t *sizes, uint32_t rank);
@@ -41,9 +41,11 @@ View view_splat(Heap *heap, const Type *type, Element element, const int64_t *si
 // the inner and the static dims reach. `gaps` is NULL for none.
 void view_settle_strides(View *layout, const int64_t *gaps);
 
+typedef Buffer *NewBuffer(Heap *heap, const Type *element, int64_t count);
+
 // A view of a new buffer that is just large enough for the sizes and strides of `layout`, and
 // holds its offset too.
-View view_new_strided(Heap *heap, const Type *element, const View *layout);
+View view_new_strided(Heap *heap, const Type *element, const View *layout, NewBuffer *make);
 
 // Whether the elements lie one after another in row-major order.
 bool view_is_dense(const View *view);

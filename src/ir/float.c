@@ -1,5 +1,6 @@
 #include "ir/float.h"
 
+#include <float.h>
 #include <math.h>
 
 // What a format does with its largest exponent.
@@ -54,6 +55,11 @@ static uint64_t ones(unsigned count) {
     return ((uint64_t)1 << count) - 1;
 }
 
+// For an exponent that a normal double has. This is several times as fast as ldexp().
+static double power_of_two(int exponent) {
+    return float_to_double(FLOAT_F64, (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
+}
+
 // Also the sign bit's value. f8E8M0FNU has no such bit, nor a zero or subnormal numbers.
 static uint64_t magnitude_count(const Layout *layout) {
     return (uint64_t)1 << (layout->exponent_bits + layout->fraction_bits);
@@ -95,15 +101,18 @@ double float_to_double(FloatFormat format, uint64_t bits) {
         significand += (uint64_t)1 << layout->fraction_bits;
     else
         exponent = 1;
-    return sign * ldexp((double)significand, exponent - layout->bias - layout->fraction_bits);
+    return sign * (double)significand * power_of_two(exponent - layout->bias - layout->fraction_bits);
 }
 
-// The nearest magnitude, as though the exponent had no upper bound. `value` is finite and positive.
+// The nearest magnitude, or one past the largest if it overflows. `value` is finite and positive.
 static uint64_t round_magnitude(FloatFormat format, double value) {
     const Layout *layout = &layouts[format];
     int least_exponent = (format != FLOAT_F8E8M0FNU) - layout->bias;
-    int exponent = ilogb(value) > least_exponent ? ilogb(value) : least_exponent;
-    int64_t significand = llrint(ldexp(value, layout->fraction_bits - exponent));
+    int exponent = (int)(float_from_double(FLOAT_F64, value) >> (DBL_MANT_DIG - 1)) - DBL_MAX_EXP + 1;
+    if (exponent > FLT_MAX_EXP)
+        return UINT64_MAX;
+    exponent = exponent > least_exponent ? exponent : least_exponent;
+    int64_t significand = llrint(value * power_of_two(layout->fraction_bits - exponent));
     // A significand that rounds up to the next power of two carries into the exponent.
     int64_t bits = (exponent + layout->bias - 1) * ((int64_t)1 << layout->fraction_bits);
     return bits + significand < 0 ? 0 : (uint64_t)(bits + significand);

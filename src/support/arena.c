@@ -67,6 +67,8 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size) {
 
 static void add_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = take_spare(arena, size);
+    if (!chunk && size >= HUGE_CHUNK)
+        arena_trim(arena); // Spares that are each a little too small could double the memory.
     if (!chunk)
         chunk = new_chunk(arena, size);
     chunk->older = arena->chunks;
