@@ -2,6 +2,8 @@
 
 #include "eval/compare.h"
 
+#include <fenv.h>
+
 enum {
     MOST_PINS = 8,          // For each of the sizes 1 and 0.
     ENOUGH_STEPS = 1 << 20, // Past about half a second, one telling trial of fixed sizes will do.
@@ -14,6 +16,8 @@ typedef struct {
     double tolerance;
     Call call; // Of `after`.
     Finding finding;
+    bool is_unstable;  // The last trial showed nothing, since rounding decides what BEFORE gives.
+    bool has_run;      // Some trial has come to compare.
     Evidence evidence; // Of the best round.
     uint32_t best_round;
     uint32_t attempts;
@@ -36,17 +40,69 @@ static void note_failure(Check *check, const Failure *failure) {
     check->finding.at = failure->at;
 }
 
+// The search's last call again, with the processor rounding in one direction.
+typedef struct {
+    const Search *search;
+    Call *call;
+    int direction;
+} Rerun;
+
+static void run_call(void *data) {
+    const Rerun *rerun = data;
+    rerun->search->engine->run(rerun->search->engine, rerun->call);
+}
+
+static void run_redirected(void *data) {
+    const Rerun *rerun = data;
+    const Search *search = rerun->search;
+    Failure *failure = &search->inputs->ctx->failure;
+    *rerun->call = search->request;
+    rerun->call->noise = search->call.noise;
+    rerun->call->arguments =
+        inputs_make(search->inputs, rerun->call->heap, false, search->call.arguments);
+    int usual = fegetround();
+    fesetround(rerun->direction);
+    bool has_ended = failure_catch(failure, run_call, data);
+    fesetround(usual);
+    if (!has_ended)
+        failure_propagate(failure);
+}
+
+// A program may magnify its rounding errors past any fixed tolerance, and then another order of a
+// sum is no fault. Running BEFORE with its arithmetic rounded up and down shows how far it does.
+static const char *find_difference(Check *check) {
+    static const int directions[DIRECTIONS] = {FE_UPWARD, FE_DOWNWARD};
+    Context *ctx = context_of(check);
+    const Call *before = &check->search->call;
+    Comparison comparison = {.tolerance = check->tolerance};
+    const char *difference = compare_calls(ctx, before, &check->call, &comparison);
+    if (!difference || check->tolerance != TOLERANCE_BY_TYPE)
+        return difference;
+    Call calls[DIRECTIONS];
+    for (uint32_t i = 0; i < DIRECTIONS; i++) {
+        Rerun rerun = {check->search, &calls[i], directions[i]};
+        if (!call_catching(ctx, &calls[i], run_redirected, &rerun) ||
+            !outputs_match(before, &calls[i]))
+            return difference;
+    }
+    comparison.redirected = calls;
+    difference = compare_calls(ctx, before, &check->call, &comparison);
+    check->is_unstable = comparison.is_unstable;
+    return difference;
+}
+
 // Holds `after` against the call that the search has just finished. Returns whether they agree.
 static bool run_trial(Check *check) {
     Context *ctx = context_of(check);
     Search *search = check->search;
     Finding *finding = &check->finding;
+    check->is_unstable = false;
     check->call = search->request;
     check->call.function = check->after;
     check->call.is_unlegalized = false;
     check->call.noise = search->call.noise;
     if (call_catching(ctx, &check->call, run_after, check)) {
-        finding->reason = compare_calls(ctx, &search->call, &check->call, check->tolerance);
+        finding->reason = find_difference(check);
         finding->verdict = finding->reason ? VERDICT_DIFFERENT : VERDICT_SAME;
     } else {
         bool traps = check->call.stop.kind == STOP_TRAP;
@@ -57,7 +113,8 @@ static bool run_trial(Check *check) {
     if (finding->reason)
         finding->shapes = inputs_text(search->inputs, &ctx->scratch);
     else
-        finding->trials++;
+        finding->trials += !check->is_unstable;
+    check->has_run = true;
     return !finding->reason;
 }
 
@@ -71,14 +128,15 @@ static bool has_done_enough(const Check *check) {
 static bool run_rounds(Check *check) {
     for (uint32_t round = 0; round < ROUND_COUNT && !has_done_enough(check); round++) {
         if (!search_inputs(check->search, (Trial){round, .number = check->attempts++})) {
-            if (round > 0 && !check->finding.trials &&
-                inputs_have(check->search->inputs, KNOB_SIZE))
+            if (round > 0 && !check->has_run && inputs_have(check->search->inputs, KNOB_SIZE))
                 break; // Other data will not help to find sizes.
             continue;
         }
         if (!run_trial(check))
             return false;
-        Evidence evidence = weigh_outputs(&check->search->call, check->tolerance);
+        Evidence evidence = check->is_unstable
+                                ? EVIDENCE_UNSTABLE
+                                : weigh_outputs(&check->search->call, check->tolerance);
         if (evidence > check->evidence) {
             check->evidence = evidence;
             check->best_round = round;
@@ -114,6 +172,8 @@ static const char *const weak_evidence[] = {
     [EVIDENCE_UNDEFINED] = "all that BEFORE gives is uninitialised or poison",
     [EVIDENCE_NOT_FINITE] = "all that BEFORE gives is NaN or infinite",
     [EVIDENCE_UNIFORM] = "what BEFORE gives is too uniform to tell programs apart",
+    [EVIDENCE_UNSTABLE] =
+        "the two differ, but only where the direction of rounding changes BEFORE as much",
 };
 
 Finding check_function(Search *search, Op *after, double tolerance) {
@@ -121,7 +181,7 @@ Finding check_function(Search *search, Op *after, double tolerance) {
     Finding *finding = &check.finding;
     if (!run_rounds(&check))
         return *finding;
-    if (finding->trials == 0) {
+    if (!check.has_run) {
         bool may_fit = search->stop.kind == STOP_TRAP && search_failed_shapes(search);
         finding->verdict = VERDICT_NONE;
         finding->reason = may_fit ? "no inputs were found that BEFORE accepts; give --shapes"

@@ -6,6 +6,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+// Rounding in one direction errs about as far as any order of the operations can.
+static const double DRIFT_FACTOR = 2;
+// An element that rounding moves by more of its size could hide a fault.
+static const double STABLE_SHARE = 0.01;
+
 // Each is some hundreds of roundings for f32 and f64, and a few for the narrow formats.
 static double default_tolerance(Taint taint) {
     if (taint & TAINT_F8)
@@ -71,27 +76,90 @@ static bool elements_agree(const Ruler *ruler, Element before, Element after) {
            parts_agree(a.imaginary, b.imaginary, same_imaginary, slack);
 }
 
-static const char *compare_views(Context *ctx, const char *name, const View *before,
-                                 const View *after, double tolerance) {
+static bool have_same_sizes(const View *a, const View *b) {
+    return a->rank == b->rank && memcmp(a->sizes, b->sizes, a->rank * sizeof *a->sizes) == 0;
+}
+
+// One array of `before`, and the same of the redirected calls, if there are any.
+typedef struct {
+    View own;
+    View redirected[DIRECTIONS];
+    double usual_drift; // Negative until it is needed.
+} Expected;
+
+// Of a NaN or an infinity from another value, it is infinite.
+static double distance(const Type *type, Scalar a, Scalar b) {
+    Number x = number_of(type, a);
+    Number y = number_of(type, b);
+    if ((a.bits == b.bits && a.imaginary == b.imaginary) || (isnan(x.real) && isnan(y.real)))
+        return 0;
+    double distance = hypot(x.real - y.real, x.imaginary - y.imaginary);
+    return isnan(distance) ? INFINITY : distance;
+}
+
+// How far the direction of rounding moves an element.
+static double drift(const Expected *expected, const int64_t *indices) {
+    Scalar own = view_read(&expected->own, indices).scalar;
+    double farthest = 0;
+    for (uint32_t i = 0; i < DIRECTIONS; i++) {
+        Scalar other = view_read(&expected->redirected[i], indices).scalar;
+        farthest = fmax(farthest, distance(expected->own.buffer->element, own, other));
+    }
+    return farthest;
+}
+
+// Errors of both signs can cancel in one element by chance, so each gets at least the geometric
+// mean.
+static double usual_drift(Expected *expected) {
+    if (expected->usual_drift >= 0)
+        return expected->usual_drift;
+    double exponents = 0;
+    double count = 0;
+    FOR_INDICES (at, expected->own.sizes, expected->own.rank) {
+        double own = drift(expected, at.indices);
+        exponents += isnormal(own) ? log2(own) : 0;
+        count += isnormal(own);
+    }
+    return expected->usual_drift = count ? exp2(exponents / count) : 0;
+}
+
+static bool is_due_to_rounding(Comparison *comparison, const Ruler *ruler, Expected *expected,
+                               const int64_t *indices, Element after) {
+    if (!comparison->redirected || (after.taint & TAINT_UNDEFINED))
+        return false;
+    Scalar before = view_read(&expected->own, indices).scalar;
+    double own = drift(expected, indices);
+    double slack = DRIFT_FACTOR * fmax(own, own > 0 ? usual_drift(expected) : 0);
+    double moved = distance(ruler->type, before, after.scalar);
+    if (slack == 0 || moved > slack)
+        return false;
+    double size = fmax(magnitude(number_of(ruler->type, before)), ruler->typical);
+    comparison->is_unstable |= !is_inexact_type(ruler->type) || !(moved < STABLE_SHARE * size);
+    return true;
+}
+
+static const char *compare_views(Context *ctx, const char *name, Expected expected,
+                                 const View *after, Comparison *comparison) {
+    const View *before = &expected.own;
     Arena *scratch = &ctx->scratch;
     if (before->buffer->element != after->buffer->element) {
         return arena_printf(scratch, "%s: elements of %s became %s", name,
                             type_text(ctx, before->buffer->element),
                             type_text(ctx, after->buffer->element));
     }
-    if (before->rank != after->rank ||
-        memcmp(before->sizes, after->sizes, before->rank * sizeof *before->sizes) != 0) {
+    if (!have_same_sizes(before, after)) {
         return arena_printf(scratch, "%s: the shape (%s) became (%s)", name,
                             numbers_text(scratch, before->sizes, before->rank, ", "),
                             numbers_text(scratch, after->sizes, after->rank, ", "));
     }
-    Ruler ruler = ruler_for(before, tolerance);
+    Ruler ruler = ruler_for(before, comparison->tolerance);
     const char *first = NULL;
     int64_t wrong = 0;
     FOR_INDICES (at, before->sizes, before->rank) {
         Element old = view_read(before, at.indices);
         Element new = view_read(after, at.indices);
-        if (elements_agree(&ruler, old, new) || wrong++)
+        if (elements_agree(&ruler, old, new) ||
+            is_due_to_rounding(comparison, &ruler, &expected, at.indices, new) || wrong++)
             continue;
         first =
             arena_printf(scratch, "%s%s%s%s: %s became %s", name, at.rank ? " at [" : "",
@@ -118,19 +186,30 @@ static View whole_buffer(const View *view) {
     return view_dense(view->buffer, 0, &view->buffer->count, 1);
 }
 
-static const char *compare_outputs(Context *ctx, const Output *before, const Output *after,
-                                   double tolerance) {
-    if (output_is_unwritten(before) && output_is_unwritten(after))
+static Expected expected_of(const Comparison *comparison, const Call *before, const Output *output,
+                            bool is_whole) {
+    Expected expected = {is_whole ? whole_buffer(&output->view) : output->view, .usual_drift = -1};
+    for (uint32_t i = 0; i < DIRECTIONS && comparison->redirected; i++) {
+        const Output *other =
+            &comparison->redirected[i].outputs.items[output - before->outputs.items];
+        expected.redirected[i] = is_whole ? whole_buffer(&other->view) : other->view;
+    }
+    return expected;
+}
+
+static const char *compare_outputs(Context *ctx, const Call *before, const Output *old,
+                                   const Output *new, Comparison *comparison) {
+    if (output_is_unwritten(old) && output_is_unwritten(new))
         return NULL;
-    const char *name = output_name(ctx, before);
-    const char *difference = compare_views(ctx, name, &before->view, &after->view, tolerance);
-    if (difference || before->kind != OUTPUT_ARGUMENT ||
-        before->view.buffer->count == view_count(&before->view))
+    const char *name = output_name(ctx, old);
+    const char *difference = compare_views(ctx, name, expected_of(comparison, before, old, false),
+                                           &new->view, comparison);
+    if (difference || old->kind != OUTPUT_ARGUMENT ||
+        old->view.buffer->count == view_count(&old->view))
         return difference;
-    View old = whole_buffer(&before->view);
-    View new = whole_buffer(&after->view);
-    return compare_views(ctx, arena_printf(&ctx->scratch, "the memory around %s", name), &old, &new,
-                         tolerance);
+    View whole = whole_buffer(&new->view);
+    return compare_views(ctx, arena_printf(&ctx->scratch, "the memory around %s", name),
+                         expected_of(comparison, before, old, true), &whole, comparison);
 }
 
 // Looks from `start` on, where the match mostly is.
@@ -153,7 +232,8 @@ static uint32_t count_printed(const Call *call) {
 }
 
 // A rewrite may remove a global or change its type, and then there is nothing to hold it against.
-const char *compare_calls(Context *ctx, const Call *before, const Call *after, double tolerance) {
+const char *compare_calls(Context *ctx, const Call *before, const Call *after,
+                          Comparison *comparison) {
     if (count_printed(before) != count_printed(after)) {
         return arena_printf(&ctx->scratch, "%u printed values became %u", count_printed(before),
                             count_printed(after));
@@ -165,11 +245,21 @@ const char *compare_calls(Context *ctx, const Call *before, const Call *after, d
             continue;
         if (!new)
             return arena_printf(&ctx->scratch, "%s is now deallocated", output_name(ctx, old));
-        const char *difference = compare_outputs(ctx, old, new, tolerance);
+        const char *difference = compare_outputs(ctx, before, old, new, comparison);
         if (difference)
             return difference;
     }
     return NULL;
+}
+
+bool outputs_match(const Call *a, const Call *b) {
+    bool match = a->outputs.count == b->outputs.count;
+    for (uint32_t i = 0; i < a->outputs.count && match; i++) {
+        const Output *x = &a->outputs.items[i];
+        const Output *y = &b->outputs.items[i];
+        match = x->kind == y->kind && x->type == y->type && have_same_sizes(&x->view, &y->view);
+    }
+    return match;
 }
 
 // An array of one element shows all that it can.

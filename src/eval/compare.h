@@ -7,12 +7,26 @@
 // As a tolerance: the one that suits the coarsest arithmetic that went into each element.
 #define TOLERANCE_BY_TYPE (-1.0)
 
+enum { DIRECTIONS = 2 };
+
+typedef struct {
+    double tolerance;
+    // NULL, or the first call again with all arithmetic rounded upwards, and then downwards.
+    const Call *redirected;
+    bool is_unstable; // Is set if those move an element that differs so far that it shows nothing.
+} Comparison;
+
 // Describes the first difference, in the scratch arena; NULL if there is none.
 //
 // An element that `before` leaves undefined may become anything. One that float arithmetic went
-// into may move by `tolerance` times the larger of its magnitude and its array's typical magnitude.
-// Any other must keep its bits, and so must all if `tolerance` is 0. All NaNs are alike.
-const char *compare_calls(Context *ctx, const Call *before, const Call *after, double tolerance);
+// into may move by the tolerance times the larger of its magnitude and its array's typical
+// magnitude. Any other must keep its bits, and so must all if the tolerance is 0. All NaNs are
+// alike. Any element may also move about as far as the redirected calls move it.
+const char *compare_calls(Context *ctx, const Call *before, const Call *after,
+                          Comparison *comparison);
+
+// Whether two calls left outputs of the same kinds and sizes.
+bool outputs_match(const Call *a, const Call *b);
 
 // How much a call's outputs can show, from the least to the most.
 typedef enum {
@@ -20,6 +34,7 @@ typedef enum {
     EVIDENCE_UNDEFINED,  // Every element is uninitialised or poison.
     EVIDENCE_NOT_FINITE, // Or NaN or infinite.
     EVIDENCE_UNIFORM,    // Each output repeats one value.
+    EVIDENCE_UNSTABLE,   // Rounding errors swamp an element that differs.
     EVIDENCE_PARTIAL,    // Some output varies, but another has no finite element.
     EVIDENCE_GOOD,
 } Evidence;

@@ -55,9 +55,11 @@ static uint64_t ones(unsigned count) {
     return ((uint64_t)1 << count) - 1;
 }
 
+enum { DOUBLE_FRACTION_BITS = DBL_MANT_DIG - 1, DOUBLE_BIAS = DBL_MAX_EXP - 1 };
+
 // For an exponent that a normal double has. This is several times as fast as ldexp().
 static double power_of_two(int exponent) {
-    return float_to_double(FLOAT_F64, (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
+    return float_to_double(FLOAT_F64, (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS);
 }
 
 // Also the sign bit's value. f8E8M0FNU has no such bit, nor a zero or subnormal numbers.
@@ -101,18 +103,23 @@ double float_to_double(FloatFormat format, uint64_t bits) {
         significand += (uint64_t)1 << layout->fraction_bits;
     else
         exponent = 1;
-    return sign * (double)significand * power_of_two(exponent - layout->bias - layout->fraction_bits);
+    return sign * (double)significand *
+           power_of_two(exponent - layout->bias - layout->fraction_bits);
 }
 
 // The nearest magnitude, or one past the largest if it overflows. `value` is finite and positive.
+// Each step is exact, so the processor's rounding mode does not matter.
 static uint64_t round_magnitude(FloatFormat format, double value) {
     const Layout *layout = &layouts[format];
     int least_exponent = (format != FLOAT_F8E8M0FNU) - layout->bias;
-    int exponent = (int)(float_from_double(FLOAT_F64, value) >> (DBL_MANT_DIG - 1)) - DBL_MAX_EXP + 1;
+    int exponent = (int)(float_from_double(FLOAT_F64, value) >> DOUBLE_FRACTION_BITS) - DOUBLE_BIAS;
     if (exponent > FLT_MAX_EXP)
         return UINT64_MAX;
     exponent = exponent > least_exponent ? exponent : least_exponent;
-    int64_t significand = llrint(value * power_of_two(layout->fraction_bits - exponent));
+    double scaled = value * power_of_two(layout->fraction_bits - exponent);
+    int64_t significand = (int64_t)scaled;
+    double rest = scaled - (double)significand;
+    significand += rest > 0.5 || (rest == 0.5 && significand % 2);
     // A significand that rounds up to the next power of two carries into the exponent.
     int64_t bits = (exponent + layout->bias - 1) * ((int64_t)1 << layout->fraction_bits);
     return bits + significand < 0 ? 0 : (uint64_t)(bits + significand);
