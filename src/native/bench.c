@@ -90,5 +90,7 @@ const char *describe_step(const Step *step, Arena *arena) {
                             tiling->unroll[l] > 1 ? arena_printf(arena, "/%u", tiling->unroll[l])
                                                   : "");
     }
+    if (tiling->block)
+        text = arena_printf(arena, "%s in blocks of %" PRId64, text, tiling->block);
     return kernel->loop_count ? text : "scalar code";
 }

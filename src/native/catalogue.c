@@ -25,7 +25,7 @@ Listing **catalogue_steps(Catalogue *catalogue, const Plan *plan) {
     for (uint32_t i = 0; i < plan->steps.count; i++) {
         const Step *step = &plan->steps.items[i];
         code.text.count = 0;
-        kernel_to_c(&code, step->kernel, &step->tiling, plan->scratch);
+        kernel_to_c(&code, step->kernel, &step->tiling, plan->target, plan->scratch);
         listings[i] = find_listing(catalogue, code_text(&code));
     }
     return listings;

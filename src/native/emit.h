@@ -13,6 +13,7 @@ void runtime_to_c(Code *code, const Target *target);
 // memory[n] is the address of the n-th load or store, at its offset, and checks are numbered from 1
 // in their order. The text is made of numbers and fixed words alone, and is the same for kernels
 // that differ only in where their memory lies. `scratch` is not the code's arena.
-void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, Arena *scratch);
+void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, const Target *target,
+                 Arena *scratch);
 
 #endif

@@ -31,9 +31,10 @@ static void emit_pointers(Emitter *e) {
         if (!node->storage)
             continue;
         e->states[id].number = accesses;
-        code_line(e->code, "%sstored_%s *p%u = memory[%u];",
-                  node->kind == NODE_LOAD ? "const " : "", stored_type(node->type), accesses,
-                  accesses);
+        if (node->kind != NODE_PARTIALS)
+            code_line(e->code, "%sstored_%s *p%u = memory[%u];",
+                      node->kind == NODE_LOAD ? "const " : "", stored_type(node->type), accesses,
+                      accesses);
         accesses++;
     }
     code_line(e->code, "(void)memory, (void)begin, (void)end, (void)culprit;");
@@ -114,12 +115,23 @@ static void enter_tile(Emitter *e, uint32_t loop) {
     e->open |= dim_bit(loop);
 }
 
-static void open_loop(Emitter *e, const char *counter, int64_t end, int64_t step) {
-    if (end <= step)
-        code_line(e->code, "const i64 %s = 0;", counter);
-    else
+static void open_loop(Emitter *e, uint32_t loop) {
+    const char *counter = counter_name(e, loop);
+    int64_t extent = e->kernel->extents[loop];
+    int64_t step = tile_step(e->tiling, loop);
+    int64_t block = e->tiling->block;
+    if (is_blocked(e->tiling, loop)) {
+        const char *end = TEXT(e, "block + %" PRId64, block);
+        code_open(e->code, "for (i64 %s = block, stop = %s; %s < stop; %s += %" PRId64 ")", counter,
+                  extent % block ? TEXT(e, "least(%s, %" PRId64 ")", end, extent) : end, counter,
+                  counter, step);
+    } else if (extent > step) {
         code_open(e->code, "for (i64 %s = 0; %s < %" PRId64 "; %s += %" PRId64 ")", counter,
-                  counter, end, counter, step);
+                  counter, extent, counter, step);
+    } else {
+        code_line(e->code, "const i64 %s = 0;", counter);
+    }
+    enter_tile(e, loop);
 }
 
 static void open_tasks(Emitter *e) {
@@ -137,21 +149,80 @@ static void open_tasks(Emitter *e) {
     }
 }
 
+// Each block visits the tiles in the same order, so one pointer passes their partial results.
+static void open_blocks(Emitter *e) {
+    const Kernel *kernel = e->kernel;
+    code_open(e->code, "for (i64 block = 0; block < %" PRId64 "; block += %" PRId64 ")",
+              kernel->extents[e->tiling->block_loop], e->tiling->block);
+    if (keeps_partials(kernel, e->tiling))
+        code_line(e->code, "char *partials = (char *)memory[%u] + begin * %" PRId64 ";",
+                  e->states[kernel->nodes.count - 1].number,
+                  partials_size(kernel, e->tiling) / e->tiling->tasks);
+}
+
 static void open_parallel_loops(Emitter *e) {
     const Tiling *tiling = e->tiling;
     emit_ready_nodes(e);
+    if (tiling->block)
+        open_blocks(e);
     if (tiling->shared_count) {
         open_tasks(e);
         emit_ready_nodes(e);
     }
     for (uint32_t position = tiling->shared_count; position < e->kernel->parallel_count;
          position++) {
-        uint32_t loop = tiling->order[position];
-        open_loop(e, counter_name(e, loop), e->kernel->extents[loop], tile_step(tiling, loop));
-        enter_tile(e, loop);
+        open_loop(e, tiling->order[position]);
         emit_ready_nodes(e);
     }
 }
+
+// Prefetching
+
+// The tiles of this stretch that came before the current one.
+static const char *earlier_tiles(Emitter *e, const Prefetch *prefetch) {
+    const char *text = "0";
+    for (uint32_t inner = prefetch->position + 1; inner < e->kernel->parallel_count; inner++) {
+        uint32_t loop = e->tiling->order[inner];
+        text = TEXT(e, "(%s) * %" PRId64 " + (u64)(%s%s) / %" PRId64, text,
+                    trips_in_block(e->kernel, e->tiling, loop), counter_name(e, loop),
+                    is_blocked(e->tiling, loop) ? " - block" : "", tile_step(e->tiling, loop));
+    }
+    return text;
+}
+
+// Integers hold the addresses, since the last ones lie past the operand.
+static void start_prefetches(Emitter *e) {
+    const Kernel *kernel = e->kernel;
+    for (NodeId id = 0; id < kernel->nodes.count; id++) {
+        Node first = *kernel_node(kernel, id);
+        Prefetch *prefetch = &e->states[id].prefetch;
+        *prefetch = plan_prefetch(kernel, e->target, e->tiling, &first);
+        if (!prefetch->count)
+            continue;
+        int64_t block_stride = first.linear.strides[kernel->parallel_count];
+        for (uint32_t l = kernel->parallel_count; l < kernel->loop_count; l++)
+            first.linear.strides[l] = 0;
+        code_line(e->code, "uintptr_t next%u = (uintptr_t)&p%u[%s%s] + (i64)%" PRId64 ";", id,
+                  e->states[id].number, position_text(e, &first),
+                  keeps_partials(kernel, e->tiling) ? TEXT(e, " + block * %" PRId64, block_stride)
+                                                    : "",
+                  prefetch->distance);
+        code_line(e->code, "u64 fetched%u = (%s) * %" PRId64 ";", id, earlier_tiles(e, prefetch),
+                  prefetch->tile_share);
+    }
+}
+
+static void emit_prefetches(Emitter *e, uint32_t loop) {
+    for (NodeId id = 0; id < e->kernel->nodes.count; id++) {
+        const Prefetch *prefetch = &e->states[id].prefetch;
+        for (uint32_t i = 0; i < prefetch->count && prefetch->loop == loop; i++)
+            code_line(e->code,
+                      "prefetch(next%u, fetched%u++, %" PRId64 ", %" PRId64 ", %" PRId64 ");", id,
+                      id, prefetch->rows, prefetch->row_stride, prefetch->advance);
+    }
+}
+
+// Reductions
 
 // The whole vectors run in a loop, and what is left over runs once more with fewer lanes.
 static void emit_reduced_vector_loop(Emitter *e, uint32_t loop) {
@@ -163,6 +234,7 @@ static void emit_reduced_vector_loop(Emitter *e, uint32_t loop) {
     if (whole) {
         code_open(e->code, "for (i64 i%u = 0; i%u < %" PRId64 "; i%u += %" PRId64 ")", loop, loop,
                   whole, loop, tile_step(e->tiling, loop));
+        emit_prefetches(e, loop);
         emit_ready_nodes(e);
         code_close(e->code, depth);
     }
@@ -179,24 +251,55 @@ static void emit_reduced_vector_loop(Emitter *e, uint32_t loop) {
     e->tail_lanes = 0;
 }
 
+// Loads or stores the tile's carry, of which a kernel with blocks has one.
+static void move_partials(Emitter *e, bool stores) {
+    NodeId carry = 0;
+    while (kernel_node(e->kernel, carry)->kind != NODE_CARRY)
+        carry++;
+    uint32_t lanes = e->tiling->lanes;
+    const char *type = held_type(e->arena, kernel_node(e->kernel, carry)->type, lanes);
+    uint32_t count = 0;
+    do {
+        const char *kept = TEXT(e, "((stored_%s *)partials)[%u]", type, count++);
+        const char *value = value_text(e, carry, lanes);
+        code_line(e->code, "%s = %s;", stores ? kept : value, stores ? value : kept);
+    } while (next_place(e, all_dims(e->kernel->loop_count)));
+}
+
+static void open_reduced_loop(Emitter *e, uint32_t loop) {
+    open_loop(e, loop);
+    emit_prefetches(e, loop);
+    emit_ready_nodes(e);
+}
+
+// Leaves a block of code open if only the last block of the reduction goes on to the epilogue.
 static void emit_reduction(Emitter *e) {
     const Kernel *kernel = e->kernel;
+    const Tiling *tiling = e->tiling;
     uint32_t depth = e->code->depth;
     do {
         for (NodeId id = 0; id < kernel->nodes.count; id++)
             if (kernel_node(kernel, id)->kind == NODE_CARRY)
                 emit_node(e, id);
     } while (next_place(e, all_dims(kernel->loop_count)));
-    for (uint32_t loop = kernel->parallel_count; loop < kernel->loop_count; loop++) {
-        if (has_lanes(e, loop)) {
-            emit_reduced_vector_loop(e, loop);
-        } else {
-            open_loop(e, index_name(e, loop), kernel->extents[loop], 1);
-            e->open |= dim_bit(loop);
-            emit_ready_nodes(e);
-        }
+    if (keeps_partials(kernel, tiling)) {
+        code_open(e->code, "if (block)");
+        move_partials(e, false);
+        code_close(e->code, depth);
     }
+    start_prefetches(e);
+    for (uint32_t loop = kernel->parallel_count; loop < kernel->loop_count; loop++)
+        (has_lanes(e, loop) ? emit_reduced_vector_loop : open_reduced_loop)(e, loop);
     code_close(e->code, depth);
+    if (!keeps_partials(kernel, tiling))
+        return;
+    int64_t last = (block_count(kernel, tiling) - 1) * tiling->block;
+    code_open(e->code, "if (block < %" PRId64 ")", last);
+    move_partials(e, true);
+    code_close(e->code, depth);
+    code_line(e->code, "partials += %" PRId64 ";",
+              partials_size(kernel, tiling) / tile_count(kernel, tiling));
+    code_open(e->code, "if (block == %" PRId64 ")", last);
 }
 
 // The current copy of a carry, together with those that hold other parts of the same result.
@@ -218,9 +321,7 @@ static const char *whole_carry(Emitter *e, const Node *reduced) {
 static void emit_tile_array(Emitter *e, NodeId id) {
     const Kernel *kernel = e->kernel;
     const Node *reduced = kernel_node(kernel, id);
-    uint32_t count = 1;
-    for (uint32_t l = 0; l < kernel->parallel_count; l++)
-        count *= e->tiling->unroll[l];
+    uint32_t count = tile_results(kernel, e->tiling);
     code_line(e->code, "%s tile%u[%u];", held_type(e->arena, reduced->type, e->tiling->lanes), id,
               count);
     for (uint32_t result = 0; result < count; result++) {
@@ -272,19 +373,25 @@ static void emit_transposed_block(Emitter *e) {
     const Node *store = kernel_node(e->kernel, 1);
     uint32_t rows = tiling->vector_loop;
     uint32_t columns = tiling->across_loop;
-    code_line(e->code, "transpose_f%ux%u(&p1[%s], %" PRId64 ", &p0[%s], %" PRId64 ",",
-              load->type->width, tiling->lanes, position_text(e, store),
-              store->linear.strides[columns], position_text(e, load), load->linear.strides[rows]);
+    code_line(e->code, "transpose%s(&p1[%s], %" PRId64 ", &p0[%s], %" PRId64 ",",
+              mover_suffix(e, load), position_text(e, store), store->linear.strides[columns],
+              position_text(e, load), load->linear.strides[rows]);
     code_line(e->code,
               "    lanes_in_use(%" PRId64 " - i%u, %u), lanes_in_use(%" PRId64 " - i%u, %u));",
               e->kernel->extents[rows], rows, tiling->lanes, e->kernel->extents[columns], columns,
               tiling->lanes);
 }
 
-void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, Arena *scratch) {
+void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, const Target *target,
+                 Arena *scratch) {
     ArenaMark mark = arena_mark(scratch);
-    Emitter e = {code,   scratch, kernel,
-                 tiling, tiling,  .states = ARENA_NEW(scratch, NodeState, kernel->nodes.count)};
+    Emitter e = {code,
+                 scratch,
+                 target,
+                 kernel,
+                 tiling,
+                 tiling,
+                 .states = ARENA_NEW(scratch, NodeState, kernel->nodes.count)};
     code_open(code, "(void *const *memory, i64 begin, i64 end, i64 *culprit)");
     emit_pointers(&e);
     if (!tiling->transposes)

@@ -130,55 +130,82 @@ static const char *element_text(const Emitter *e, NodeId id, bool by_lane) {
     return TEXT(e, "p%u[%s]", e->states[id].number, position);
 }
 
-// What follows "load" and "store" in the name of the function that moves a vector of this type.
-static const char *mover_suffix(const Emitter *e, const Node *node) {
+const char *mover_suffix(const Emitter *e, const Node *node) {
     size_t bits = 8 * node->storage->element_size;
     if (bits < 32)
         return TEXT(e, "%zu_i32x%u", bits, e->tiling->lanes);
     return TEXT(e, "_%s", held_type(e->arena, node->type, e->tiling->lanes));
 }
 
+// The variable for the elements of a load or store, as they are in memory.
+static const char *raw_name(const Emitter *e, NodeId id) {
+    const Node *node = kernel_node(e->kernel, id);
+    bool is_value = node->kind == NODE_LOAD && is_held_as_stored(node->type);
+    return is_value ? node_name(e, id) : TEXT(e, "raw_%s", node_name(e, id));
+}
+
+static void define_raw(Emitter *e, NodeId id, const char *elements) {
+    const Node *node = kernel_node(e->kernel, id);
+    code_line(e->code, "%s %s = %s;", raw_type(e->arena, node->type, lanes_of(e, node)),
+              raw_name(e, id), elements);
+}
+
+static void load_vector(Emitter *e, NodeId id, const Node *node) {
+    LanePattern pattern = lane_pattern(e->kernel, node, e->tiling->vector_loop);
+    const char *count = lanes_in_use(e);
+    const char *first = element_text(e, id, false);
+    if (pattern == LANES_APART) {
+        define_raw(e, id, "{0}");
+        for_each_lane(e, count,
+                      TEXT(e, "%s[lane] = %s;", raw_name(e, id), element_text(e, id, true)));
+    } else if (pattern == LANES_ADJACENT && node->storage->element_size >= sizeof(float) &&
+               strcmp(count, TEXT(e, "%u", e->tiling->lanes)) == 0) {
+        define_raw(
+            e, id,
+            TEXT(e, "WHOLE(%s, %s)", raw_type(e->arena, node->type, e->tiling->lanes), first));
+    } else {
+        define_raw(e, id,
+                   TEXT(e, "load%s%s(&%s, %s)", pattern == LANES_EVEN ? "_even" : "",
+                        mover_suffix(e, node), first, count));
+    }
+}
+
 static void emit_load(Emitter *e, NodeId id, const Node *node) {
     uint32_t lanes = lanes_of(e, node);
-    if (lanes == 1) {
-        define(e, id, value_of_stored(e->arena, node->type, element_text(e, id, false), 1));
-        return;
+    if (lanes == 1)
+        define_raw(e, id, element_text(e, id, false));
+    else
+        load_vector(e, id, node);
+    if (!is_held_as_stored(node->type)) {
+        code_line(e->code, "__attribute__((unused))");
+        define(e, id, value_of_stored(e->arena, node->type, raw_name(e, id), lanes));
     }
-    LanePattern pattern = lane_pattern(e->kernel, node, e->tiling->vector_loop);
-    if (pattern == LANES_APART) {
-        define_by_lane(e, id, lanes_in_use(e),
-                       value_of_stored(e->arena, node->type, element_text(e, id, true), 1));
-        return;
-    }
-    const char *first = element_text(e, id, false);
-    const char *count = lanes_in_use(e);
-    bool is_whole = pattern == LANES_ADJACENT && node->storage->element_size >= sizeof(float) &&
-                    strcmp(count, TEXT(e, "%u", lanes)) == 0;
-    const char *loaded =
-        is_whole ? TEXT(e, "WHOLE(%s, %s)", held_type(e->arena, node->type, lanes), first)
-                 : TEXT(e, "load%s%s(&%s, %s)", pattern == LANES_EVEN ? "_even" : "",
-                        mover_suffix(e, node), first, count);
-    define(e, id, value_of_stored(e->arena, node->type, loaded, lanes));
+}
+
+// What was only loaded is not converted there and back.
+static const char *stored_text(Emitter *e, const Node *store) {
+    uint32_t lanes = lanes_of(e, store);
+    const Node *value = node_operand(e->kernel, store, 0);
+    if (value->kind == NODE_LOAD && value->type->kind == TYPE_FLOAT && lanes_of(e, value) == lanes)
+        return raw_name(e, store->operands[0]);
+    return stored_of_value(e->arena, store->type, value_text(e, store->operands[0], lanes), lanes);
 }
 
 static void emit_store(Emitter *e, NodeId id, const Node *node) {
-    uint32_t lanes = lanes_of(e, node);
-    if (lanes > 1 && lane_pattern(e->kernel, node, e->tiling->vector_loop) == LANES_ADJACENT) {
-        const char *value = value_text(e, node->operands[0], lanes);
-        code_line(e->code, "store%s(&%s, %s, %s);", mover_suffix(e, node),
-                  element_text(e, id, false), stored_of_value(e->arena, node->type, value, lanes),
-                  lanes_in_use(e));
-        return;
-    }
-    const char *value = value_text(e, node->operands[0], ONE_LANE);
-    const char *statement = TEXT(e, "%s = %s;", element_text(e, id, lanes > 1),
-                                 stored_of_value(e->arena, node->type, value, 1));
-    if (node->operand_count == MAX_NODE_OPERANDS)
-        statement = TEXT(e, "if (%s) %s", value_text(e, node->operands[2], 1), statement);
-    if (lanes > 1)
-        for_each_lane(e, lanes_in_use(e), statement);
-    else
+    const char *elements = stored_text(e, node);
+    if (lanes_of(e, node) == 1) {
+        const char *statement = TEXT(e, "%s = %s;", element_text(e, id, false), elements);
+        if (node->operand_count == MAX_NODE_OPERANDS)
+            statement = TEXT(e, "if (%s) %s", value_text(e, node->operands[2], 1), statement);
         code_line(e->code, "%s", statement);
+    } else if (lane_pattern(e->kernel, node, e->tiling->vector_loop) == LANES_ADJACENT) {
+        code_line(e->code, "store%s(&%s, %s, %s);", mover_suffix(e, node),
+                  element_text(e, id, false), elements, lanes_in_use(e));
+    } else {
+        define_raw(e, id, elements);
+        for_each_lane(e, lanes_in_use(e),
+                      TEXT(e, "%s = %s[lane];", element_text(e, id, true), raw_name(e, id)));
+    }
 }
 
 static void emit_check(Emitter *e, NodeId id, const Node *node) {
@@ -192,11 +219,6 @@ static void emit_check(Emitter *e, NodeId id, const Node *node) {
         code_line(e->code, "%s", statement);
     code_line(e->code, "__attribute__((unused))");
     define(e, id, value_text(e, node->operands[1], lanes));
-}
-
-static bool is_sum(const Node *combiner) {
-    return combiner->op == OP_MATH_FMA || combiner->op == OP_ARITH_ADDF ||
-           combiner->op == OP_ARITH_ADDI;
 }
 
 static const Node *combiner_of(const Kernel *kernel, NodeId carry) {
@@ -293,6 +315,7 @@ void emit_node(Emitter *e, NodeId id) {
     e->states[id].copies |= copy;
     switch (node->kind) {
     case NODE_CONSTANT:
+    case NODE_PARTIALS:
         break;
     case NODE_INDEX:
         emit_index(e, id, node);

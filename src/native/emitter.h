@@ -3,11 +3,13 @@
 #define PLEAT_NATIVE_EMITTER_H
 
 #include "native/emit.h"
+#include "native/prefetch.h"
 
 typedef struct {
     uint32_t number; // Among the loads and stores, or among the checks.
     bool is_needed;  // In the current phase.
     uint32_t copies; // The set of those that have been written in it.
+    Prefetch prefetch;
 } NodeState;
 
 // A reduction has two phases. While it reduces, the tile is unrolled: a node has a copy for each
@@ -15,6 +17,7 @@ typedef struct {
 typedef struct {
     Code *code;
     Arena *arena;
+    const Target *target;
     const Kernel *kernel;
     const Tiling *tiling; // Of the current phase.
     const Tiling *chosen; // That of the first.
@@ -40,6 +43,9 @@ const char *position_text(const Emitter *e, const Node *node);
 
 // The value of a node in the current copy, as a scalar or as a vector.
 const char *value_text(const Emitter *e, NodeId id, uint32_t lanes);
+
+// What follows "load", "store" and "transpose" in the name of the function for an access's vectors.
+const char *mover_suffix(const Emitter *e, const Node *node);
 
 // Writes the current copy of a node, unless it has been written.
 void emit_node(Emitter *e, NodeId id);

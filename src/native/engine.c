@@ -8,6 +8,7 @@
 #include "native/trace.h"
 
 #include <dlfcn.h>
+#include <fenv.h>
 
 // Of kernel text in one unit. Less is not worth reading the runtime again, and more would make the
 // progress coarse.
@@ -170,6 +171,8 @@ static void run_plan(Tracer *tracer, Plan *plan, bool is_last) {
 static void run_call(Engine *engine, Call *call) {
     NativeEngine *native = (NativeEngine *)engine;
     native->replay = (Replay){.share = native->replay.share, .threads = native->options.threads};
+    if (fegetround() != FE_TONEAREST) // Other threads would not round that way.
+        native->replay.threads = 1;
     Tracer tracer = {.target = native->options.target,
                      .fuses = native->options.fuses,
                      .use_plan = run_plan,

@@ -150,24 +150,21 @@ const char *stored_type(const Type *type) {
     return integers[dense_element_size(type)];
 }
 
-// Converts between a half and its bits. A scalar does so as a lane of the vector that every target
-// has.
-static const char *convert_half(Arena *arena, const Type *type, bool to_bits, const char *operand,
-                                uint32_t lanes) {
-    const char *way = to_bits ? "to" : "from";
+// Calls from_f16(), to_f16() or round_f16(), or the like for bf16. A scalar does so as a lane of
+// the vector that every target has.
+static const char *convert_half(Arena *arena, const Type *type, const char *way,
+                                const char *operand, uint32_t lanes) {
     const char *format = float_name(type->format);
     if (lanes > 1)
         return arena_printf(arena, "%s_%s_f32x%u(%s)", way, format, lanes, operand);
-    return arena_printf(arena, "%s_%s_f32x4(SPLAT(%c32x4, %s))[0]", way, format,
-                        to_bits ? 'f' : 'i',
-                        to_bits ? operand : arena_printf(arena, "(i32)%s", operand));
+    return arena_printf(arena, "%s_%s_f32x4((%c32x4){%s})[0]", way, format,
+                        strcmp(way, "from") == 0 ? 'i' : 'f', operand);
 }
 
 // Brings the exact result of a computation into the range of its type.
 static const char *settled(Arena *arena, const Type *type, const char *exact, uint32_t lanes) {
     if (is_half(type))
-        return convert_half(arena, type, false, convert_half(arena, type, true, exact, lanes),
-                            lanes);
+        return convert_half(arena, type, "round", exact, lanes);
     if (is_float(type))
         return exact;
     const char *held = held_type(arena, type, lanes);
@@ -186,15 +183,23 @@ bool fills_its_bytes(const Type *type) {
     return type->width == 8 * dense_element_size(type);
 }
 
+const char *raw_type(Arena *arena, const Type *type, uint32_t lanes) {
+    return is_half(type) ? c_type(arena, 'i', 32, lanes) : held_type(arena, type, lanes);
+}
+
+bool is_held_as_stored(const Type *type) {
+    return fills_its_bytes(type) && !is_half(type);
+}
+
 const char *value_of_stored(Arena *arena, const Type *type, const char *stored, uint32_t lanes) {
     if (is_half(type))
-        return convert_half(arena, type, false, stored, lanes);
+        return convert_half(arena, type, "from", stored, lanes);
     return fills_its_bytes(type) ? stored : settled(arena, type, stored, lanes);
 }
 
 const char *stored_of_value(Arena *arena, const Type *type, const char *value, uint32_t lanes) {
     if (is_half(type))
-        return convert_half(arena, type, true, value, lanes);
+        return convert_half(arena, type, "to", value, lanes);
     return fills_its_bytes(type) ? value
                                  : arena_printf(arena, "%s & %" PRIu64, value, width_mask(type));
 }
@@ -339,6 +344,8 @@ static const char *conversion_text(const Site *site, OpKind op) {
 static const char *formula_of(const Node *node, OpKind op, uint32_t lanes) {
     if (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED)
         return lanes == 1 ? "MULTIPLY_ADD(a, b, c)" : "multiply_add_$(a, b, c)";
+    if (op == OP_ARITH_MULI && node->mode == MULTIPLY_PAIRS)
+        return lanes == 1 ? "multiply_pairs(sa, sb)" : "multiply_pairs_$(sa, sb)";
     if (op == OP_MATH_FPOWI)
         return "($)copysign(pow(fabs((f64)a), (f64)sb), sb % 2 ? a : 1)";
     if (lanes == 1 || vector_forms[op].formula == as_scalar)
@@ -379,8 +386,12 @@ bool is_library_call(const Node *node) {
     return node->kind == NODE_OPERATION && vector_forms[node->op].effort == LIBRARY;
 }
 
+double conversion_cycles(const Type *type) {
+    return !is_half(type) ? 0 : type->format == FLOAT_F16 ? 1 : 0.25;
+}
+
 double operation_cycles(const Node *node) {
     static const double cycles[] = {[PLAIN] = 0.5, [DIVIDING] = 4, [SERIES] = 8, [LIBRARY] = 12};
-    static const double rounding_to_half = 6;
+    static const double rounding_to_half = 2;
     return cycles[vector_forms[node->op].effort] + (is_half(node->type) ? rounding_to_half : 0);
 }

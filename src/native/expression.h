@@ -29,8 +29,13 @@ const char *stored_type(const Type *type);
 // Whether it has no spare bits there.
 bool fills_its_bytes(const Type *type);
 
-// From an element as it was loaded to its value, and back. A loaded vector of narrow elements is a
-// vector of i32.
+// The C type of elements as they are loaded. Narrow ones are sign-extended to i32.
+const char *raw_type(Arena *arena, const Type *type, uint32_t lanes);
+
+// Whether those are their values already.
+bool is_held_as_stored(const Type *type);
+
+// From such elements to their values, and back.
 const char *value_of_stored(Arena *arena, const Type *type, const char *stored, uint32_t lanes);
 const char *stored_of_value(Arena *arena, const Type *type, const char *value, uint32_t lanes);
 
@@ -48,5 +53,8 @@ bool is_library_call(const Node *node);
 
 // Roughly how often a core can start the operation, on a scalar or in its vector form.
 double operation_cycles(const Node *node);
+
+// The same for getting values from their elements in memory, or back.
+double conversion_cycles(const Type *type);
 
 #endif

@@ -41,6 +41,17 @@ NodeId kernel_add(Kernel *kernel, Node node) {
     return kernel->nodes.count - 1;
 }
 
+void kernel_prepend(Kernel *kernel, Node node) {
+    kernel_add(kernel, node);
+    node = ARRAY_LAST(kernel->nodes);
+    for (Node *moved = &ARRAY_LAST(kernel->nodes); moved > kernel->nodes.items; moved--) {
+        *moved = moved[-1];
+        for (uint32_t i = 0; i < moved->operand_count; i++)
+            moved->operands[i]++;
+    }
+    kernel->nodes.items[0] = node;
+}
+
 bool node_has_effect(const Node *node) {
     return node->kind == NODE_STORE || node->kind == NODE_CHECK || node->kind >= NODE_FOR;
 }
@@ -66,12 +77,27 @@ int64_t kernel_points(const Kernel *kernel, DimSet loops) {
     return points;
 }
 
+int64_t kernel_lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout) {
+    for (uint32_t l = kernel->loop_count; l-- > 0;) {
+        if (has_dim(loops, l)) {
+            layout->strides[l] = inner;
+            inner *= kernel->extents[l];
+        }
+    }
+    return inner;
+}
+
+void kernel_add_store(Kernel *kernel, NodeId value, Storage *to, const Linear *at) {
+    kernel_add(kernel,
+               (Node){NODE_STORE, .operand_count = 1, .operands = {value},
+                      .type = kernel_node(kernel, value)->type, .storage = to, .linear = *at});
+}
+
 void kernel_add_copy(Kernel *kernel, const Type *type, Storage *to, const Linear *to_at,
                      Storage *from, const Linear *from_at) {
     NodeId value =
         kernel_add(kernel, (Node){NODE_LOAD, .type = type, .storage = from, .linear = *from_at});
-    kernel_add(kernel, (Node){NODE_STORE, .operand_count = 1, .operands = {value}, .type = type,
-                              .storage = to, .linear = *to_at});
+    kernel_add_store(kernel, value, to, to_at);
 }
 
 bool kernel_is_copy(const Kernel *kernel) {

@@ -52,6 +52,7 @@ typedef enum {
     NODE_CHECK,     // (condition, value): the value. The kernel fails if the condition does.
     NODE_CARRY,     // (initial value): a variable.
     NODE_REDUCED,   // (carry, next value): the carry, once the reduced loops have updated it.
+    NODE_PARTIALS,  // The `storage` in which tiles keep their results from block to block.
     // Only a kernel without loops has these. It runs its nodes strictly in order.
     NODE_FOR,    // (lower, upper, step): the index of a loop that lasts to the matching end.
     NODE_ASSIGN, // (carry, value)
@@ -63,6 +64,9 @@ typedef enum { CHECK_INDEX, CHECK_DIVISION, CHECK_STEP, CHECK_ASSERTION } CheckK
 
 // The `mode` of a math.fma that stands for a product and a sum, and may round once or twice.
 enum { FMA_CONTRACTED = 1 };
+
+// The `mode` of an arith.muli that multiplies the signed halves of two i32, and adds the products.
+enum { MULTIPLY_PAIRS = 1 };
 
 typedef struct {
     NodeKind kind;
@@ -94,6 +98,9 @@ Kernel *kernel_clone(Arena *arena, const Kernel *kernel);
 
 // Appends a node. Pointers to others become invalid.
 NodeId kernel_add(Kernel *kernel, Node node);
+
+// Makes a node without operands node 0. The id of every other grows by one.
+void kernel_prepend(Kernel *kernel, Node node);
 
 static inline Node *kernel_node(const Kernel *kernel, NodeId id) {
     return &kernel->nodes.items[id];
@@ -127,6 +134,11 @@ bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage
 // The number of points in some of the loops.
 int64_t kernel_points(const Kernel *kernel, DimSet loops);
 
+// Gives some loops dense strides in their order, around `inner` elements. Returns the size of all.
+int64_t kernel_lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout);
+
+void kernel_add_store(Kernel *kernel, NodeId value, Storage *to, const Linear *at);
+
 // Adds a load and a store of one element.
 void kernel_add_copy(Kernel *kernel, const Type *type, Storage *to, const Linear *to_at,
                      Storage *from, const Linear *from_at);
@@ -136,6 +148,12 @@ bool kernel_is_copy(const Kernel *kernel);
 
 // Whether a plain store writes all of its storage.
 bool store_is_whole(const Kernel *kernel, const Node *store);
+
+// Whether the operation that updates a carry adds to it.
+static inline bool is_sum(const Node *combiner) {
+    return combiner->op == OP_MATH_FMA || combiner->op == OP_ARITH_ADDF ||
+           combiner->op == OP_ARITH_ADDI;
+}
 
 // Whether each carry is only combined with new values, by an operation that may take them in any
 // order. That includes sums of f32 and f64.

@@ -5,11 +5,16 @@
 // for the window of a convolution is im2col. A constant is packed once, which counts as free.
 #include "native/plan.h"
 
+#include <math.h>
+
 // im2col repeats elements, so there is a limit to it.
 enum { MAX_PACKED_BYTES = 64 << 20 };
 
 // An operand that so many tiles read, and that is too large for the first cache, is worth panels.
 enum { LEAST_PANEL_READERS = 8, LEAST_PANEL_BYTES = 32 << 10 };
+
+// Without them, rows meet in the sets of that cache and straddle its lines.
+static const double UNPANELLED_TOLL = 0.05;
 
 // A kernel after the copies that pack for it.
 typedef struct {
@@ -17,19 +22,12 @@ typedef struct {
     Arena *arena;
     ARRAY(Step) copies;
     Step step;
-    double cycles;
 } Variant;
 
 // A load that the innermost loops repeat.
 static bool is_streamed(const Kernel *kernel, const Node *node) {
     DimSet reduced = reduced_loops(kernel);
     return is_plain_access(node, NODE_LOAD) && (node->loops & (reduced ? reduced : node->loops));
-}
-
-static Storage *new_storage(Arena *arena, const Storage *like, int64_t count) {
-    Storage storage = {STORAGE_TEMPORARY, .element_size = like->element_size, .count = count,
-                       .is_invariant = like->is_invariant};
-    return ARENA_COPY(arena, &storage, 1);
 }
 
 // A kernel that copies what `load` reads to `at` in `to`, and has a loop wherever `kernel` has.
@@ -48,23 +46,11 @@ static void add_copy(Variant *variant, Kernel *copy) {
     kernel_normalise(copy);
     Step step = {copy, choose_tiling(copy, variant->plan->target, variant->arena)};
     ARRAY_PUSH(variant->arena, variant->copies, step);
-    variant->cycles += copy->runs_once && !variant->step.kernel->runs_once ? 0 : step.tiling.cycles;
-}
-
-// Lays some loops out in their order, around `inner` elements. Returns the size of the whole.
-static int64_t lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout) {
-    for (uint32_t l = kernel->loop_count; l-- > 0;) {
-        if (has_dim(loops, l)) {
-            layout->strides[l] = inner;
-            inner *= kernel->extents[l];
-        }
-    }
-    return inner;
 }
 
 static bool is_dense_in(const Kernel *kernel, const Node *load, DimSet group) {
     Linear dense = load->linear;
-    lay_out(kernel, group, 1, &dense);
+    kernel_lay_out(kernel, group, 1, &dense);
     return linear_equal(&dense, &load->linear);
 }
 
@@ -73,14 +59,14 @@ static bool pack_group(Variant *variant, Node *load, DimSet group) {
     const Kernel *kernel = variant->step.kernel;
     int64_t line = CACHE_LINE / (int64_t)load->storage->element_size;
     Linear layout = {0};
-    int64_t row = lay_out(kernel, group, 1, &layout);
+    int64_t row = kernel_lay_out(kernel, group, 1, &layout);
     if (row > line)
         row = divide_up(row, line) * line;
-    int64_t count = lay_out(kernel, load->loops & ~group, row, &layout);
+    int64_t count = kernel_lay_out(kernel, load->loops & ~group, row, &layout);
     if ((load->loops & group) != group ||
         count > MAX_PACKED_BYTES / (int64_t)load->storage->element_size)
         return false;
-    Storage *packed = new_storage(variant->arena, load->storage, count);
+    Storage *packed = new_temporary(variant->arena, load->type, count, load->storage->is_invariant);
     add_copy(variant, new_copy(variant->arena, kernel, load, packed, &layout));
     load->storage = packed;
     load->linear = layout;
@@ -113,7 +99,6 @@ static bool make_variant(Variant *variant, const Kernel *original, DimSet group)
     if (count_dims(group) > 1)
         gather_group(kernel, group);
     variant->step.tiling = choose_tiling(kernel, variant->plan->target, variant->arena);
-    variant->cycles += variant->step.tiling.cycles;
     return true;
 }
 
@@ -142,28 +127,6 @@ static uint32_t list_groups(const Kernel *kernel, DimSet *groups) {
     return count;
 }
 
-static DimSet best_group(const Plan *plan, const Kernel *kernel, double *cycles) {
-    DimSet groups[2 * MAX_KERNEL_LOOPS + 1];
-    DimSet best = 0;
-    uint32_t count = list_groups(kernel, groups);
-    for (uint32_t i = 0; i < count; i++) {
-        ArenaMark mark = arena_mark(plan->scratch);
-        Variant variant = {plan, .arena = plan->scratch};
-        if (make_variant(&variant, kernel, groups[i]) && (i == 0 || variant.cycles < *cycles)) {
-            *cycles = variant.cycles;
-            best = groups[i];
-        }
-        arena_release(plan->scratch, mark);
-    }
-    return best;
-}
-
-double estimate_cycles(const Plan *plan, const Kernel *kernel) {
-    double cycles;
-    best_group(plan, kernel, &cycles);
-    return cycles;
-}
-
 static bool wants_panels(const Step *step, const Node *load) {
     const Kernel *kernel = step->kernel;
     uint32_t loop = step->tiling.vector_loop;
@@ -190,8 +153,9 @@ static void pack_panels(Variant *variant, Node *load) {
     int64_t left_over = kernel->extents[loop] % width;
     Linear layout = {0};
     layout.strides[loop] = 1;
-    int64_t panel = lay_out(kernel, load->loops & ~dim_bit(loop), width, &layout);
-    Storage *packed = new_storage(variant->arena, load->storage, panel * (whole + !!left_over));
+    int64_t panel = kernel_lay_out(kernel, load->loops & ~dim_bit(loop), width, &layout);
+    Storage *packed = new_temporary(variant->arena, load->type, panel * (whole + !!left_over),
+                                    load->storage->is_invariant);
 
     Kernel *copy = new_copy(variant->arena, kernel, load, packed, &layout);
     if (left_over) {
@@ -211,8 +175,10 @@ static void pack_panels(Variant *variant, Node *load) {
 }
 
 // Packing for one loop changes no loops, so panels can come straight from the original operand.
-static void choose_panels(Variant *variant, const Kernel *original, DimSet group) {
+// Returns whether any operand takes them.
+static bool add_panels(Variant *variant, const Kernel *original, DimSet group) {
     Kernel *kernel = variant->step.kernel;
+    bool has_panels = false;
     for (NodeId id = 0; id < kernel->nodes.count; id++) {
         Node *load = kernel_node(kernel, id);
         if (!wants_panels(&variant->step, load))
@@ -226,18 +192,79 @@ static void choose_panels(Variant *variant, const Kernel *original, DimSet group
             }
         }
         pack_panels(variant, load);
+        has_panels = true;
     }
+    if (has_panels)
+        choose_schedule(kernel, variant->plan->target, &variant->step.tiling);
+    return has_panels;
+}
+
+static double variant_cycles(const Variant *variant) {
+    double cycles = variant->step.tiling.cycles;
+    FOR_EACH (copy, variant->copies)
+        cycles +=
+            copy->kernel->runs_once == variant->step.kernel->runs_once ? copy->tiling.cycles : 0;
+    return cycles;
+}
+
+typedef struct {
+    DimSet group;
+    bool has_panels;
+    double cycles;
+} Choice;
+
+static Choice try_group(const Plan *plan, const Kernel *kernel, DimSet group) {
+    Variant variant = {plan, .arena = plan->scratch};
+    if (!make_variant(&variant, kernel, group))
+        return (Choice){.cycles = INFINITY};
+    Choice plain = {group, false, variant_cycles(&variant)};
+    if (!add_panels(&variant, kernel, group))
+        return plain;
+    plain.cycles += UNPANELLED_TOLL * variant.step.tiling.busy_cycles;
+    Choice panelled = {group, true, variant_cycles(&variant)};
+    return panelled.cycles <= plain.cycles ? panelled : plain;
+}
+
+static Choice choose_packing(const Plan *plan, const Kernel *kernel) {
+    DimSet groups[2 * MAX_KERNEL_LOOPS + 1];
+    Choice best = {.cycles = INFINITY};
+    uint32_t count = list_groups(kernel, groups);
+    for (uint32_t i = 0; i < count; i++) {
+        ArenaMark mark = arena_mark(plan->scratch);
+        Choice choice = try_group(plan, kernel, groups[i]);
+        best = choice.cycles < best.cycles ? choice : best;
+        arena_release(plan->scratch, mark);
+    }
+    return best;
+}
+
+double estimate_cycles(const Plan *plan, const Kernel *kernel) {
+    return choose_packing(plan, kernel).cycles;
+}
+
+static void add_partials(Plan *plan, const Step *step) {
+    Storage partials = {STORAGE_TEMPORARY, .element_size = 1,
+                        .count = partials_size(step->kernel, &step->tiling)};
+    kernel_add(step->kernel,
+               (Node){NODE_PARTIALS, .storage = ARENA_COPY(plan->arena, &partials, 1)});
+}
+
+static void add_step(Plan *plan, const Step *step) {
+    FOR_EACH (node, step->kernel->nodes)
+        if (node->storage)
+            plan_list(plan, node->storage);
+    ARRAY_PUSH(plan->arena, plan->steps, *step);
 }
 
 void add_steps(Plan *plan, const Kernel *kernel) {
-    double cycles;
-    DimSet group = best_group(plan, kernel, &cycles);
+    Choice choice = choose_packing(plan, kernel);
     Variant variant = {plan, .arena = plan->arena};
-    make_variant(&variant, kernel, group);
-    choose_panels(&variant, kernel, group);
-    FOR_EACH (copy, variant.copies) {
-        plan_list(plan, kernel_node(copy->kernel, 1)->storage);
-        ARRAY_PUSH(plan->arena, plan->steps, *copy);
-    }
-    ARRAY_PUSH(plan->arena, plan->steps, variant.step);
+    make_variant(&variant, kernel, choice.group);
+    if (choice.has_panels)
+        add_panels(&variant, kernel, choice.group);
+    if (keeps_partials(variant.step.kernel, &variant.step.tiling))
+        add_partials(plan, &variant.step);
+    FOR_EACH (copy, variant.copies)
+        add_step(plan, copy);
+    add_step(plan, &variant.step);
 }

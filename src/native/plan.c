@@ -1,11 +1,22 @@
 // The order of planning, and the passes that remove work: dead stores, copies and constants.
 #include "native/plan.h"
 
+#include "ir/dense.h"
+
+// Several kernels take longer to compile than one, and estimates err.
+static const double PIECES_TOLL = 1.05;
+
 void plan_list(Plan *plan, Storage *storage) {
     if (storage->plan == plan)
         return;
     storage->plan = plan;
     ARRAY_PUSH(plan->arena, plan->storages, storage);
+}
+
+Storage *new_temporary(Arena *arena, const Type *element, int64_t count, bool is_invariant) {
+    Storage storage = {STORAGE_TEMPORARY, .element_size = dense_element_size(element),
+                       .count = count, .is_invariant = is_invariant};
+    return ARENA_COPY(arena, &storage, 1);
 }
 
 static uint32_t later(uint32_t a, uint32_t b) {
@@ -151,6 +162,29 @@ static void find_invariants(Plan *plan) {
     }
 }
 
+static bool are_faster(const Plan *plan, const Pieces *pieces, const Kernel *kernel) {
+    double cycles = 0;
+    for (uint32_t i = 0; i < pieces->count; i++)
+        if (pieces->items[i]->runs_once == kernel->runs_once)
+            cycles += estimate_cycles(plan, pieces->items[i]);
+
+    return pieces->count && cycles * PIECES_TOLL < estimate_cycles(plan, kernel);
+}
+
+static void add_kernel(Plan *plan, const Kernel *kernel) {
+    ArenaMark mark = arena_mark(plan->scratch);
+    Pieces pieces = hoist_factors(plan, kernel);
+    if (!are_faster(plan, &pieces, kernel)) {
+        pieces = split_reduction(plan, kernel);
+        pieces.count = are_faster(plan, &pieces, kernel) ? pieces.count : 0;
+    }
+    for (uint32_t i = 0; i < pieces.count; i++)
+        add_kernel(plan, pieces.items[i]);
+    if (!pieces.count)
+        add_steps(plan, kernel);
+    arena_release(plan->scratch, mark);
+}
+
 static void put_once_steps_first(Plan *plan) {
     Step *steps = ARENA_NEW(plan->arena, Step, plan->steps.count);
     FOR_EACH (step, plan->steps)
@@ -173,7 +207,7 @@ void plan_finish(Plan *plan, bool fuses) {
         fuse_kernels(plan);
     FOR_EACH (kernel, plan->kernels)
         if (*kernel)
-            add_steps(plan, *kernel);
+            add_kernel(plan, *kernel);
     put_once_steps_first(plan);
     place_temporaries(plan);
 }

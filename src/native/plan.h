@@ -23,6 +23,9 @@ typedef struct Plan {
 // Makes the storage one of the plan's, unless it is.
 void plan_list(Plan *plan, Storage *storage);
 
+// One that is not listed yet.
+Storage *new_temporary(Arena *arena, const Type *element, int64_t count, bool is_invariant);
+
 // Makes the steps, and places the temporaries.
 void plan_finish(Plan *plan, bool fuses);
 
@@ -30,6 +33,15 @@ void plan_finish(Plan *plan, bool fuses);
 
 // Appends each elementwise kernel to the one that makes its input, where that is faster.
 void fuse_kernels(Plan *plan);
+
+// Kernels in the scratch arena that together do the work of one. None if it has no such form.
+typedef struct {
+    uint32_t count;
+    Kernel *items[3];
+} Pieces;
+
+Pieces hoist_factors(const Plan *plan, const Kernel *kernel);
+Pieces split_reduction(const Plan *plan, const Kernel *kernel);
 
 // The estimated cycles of a kernel, with the packing that add_steps() would give it.
 double estimate_cycles(const Plan *plan, const Kernel *kernel);

@@ -3,9 +3,9 @@
 enum { AVX512, AVX2, PORTABLE };
 
 static const Target targets[] = {
-    [AVX512] = {"avx512", 64, 32, "-march=x86-64-v4"},
-    [AVX2] = {"avx2", 32, 16, "-march=x86-64-v3"},
-    [PORTABLE] = {"portable", 16, 16, NULL},
+    [AVX512] = {"avx512", 64, 32, 832 << 10, "-march=x86-64-v4"},
+    [AVX2] = {"avx2", 32, 16, 384 << 10, "-march=x86-64-v3"},
+    [PORTABLE] = {"portable", 16, 16, 384 << 10, NULL},
 };
 
 static const Target *best_target(void) {

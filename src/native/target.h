@@ -8,7 +8,8 @@ typedef struct {
     const char *name;
     uint32_t vector_bytes;
     uint32_t vector_registers;
-    const char *flag; // That lets the C compiler use the instructions, or NULL.
+    uint32_t cache_bytes; // Of the second cache, as far as a kernel can count on it.
+    const char *flag;     // That lets the C compiler use the instructions, or NULL.
 } Target;
 
 // The target with this name, or for NULL the best that this processor has. Raises a failure if the

@@ -13,22 +13,19 @@ static const double CARRY_LATENCY = 4;         // From one update of a variable 
 static const double FOLD_CYCLES = 1.5;         // To halve the lanes of two vectors.
 static const double TILE_CYCLES = 12;          // To start and to leave the reduced loops.
 static const double BLOCK_CYCLES_PER_LANE = 5; // To transpose a block.
-static const double CALL_CYCLES = 20;
-// From the second cache, and from beyond it.
-static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
 // Loads that the ports could hide still cost cache bandwidth, and vectors more than scalars.
 static const double VECTOR_LOAD_TOLL = 0.3, SCALAR_LOAD_TOLL = 0.2;
 // Code takes time to compile and to fetch, so each copy of a node in a tile must gain this much.
 static const double CYCLES_PER_COPY = 12, SHARE_PER_COPY = 0.003;
 // Memory feeds only so many streams of vectors at full speed, and each further one costs this much.
 static const double STREAMS = 8, STREAM_TOLL = 0.5;
-// Less work than this is done before another thread has started on it.
-static const double SHARED_CYCLES = 12000;
 // Kernels do not depend on the thread count, but should have tiles that a few threads can share.
 static const double USUAL_THREADS = 4, IDLE_THREAD_SHARE = 0.1;
 
-enum { FIRST_CACHE = 32 << 10, SECOND_CACHE = 512 << 10, SECOND_CACHE_MISS = 4 };
-enum { WANTED_TASKS = 32, MAX_REDUCED_UNROLL = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
+// Lanes that lie a multiple of this apart evict each other from the first cache.
+enum { CONFLICTING_STRIDE = 2 << 10, CONFLICT_CYCLES = 8 };
+
+enum { MAX_REDUCED_UNROLL = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
 
 // What the nodes that vary with the same loops take together.
 typedef struct {
@@ -46,7 +43,9 @@ typedef struct {
     bool updates_in_place; // So no point may run twice.
     Works works;
     Works gathered_works; // If the trial gathers its results; empty if it cannot.
-    Tiling trial, best;
+    Tiling trial;
+    Tiling leanest; // The trial with the least work for the present vector loop.
+    Tiling best;    // With its schedule.
 } Search;
 
 Tiling epilogue_tiling(const Kernel *kernel, const Tiling *tiling) {
@@ -62,6 +61,27 @@ int64_t tile_step(const Tiling *tiling, uint32_t loop) {
     bool has_lanes =
         loop == tiling->vector_loop || (tiling->transposes && loop == tiling->across_loop);
     return tiling->unroll[loop] * (has_lanes ? tiling->lanes : 1);
+}
+
+int64_t tile_count(const Kernel *kernel, const Tiling *tiling) {
+    int64_t count = 1;
+    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+        count *= tile_trips(kernel, tiling, l);
+    return count;
+}
+
+uint32_t tile_results(const Kernel *kernel, const Tiling *tiling) {
+    uint32_t count = 1;
+    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+        count *= tiling->unroll[l];
+    return count;
+}
+
+int64_t partials_size(const Kernel *kernel, const Tiling *tiling) {
+    int64_t bits = 0;
+    FOR_EACH (node, kernel->nodes)
+        bits += node->kind == NODE_CARRY ? held_bits(node->type) : 0;
+    return bits / 8 * tiling->lanes * tile_results(kernel, tiling) * tile_count(kernel, tiling);
 }
 
 LanePattern lane_pattern(const Kernel *kernel, const Node *access, uint32_t vector_loop) {
@@ -91,14 +111,19 @@ static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *
         return (Work){node->loops, ACCESS_CYCLES, 3 * ACCESS_CYCLES, 2 * VECTOR_LOAD_TOLL};
     default: {
         double lanes = fmin(tiling->lanes, (double)kernel->extents[tiling->vector_loop]);
-        return (Work){node->loops, 0, 0, CARRY_LATENCY + lanes * LANE_CYCLES};
+        int64_t stride = node->linear.strides[tiling->vector_loop] * node->storage->element_size;
+        double each = stride && stride % CONFLICTING_STRIDE == 0 ? CONFLICT_CYCLES : LANE_CYCLES;
+        return (Work){node->loops, 0, 0, CARRY_LATENCY + lanes * each};
     }
     }
 }
 
 static Work node_work(const Kernel *kernel, const Tiling *tiling, const Node *node) {
-    if (node->storage)
-        return access_work(kernel, tiling, node);
+    if (node->storage) {
+        Work work = access_work(kernel, tiling, node);
+        work.arithmetic += conversion_cycles(node->type);
+        return work;
+    }
     Work work = {node->loops, node->kind == NODE_OPERATION ? operation_cycles(node) : 0, 0, 0};
     bool is_by_lane = node->kind == NODE_CHECK ||
                       (node->kind == NODE_OPERATION && !has_vector_form(kernel, node));
@@ -141,7 +166,7 @@ static double trips_in(const Kernel *kernel, const Tiling *tiling, DimSet loops)
 
 // To take one carry's results out of a tile.
 static double result_cycles(const Kernel *kernel, const Tiling *tiling) {
-    double results = copies_in(tiling, all_dims(kernel->parallel_count));
+    double results = tile_results(kernel, tiling);
     if (!folds_lanes(kernel, tiling))
         return results * LOOP_CYCLES;
     uint32_t gathered = tiling->gathers_results ? tiling->unroll[kernel->parallel_count - 1] : 1;
@@ -225,9 +250,9 @@ static void try_tiles(Search *search, uint32_t first, uint32_t budget) {
     Tiling *trial = &search->trial;
     for (uint32_t gathers = 0; gathers <= may_gather(search); gathers++) {
         trial->gathers_results = gathers;
-        trial->cycles = trial_cycles(search);
-        if (trial->cycles < search->best.cycles)
-            search->best = *trial;
+        trial->busy_cycles = trial_cycles(search);
+        if (trial->busy_cycles < search->leanest.busy_cycles)
+            search->leanest = *trial;
     }
     trial->gathers_results = false;
     for (uint32_t loop = first; loop < kernel->loop_count && budget; loop++) {
@@ -264,6 +289,14 @@ static uint32_t unroll_budget(const Search *search) {
     return search->carries ? MAX_UNROLLED_LOOPS : 0;
 }
 
+static void consider(Search *search, Tiling tiling) {
+    if (tiling.busy_cycles >= search->best.cycles)
+        return;
+    choose_schedule(search->kernel, search->target, &tiling);
+    if (tiling.cycles < search->best.cycles)
+        search->best = tiling;
+}
+
 static void try_lanes(Search *search, uint32_t loop, uint32_t lanes) {
     const Kernel *kernel = search->kernel;
     search->trial.vector_loop = loop;
@@ -272,7 +305,9 @@ static void try_lanes(Search *search, uint32_t loop, uint32_t lanes) {
     bool can_gather = folds_lanes(kernel, &search->trial) && kernel->parallel_count &&
                       most_lanes(search, kernel->parallel_count - 1) >= lanes;
     search->gathered_works = can_gather ? find_works(search, true) : (Works){0};
+    search->leanest.busy_cycles = INFINITY;
     try_tiles(search, 0, unroll_budget(search));
+    consider(search, search->leanest);
 }
 
 // A short loop takes half vectors, which waste less.
@@ -285,7 +320,7 @@ static void try_vectors(Search *search, uint32_t loop) {
 static void try_transposing(Search *search) {
     const Kernel *kernel = search->kernel;
     const Node *load = kernel_node(kernel, 0);
-    if (!kernel_is_copy(kernel) || load->type->width < 32)
+    if (!kernel_is_copy(kernel))
         return;
     Tiling trial = search->trial;
     trial.transposes = true;
@@ -296,82 +331,12 @@ static void try_transposing(Search *search) {
         else if (load->linear.strides[l] == 1)
             trial.across_loop = l;
     }
-    if (trial.vector_loop == kernel->loop_count || trial.across_loop == kernel->loop_count ||
-        !fills_its_bytes(load->type))
+    if (trial.vector_loop == kernel->loop_count || trial.across_loop == kernel->loop_count)
         return;
-    trial.lanes = search->target->vector_bytes / load->storage->element_size;
-    trial.cycles = BLOCK_CYCLES_PER_LANE * trial.lanes *
-                   trips_in(kernel, &trial, all_dims(kernel->loop_count));
-    if (trial.cycles < search->best.cycles)
-        search->best = trial;
-}
-
-// The bytes that a load fetches again because an outer loop that it ignores repeats it, weighted by
-// how far they have to come.
-static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, const Node *load) {
-    DimSet inside = reduced_loops(kernel);
-    double fetched = 0;
-    double repeats = 1;
-    for (uint32_t position = kernel->parallel_count; position-- > 0;) {
-        uint32_t loop = tiling->order[position];
-        double span = access_bytes(kernel, load, inside);
-        for (uint32_t outer = 0; outer <= position; outer++)
-            if (has_dim(load->loops, tiling->order[outer]))
-                span *= (double)tile_step(tiling, tiling->order[outer]);
-        if (!has_dim(load->loops, loop) && span > FIRST_CACHE) {
-            double again = repeats * (double)(tile_trips(kernel, tiling, loop) - 1);
-            fetched += again * (span > SECOND_CACHE ? SECOND_CACHE_MISS : 1);
-            repeats += again;
-        }
-        inside |= dim_bit(loop);
-    }
-    return fetched * access_bytes(kernel, load, inside);
-}
-
-// The order of memory, with the vector loop innermost, but with `first` outermost if it is a loop.
-static void set_order(const Kernel *kernel, Tiling *tiling, uint32_t first) {
-    uint32_t count = 0;
-    if (first < kernel->parallel_count)
-        tiling->order[count++] = first;
-    for (uint32_t l = 0; l < kernel->parallel_count; l++)
-        if (l != first && l != tiling->vector_loop)
-            tiling->order[count++] = l;
-    if (count < kernel->parallel_count)
-        tiling->order[count] = tiling->vector_loop;
-}
-
-static void choose_order(const Kernel *kernel, Tiling *tiling) {
-    uint32_t best = kernel->parallel_count;
-    double least = INFINITY;
-    for (uint32_t first = kernel->parallel_count + 1; reduced_loops(kernel) && first-- > 0;) {
-        set_order(kernel, tiling, first);
-        double bytes = 0;
-        FOR_EACH (node, kernel->nodes)
-            if (node->kind == NODE_LOAD && (node->loops & reduced_loops(kernel)))
-                bytes += refetched_bytes(kernel, tiling, node);
-        if (bytes < least) {
-            least = bytes;
-            best = first;
-        }
-    }
-    set_order(kernel, tiling, best);
-}
-
-static void choose_tasks(const Kernel *kernel, Tiling *tiling) {
-    tiling->tasks = 1;
-    while (tiling->cycles >= SHARED_CYCLES && tiling->tasks < WANTED_TASKS &&
-           tiling->shared_count < kernel->parallel_count)
-        tiling->tasks *= tile_trips(kernel, tiling, tiling->order[tiling->shared_count++]);
-}
-
-// What the loads and stores cost however the loops are tiled.
-static double traffic_cycles(const Kernel *kernel) {
-    double cycles = 0;
-    FOR_EACH (node, kernel->nodes) {
-        double bytes = node->storage ? access_bytes(kernel, node, node->loops) : 0;
-        cycles += bytes / (bytes > SECOND_CACHE ? FAR_BYTES_PER_CYCLE : NEAR_BYTES_PER_CYCLE);
-    }
-    return cycles;
+    trial.lanes = most_lanes(search, trial.vector_loop);
+    trial.busy_cycles = BLOCK_CYCLES_PER_LANE * trial.lanes *
+                        trips_in(kernel, &trial, all_dims(kernel->loop_count));
+    consider(search, trial);
 }
 
 Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch) {
@@ -389,8 +354,5 @@ Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch)
         try_vectors(&search, kernel->loop_count - 1);
     try_lanes(&search, kernel->parallel_count ? kernel->parallel_count - 1 : 0, 1);
     try_transposing(&search);
-    search.best.cycles += CALL_CYCLES + traffic_cycles(kernel);
-    choose_order(kernel, &search.best);
-    choose_tasks(kernel, &search.best);
     return search.best;
 }

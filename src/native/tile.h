@@ -23,13 +23,27 @@ typedef struct {
     bool transposes;
     uint32_t across_loop;
 
+    double busy_cycles; // An estimate of the core's own work, for comparing alternatives.
+
+    // The schedule.
     uint32_t order[MAX_KERNEL_LOOPS]; // Of the parallel loops, outermost first.
     uint32_t shared_count;            // So many of those are numbered together as tasks.
     int64_t tasks;
-    double cycles; // An estimate, for comparing alternatives.
+    // Unless `block` is 0, the whole nest runs over so many indices of `block_loop` at a time. That
+    // is the innermost parallel loop or the first reduced one. In the latter case the tiles keep
+    // their partial results in memory, which changes the order of no sum.
+    uint32_t block_loop;
+    int64_t block;
+    double cycles; // With the waits for memory.
 } Tiling;
 
+// Less work than this is done before another thread has started on it.
+#define SHARED_CYCLES 12000.0
+
 Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch);
+
+// Sets the schedule of a tiling anew, as after its operands have moved.
+void choose_schedule(const Kernel *kernel, const Target *target, Tiling *tiling);
 
 // Whether the vector loop is a reduced one.
 static inline bool folds_lanes(const Kernel *kernel, const Tiling *tiling) {
@@ -49,6 +63,33 @@ static inline int64_t divide_up(int64_t number, int64_t divisor) {
 static inline int64_t tile_trips(const Kernel *kernel, const Tiling *tiling, uint32_t loop) {
     return divide_up(kernel->extents[loop], tile_step(tiling, loop));
 }
+
+static inline int64_t block_count(const Kernel *kernel, const Tiling *tiling) {
+    return tiling->block ? divide_up(kernel->extents[tiling->block_loop], tiling->block) : 1;
+}
+
+static inline bool is_blocked(const Tiling *tiling, uint32_t loop) {
+    return tiling->block && loop == tiling->block_loop;
+}
+
+static inline int64_t trips_in_block(const Kernel *kernel, const Tiling *tiling, uint32_t loop) {
+    return is_blocked(tiling, loop) ? tiling->block / tile_step(tiling, loop)
+                                    : tile_trips(kernel, tiling, loop);
+}
+
+static inline bool keeps_partials(const Kernel *kernel, const Tiling *tiling) {
+    return is_blocked(tiling, kernel->parallel_count);
+}
+
+// In all the parallel loops.
+int64_t tile_count(const Kernel *kernel, const Tiling *tiling);
+
+// The scalars or vectors of one carry in one tile, without those that are parts of the same
+// results.
+uint32_t tile_results(const Kernel *kernel, const Tiling *tiling);
+
+// The bytes that all tiles keep from one block to the next.
+int64_t partials_size(const Kernel *kernel, const Tiling *tiling);
 
 static inline bool is_vector_node(const Tiling *tiling, const Node *node) {
     return tiling->lanes > 1 && has_dim(node->loops, tiling->vector_loop);

@@ -36,6 +36,12 @@ INLINE int lanes_in_use(i64 left, int lanes) {
     return left < 0 ? 0 : (int)least(left, lanes);
 }
 
+// Asks for piece `number` of some rows, for the second cache.
+INLINE void prefetch(uintptr_t first, u64 number, u64 rows, u64 row_stride, u64 advance) {
+    __builtin_prefetch((const void *)(first + number % rows * row_stride + number / rows * advance),
+                       0, 2);
+}
+
 INLINE f32 bits_f32(i32 bits) {
     return (union {
                i32 bits;
@@ -83,6 +89,10 @@ INLINE f32 round_to_odd(f64 value) {
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
+INLINE i32 multiply_pairs(i32 a, i32 b) {
+    return (int16_t)a * (int16_t)b + (a >> 16) * (b >> 16);
+}
+
 // What the meanings of the scalar ops refer to.
 
 INLINE int is_below(f64 a, f64 b) {
@@ -105,6 +115,9 @@ INLINE u64 integer_power(i64 base, i64 exponent) {
 #define LIST16(f, x)                                                                               \
     LIST8(f, x), f(8, x), f(9, x), f(10, x), f(11, x), f(12, x), f(13, x), f(14, x), f(15, x)
 
+#define UNROLLED _Pragma("GCC unroll 16")
+#define ROW_AHEAD 256
+
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define SHUFFLE(lanes, a, b, pick, x) __builtin_shufflevector(a, b, JOIN(LIST, lanes)(pick, x))
@@ -112,6 +125,7 @@ INLINE u64 integer_power(i64 base, i64 exponent) {
 #define PICK_STEP(lane, step) ((lane) * (step))
 #define PICK_SECOND(lane, first) (2 * (lane) + (first))
 #define PICK_ZIPPED(lane, first) ((first) + (lane) / 2 + (lane) % 2 * LANES)
+#define PICK_UPPER(lane, lanes) ((lane) + (lanes) / 2)
 #define PICK_EVEN(lane, half) (2 * (lane) + ((lane) >= (half)))
 
 // The even or the odd lanes of `a`, and then those of `b`.

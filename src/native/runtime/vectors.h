@@ -99,29 +99,28 @@ INLINE T(f) T(load_even_f)(const void *from, int n) {
 
 // Element (row, column) of `from` becomes element (column, row) of `to`. Zipping each row of the
 // upper half with one of the lower rotates the bits of an element's position by one.
-static __attribute__((unused, noinline)) void
-T(transpose_f)(void *to, i64 to_stride, const void *from, i64 from_stride, int rows, int columns) {
-    T(f) block[LANES];
-#pragma GCC unroll 16
-    EACH_LANE(LANES)
-    block[lane] = T(load_f)((const STORED *)from + least(lane, rows - 1) * from_stride, columns);
-#pragma GCC unroll 4
-    for (int done = 1; done < LANES; done *= 2) {
-        T(f) zipped[LANES];
-#pragma GCC unroll 8
-        EACH_LANE(LANES / 2) {
-            T(f) upper = block[lane], lower = block[LANES / 2 + lane];
-            zipped[2 * lane] = SHUFFLE(LANES, upper, lower, PICK_ZIPPED, 0);
-            zipped[2 * lane + 1] = SHUFFLE(LANES, upper, lower, PICK_ZIPPED, LANES / 2);
-        }
-#pragma GCC unroll 16
-        EACH_LANE(LANES) block[lane] = zipped[lane];
+#define TRANSPOSE(suffix, vector, element)                                                         \
+    static __attribute__((unused, noinline)) void T(transpose##suffix)(                            \
+        void *to, i64 to_stride, const void *from, i64 from_stride, int rows, int columns) {       \
+        T(vector) block[LANES], zipped[LANES];                                                     \
+        UNROLLED EACH_LANE(LANES) {                                                                \
+            const element *row = (const element *)from + least(lane, rows - 1) * from_stride;      \
+            block[lane] = T(load##suffix)(row, columns);                                           \
+            prefetch((uintptr_t)row + ROW_AHEAD, 0, 1, 0, 0);                                      \
+        }                                                                                          \
+        UNROLLED for (int done = 1; done < LANES; done *= 2) {                                     \
+            UNROLLED EACH_LANE(LANES / 2) {                                                        \
+                T(vector) upper = block[lane], lower = block[LANES / 2 + lane];                    \
+                zipped[2 * lane] = SHUFFLE(LANES, upper, lower, PICK_ZIPPED, 0);                   \
+                zipped[2 * lane + 1] = SHUFFLE(LANES, upper, lower, PICK_ZIPPED, LANES / 2);       \
+            }                                                                                      \
+            UNROLLED EACH_LANE(LANES) block[lane] = zipped[lane];                                  \
+        }                                                                                          \
+        UNROLLED EACH_LANE(LANES) if (lane < columns)                                              \
+            T(store##suffix)((element *)to + lane * to_stride, block[lane], rows);                 \
     }
-#pragma GCC unroll 16
-    EACH_LANE(LANES)
-    if (lane < columns)
-        T(store_f)((STORED *)to + lane * to_stride, block[lane], rows);
-}
+TRANSPOSE(_f, f, STORED)
+TRANSPOSE(_i, i, STORED)
 
 #if BITS == 32
 // Integers of 8 and 16 bits in memory.
@@ -156,6 +155,18 @@ T(transpose_f)(void *to, i64 to_stride, const void *from, i64 from_stride, int r
 NARROW(8, "vpmovsxbd", "vpmovdb")
 NARROW(16, "vpmovsxwd", "vpmovdw")
 #undef NARROW
+TRANSPOSE(8_i, i, stored_i8)
+TRANSPOSE(16_i, i, stored_i16)
+
+INLINE T(i) T(multiply_pairs_i)(T(i) a, T(i) b) {
+#if X86
+    T(i) sums;
+    __asm__("vpmaddwd %2, %1, %0" : "=v"(sums) : "v"(a), "v"(b));
+    return sums;
+#else
+    return ((T(i))((T(u))a << 16) >> 16) * ((T(i))((T(u))b << 16) >> 16) + (a >> 16) * (b >> 16);
+#endif
+}
 
 // Floats of 16 bits, which are the low half of each lane.
 
@@ -163,12 +174,55 @@ INLINE T(f) T(from_bf16_f)(T(i) bits) {
     return (T(f))((T(u))bits << 16);
 }
 
-INLINE T(i) T(to_bf16_f)(T(f) value) {
+INLINE T(f) T(round_bf16_f)(T(f) value) {
     T(u) bits = (T(u))value;
     T(u) rounded = bits + 0x7FFF + ((bits >> 16) & 1);
-    return T(select_i)(value == value, (T(i))rounded, (T(i))bits | 0x400000) >> 16;
+    return (T(f))(T(select_i)(value == value, (T(i))rounded, (T(i))bits | 0x400000) & -0x10000);
 }
 
+// The value is already one of the format.
+INLINE T(i) T(to_bf16_f)(T(f) value) {
+    return (T(i))value >> 16;
+}
+
+#if X86
+typedef int16_t T(halves) __attribute__((vector_size(BYTES > 16 ? BYTES / 2 : 16)));
+
+INLINE T(f) T(widen_halves)(T(halves) halves) {
+    T(f) value;
+    __asm__("vcvtph2ps %1, %0" : "=v"(value) : "v"(halves));
+    return value;
+}
+
+INLINE T(halves) T(narrow_to_halves)(T(f) value) {
+    T(halves) halves;
+    __asm__("vcvtps2ph $0, %1, %0" : "=v"(halves) : "v"(value));
+    return halves;
+}
+
+INLINE T(f) T(from_f16_f)(T(i) bits) {
+    T(halves) halves;
+#if X86 == 512
+    __asm__("vpmovdw %1, %0" : "=v"(halves) : "v"(bits));
+#else
+    bits = (T(i))((T(u))bits << 16) >> 16;
+    __asm__("vpackssdw %x2, %x1, %0"
+            : "=x"(halves)
+            : "x"(bits), "x"(SHUFFLE(LANES, bits, bits, PICK_UPPER, LANES)));
+#endif
+    return T(widen_halves)(halves);
+}
+
+INLINE T(i) T(to_f16_f)(T(f) value) {
+    T(i) bits;
+    __asm__("vpmovsxwd %1, %0" : "=v"(bits) : "v"(T(narrow_to_halves)(value)));
+    return bits;
+}
+
+INLINE T(f) T(round_f16_f)(T(f) value) {
+    return T(widen_halves)(T(narrow_to_halves)(value));
+}
+#else
 // Moving the fields into place gives the value times 2^-112, even if it is subnormal.
 INLINE T(f) T(from_f16_f)(T(i) bits) {
     T(i) magnitude = (T(i))((T(f))((bits & 0x7FFF) << 13) * 0x1p112F);
@@ -186,6 +240,11 @@ INLINE T(i) T(to_f16_f)(T(f) value) {
     T(i) special = 0x7C00 | ((value != value) & 0x200);
     return T(select_i)(magnitude < 0x1p16F, finite, special) | (((T(i))value >> 31) & -0x8000);
 }
+
+INLINE T(f) T(round_f16_f)(T(f) value) {
+    return T(from_f16_f)(T(to_f16_f)(value));
+}
+#endif
 #endif
 
 // Arithmetic.
