@@ -60,7 +60,7 @@ static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
     return (PleatKernelTime){.seconds = time->seconds,
                              .launches = time->launches,
                              .op = op->info->name->text,
-                             .loops = describe_step(time->step, &ctx->arena),
+                             .loops = describe_loops(time, &ctx->arena),
                              .file = position.source ? position.source->name : NULL,
                              .line = position.line,
                              .column = position.column};

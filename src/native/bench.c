@@ -13,13 +13,21 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
+// Of the launch at `first`, or of its band.
+static uint32_t band_end(const Replay *replay, uint32_t first) {
+    while (replay->launches.items[first++].is_joined)
+        continue;
+    return first;
+}
+
 // A function that updates its arguments may fail a check when it is repeated. The kernel has then
 // left memory alone, and the others can still be timed.
-static double time_launches(const Replay *replay, const Launch *first, uint32_t count) {
-    int64_t culprit;
+static double time_launches(const Replay *replay, uint32_t first, uint32_t end) {
     double start = now();
-    for (uint32_t i = 0; i < count; i++)
-        launch(replay, &first[i], &culprit);
+    while (first < end) {
+        Fault fault = replay_launches(replay, &replay->launches.items[first], end - first);
+        first = fault.check ? band_end(replay, first + fault.launch) : end;
+    }
     return now() - start;
 }
 
@@ -33,29 +41,39 @@ static int slowest_kernel_first(const void *a, const void *b) {
     return quickest_first(&((const KernelTime *)b)->seconds, &((const KernelTime *)a)->seconds);
 }
 
-// The best time of each launch, within whole calls so that the caches are as they would be.
+// The best time of each launch or band, within whole calls so that the caches are as they would be.
 static double *profile(const Replay *replay, uint32_t calls, Arena *arena) {
     double *best = ARENA_NEW(arena, double, replay->launches.count);
     for (uint32_t call = 0; call < calls; call++) {
-        for (uint32_t i = 0; i < replay->launches.count; i++) {
-            double seconds = time_launches(replay, &replay->launches.items[i], 1);
+        for (uint32_t i = 0; i < replay->launches.count; i = band_end(replay, i)) {
+            double seconds = time_launches(replay, i, band_end(replay, i));
             best[i] = call ? fmin(best[i], seconds) : seconds;
         }
     }
     return best;
 }
 
+// The one that is likely to take the most time in a band.
+static const Step *chief_step(const Replay *replay, uint32_t first) {
+    const Step *chief = replay->steps.items[first];
+    for (uint32_t i = first, end = band_end(replay, first); i < end; i++)
+        if (replay->steps.items[i]->tiling.cycles > chief->tiling.cycles)
+            chief = replay->steps.items[i];
+    return chief;
+}
+
 static void sum_by_kernel(const Replay *replay, const double *seconds, Timing *timing,
                           Arena *arena) {
     ARRAY(KernelFunction *) functions = {0};
-    for (uint32_t i = 0; i < replay->launches.count; i++) {
-        const Launch *each = &replay->launches.items[i];
+    for (uint32_t i = 0; i < replay->launches.count; i = band_end(replay, i)) {
+        KernelFunction *function = replay->launches.items[i].function;
         uint32_t k = 0;
-        while (k < functions.count && functions.items[k] != each->function)
+        while (k < functions.count && functions.items[k] != function)
             k++;
         if (k == functions.count) {
-            ARRAY_PUSH(arena, functions, each->function);
-            ARRAY_PUSH(arena, timing->kernels, (KernelTime){.step = each->step});
+            ARRAY_PUSH(arena, functions, function);
+            ARRAY_PUSH(arena, timing->kernels,
+                       (KernelTime){chief_step(replay, i), .members = band_end(replay, i) - i});
         }
         timing->kernels.items[k].launches++;
         timing->kernels.items[k].seconds += seconds[i];
@@ -69,7 +87,7 @@ Timing time_replay(const Replay *replay, double seconds, Arena *arena) {
     ARRAY(double) times = {0};
     double end = now() + seconds;
     while (times.count < LEAST_CALLS || (times.count < MOST_CALLS && now() < end)) {
-        double time = time_launches(replay, replay->launches.items, replay->launches.count);
+        double time = time_launches(replay, 0, replay->launches.count);
         ARRAY_PUSH(arena, times, time);
     }
     qsort(times.items, times.count, sizeof(double), quickest_first);
@@ -78,7 +96,8 @@ Timing time_replay(const Replay *replay, double seconds, Arena *arena) {
     return timing;
 }
 
-const char *describe_step(const Step *step, Arena *arena) {
+const char *describe_loops(const KernelTime *time, Arena *arena) {
+    const Step *step = time->step;
     const Kernel *kernel = step->kernel;
     const Tiling *tiling = &step->tiling;
     const char *text = kernel_is_copy(kernel) ? "copy " : "";
@@ -92,5 +111,8 @@ const char *describe_step(const Step *step, Arena *arena) {
     }
     if (tiling->block)
         text = arena_printf(arena, "%s in blocks of %" PRId64, text, tiling->block);
+    if (time->members > 1)
+        text = arena_printf(arena, "%s and %u more in %" PRId64 " slices", text, time->members - 1,
+                            tiling->tasks);
     return kernel->loop_count ? text : "scalar code";
 }

@@ -7,6 +7,7 @@
 // The launches of one compiled kernel together.
 typedef struct {
     const Step *step; // The first of them.
+    uint32_t members; // Of its band, whose time this is; else 1.
     uint32_t launches;
     double seconds; // In one call.
 } KernelTime;
@@ -22,6 +23,6 @@ Timing time_replay(const Replay *replay, double seconds, Arena *arena);
 
 // Its loops, as in "64/6x[128]/4 over 256": the vector loop is in brackets, the side of the tile
 // follows a slash, and the reduced loops come last.
-const char *describe_step(const Step *step, Arena *arena);
+const char *describe_loops(const KernelTime *time, Arena *arena);
 
 #endif

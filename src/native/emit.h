@@ -8,9 +8,9 @@
 // Adds the runtime that every kernel for the target needs before it.
 void runtime_to_c(Code *code, const Target *target);
 
-// Adds a function definition from its parameter list on, as a `Kernel` of runtime/scalars.h.
+// Adds a function definition from its parameter list on, as a KernelFunction.
 //
-// memory[n] is the address of the n-th load or store, at its offset, and checks are numbered from 1
+// places[n] is the address of the n-th load or store, at its offset, and checks are numbered from 1
 // in their order. The text is made of numbers and fixed words alone, and is the same for kernels
 // that differ only in where their memory lies. `scratch` is not the code's arena.
 void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, const Target *target,

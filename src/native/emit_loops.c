@@ -13,12 +13,25 @@ static void emit_vectors(Code *code, uint32_t bits, uint32_t lanes) {
 void runtime_to_c(Code *code, const Target *target) {
     enum { HALF_LANES = 4 }; // Scalars of 16 bits are converted in such a vector.
     uint32_t lanes = target->vector_bytes / sizeof(double);
+    code_append(code, str_of(runtime_launches));
     code_append(code, str_of(runtime_scalars));
     emit_vectors(code, 64, lanes);
     emit_vectors(code, 32, lanes);
     emit_vectors(code, 32, 2 * lanes);
     if (lanes > HALF_LANES)
         emit_vectors(code, 32, HALF_LANES);
+}
+
+// A kernel in a band runs one slice at a time, whose part of a temporary is in the thread's slot.
+static void emit_pointer(Emitter *e, const Node *access, uint32_t number) {
+    const Storage *storage = access->storage;
+    const char *shift = "";
+    if (storage->slices)
+        shift = TEXT(e, " + (slot - begin) * %" PRId64,
+                     storage->count / storage->slices * (int64_t)storage->element_size);
+    code_line(e->code, "%sstored_%s *p%u = (void *)(ADDRESS(%u)%s);",
+              access->kind == NODE_LOAD ? "const " : "", stored_type(access->type), number, number,
+              shift);
 }
 
 static void emit_pointers(Emitter *e) {
@@ -28,16 +41,11 @@ static void emit_pointers(Emitter *e) {
         const Node *node = kernel_node(e->kernel, id);
         if (node->kind == NODE_CHECK)
             e->states[id].number = ++checks;
-        if (!node->storage)
-            continue;
-        e->states[id].number = accesses;
-        if (node->kind != NODE_PARTIALS)
-            code_line(e->code, "%sstored_%s *p%u = memory[%u];",
-                      node->kind == NODE_LOAD ? "const " : "", stored_type(node->type), accesses,
-                      accesses);
-        accesses++;
+        if (node->storage)
+            e->states[id].number = accesses++;
+        if (node->storage && node->kind != NODE_PARTIALS)
+            emit_pointer(e, node, e->states[id].number);
     }
-    code_line(e->code, "(void)memory, (void)begin, (void)end, (void)culprit;");
 }
 
 // Finds the nodes of a phase. A kernel that reduces nothing has only the first.
@@ -155,7 +163,7 @@ static void open_blocks(Emitter *e) {
     code_open(e->code, "for (i64 block = 0; block < %" PRId64 "; block += %" PRId64 ")",
               kernel->extents[e->tiling->block_loop], e->tiling->block);
     if (keeps_partials(kernel, e->tiling))
-        code_line(e->code, "char *partials = (char *)memory[%u] + begin * %" PRId64 ";",
+        code_line(e->code, "char *partials = (char *)ADDRESS(%u) + begin * %" PRId64 ";",
                   e->states[kernel->nodes.count - 1].number,
                   partials_size(kernel, e->tiling) / e->tiling->tasks);
 }
@@ -392,7 +400,8 @@ void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, const T
                  tiling,
                  tiling,
                  .states = ARENA_NEW(scratch, NodeState, kernel->nodes.count)};
-    code_open(code, "(void *const *memory, i64 begin, i64 end, i64 *culprit)");
+    code_open(code, "(const uintptr_t *bases, const Place *places, i64 begin, i64 end, i64 slot, "
+                    "i64 *culprit)");
     emit_pointers(&e);
     if (!tiling->transposes)
         start_phase(&e, false);

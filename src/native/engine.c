@@ -10,6 +10,10 @@
 #include <dlfcn.h>
 #include <fenv.h>
 
+// This copy has one thread. OpenMP is loaded with a compiled one, when a call first needs it.
+#define RUN_LINKAGE static
+#include "native/runtime/threads.h"
+
 // Of kernel text in one unit. Less is not worth reading the runtime again, and more would make the
 // progress coarse.
 enum { SMALLEST_UNIT = 4 << 10, LARGEST_UNIT = 128 << 10 };
@@ -53,7 +57,7 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
         runtime_to_c(&codes[u], native->options.target);
     }
     if (adds_threads) {
-        code_line(codes, "#define SHARE_LINKAGE");
+        code_line(codes, "#define RUN_LINKAGE");
         code_append(codes, str_of(runtime_threads));
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -68,13 +72,6 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
     return units;
 }
 
-static bool needs_threads(const NativeEngine *native, const Plan *plan) {
-    FOR_EACH (step, plan->steps)
-        if (step->tiling.tasks > 1)
-            return native->options.threads > 1 && !native->replay.share;
-    return false;
-}
-
 static void *find_symbol(Context *ctx, const Unit *unit, const char *name) {
     void *symbol = dlsym(unit->library, name);
     if (!symbol)
@@ -82,10 +79,10 @@ static void *find_symbol(Context *ctx, const Unit *unit, const char *name) {
     return symbol;
 }
 
-static void compile_new_kernels(NativeEngine *native, const Plan *plan) {
+static void compile_new_kernels(NativeEngine *native) {
     Context *ctx = native->compiler.ctx;
     uint32_t count = native->catalogue.listings.count - native->compiled;
-    bool adds_threads = needs_threads(native, plan);
+    bool adds_threads = native->replay.threads > 1 && native->replay.run == run_launches;
     if (!count && !adds_threads)
         return;
     ArenaMark mark = arena_mark(&ctx->scratch);
@@ -99,24 +96,23 @@ static void compile_new_kernels(NativeEngine *native, const Plan *plan) {
     }
     native->compiled += count;
     if (adds_threads)
-        native->replay.share = (ShareFunction *)find_symbol(ctx, units.items, "share_tasks");
+        native->replay.run = (RunLaunches *)find_symbol(ctx, units.items, "run_launches");
     arena_release(&ctx->scratch, mark);
 }
 
 // Running
 
-static void **find_memory(const Plan *plan, const Kernel *kernel, uint8_t *workspace) {
-    ARRAY(void *) memory = {0};
+static const Place *find_places(const Plan *plan, const Kernel *kernel, const uint8_t *workspace) {
+    ARRAY(Place) places = {0};
     FOR_EACH (node, kernel->nodes) {
         const Storage *storage = node->storage;
         if (!storage)
             continue;
-        uint8_t *bytes = storage->kind == STORAGE_TEMPORARY ? workspace + storage->place
-                                                            : storage->buffer->bytes;
-        ARRAY_PUSH(plan->arena, memory,
-                   bytes + node->linear.offset * (int64_t)storage->element_size);
+        const uint8_t *base =
+            storage->kind == STORAGE_TEMPORARY ? workspace : storage->buffer->bytes;
+        ARRAY_PUSH(plan->arena, places, (Place){0, (intptr_t)base + access_offset(node)});
     }
-    return memory.items;
+    return places.items;
 }
 
 static _Noreturn void report_check(Machine *m, const Kernel *kernel, int number, int64_t culprit) {
@@ -147,32 +143,34 @@ static void run_plan(Tracer *tracer, Plan *plan, bool is_last) {
     NativeEngine *native = tracer->user;
     Machine *m = &tracer->machine;
     Listing **listings = catalogue_steps(&native->catalogue, plan);
+    if (plan->wants_threads && fegetround() == FE_TONEAREST) // Other threads round only that way.
+        native->replay.threads = native->options.threads;
     m->call->stop.kind = STOP_UNSUPPORTED; // If compiling fails, other inputs will not help.
-    compile_new_kernels(native, plan);
+    compile_new_kernels(native);
     m->call->stop.kind = STOP_NONE;
     FOR_EACH (storage, plan->storages)
         if ((*storage)->kind == STORAGE_KEPT)
             give_bytes(tracer, *storage);
     uint8_t *workspace = cache_aligned(heap_alloc(m->heap, plan->workspace_size + CACHE_LINE));
     native->replay.workspace_size += plan->workspace_size;
+    Launch *launches = ARENA_NEW(plan->arena, Launch, plan->steps.count);
     for (uint32_t i = 0; i < plan->steps.count; i++) {
         const Step *step = &plan->steps.items[i];
-        Launch ready = {listings[i]->function, find_memory(plan, step->kernel, workspace),
-                        step->tiling.tasks, step};
-        int64_t culprit;
-        int failed = launch(&native->replay, &ready, &culprit);
-        if (failed)
-            report_check(m, step->kernel, failed, culprit);
-        if (i >= plan->once_count)
-            ARRAY_PUSH(plan->arena, native->replay.launches, ready);
+        launches[i] = (Launch){listings[i]->function, find_places(plan, step->kernel, workspace),
+                               step->tiling.tasks, step->is_joined};
+        if (i >= plan->once_count) {
+            ARRAY_PUSH(plan->arena, native->replay.launches, launches[i]);
+            ARRAY_PUSH(plan->arena, native->replay.steps, step);
+        }
     }
+    Fault fault = replay_launches(&native->replay, launches, plan->steps.count);
+    if (fault.check)
+        report_check(m, plan->steps.items[fault.launch].kernel, fault.check, fault.culprit);
 }
 
 static void run_call(Engine *engine, Call *call) {
     NativeEngine *native = (NativeEngine *)engine;
-    native->replay = (Replay){.share = native->replay.share, .threads = native->options.threads};
-    if (fegetround() != FE_TONEAREST) // Other threads would not round that way.
-        native->replay.threads = 1;
+    native->replay = (Replay){.run = native->replay.run, .threads = 1};
     Tracer tracer = {.target = native->options.target,
                      .fuses = native->options.fuses,
                      .use_plan = run_plan,
@@ -188,7 +186,8 @@ Engine *native_engine(Context *ctx, Arena *arena, const NativeOptions *options) 
         .options = *options,
         .interpreter = tracing_interpreter(ctx, arena),
         .compiler = {ctx, arena, options->target, options->progress, .user = options->user},
-        .catalogue.arena = arena};
+        .catalogue.arena = arena,
+        .replay.run = run_launches};
     return ARENA_COPY(arena, &native, 1);
 }
 

@@ -19,30 +19,20 @@ Engine *native_engine(Context *ctx, Arena *arena, const NativeOptions *options);
 
 void native_engine_close(Engine *engine);
 
-// A step that is ready to run.
-typedef struct {
-    KernelFunction *function;
-    void **memory;
-    int64_t tasks;
-    const Step *step;
-} Launch;
-
 // What repeating the engine's last call takes. It is in that call's heap.
 typedef struct {
-    ARRAY(Launch) launches; // Without those that prepare constants.
+    ARRAY(Launch) launches;    // Without those that prepare constants.
+    ARRAY(const Step *) steps; // By launch.
     size_t workspace_size;
-    ShareFunction *share; // NULL for one thread.
-    uint32_t threads;
+    RunLaunches *run;
+    uint32_t threads; // 1 if the call is too short for more.
 } Replay;
 
 const Replay *last_replay(const Engine *engine);
 
-// Returns 0, or the number of the check that failed.
-static inline int launch(const Replay *replay, const Launch *launch, int64_t *culprit) {
-    if (launch->tasks == 1 || !replay->share)
-        return launch->function(launch->memory, 0, launch->tasks, culprit);
-    return replay->share(launch->function, launch->memory, launch->tasks, (int)replay->threads,
-                         culprit);
+// The engine's places are whole addresses.
+static inline Fault replay_launches(const Replay *replay, const Launch *launches, uint32_t count) {
+    return replay->run(launches, (int)count, &(uintptr_t){0}, (int)replay->threads);
 }
 
 #endif

@@ -50,16 +50,6 @@ static uint32_t next_loop(End end, int64_t done) {
     return next;
 }
 
-// Splits a loop, if it is longer, so that its inner part has this extent.
-static bool match_extent(Kernel *kernel, uint32_t loop, int64_t extent) {
-    if (kernel->extents[loop] <= extent)
-        return true;
-    if (kernel->extents[loop] % extent || kernel->loop_count == MAX_KERNEL_LOOPS)
-        return false;
-    kernel_split(kernel, loop, extent);
-    return true;
-}
-
 // Splits loops until both accesses have the same strides and extents, and gives the guest, all of
 // whose loops its access varies with, the loops of the host.
 static bool align_loops(End host, End guest) {
@@ -72,8 +62,8 @@ static bool align_loops(End host, End guest) {
         done = host.access->linear.strides[ours];
         int64_t extent = host.kernel->extents[ours];
         if (guest.access->linear.strides[theirs] != done ||
-            !match_extent(host.kernel, ours, guest.kernel->extents[theirs]) ||
-            !match_extent(guest.kernel, theirs, extent))
+            !kernel_limit_extent(host.kernel, ours, guest.kernel->extents[theirs]) ||
+            !kernel_limit_extent(guest.kernel, theirs, extent))
             return false;
     }
     if (matched != count_dims(host.access->loops) || matched != guest.kernel->loop_count)

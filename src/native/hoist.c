@@ -135,19 +135,15 @@ static void lay_out_points(const Kernel *kernel, const Node *load, Array *array)
 // One factor for each place in the source that the strides can reach, so that the windows of a
 // convolution still share them.
 static void lay_out_places(const Kernel *kernel, const Node *load, Array *array) {
-    int64_t lowest = load->linear.offset;
-    int64_t highest = lowest;
+    Bounds bounds = linear_bounds(kernel, &load->linear, load->loops);
     int64_t unit = 0;
-    for (uint32_t l = 0; l < kernel->loop_count; l++) {
-        int64_t stride = load->linear.strides[l];
-        *(stride < 0 ? &lowest : &highest) += stride * (kernel->extents[l] - 1);
-        unit = size_gcd(unit, llabs(stride));
-    }
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        unit = size_gcd(unit, llabs(load->linear.strides[l]));
     array->maker->loop_count = 1;
-    array->count = array->maker->extents[0] = (highest - lowest) / unit + 1;
-    array->source = (Linear){lowest, {unit}};
+    array->count = array->maker->extents[0] = (bounds.highest - bounds.lowest) / unit + 1;
+    array->source = (Linear){bounds.lowest, {unit}};
     array->stored = (Linear){0, {1}};
-    array->read.offset = (load->linear.offset - lowest) / unit;
+    array->read.offset = (load->linear.offset - bounds.lowest) / unit;
     for (uint32_t l = 0; l < kernel->loop_count; l++)
         array->read.strides[l] = load->linear.strides[l] / unit;
 }

@@ -77,6 +77,15 @@ int64_t kernel_points(const Kernel *kernel, DimSet loops) {
     return points;
 }
 
+Bounds linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops) {
+    Bounds bounds = {linear->offset, linear->offset};
+    for (uint32_t l = 0; l < kernel->loop_count; l++) {
+        int64_t reach = has_dim(loops, l) ? linear->strides[l] * (kernel->extents[l] - 1) : 0;
+        *(reach < 0 ? &bounds.lowest : &bounds.highest) += reach;
+    }
+    return bounds;
+}
+
 int64_t kernel_lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout) {
     for (uint32_t l = kernel->loop_count; l-- > 0;) {
         if (has_dim(loops, l)) {
@@ -187,6 +196,15 @@ void kernel_split(Kernel *kernel, uint32_t loop, int64_t inner) {
         node->linear.strides[loop] *= inner;
 }
 
+bool kernel_limit_extent(Kernel *kernel, uint32_t loop, int64_t extent) {
+    if (kernel->extents[loop] <= extent)
+        return true;
+    if (kernel->extents[loop] % extent || kernel->loop_count == MAX_KERNEL_LOOPS)
+        return false;
+    kernel_split(kernel, loop, extent);
+    return true;
+}
+
 // Coalesces the loops from `first` up to `end` in place, and returns how many they become.
 static uint32_t coalesce_range(Kernel *kernel, uint32_t first, uint32_t end) {
     int64_t **strides = ARENA_NEW(kernel->arena, int64_t *, kernel->nodes.count);
@@ -202,7 +220,8 @@ static uint32_t coalesce_range(Kernel *kernel, uint32_t first, uint32_t end) {
 void kernel_coalesce(Kernel *kernel) {
     uint32_t first_reduced = kernel->parallel_count;
     uint32_t reduced = coalesce_range(kernel, first_reduced, kernel->loop_count);
-    kernel->parallel_count = coalesce_range(kernel, 0, first_reduced);
+    kernel->parallel_count =
+        kernel->slice_count + coalesce_range(kernel, kernel->slice_count, first_reduced);
     kernel->loop_count = kernel->parallel_count + reduced;
     uint32_t order[MAX_KERNEL_LOOPS];
     for (uint32_t l = 0; l < kernel->loop_count; l++)

@@ -30,8 +30,9 @@ typedef struct Storage {
     uint32_t loads, stores;
     bool is_needed, is_placed;
     bool is_invariant; // It holds the same in every run of the plan.
+    int64_t slices;    // Unless 0, a band keeps just one of so many parts of it for each thread.
     size_t place;      // Of a temporary, in the plan's workspace.
-    const char *name;  // In a standalone file.
+    uint32_t base;     // In a standalone file, its number among the bases; 0 is the workspace.
 } Storage;
 
 // offset + the sum of strides[l] * loop l, in elements.
@@ -81,6 +82,7 @@ typedef struct {
     Storage *storage;
     Linear linear;
     int64_t panel_stride; // Replaces the vector loop's stride from one tile to the next, unless 0.
+    bool is_in_band;      // It loads what an earlier kernel of its band has just stored.
 } Node;
 
 // The first `parallel_count` loops may run in any order. The others reduce, in their order.
@@ -88,6 +90,8 @@ typedef struct {
     Arena *arena;
     const Op *origin;
     uint32_t loop_count, parallel_count;
+    uint32_t
+        slice_count; // So many of the first number the slices of its band, and stay as they are.
     int64_t extents[MAX_KERNEL_LOOPS]; // Each is at least 2.
     ARRAY(Node) nodes;
     bool runs_once; // All that it reads is invariant.
@@ -134,6 +138,13 @@ bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage
 // The number of points in some of the loops.
 int64_t kernel_points(const Kernel *kernel, DimSet loops);
 
+typedef struct {
+    int64_t lowest, highest;
+} Bounds;
+
+// Of the position of an access while some loops run, and the others are at 0.
+Bounds linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops);
+
 // Gives some loops dense strides in their order, around `inner` elements. Returns the size of all.
 int64_t kernel_lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout);
 
@@ -164,6 +175,10 @@ void kernel_permute(Kernel *kernel, const uint32_t *order);
 
 // Replaces loop i by i * inner + j, where j is a new loop right after it. There is room for one.
 void kernel_split(Kernel *kernel, uint32_t loop, int64_t inner);
+
+// Splits a loop, if it is longer, so that its inner part has this extent. Returns false if it
+// cannot.
+bool kernel_limit_extent(Kernel *kernel, uint32_t loop, int64_t extent);
 
 // Merges neighbouring loops wherever every node allows, and drops those of extent 1.
 void kernel_coalesce(Kernel *kernel);

@@ -44,7 +44,7 @@ static Kernel *new_copy(Arena *arena, const Kernel *kernel, const Node *load, St
 
 static void add_copy(Variant *variant, Kernel *copy) {
     kernel_normalise(copy);
-    Step step = {copy, choose_tiling(copy, variant->plan->target, variant->arena)};
+    Step step = {copy, .tiling = choose_tiling(copy, variant->plan->target, variant->arena)};
     ARRAY_PUSH(variant->arena, variant->copies, step);
 }
 
@@ -63,7 +63,7 @@ static bool pack_group(Variant *variant, Node *load, DimSet group) {
     if (row > line)
         row = divide_up(row, line) * line;
     int64_t count = kernel_lay_out(kernel, load->loops & ~group, row, &layout);
-    if ((load->loops & group) != group ||
+    if ((load->loops & group) != group || load->is_in_band ||
         count > MAX_PACKED_BYTES / (int64_t)load->storage->element_size)
         return false;
     Storage *packed = new_temporary(variant->arena, load->type, count, load->storage->is_invariant);
@@ -104,7 +104,7 @@ static bool make_variant(Variant *variant, const Kernel *original, DimSet group)
 
 // The parallel loops that the same operands vary with as with this one.
 static DimSet kindred_loops(const Kernel *kernel, uint32_t loop) {
-    DimSet loops = all_dims(kernel->parallel_count);
+    DimSet loops = all_dims(kernel->parallel_count) & ~all_dims(kernel->slice_count);
     FOR_EACH (node, kernel->nodes)
         if (is_streamed(kernel, node))
             loops &= has_dim(node->loops, loop) ? node->loops : ~node->loops;
@@ -116,7 +116,7 @@ static uint32_t list_groups(const Kernel *kernel, DimSet *groups) {
     groups[count++] = 0;
     if (kernel_is_copy(kernel))
         return count;
-    for (uint32_t l = 0; l < kernel->parallel_count; l++) {
+    for (uint32_t l = kernel->slice_count; l < kernel->parallel_count; l++) {
         groups[count++] = dim_bit(l);
         DimSet kindred = kindred_loops(kernel, l);
         if (reduced_loops(kernel) && kindred != dim_bit(l) && innermost_dim(kindred) == l)
@@ -130,9 +130,9 @@ static uint32_t list_groups(const Kernel *kernel, DimSet *groups) {
 static bool wants_panels(const Step *step, const Node *load) {
     const Kernel *kernel = step->kernel;
     uint32_t loop = step->tiling.vector_loop;
-    if (!reduced_loops(kernel) || !is_streamed(kernel, load) || loop >= kernel->parallel_count ||
-        !is_vector_node(&step->tiling, load) || tile_trips(kernel, &step->tiling, loop) == 1 ||
-        kernel->loop_count == MAX_KERNEL_LOOPS)
+    if (!reduced_loops(kernel) || !is_streamed(kernel, load) || load->is_in_band ||
+        loop >= kernel->parallel_count || !is_vector_node(&step->tiling, load) ||
+        tile_trips(kernel, &step->tiling, loop) == 1 || kernel->loop_count == MAX_KERNEL_LOOPS)
         return false;
     int64_t points = kernel_points(kernel, load->loops);
     int64_t readers = 1;
@@ -249,14 +249,7 @@ static void add_partials(Plan *plan, const Step *step) {
                (Node){NODE_PARTIALS, .storage = ARENA_COPY(plan->arena, &partials, 1)});
 }
 
-static void add_step(Plan *plan, const Step *step) {
-    FOR_EACH (node, step->kernel->nodes)
-        if (node->storage)
-            plan_list(plan, node->storage);
-    ARRAY_PUSH(plan->arena, plan->steps, *step);
-}
-
-void add_steps(Plan *plan, const Kernel *kernel) {
+Step pack_operands(Plan *plan, const Kernel *kernel) {
     Choice choice = choose_packing(plan, kernel);
     Variant variant = {plan, .arena = plan->arena};
     make_variant(&variant, kernel, choice.group);
@@ -265,6 +258,6 @@ void add_steps(Plan *plan, const Kernel *kernel) {
     if (keeps_partials(variant.step.kernel, &variant.step.tiling))
         add_partials(plan, &variant.step);
     FOR_EACH (copy, variant.copies)
-        add_step(plan, copy);
-    add_step(plan, &variant.step);
+        add_step(plan, *copy);
+    return variant.step;
 }

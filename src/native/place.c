@@ -9,7 +9,10 @@ typedef struct {
 } Placer;
 
 static size_t padded_size(const Storage *storage) {
-    return divide_up((int64_t)storage_size(storage), CACHE_LINE) * CACHE_LINE;
+    int64_t size = (int64_t)storage_size(storage);
+    if (storage->slices > MOST_SLOTS)
+        size = size / storage->slices * MOST_SLOTS;
+    return divide_up(size, CACHE_LINE) * CACHE_LINE;
 }
 
 static bool is_prepared(const Plan *plan, const Storage *storage) {
@@ -64,7 +67,8 @@ void place_temporaries(Plan *plan) {
                 place(&placer, node->storage);
             }
         }
-        retire(&placer, i + 1);
+        if (!plan->steps.items[i].is_joined)
+            retire(&placer, i + 1);
     }
     arena_release(plan->scratch, mark);
 }

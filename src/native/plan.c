@@ -6,6 +6,9 @@
 // Several kernels take longer to compile than one, and estimates err.
 static const double PIECES_TOLL = 1.05;
 
+// With less work to share, moving the data between cores takes longer than threads save.
+static const double TEAM_CYCLES = 150000;
+
 void plan_list(Plan *plan, Storage *storage) {
     if (storage->plan == plan)
         return;
@@ -171,7 +174,8 @@ static bool are_faster(const Plan *plan, const Pieces *pieces, const Kernel *ker
     return pieces->count && cycles * PIECES_TOLL < estimate_cycles(plan, kernel);
 }
 
-static void add_kernel(Plan *plan, const Kernel *kernel) {
+// Appends the kernel to the plan's, or else pieces that are faster.
+static void divide_kernel(Plan *plan, Kernel *kernel) {
     ArenaMark mark = arena_mark(plan->scratch);
     Pieces pieces = hoist_factors(plan, kernel);
     if (!are_faster(plan, &pieces, kernel)) {
@@ -179,10 +183,31 @@ static void add_kernel(Plan *plan, const Kernel *kernel) {
         pieces.count = are_faster(plan, &pieces, kernel) ? pieces.count : 0;
     }
     for (uint32_t i = 0; i < pieces.count; i++)
-        add_kernel(plan, pieces.items[i]);
+        divide_kernel(plan, kernel_clone(plan->arena, pieces.items[i]));
     if (!pieces.count)
-        add_steps(plan, kernel);
+        ARRAY_PUSH(plan->arena, plan->kernels, kernel);
     arena_release(plan->scratch, mark);
+}
+
+static void list_storages(Plan *plan, const Kernel *kernel) {
+    FOR_EACH (node, kernel->nodes)
+        if (node->storage)
+            plan_list(plan, node->storage);
+}
+
+static void divide_kernels(Plan *plan) {
+    Plan whole = *plan;
+    memset(&plan->kernels, 0, sizeof plan->kernels);
+    FOR_EACH (kernel, whole.kernels)
+        if (*kernel)
+            divide_kernel(plan, *kernel);
+    FOR_EACH (kernel, plan->kernels)
+        list_storages(plan, *kernel);
+}
+
+void add_step(Plan *plan, Step step) {
+    list_storages(plan, step.kernel);
+    ARRAY_PUSH(plan->arena, plan->steps, step);
 }
 
 static void put_once_steps_first(Plan *plan) {
@@ -198,6 +223,13 @@ static void put_once_steps_first(Plan *plan) {
     plan->steps.capacity = count;
 }
 
+static bool wants_threads(const Plan *plan) {
+    double cycles = 0;
+    FOR_EACH (step, plan->steps)
+        cycles += step->tiling.tasks > 1 ? step->tiling.cycles : 0;
+    return cycles >= TEAM_CYCLES;
+}
+
 void plan_finish(Plan *plan, bool fuses) {
     drop_dead_kernels(plan);
     elide_copies(plan);
@@ -205,9 +237,12 @@ void plan_finish(Plan *plan, bool fuses) {
     find_invariants(plan);
     if (fuses)
         fuse_kernels(plan);
-    FOR_EACH (kernel, plan->kernels)
-        if (*kernel)
-            add_kernel(plan, *kernel);
+    divide_kernels(plan);
+    count_accesses(plan);
+    for (uint32_t i = 0; i < plan->kernels.count; i++)
+        if (plan->kernels.items[i] && !(fuses && add_band_from(plan, i)))
+            add_step(plan, pack_operands(plan, plan->kernels.items[i]));
     put_once_steps_first(plan);
     place_temporaries(plan);
+    plan->wants_threads = wants_threads(plan);
 }

@@ -2,11 +2,13 @@
 #ifndef PLEAT_NATIVE_PLAN_H
 #define PLEAT_NATIVE_PLAN_H
 
+#include "native/runtime.h"
 #include "native/tile.h"
 
 typedef struct {
     Kernel *kernel;
     Tiling tiling;
+    bool is_joined; // It is in a band with the next step.
 } Step;
 
 typedef struct Plan {
@@ -18,6 +20,7 @@ typedef struct Plan {
     ARRAY(Step) steps;
     uint32_t once_count; // The first steps prepare constants, and a second run may skip them.
     size_t workspace_size;
+    bool wants_threads;
 } Plan;
 
 // Makes the storage one of the plan's, unless it is.
@@ -43,11 +46,17 @@ typedef struct {
 Pieces hoist_factors(const Plan *plan, const Kernel *kernel);
 Pieces split_reduction(const Plan *plan, const Kernel *kernel);
 
-// The estimated cycles of a kernel, with the packing that add_steps() would give it.
+// The estimated cycles of a kernel, with the packing that pack_operands() would give it.
 double estimate_cycles(const Plan *plan, const Kernel *kernel);
 
-// Adds the step for a kernel, after any that pack its operands.
-void add_steps(Plan *plan, const Kernel *kernel);
+// Adds the steps that pack a kernel's operands, and returns its own.
+Step pack_operands(Plan *plan, const Kernel *kernel);
+
+void add_step(Plan *plan, Step step);
+
+// If a band that starts with this kernel pays, adds the steps of all up to its end, and removes
+// them from the kernels.
+bool add_band_from(Plan *plan, uint32_t first);
 
 // Gives temporaries that are alive at once different places in the workspace.
 void place_temporaries(Plan *plan);
@@ -60,6 +69,13 @@ void forget_accesses(Plan *plan);
 
 static inline size_t storage_size(const Storage *storage) {
     return storage->element_size * (size_t)storage->count;
+}
+
+// Of a load or store, in bytes from the start of the workspace or else of its storage's buffer.
+static inline int64_t access_offset(const Node *access) {
+    const Storage *storage = access->storage;
+    return access->linear.offset * (int64_t)storage->element_size +
+           (int64_t)(storage->kind == STORAGE_TEMPORARY ? storage->place : 0);
 }
 
 #endif

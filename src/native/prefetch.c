@@ -44,7 +44,7 @@ Prefetch plan_prefetch(const Kernel *kernel, const Target *target, const Tiling 
                        const Node *node) {
     Prefetch prefetch = {.position = kernel->parallel_count};
     if (!is_plain_access(node, NODE_LOAD) || !(node->loops & reduced_loops(kernel)) ||
-        !is_cold(kernel, target, node))
+        node->is_in_band || !is_cold(kernel, target, node))
         return prefetch;
     do {
         if (prefetch.position-- == 0)

@@ -20,7 +20,7 @@ static const double BLOCK_CYCLES = 20, PARTIAL_CYCLES = 1.5;
 static const double CALL_CYCLES = 20;
 
 enum { FIRST_CACHE = 32 << 10, LONG_RUN = 1 << 10, MANY_ROWS = 16 };
-enum { SHORTEST_BLOCK = 16, FOLLOWED_ROWS = 128, WANTED_TASKS = 32 };
+enum { SHORTEST_BLOCK = 16, FOLLOWED_ROWS = 128 };
 
 // Whether all that a part of the nest touches stays in a cache until that part runs again.
 static bool stays_in(const Kernel *kernel, const Tiling *tiling, uint32_t position, double cache) {
@@ -38,10 +38,11 @@ static bool stays_in(const Kernel *kernel, const Tiling *tiling, uint32_t positi
 }
 
 // The bytes that the reduced loops bring into a cache, beyond their operands' own. A line is used
-// again in the next round of each loop whose body stays in the cache.
+// again in the next round of each loop whose body stays in the cache, unless the other kernels of a
+// band come between.
 static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, double cache) {
     uint32_t position = kernel->parallel_count;
-    while (position > 0 && stays_in(kernel, tiling, position, cache))
+    while (position > kernel->slice_count && stays_in(kernel, tiling, position, cache))
         position--;
     Reach reach = reach_inside(kernel, tiling, position);
     double rounds = 1;
@@ -65,7 +66,8 @@ static double cold_bytes(const Kernel *kernel, const Target *target, const Tilin
     double bytes = 0;
     FOR_EACH (node, kernel->nodes) {
         double own = node->kind == NODE_LOAD ? access_bytes(kernel, node, node->loops) : 0;
-        if (own <= target->cache_bytes || !(node->loops & reduced_loops(kernel)))
+        if (own <= target->cache_bytes || node->is_in_band ||
+            !(node->loops & reduced_loops(kernel)))
             continue;
         Footprint footprint = access_footprint(kernel, tiling, node, &tile);
         bytes += own;
@@ -110,16 +112,16 @@ static double traffic_cycles(const Kernel *kernel, const Target *target) {
     return cycles;
 }
 
-// The order of memory, with the vector loop innermost, but with `first` outermost if it is a loop.
+// The order of memory, with the vector loop innermost. If `first` is a loop, it comes right after
+// those of the slices.
 static void set_order(const Kernel *kernel, Tiling *tiling, uint32_t first) {
+    DimSet left = all_dims(kernel->parallel_count);
+    DimSet parts[] = {all_dims(kernel->slice_count), dim_bit(first), ~dim_bit(tiling->vector_loop),
+                      left};
     uint32_t count = 0;
-    if (first < kernel->parallel_count)
-        tiling->order[count++] = first;
-    for (uint32_t l = 0; l < kernel->parallel_count; l++)
-        if (l != first && l != tiling->vector_loop)
-            tiling->order[count++] = l;
-    if (count < kernel->parallel_count)
-        tiling->order[count] = tiling->vector_loop;
+    for (size_t i = 0; i < LENGTH_OF(parts); left &= ~parts[i++])
+        for (DimSet rest = parts[i] & left; rest; rest &= rest - 1)
+            tiling->order[count++] = nth_dim(rest, 0);
 }
 
 static void consider(const Kernel *kernel, const Target *target, Tiling *trial, Tiling *best) {
@@ -156,12 +158,12 @@ static void schedule_reduction(const Kernel *kernel, const Target *target, Tilin
     bool is_large = !stays_in(kernel, tiling, 0, target->cache_bytes);
     Tiling trial = *tiling;
     tiling->cycles = INFINITY;
-    for (uint32_t first = kernel->parallel_count + 1; first-- > 0;) {
+    for (uint32_t first = kernel->parallel_count + 1; first-- > kernel->slice_count;) {
         set_order(kernel, &trial, first);
         consider(kernel, target, &trial, tiling);
         if (is_large && may_keep_partials(kernel, &trial))
             try_blocks(kernel, target, trial, kernel->parallel_count, tiling);
-        if (is_large && kernel->parallel_count > 1)
+        if (is_large && kernel->parallel_count > kernel->slice_count + 1)
             try_blocks(kernel, target, trial, trial.order[kernel->parallel_count - 1], tiling);
     }
 }
@@ -176,10 +178,10 @@ static void limit_rows(const Kernel *kernel, const Target *target, Tiling *tilin
 }
 
 static void choose_tasks(const Kernel *kernel, Tiling *tiling) {
-    tiling->tasks = 1;
-    tiling->shared_count = 0;
-    while (tiling->cycles >= SHARED_CYCLES && tiling->tasks < WANTED_TASKS &&
-           tiling->shared_count < kernel->parallel_count &&
+    tiling->tasks = kernel_points(kernel, all_dims(kernel->slice_count));
+    tiling->shared_count = kernel->slice_count;
+    while (!kernel->slice_count && tiling->cycles >= SHARED_CYCLES &&
+           tiling->tasks < WANTED_TASKS && tiling->shared_count < kernel->parallel_count &&
            !is_blocked(tiling, tiling->order[tiling->shared_count]))
         tiling->tasks *= tile_trips(kernel, tiling, tiling->order[tiling->shared_count++]);
 }

@@ -26,9 +26,16 @@ typedef struct {
     const Plan *plan;
     Arena *arena;
     Listing **listings;
-    Code parameters; // Of the function that runs, after the workspace and the threads.
-    Code notes;      // A comment on each of those.
+    Code parameters;           // Of the function that runs, after the workspace and the threads.
+    Code notes;                // A comment on each of those.
+    ARRAY(const char *) bases; // Their names: the workspace, the parameters, then the data.
+    uint32_t first_data;
 } Writer;
+
+static void add_base(Writer *writer, Storage *storage, const char *name) {
+    storage->base = writer->bases.count;
+    ARRAY_PUSH(writer->arena, writer->bases, name);
+}
 
 // The interface
 
@@ -57,7 +64,7 @@ static void add_parameter(Writer *writer, const char *name, const View *view, bo
     const Type *element = view->buffer->element;
     if (!is_native_type(element))
         CANNOT_COMPILE(&writer->tracer->machine, "%s has elements that C cannot hold", name);
-    storage_of(writer->tracer, view->buffer)->name = name;
+    add_base(writer, storage_of(writer->tracer, view->buffer), name);
     code_append(&writer->parameters,
                 str_of(arena_printf(writer->arena, ",\n    %s%s *%s", is_written ? "" : "const ",
                                     public_type(writer->arena, element), name)));
@@ -67,6 +74,7 @@ static void add_parameter(Writer *writer, const char *name, const View *view, bo
 static void find_parameters(Writer *writer) {
     const Call *call = writer->tracer->machine.call;
     const Type *signature = function_type(call->function);
+    ARRAY_PUSH(writer->arena, writer->bases, "workspace");
     for (uint32_t i = 0; i < signature->input_count; i++) {
         const char *name = arena_printf(writer->arena, "argument%u", i);
         const View *view = &call->arguments[i];
@@ -88,9 +96,10 @@ static const char *prepare_signature(const Writer *writer) {
                         writer->standalone->name);
 }
 
-static const char *run_signature(Writer *writer) {
-    return arena_printf(writer->arena, "const char *%s_run(void *workspace, int threads%s)",
-                        writer->standalone->name, code_text(&writer->parameters).bytes);
+static const char *run_signature(const Writer *writer) {
+    return arena_printf(writer->arena, "const char *%s_run(void *workspace, int threads%.*s)",
+                        writer->standalone->name, (int)writer->parameters.text.count,
+                        writer->parameters.text.items);
 }
 
 static void write_header(Writer *writer) {
@@ -129,19 +138,20 @@ static void write_bytes(Code *code, const uint8_t *bytes, size_t size) {
 }
 
 // A global that the function updates keeps its value from one call to the next.
-static void write_data(const Writer *writer) {
+static void write_data(Writer *writer) {
     Code *code = writer->standalone->source;
-    uint32_t count = 0;
+    writer->first_data = writer->bases.count;
     FOR_EACH (item, writer->plan->storages) {
         Storage *storage = *item;
-        if (storage->name || !storage->first_use || storage->kind == STORAGE_TEMPORARY)
+        if (storage->base || !storage->first_use || storage->kind == STORAGE_TEMPORARY)
             continue;
         if (storage->kind == STORAGE_KEPT)
             stop_run(&writer->tracer->machine, STOP_UNSUPPORTED,
                      "cannot be written as C, since it prints or stores to an ml_program.global");
-        storage->name = arena_printf(writer->arena, "data%u", count++);
+        const char *name = arena_printf(writer->arena, "data%u", writer->bases.count);
+        add_base(writer, storage, name);
         code_line(code, "\nstatic %schar %s[] __attribute__((aligned(%d))) =",
-                  storage->last_write ? "" : "const ", storage->name, CACHE_LINE);
+                  storage->last_write ? "" : "const ", name, CACHE_LINE);
         write_bytes(code, storage->buffer->bytes, storage_size(storage));
         code_line(code, "    \"\";");
     }
@@ -156,37 +166,52 @@ static const char *failure_text(const Writer *writer, const Node *check) {
     return arena_printf(writer->arena, "\"line %u: %s\"", position.line, causes[check->mode]);
 }
 
-static void write_step(const Writer *writer, uint32_t number) {
+// Each table ends with an idle row, since C has no empty arrays.
+static void write_launches(const Writer *writer) {
     Code *code = writer->standalone->source;
-    const Step *step = &writer->plan->steps.items[number];
-    code_open(code, "failed = share_tasks(kernel%u, (void *const[])",
-              writer->listings[number]->number);
-    FOR_EACH (node, step->kernel->nodes) {
-        const Storage *storage = node->storage;
-        if (!storage)
-            continue;
-        bool is_temporary = storage->kind == STORAGE_TEMPORARY;
-        code_line(code, "(char *)%s + %" PRId64 ",", is_temporary ? "workspace" : storage->name,
-                  node->linear.offset * (int64_t)storage->element_size +
-                      (int64_t)(is_temporary ? storage->place : 0));
+    const Plan *plan = writer->plan;
+    uint32_t *firsts = ARENA_NEW(writer->arena, uint32_t, plan->steps.count + 1);
+    code_line(code, "\nstatic const Place all_places[] = {");
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        firsts[i + 1] = firsts[i];
+        FOR_EACH (node, plan->steps.items[i].kernel->nodes) {
+            if (node->storage)
+                code_line(code, "    {%u, %" PRId64 "},", node->storage->base, access_offset(node));
+            firsts[i + 1] += node->storage != NULL;
+        }
     }
-    code->depth--;
-    code_line(code, "0}, %" PRId64 ", threads, &culprit);", step->tiling.tasks);
-    uint32_t checks = 0;
-    FOR_EACH (node, step->kernel->nodes)
-        if (node->kind == NODE_CHECK)
-            code_line(code, "if (failed == %u) return %s;", ++checks, failure_text(writer, node));
+    code_line(code, "    {0, 0},\n};\n\nstatic const Launch all_launches[] = {");
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        const Step *step = &plan->steps.items[i];
+        code_line(code, "    {kernel%u, all_places + %u, %" PRId64 ", %d},",
+                  writer->listings[i]->number, firsts[i], step->tiling.tasks, step->is_joined);
+    }
+    code_line(code, "    {0, 0, 0, 0},\n};");
 }
 
-static void write_function(const Writer *writer, const char *signature, uint32_t first,
-                           uint32_t end) {
+static void write_function(const Writer *writer, bool prepares) {
     Code *code = writer->standalone->source;
+    const Plan *plan = writer->plan;
+    const char *signature = prepares ? prepare_signature(writer) : run_signature(writer);
+    uint32_t first = prepares ? 0 : plan->once_count;
+    uint32_t count = prepares ? plan->once_count : plan->steps.count - first;
     code_line(code, "\n%s;", signature);
     code_open(code, "%s", signature);
-    code_line(code, "int failed = 0;");
-    code_line(code, "i64 culprit;");
-    for (uint32_t number = first; number < end; number++)
-        write_step(writer, number);
+    code_line(code, "const uintptr_t bases[] = {");
+    for (uint32_t i = 0; i < writer->bases.count; i++) {
+        bool is_absent = prepares && i > 0 && i < writer->first_data;
+        code_line(code, "    (uintptr_t)%s,", is_absent ? "0" : writer->bases.items[i]);
+    }
+    code_line(code, "};");
+    code_line(code, "Fault fault = run_launches(all_launches + %u, %u, bases, %s);", first, count,
+              plan->wants_threads ? "threads" : "1");
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t checks = 0;
+        FOR_EACH (node, plan->steps.items[first + i].kernel->nodes)
+            if (node->kind == NODE_CHECK)
+                code_line(code, "if (fault.launch == %u && fault.check == %u) return %s;", i,
+                          ++checks, failure_text(writer, node));
+    }
     code_line(code, "return 0;");
     code_close(code, 0);
 }
@@ -206,7 +231,7 @@ static void write_source(Writer *writer) {
                     "#pragma GCC diagnostic ignored \"-Wunused-but-set-variable\"\n"
                     "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n");
     runtime_to_c(code, target);
-    code_line(code, "\n#define SHARE_LINKAGE static __attribute__((unused))");
+    code_line(code, "\n#define RUN_LINKAGE static");
     code_append(code, str_of(runtime_threads));
     Catalogue catalogue = {.arena = writer->arena};
     writer->listings = catalogue_steps(&catalogue, plan);
@@ -216,8 +241,9 @@ static void write_source(Writer *writer) {
         code_append(code, (*listing)->text);
     }
     write_data(writer);
-    write_function(writer, prepare_signature(writer), 0, plan->once_count);
-    write_function(writer, run_signature(writer), plan->once_count, plan->steps.count);
+    write_launches(writer);
+    write_function(writer, true);
+    write_function(writer, false);
 }
 
 static void write_plan(Tracer *tracer, Plan *plan, bool is_last) {

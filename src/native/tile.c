@@ -306,7 +306,7 @@ static void try_lanes(Search *search, uint32_t loop, uint32_t lanes) {
                       most_lanes(search, kernel->parallel_count - 1) >= lanes;
     search->gathered_works = can_gather ? find_works(search, true) : (Works){0};
     search->leanest.busy_cycles = INFINITY;
-    try_tiles(search, 0, unroll_budget(search));
+    try_tiles(search, kernel->slice_count, unroll_budget(search));
     consider(search, search->leanest);
 }
 
@@ -325,7 +325,7 @@ static void try_transposing(Search *search) {
     Tiling trial = search->trial;
     trial.transposes = true;
     trial.vector_loop = trial.across_loop = kernel->loop_count;
-    for (uint32_t l = 0; l < kernel->loop_count; l++) {
+    for (uint32_t l = kernel->slice_count; l < kernel->loop_count; l++) {
         if (kernel_node(kernel, 1)->linear.strides[l] == 1)
             trial.vector_loop = l;
         else if (load->linear.strides[l] == 1)
@@ -348,7 +348,7 @@ Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch)
     }
     for (uint32_t l = 0; l < MAX_KERNEL_LOOPS; l++)
         search.trial.unroll[l] = 1;
-    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+    for (uint32_t l = kernel->slice_count; l < kernel->parallel_count; l++)
         try_vectors(&search, l);
     if (reduced_loops(kernel) && kernel_may_reorder(kernel))
         try_vectors(&search, kernel->loop_count - 1);

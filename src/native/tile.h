@@ -9,6 +9,9 @@
 #include "native/kernel.h"
 #include "native/target.h"
 
+// Enough for the threads to share a kernel evenly.
+enum { WANTED_TASKS = 32 };
+
 // The most results in a tile.
 enum { MAX_TILE = 28 };
 

@@ -1,9 +1,8 @@
-// The start of every generated file: the types that kernels compute in, and helpers on them.
+// The types that kernels compute in, and helpers on them.
 //
 // A value lives in an f32, f64, i32 or i64. A narrower float is rounded to its format after each
 // operation, and a narrower integer is kept sign-extended, so that `true` is -1 as in a vector
 // mask.
-#include <stdint.h>
 #include <tgmath.h>
 
 typedef float f32;
@@ -23,9 +22,7 @@ typedef i64 __attribute__((may_alias)) stored_i64;
 
 #define INLINE static inline __attribute__((always_inline, unused))
 
-// Runs the tasks from `begin` up to `end`. Returns 0, or the number of a check that failed and the
-// value at fault.
-typedef int Kernel(void *const *memory, i64 begin, i64 end, i64 *culprit);
+#define ADDRESS(number) (bases[places[number].base] + places[number].offset)
 
 INLINE i64 least(i64 a, i64 b) {
     return a < b ? a : b;

@@ -372,17 +372,30 @@ MATH(exp)
 // and is ten times slower for the very negative numbers of a masked softmax.
 INLINE T(f) T(exp_f)(T(f) x) {
     const f32 rounder = 0x1.8p23F; // Adding it leaves the nearest integer in the low bits.
+#if X86
+    // These give their last operand if it is a NaN.
+    __asm__("vmaxps %0, %1, %0; vminps %0, %2, %0"
+            : "+&v"(x)
+            : "v"(SPLAT(T(f), -104.0F)), "v"(SPLAT(T(f), 89.0F)));
+#else
     x = T(select_f)(x < -104.0F, SPLAT(T(f), -104.0F), x);
     x = T(select_f)(x > 89.0F, SPLAT(T(f), 89.0F), x);
+#endif
     T(f) shifted = T(multiply_add_f)(x, SPLAT(T(f), 0x1.715476p0F), SPLAT(T(f), rounder));
-    T(f) r = T(multiply_add_f)(shifted - rounder, SPLAT(T(f), -0x1.62e4p-1F), x);
-    r = T(multiply_add_f)(shifted - rounder, SPLAT(T(f), -0x1.7f7d1cp-20F), r);
+    T(f) whole = shifted - rounder;
+    T(f) r = T(multiply_add_f)(whole, SPLAT(T(f), -0x1.62e4p-1F), x);
+    r = T(multiply_add_f)(whole, SPLAT(T(f), -0x1.7f7d1cp-20F), r);
 #define HORNER(sum, factorial) T(multiply_add_f)(sum, r, SPLAT(T(f), 1.0F / (factorial)))
     T(f) series = HORNER(HORNER(HORNER(SPLAT(T(f), 1.0F / 5040), 720), 120), 24);
     series = HORNER(HORNER(HORNER(HORNER(series, 6), 2), 1), 1);
+#if X86 == 512
+    __asm__("vscalefps %1, %0, %0" : "+v"(series) : "v"(whole));
+    return series;
+#else
     T(i) n = (T(i))shifted - bits_i32(rounder);
     // 2^n comes in two factors, since it may itself be out of range.
     return series * (T(f))((T(u))((n >> 1) + 127) << 23) * (T(f))((T(u))(n - (n >> 1) + 127) << 23);
+#endif
 }
 #endif
 
