@@ -126,7 +126,31 @@ static View layout_of(const Inputs *inputs, const Parameter *parameter) {
     return layout;
 }
 
-static View make_argument(const Inputs *inputs, const Parameter *parameter, Heap *heap, bool skim) {
+static bool has_free_knob(const Inputs *inputs, const Parameter *parameter) {
+    for (uint32_t i = 0; i <= gap_knob(type_rank(parameter->shape)); i++)
+        if (inputs->kinds.items[parameter->first + i] != KNOB_FIXED)
+            return true;
+    return false;
+}
+
+// A search may run a model many times to find the range of its indices, and its weights take longer
+// to draw than a run.
+static const View *drawn_once(const Inputs *inputs, Parameter *parameter, const View *layout,
+                              Noise noise, Range range) {
+    if (parameter->drawn && parameter->drawn_noise.seed == noise.seed &&
+        parameter->drawn_noise.style == noise.style)
+        return parameter->drawn;
+    if (!parameter->drawn) {
+        View view = view_defined(inputs->heap, type_scalar(parameter->shape), layout->sizes,
+                                 layout->rank, NULL);
+        parameter->drawn = ARENA_COPY(&inputs->heap->arena, &view, 1);
+    }
+    noise_fill(noise, parameter->drawn, range);
+    parameter->drawn_noise = noise;
+    return parameter->drawn;
+}
+
+static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap, bool skim) {
     const Type *element = type_scalar(parameter->shape);
     const int64_t *knobs = &inputs->knobs.items[parameter->first];
     View view = layout_of(inputs, parameter);
@@ -139,6 +163,9 @@ static View make_argument(const Inputs *inputs, const Parameter *parameter, Heap
     Noise noise = noise_fork(inputs->noise, parameter - inputs->parameters.items);
     Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
     const View *data = parameter->data;
+    if (!data && !is_blank && type_is_tensor(parameter->declared) &&
+        !has_free_knob(inputs, parameter))
+        data = drawn_once(inputs, parameter, &view, noise, range);
     if (type_is_memref(parameter->declared)) {
         view = view_new_strided(heap, element, &view, buffer_new_unset);
         View all = view_dense(view.buffer, 0, &view.buffer->count, 1);
@@ -163,7 +190,7 @@ static View make_argument(const Inputs *inputs, const Parameter *parameter, Heap
 View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared) {
     View *arguments = heap_alloc(heap, inputs->parameters.count * sizeof(View));
     for (uint32_t i = 0; i < inputs->parameters.count; i++) {
-        const Parameter *parameter = &inputs->parameters.items[i];
+        Parameter *parameter = &inputs->parameters.items[i];
         arguments[i] = shared && !type_is_memref(parameter->declared)
                            ? shared[i]
                            : make_argument(inputs, parameter, heap, skim);

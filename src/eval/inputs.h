@@ -18,6 +18,9 @@ typedef struct {
     const Type *layout; // Gives the strides of a memref; NULL if it is dense.
     const View *data;   // The elements, if the user gave them.
     uint32_t first;     // Of its knobs.
+    // The elements of a tensor that no knob decides, which all runs with this noise share.
+    View *drawn;
+    Noise drawn_noise;
 } Parameter;
 
 // The knobs of a parameter: the range of its integers, then a gap and a size for each dim, and as a
@@ -38,6 +41,7 @@ static inline bool takes_range(const Type *element) {
 
 typedef struct {
     Context *ctx;
+    Heap *heap; // Is no run's.
     ARRAY(Parameter) parameters;
     ARRAY(KnobKind) kinds;
     ARRAY(int64_t) knobs;

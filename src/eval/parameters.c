@@ -193,7 +193,7 @@ Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shap
         fail_at(ctx, NULL, "--shapes has %u items, but @%s has %u arguments", count_items(rest),
                 symbol_name(function)->text, entry->arg_count);
     }
-    Inputs inputs = {.ctx = ctx};
+    Inputs inputs = {.ctx = ctx, .heap = heap};
     for (uint32_t i = 0; i < entry->arg_count; i++) {
         const Type *declared = entry->args[i].type;
         if (!is_storable(type_scalar(declared)))

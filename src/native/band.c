@@ -175,7 +175,7 @@ static double saved_cycles(const Band *band, uint32_t member) {
 
 // Keeps in `best` the first members of the band that gain most, if they gain more than it does.
 static void keep_best_start(const Band *whole, Band *best) {
-    const Plan *plan = whole->plan;
+    Plan *plan = whole->plan;
     Band band = *whole;
     double loss = 0;
     for (band.count = 1; band.count <= whole->count; band.count++) {

@@ -45,7 +45,9 @@ static void add_mode(Modes *modes, int64_t count, int64_t stride) {
 static Modes find_modes(const Kernel *kernel, const Tiling *tiling, const Node *access,
                         const Reach *reach) {
     int64_t size = (int64_t)access->storage->element_size;
-    Modes modes = {0};
+    Modes modes;
+    modes.count = 0;
+    modes.descends = false;
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
         int64_t count = reach->counts[l];
         if (l == tiling->vector_loop && access->panel_stride) {

@@ -1,5 +1,7 @@
 #include "native/kernel.h"
 
+#include "support/hash.h"
+
 #include <stdlib.h>
 
 Kernel *kernel_new(Arena *arena, const Op *origin) {
@@ -50,6 +52,30 @@ void kernel_prepend(Kernel *kernel, Node node) {
             moved->operands[i]++;
     }
     kernel->nodes.items[0] = node;
+}
+
+static uint64_t hash_words(uint64_t hash, const int64_t *words, size_t count) {
+    return hash_bytes(words, count * sizeof *words, hash);
+}
+
+uint64_t kernel_fingerprint(const Kernel *kernel) {
+    int64_t counts[] = {kernel->parallel_count, kernel->slice_count, kernel->runs_once};
+    uint64_t hash = hash_words(0, counts, LENGTH_OF(counts));
+    hash = hash_words(hash, kernel->extents, kernel->loop_count);
+    FOR_EACH (node, kernel->nodes) {
+        int64_t meaning[] = {
+            node->kind,        node->op,          node->mode,          node->operands[0],
+            node->operands[1], node->operands[2], node->operand_count, (intptr_t)node->type};
+        hash = hash_words(hash, meaning, LENGTH_OF(meaning));
+        hash = hash_words(hash, node->linear.strides, kernel->loop_count);
+        const Storage *storage = node->storage;
+        if (!storage)
+            continue;
+        int64_t memory[] = {storage->kind, storage->count, storage->is_invariant, node->is_in_band,
+                            kernel_accesses(kernel, NODE_STORE, storage)};
+        hash = hash_words(hash, memory, LENGTH_OF(memory));
+    }
+    return hash;
 }
 
 bool node_has_effect(const Node *node) {

@@ -127,6 +127,9 @@ static inline bool linear_equal(const Linear *a, const Linear *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+// A hash of all but where its memory lies.
+uint64_t kernel_fingerprint(const Kernel *kernel);
+
 // Whether the node is there for more than its value.
 bool node_has_effect(const Node *node);
 

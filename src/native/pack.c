@@ -211,21 +211,31 @@ typedef struct {
     DimSet group;
     bool has_panels;
     double cycles;
+    uint64_t fingerprint; // Of the kernel.
 } Choice;
 
 static Choice try_group(const Plan *plan, const Kernel *kernel, DimSet group) {
     Variant variant = {plan, .arena = plan->scratch};
     if (!make_variant(&variant, kernel, group))
         return (Choice){.cycles = INFINITY};
-    Choice plain = {group, false, variant_cycles(&variant)};
+    Choice plain = {group, false, .cycles = variant_cycles(&variant)};
     if (!add_panels(&variant, kernel, group))
         return plain;
     plain.cycles += UNPANELLED_TOLL * variant.step.tiling.busy_cycles;
-    Choice panelled = {group, true, variant_cycles(&variant)};
+    Choice panelled = {group, true, .cycles = variant_cycles(&variant)};
     return panelled.cycles <= plain.cycles ? panelled : plain;
 }
 
-static Choice choose_packing(const Plan *plan, const Kernel *kernel) {
+static bool has_fingerprint(const void *choice, const void *fingerprint) {
+    return ((const Choice *)choice)->fingerprint == *(const uint64_t *)fingerprint;
+}
+
+// Layers repeat, and each pass asks about the same kernels again, so choices are remembered.
+static Choice choose_packing(Plan *plan, const Kernel *kernel) {
+    uint64_t fingerprint = kernel_fingerprint(kernel);
+    const Choice *known = hash_set_find(&plan->choices, fingerprint, has_fingerprint, &fingerprint);
+    if (known)
+        return *known;
     DimSet groups[2 * MAX_KERNEL_LOOPS + 1];
     Choice best = {.cycles = INFINITY};
     uint32_t count = list_groups(kernel, groups);
@@ -235,10 +245,12 @@ static Choice choose_packing(const Plan *plan, const Kernel *kernel) {
         best = choice.cycles < best.cycles ? choice : best;
         arena_release(plan->scratch, mark);
     }
+    best.fingerprint = fingerprint;
+    hash_set_add(plan->arena, &plan->choices, fingerprint, ARENA_COPY(plan->arena, &best, 1));
     return best;
 }
 
-double estimate_cycles(const Plan *plan, const Kernel *kernel) {
+double estimate_cycles(Plan *plan, const Kernel *kernel) {
     return choose_packing(plan, kernel).cycles;
 }
 

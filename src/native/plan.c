@@ -165,7 +165,7 @@ static void find_invariants(Plan *plan) {
     }
 }
 
-static bool are_faster(const Plan *plan, const Pieces *pieces, const Kernel *kernel) {
+static bool are_faster(Plan *plan, const Pieces *pieces, const Kernel *kernel) {
     double cycles = 0;
     for (uint32_t i = 0; i < pieces->count; i++)
         if (pieces->items[i]->runs_once == kernel->runs_once)

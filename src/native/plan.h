@@ -4,6 +4,7 @@
 
 #include "native/runtime.h"
 #include "native/tile.h"
+#include "support/hash.h"
 
 typedef struct {
     Kernel *kernel;
@@ -16,6 +17,8 @@ typedef struct Plan {
     const Target *target;
     ARRAY(Storage *) storages;
     ARRAY(Kernel *) kernels; // As recorded. A pass leaves NULL for one that it removes.
+
+    HashSet choices; // Of packing, by a kernel's fingerprint.
 
     ARRAY(Step) steps;
     uint32_t once_count; // The first steps prepare constants, and a second run may skip them.
@@ -47,7 +50,7 @@ Pieces hoist_factors(const Plan *plan, const Kernel *kernel);
 Pieces split_reduction(const Plan *plan, const Kernel *kernel);
 
 // The estimated cycles of a kernel, with the packing that pack_operands() would give it.
-double estimate_cycles(const Plan *plan, const Kernel *kernel);
+double estimate_cycles(Plan *plan, const Kernel *kernel);
 
 // Adds the steps that pack a kernel's operands, and returns its own.
 Step pack_operands(Plan *plan, const Kernel *kernel);

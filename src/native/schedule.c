@@ -22,28 +22,33 @@ static const double CALL_CYCLES = 20;
 enum { FIRST_CACHE = 32 << 10, LONG_RUN = 1 << 10, MANY_ROWS = 16 };
 enum { SHORTEST_BLOCK = 16, FOLLOWED_ROWS = 128 };
 
-// Whether all that a part of the nest touches stays in a cache until that part runs again.
-static bool stays_in(const Kernel *kernel, const Tiling *tiling, uint32_t position, double cache) {
+// The size of a cache in which all that a part of the nest touches stays until that part runs
+// again.
+static double room_inside(const Kernel *kernel, const Tiling *tiling, uint32_t position) {
     Reach reach = reach_inside(kernel, tiling, position);
     double total = 0;
+    double largest = 0;
     FOR_EACH (node, kernel->nodes) {
         if (!node->storage)
             continue;
         Footprint footprint = access_footprint(kernel, tiling, node, &reach);
         total += footprint_bytes(&footprint);
-        if (total > cache || footprint_room(&footprint) > cache)
-            return false;
+        largest = fmax(largest, footprint_room(&footprint));
     }
-    return true;
+    return fmax(total, largest);
 }
 
 // The bytes that the reduced loops bring into a cache, beyond their operands' own. A line is used
 // again in the next round of each loop whose body stays in the cache, unless the other kernels of a
 // band come between.
-static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, double cache) {
-    uint32_t position = kernel->parallel_count;
-    while (position > kernel->slice_count && stays_in(kernel, tiling, position, cache))
-        position--;
+// The search starts at `*first`, and leaves there where that for a larger cache can start.
+static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, double cache,
+                              uint32_t *first) {
+    while (*first > kernel->slice_count && room_inside(kernel, tiling, *first) <= cache)
+        --*first;
+    uint32_t position = *first;
+    if (position == 0 && !tiling->block)
+        return 0;
     Reach reach = reach_inside(kernel, tiling, position);
     double rounds = 1;
     for (uint32_t outer = 0; outer < position; outer++)
@@ -91,8 +96,10 @@ static double partials_cycles(const Kernel *kernel, const Target *target, const 
 static double stall_cycles(const Kernel *kernel, const Target *target, const Tiling *tiling) {
     double scattered = 0;
     double cold = cold_bytes(kernel, target, tiling, &scattered) / FAR_BYTES_PER_CYCLE;
-    double near = refetched_bytes(kernel, tiling, FIRST_CACHE) / NEAR_BYTES_PER_CYCLE;
-    double far = refetched_bytes(kernel, tiling, target->cache_bytes) / FAR_BYTES_PER_CYCLE;
+    uint32_t position = kernel->parallel_count;
+    double near = refetched_bytes(kernel, tiling, FIRST_CACHE, &position) / NEAR_BYTES_PER_CYCLE;
+    double far =
+        refetched_bytes(kernel, tiling, target->cache_bytes, &position) / FAR_BYTES_PER_CYCLE;
     double cover = COVERING_SHARE * tiling->busy_cycles;
     return near * NEAR_TOLL + fmax(near - cover, 0) + far * FAR_TOLL +
            fmax(far - fmax(cover - cold, 0), 0) +
@@ -155,15 +162,17 @@ static bool may_keep_partials(const Kernel *kernel, const Tiling *tiling) {
 
 // Leaves the stalls of the best order and block as the tiling's cycles.
 static void schedule_reduction(const Kernel *kernel, const Target *target, Tiling *tiling) {
-    bool is_large = !stays_in(kernel, tiling, 0, target->cache_bytes);
+    bool is_large = room_inside(kernel, tiling, 0) > target->cache_bytes;
     Tiling trial = *tiling;
     tiling->cycles = INFINITY;
     for (uint32_t first = kernel->parallel_count + 1; first-- > kernel->slice_count;) {
         set_order(kernel, &trial, first);
         consider(kernel, target, &trial, tiling);
-        if (is_large && may_keep_partials(kernel, &trial))
+        if (!is_large || tiling->cycles < BLOCK_TOLL * tiling->busy_cycles)
+            continue;
+        if (may_keep_partials(kernel, &trial))
             try_blocks(kernel, target, trial, kernel->parallel_count, tiling);
-        if (is_large && kernel->parallel_count > kernel->slice_count + 1)
+        if (kernel->parallel_count > kernel->slice_count + 1)
             try_blocks(kernel, target, trial, trial.order[kernel->parallel_count - 1], tiling);
     }
 }
@@ -171,7 +180,7 @@ static void schedule_reduction(const Kernel *kernel, const Target *target, Tilin
 // A copy that transposes follows as many rows of its source as the vector loop is long.
 static void limit_rows(const Kernel *kernel, const Target *target, Tiling *tiling) {
     if (kernel->extents[tiling->vector_loop] > 2 * FOLLOWED_ROWS &&
-        !stays_in(kernel, tiling, 0, target->cache_bytes)) {
+        room_inside(kernel, tiling, 0) > target->cache_bytes) {
         tiling->block_loop = tiling->vector_loop;
         tiling->block = FOLLOWED_ROWS;
     }

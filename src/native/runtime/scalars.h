@@ -5,6 +5,16 @@
 // mask.
 #include <tgmath.h>
 
+// A product and a sum round once only where a kernel says so. The rest are passes that find nothing
+// in kernels, and take a fifth of GCC's time.
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off", "no-tree-bit-ccp", "no-tree-pta", "no-tree-dse", "no-dse", \
+                     "no-ipa-modref", "no-ipa-pure-const", "no-ipa-reference", "no-tree-sink",     \
+                     "no-tree-slsr", "no-tree-reassoc")
+#endif
+
 typedef float f32;
 typedef double f64;
 typedef int32_t i32;
