@@ -104,35 +104,34 @@ static bool reads_what_was_inserted(const Op *extract, const Op *insert) {
     return true;
 }
 
-// An element is known where its tensor is a constant or was made from scalars:
-// extract(from_elements(a, b))[1] = b.
-static uint32_t count_unit_dims(const Type *type) {
-    uint32_t count = 0;
-    for (uint32_t d = 0; d < type->rank; d++)
-        count += type->shape[d] == 1;
-    return count;
-}
-
 // A unit dim has only the index 0, so a reshape that adds or removes such dims leaves the others:
-// extract expand(x : 5x4 to 1x5x4)[k, i, j] is extract x[i, j].
+// extract(expand(x : nx4 to 1xnx4))[k, i, j] is extract(x)[i, j].
 static bool fold_extract_of_unit_reshape(Builder *builder, Op *op, const Op *reshape) {
-    const Type *shaped = op_result_type(reshape, 0);
-    const Type *source = op_operand_type(reshape, 0);
-    if (reshape->attrs ||
-        source->rank - count_unit_dims(source) != shaped->rank - count_unit_dims(shaped) ||
-        type_dynamic_dims(source) || type_dynamic_dims(shaped))
+    bool expands = reshape->kind == OP_TENSOR_EXPAND_SHAPE;
+    const Type *fine = expands ? op_result_type(reshape, 0) : op_operand_type(reshape, 0);
+    if (reshape->attrs || fine->encoding)
         return false;
-    Value *indices[MAX_RANK];
-    uint32_t dim = 0;
-    for (uint32_t d = 0; d < source->rank; d++) {
-        while (source->shape[d] != 1 && shaped->shape[dim] == 1)
-            dim++;
-        indices[d] =
-            source->shape[d] == 1 ? build_index_constant(builder, 0) : op_operand(op, 1 + dim++);
+    Reassociation groups = reshape_groups(reshape);
+    Value *indices[MAX_RANK] = {0};
+    for (uint32_t g = 0; g < groups.count; g++) {
+        uint32_t long_dim = groups.starts[g];
+        for (uint32_t d = long_dim + 1; d < groups.starts[g + 1]; d++) {
+            if (fine->shape[d] != 1 && fine->shape[long_dim] != 1)
+                return false;
+            long_dim = fine->shape[d] != 1 ? d : long_dim;
+        }
+        if (expands)
+            indices[g] = op_operand(op, 1 + long_dim);
+        else if (fine->shape[long_dim] != 1)
+            indices[long_dim] = op_operand(op, 1 + g);
     }
+    for (uint32_t d = 0; d < op_operand_type(reshape, 0)->rank; d++)
+        indices[d] = indices[d] ? indices[d] : build_index_constant(builder, 0);
     return fold_to(op, build_tensor_extract(builder, op_operand(reshape, 0), indices));
 }
 
+// An element is known where its tensor is a constant or was made from scalars:
+// extract(from_elements(a, b))[1] = b.
 bool fold_tensor_extract(Builder *builder, Op *op) {
     Value *tensor = op_operand(op, 0);
     const Op *maker = value_op(tensor);

@@ -32,29 +32,6 @@ static bool fold_dim(Sizes *sizes, Builder *builder, Op *op) {
     return true;
 }
 
-// A dim of 1 has only the index 0, so an expansion that adds such dims needs no arithmetic to undo:
-// extract(expand(x : n into n x 1), [i, j]) is extract(x, [i]).
-static bool fold_extract_of_unit_expansion(Builder *builder, Op *op) {
-    const Value *expanded = op_operand(op, 0);
-    const Op *expand = value_op_of_kind(expanded, OP_TENSOR_EXPAND_SHAPE);
-    if (!expand || op_is_marked_keep(expand) || !type_is_plain_tensor(expanded->type))
-        return false;
-    Reassociation groups = reshape_groups(expand);
-    Value *indices[MAX_RANK];
-    for (uint32_t g = 0; g < groups.count; g++) {
-        uint32_t long_dims = 0;
-        for (uint32_t d = groups.starts[g]; d < groups.starts[g + 1]; d++) {
-            if (long_dims == 0)
-                indices[g] = op_operand(op, 1 + d);
-            long_dims += expanded->type->shape[d] != 1;
-        }
-        if (long_dims > 1)
-            return false;
-    }
-    op_replace(op, build_tensor_extract(builder, op_operand(expand, 0), indices));
-    return true;
-}
-
 static bool can_cast(const Type *from, const Type *to) {
     return shapes_are_compatible(from, to) && from->encoding == to->encoding;
 }
@@ -176,8 +153,6 @@ bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
             value_op_of_kind(op_operand(op, 0), OP_ARITH_MULI))
             sizes_of_index(sizes, mixed_value(op_result(op, 0)));
         return fold_undone_product(op);
-    case OP_TENSOR_EXTRACT:
-        return fold_extract_of_unit_expansion(builder, op);
     case OP_TENSOR_CAST:
         return fold_cast(op) || fold_tensor_chain(sizes, builder, op);
     case OP_TENSOR_COLLAPSE_SHAPE:
