@@ -76,10 +76,6 @@ static bool elements_agree(const Ruler *ruler, Element before, Element after) {
            parts_agree(a.imaginary, b.imaginary, same_imaginary, slack);
 }
 
-static bool have_same_sizes(const View *a, const View *b) {
-    return a->rank == b->rank && memcmp(a->sizes, b->sizes, a->rank * sizeof *a->sizes) == 0;
-}
-
 // One array of `before`, and the same of the redirected calls, if there are any.
 typedef struct {
     View own;
@@ -147,7 +143,7 @@ static const char *compare_views(Context *ctx, const char *name, Expected expect
                             type_text(ctx, before->buffer->element),
                             type_text(ctx, after->buffer->element));
     }
-    if (!have_same_sizes(before, after)) {
+    if (!view_same_sizes(before, after)) {
         return arena_printf(scratch, "%s: the shape (%s) became (%s)", name,
                             numbers_text(scratch, before->sizes, before->rank, ", "),
                             numbers_text(scratch, after->sizes, after->rank, ", "));
@@ -257,7 +253,7 @@ bool outputs_match(const Call *a, const Call *b) {
     for (uint32_t i = 0; i < a->outputs.count && match; i++) {
         const Output *x = &a->outputs.items[i];
         const Output *y = &b->outputs.items[i];
-        match = x->kind == y->kind && x->type == y->type && have_same_sizes(&x->view, &y->view);
+        match = x->kind == y->kind && x->type == y->type && view_same_sizes(&x->view, &y->view);
     }
     return match;
 }

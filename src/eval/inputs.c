@@ -232,6 +232,15 @@ static const char *parameter_text(const Inputs *inputs, const Parameter *paramet
     return arena_printf(arena, "%s=%" PRId64 "..%" PRId64, text, knobs[KNOB_LOW], knobs[KNOB_HIGH]);
 }
 
+double inputs_element_count(const Inputs *inputs) {
+    double count = 0;
+    FOR_EACH (parameter, inputs->parameters) {
+        View layout = layout_of(inputs, parameter);
+        count += (double)view_count(&layout);
+    }
+    return count;
+}
+
 bool inputs_have(const Inputs *inputs, KnobKind wanted) {
     FOR_EACH (kind, inputs->kinds)
         if (*kind == wanted)

@@ -74,6 +74,9 @@ void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial,
 // or arguments made earlier from the same knobs, of which those that cannot change are reused.
 View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared);
 
+// Of all the arguments together.
+double inputs_element_count(const Inputs *inputs);
+
 bool inputs_have(const Inputs *inputs, KnobKind wanted);
 
 // Whether any knob is free that may decide a size, a stride or a branch.

@@ -3,6 +3,8 @@
 #include "eval/layout.h"
 #include "eval/turn.h"
 
+#include <inttypes.h>
+
 enum {
     PROBES = 400, // The runs that one first guess is worth, and more for each argument.
     PROBES_PER_ARGUMENT = 32,
@@ -27,6 +29,12 @@ static void make_and_run(void *data) {
     const Walk *walk = data;
     Search *search = walk->search;
     Engine *engine = walk->skim ? search->reference : search->engine;
+    uint64_t limit = search->call.step_limit;
+    if (!walk->skim && inputs_element_count(walk->inputs) / STEP_ELEMENTS > (double)limit)
+        fail_at(walk->inputs->ctx, NULL,
+                "making the arguments takes the run past its limit of %" PRIu64
+                " steps; see --max-steps",
+                limit);
     search->call.arguments = inputs_make(walk->inputs, search->call.heap, walk->skim, NULL);
     engine->run(engine, &search->call);
 }

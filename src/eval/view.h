@@ -24,6 +24,10 @@ static inline int64_t view_count(const View *view) {
     return count_elements(view->sizes, view->rank);
 }
 
+static inline bool view_same_sizes(const View *a, const View *b) {
+    return a->rank == b->rank && memcmp(a->sizes, b->sizes, a->rank * sizeof *a->sizes) == 0;
+}
+
 // The elements of `buffer` from `offset` on, in row-major order.
 View view_dense(Buffer *buffer, int64_t offset, const int64_t *sizes, uint32_t rank);
 

@@ -245,7 +245,7 @@ static bool is_always_within(const Kernel *kernel, const Linear *index, int64_t 
     return lowest >= 0 && highest < size;
 }
 
-static NodeId checked_index(Body *body, NodeId index, int64_t size) {
+NodeId body_checked_index(Body *body, NodeId index, int64_t size) {
     NodeId is_within = body_compare(body, CMPI_ULT, index, body_index(body, size));
     index = body_check(body, CHECK_INDEX, is_within, index);
     kernel_node(body->kernel, index)->bits = (uint64_t)size;
@@ -268,7 +268,7 @@ static NodeId locate_access(Body *body, Node *access, const View *view, const No
             add_multiple(&access->linear, &index, stride);
             continue;
         }
-        NodeId checked = checked_index(body, indices[d], view->sizes[d]);
+        NodeId checked = body_checked_index(body, indices[d], view->sizes[d]);
         NodeId term = body_binary(body, OP_ARITH_MULI, checked, body_index(body, stride));
         shift = shift == NO_NODE ? term : body_binary(body, OP_ARITH_ADDI, shift, term);
     }

@@ -111,11 +111,18 @@ static void lower_loop_index(Body *body, const Op *op) {
 
 static void lower_dim(Body *body, const Op *op) {
     const View *source = view_operand(body->m, op, 0);
-    NodeId id = operand_node(body, op, 1);
-    const Node *dim = body_node(body, id);
-    if (dim->kind != NODE_CONSTANT || dim->bits >= source->rank)
-        CANNOT_COMPILE(body->m, "%s", "its dim is no constant in range");
-    bind_node(body, op_result(op, 0), body_index(body, source->sizes[dim->bits]));
+    NodeId dim = operand_node(body, op, 1);
+    const Node *node = body_node(body, dim);
+    if (node->kind == NODE_CONSTANT && node->bits < source->rank) {
+        bind_node(body, op_result(op, 0), body_index(body, source->sizes[node->bits]));
+        return;
+    }
+    dim = body_checked_index(body, dim, source->rank);
+    NodeId size = body_index(body, 0);
+    for (uint32_t d = 0; d < source->rank; d++)
+        size = body_select(body, body_compare(body, CMPI_EQ, dim, body_index(body, d)),
+                           body_index(body, source->sizes[d]), size);
+    bind_node(body, op_result(op, 0), size);
 }
 
 static void lower_assert(Body *body, const Op *op) {

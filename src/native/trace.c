@@ -164,7 +164,7 @@ static bool has_known_operands(const Machine *m, const Op *op) {
 
 // Whether the interpreter can simply run the op, which folds it. Memory may change later.
 static bool is_foldable(const Machine *m, const Op *op) {
-    if (op->region_count || !has_known_operands(m, op))
+    if (op->region_count || !has_known_operands(m, op) || (m->mask && m->mask->buffer->recorder))
         return false;
     if (op->result_count && type_is_memref(op_result(op, 0)->type))
         return false;
@@ -263,15 +263,21 @@ static void trace_scalar_code(Machine *m, const Op *op) {
         run_reference(m, op);
 }
 
+// One condition picks a value without a kernel if it is known. If the sizes depend on it, it must
+// be.
+static bool selects_whole(const Machine *m, const Op *op) {
+    return op->kind == OP_ARITH_SELECT && !view_operand(m, op, 0) &&
+           (is_known(m, op_operand(op, 0)) ||
+            !view_same_sizes(view_operand(m, op, 1), view_operand(m, op, 2)));
+}
+
 static void trace_other(Machine *m, const Op *op) {
     Operation operation;
     const Type *type = op->result_count ? op_result(op, 0)->type : NULL;
     if (op_has(op, TRAIT_STRUCTURED)) {
         trace_structured(m, op);
     } else if (type && type_is_shaped(type) && operation_of_scalar_op(m, op, &operation) &&
-               op->result_count == 1 &&
-               (op->kind != OP_ARITH_SELECT || view_operand(m, op, 0) ||
-                !is_known(m, op_operand(op, 0)))) {
+               op->result_count == 1 && !selects_whole(m, op)) {
         trace_elementwise(m, op, &operation);
     } else {
         run_reference(m, op);

@@ -132,3 +132,9 @@ func.func @disjoint(%i: index, %j: index) -> index {
   %r = affine.linearize_index disjoint [%i, %j] by (4) : index
   return %r : index
 }
+
+// RUN: %{run} huge_argument --max-steps 1000 %{check} HUGE_ARGUMENT
+// HUGE_ARGUMENT: making the arguments takes the run past its limit of 1000 steps
+func.func @huge_argument(%x: tensor<1000000000xf32>) {
+  return
+}

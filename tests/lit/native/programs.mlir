@@ -2,7 +2,7 @@
 // RUN: pleat check --engine=reference,native %s %s | FileCheck %s
 // RUN: pleat opt -O %s -o %t.mlir
 // RUN: pleat check --engine=native %s %t.mlir --entry tensors
-// CHECK: 9 same on these inputs, 0 different, 0 without a verdict
+// CHECK: 12 same on these inputs, 0 different, 0 without a verdict
 
 #id1 = affine_map<(i) -> (i)>
 #id2 = affine_map<(i, j) -> (i, j)>
@@ -198,4 +198,29 @@ func.func @dynamic(%a: tensor<?x8xi8>, %b: tensor<8x?xi8>, %c: tensor<?x?xi32>) 
   %r = linalg.quantized_matmul ins(%a, %b, %za, %zb : tensor<?x8xi8>, tensor<8x?xi8>, i32, i32)
       outs(%c : tensor<?x?xi32>) -> tensor<?x?xi32>
   return %r : tensor<?x?xi32>
+}
+
+// The condition decides the size of the result.
+func.func @select_sizes(%c: i1, %a: tensor<?xf32>, %b: tensor<?xf32>) -> tensor<?xf32> {
+  %r = arith.select %c, %a, %b : tensor<?xf32>
+  return %r : tensor<?xf32>
+}
+
+// All but the mask is constant.
+func.func @masked(%mask: vector<2x4xi1>) -> vector<2xi32> {
+  %v = arith.constant dense<[[1, 2, 4, 8], [16, 32, 64, 128]]> : vector<2x4xi32>
+  %zeros = arith.constant dense<0> : vector<2xi32>
+  %r = vector.mask %mask {
+    vector.multi_reduction <add>, %v, %zeros [1] : vector<2x4xi32> to vector<2xi32>
+  } : vector<2x4xi1> -> vector<2xi32>
+  return %r : vector<2xi32>
+}
+
+func.func @shape_of(%x: tensor<?x5x?xf32>) -> tensor<3xindex> {
+  %r = tensor.generate {
+  ^bb0(%d: index):
+    %size = tensor.dim %x, %d : tensor<?x5x?xf32>
+    tensor.yield %size : index
+  } : tensor<3xindex>
+  return %r : tensor<3xindex>
 }
