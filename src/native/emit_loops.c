@@ -81,13 +81,31 @@ static bool next_place(Emitter *e, DimSet loops) {
     return false;
 }
 
-// Writing the tile one place after another keeps few operands alive at a time.
+static bool is_ready(const Emitter *e, NodeId id) {
+    return e->states[id].is_needed && !(kernel_node(e->kernel, id)->loops & ~e->open);
+}
+
+// The copies of a node stand together, so that the core overlaps their chains.
+static void emit_interleaved(Emitter *e) {
+    for (NodeId id = 0; id < e->kernel->nodes.count; id++) {
+        do {
+            if (is_ready(e, id))
+                emit_node(e, id);
+        } while (next_place(e, e->open));
+    }
+}
+
+// Writing the tile of a reduction one place after another keeps few operands alive at a time.
 static void emit_ready_nodes(Emitter *e) {
     const Kernel *kernel = e->kernel;
-    bool updates = reduced_loops(kernel) && e->open == all_dims(kernel->loop_count);
+    if (!reduced_loops(kernel)) {
+        emit_interleaved(e);
+        return;
+    }
+    bool updates = e->open == all_dims(kernel->loop_count);
     do {
         for (NodeId id = 0; id < kernel->nodes.count; id++)
-            if (e->states[id].is_needed && !(kernel_node(kernel, id)->loops & ~e->open))
+            if (is_ready(e, id))
                 emit_node(e, id);
         FOR_EACH (node, kernel->nodes)
             if (updates && node->kind == NODE_REDUCED)

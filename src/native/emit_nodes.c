@@ -19,8 +19,12 @@ static uint32_t copy_of_node(const Emitter *e, const Node *node) {
     return copy;
 }
 
+static bool is_unrolled(const Emitter *e) {
+    return reduced_loops(e->kernel) || e->tiling->unroll[e->tiling->vector_loop] > 1;
+}
+
 static const char *node_name(const Emitter *e, NodeId id) {
-    if (e->in_epilogue || !reduced_loops(e->kernel))
+    if (e->in_epilogue || !is_unrolled(e))
         return TEXT(e, "v%u", id);
     return TEXT(e, "v%u_%u", id, copy_of_node(e, kernel_node(e->kernel, id)));
 }
@@ -158,6 +162,10 @@ static void load_vector(Emitter *e, NodeId id, const Node *node) {
         define_raw(e, id, "{0}");
         for_each_lane(e, count,
                       TEXT(e, "%s[lane] = %s;", raw_name(e, id), element_text(e, id, true)));
+    } else if (pattern == LANES_STRIDED) {
+        define_raw(e, id,
+                   TEXT(e, "load_strided%s(&%s, %" PRId64 ", %s)", mover_suffix(e, node), first,
+                        node->linear.strides[e->tiling->vector_loop], count));
     } else if (pattern == LANES_ADJACENT && node->storage->element_size >= sizeof(float) &&
                strcmp(count, TEXT(e, "%u", e->tiling->lanes)) == 0) {
         define_raw(

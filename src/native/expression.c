@@ -341,7 +341,23 @@ static const char *conversion_text(const Site *site, OpKind op) {
     return arena_printf(arena, "(%s)%s", to, operand);
 }
 
-static const char *formula_of(const Node *node, OpKind op, uint32_t lanes) {
+// A bound that is no NaN spares the care for two of them, and one that is no zero that for its
+// sign.
+static const char *clamp_formula(const Kernel *kernel, const Node *node) {
+    const Node *bound = node_operand(kernel, node, 1);
+    if (bound->kind != NODE_CONSTANT)
+        return NULL;
+    double value = float_to_double(bound->type->format, bound->bits);
+    if (value > 0 || value < 0)
+        return node->op == OP_ARITH_MAXIMUMF ? "at_least_$(a, b)" : "at_most_$(a, b)";
+    return node->op == OP_ARITH_MAXIMUMF && bound->bits == 0 ? "at_least_$(a, b) + b" : NULL;
+}
+
+static const char *formula_of(const Kernel *kernel, const Node *node, uint32_t lanes) {
+    OpKind op = node->op;
+    if ((op == OP_ARITH_MAXIMUMF || op == OP_ARITH_MINIMUMF) && lanes > 1 &&
+        clamp_formula(kernel, node))
+        return clamp_formula(kernel, node);
     if (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED)
         return lanes == 1 ? "MULTIPLY_ADD(a, b, c)" : "multiply_add_$(a, b, c)";
     if (op == OP_ARITH_MULI && node->mode == MULTIPLY_PAIRS)
@@ -367,7 +383,7 @@ const char *operation_text(Arena *arena, const Kernel *kernel, const Node *node,
         return bitcast_text(&site);
     if (is_conversion(op))
         return settled(arena, node->type, conversion_text(&site, op), lanes);
-    const char *exact = expand(&site, formula_of(node, op, lanes));
+    const char *exact = expand(&site, formula_of(kernel, node, lanes));
     if (is_float(site.types[0]) && !is_float(node->type))
         exact = arena_printf(arena, "(%s) != 0", exact);
     return settled(arena, node->type, exact, lanes);

@@ -13,6 +13,8 @@ static const double CARRY_LATENCY = 4;         // From one update of a variable 
 static const double FOLD_CYCLES = 1.5;         // To halve the lanes of two vectors.
 static const double TILE_CYCLES = 12;          // To start and to leave the reduced loops.
 static const double BLOCK_CYCLES_PER_LANE = 5; // To transpose a block.
+// The latency of an operation beyond that, by its cycles; and that of a chain that fills the core.
+static const double LATENCY_FACTOR = 2, LOOK_AHEAD = 600;
 // Loads that the ports could hide still cost cache bandwidth, and vectors more than scalars.
 static const double VECTOR_LOAD_TOLL = 0.3, SCALAR_LOAD_TOLL = 0.2;
 // Code takes time to compile and to fetch, so each copy of a node in a tile must gain this much.
@@ -25,12 +27,13 @@ static const double USUAL_THREADS = 4, IDLE_THREAD_SHARE = 0.1;
 // Lanes that lie a multiple of this apart evict each other from the first cache.
 enum { CONFLICTING_STRIDE = 2 << 10, CONFLICT_CYCLES = 8 };
 
-enum { MAX_REDUCED_UNROLL = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
+enum { MOST_CHAINS = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
 
 // What the nodes that vary with the same loops take together.
 typedef struct {
     DimSet loops;
     double arithmetic, memory, toll;
+    double latency; // If each operation waited for the one before.
 } Work;
 
 typedef ARRAY(Work) Works;
@@ -93,7 +96,7 @@ LanePattern lane_pattern(const Kernel *kernel, const Node *access, uint32_t vect
     if (stride == 1)
         return LANES_ADJACENT;
     bool is_wide_float = access->type->kind == TYPE_FLOAT && access->type->width >= 32;
-    return stride == 2 && access->kind == NODE_LOAD && is_wide_float ? LANES_EVEN : LANES_APART;
+    return stride == 2 && access->kind == NODE_LOAD && is_wide_float ? LANES_EVEN : LANES_STRIDED;
 }
 
 double access_bytes(const Kernel *kernel, const Node *access, DimSet loops) {
@@ -103,17 +106,17 @@ double access_bytes(const Kernel *kernel, const Node *access, DimSet loops) {
 
 static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *node) {
     if (!is_vector_node(tiling, node))
-        return (Work){node->loops, 0, ACCESS_CYCLES, SCALAR_LOAD_TOLL};
+        return (Work){node->loops, .memory = ACCESS_CYCLES, .toll = SCALAR_LOAD_TOLL};
     switch (lane_pattern(kernel, node, tiling->vector_loop)) {
     case LANES_ADJACENT:
-        return (Work){node->loops, 0, ACCESS_CYCLES, VECTOR_LOAD_TOLL};
+        return (Work){node->loops, .memory = ACCESS_CYCLES, .toll = VECTOR_LOAD_TOLL};
     case LANES_EVEN:
-        return (Work){node->loops, ACCESS_CYCLES, 3 * ACCESS_CYCLES, 2 * VECTOR_LOAD_TOLL};
+        return (Work){node->loops, ACCESS_CYCLES, 3 * ACCESS_CYCLES, .toll = 2 * VECTOR_LOAD_TOLL};
     default: {
         double lanes = fmin(tiling->lanes, (double)kernel->extents[tiling->vector_loop]);
         int64_t stride = node->linear.strides[tiling->vector_loop] * node->storage->element_size;
         double each = stride && stride % CONFLICTING_STRIDE == 0 ? CONFLICT_CYCLES : LANE_CYCLES;
-        return (Work){node->loops, 0, 0, CARRY_LATENCY + lanes * each};
+        return (Work){node->loops, .toll = CARRY_LATENCY + lanes * each};
     }
     }
 }
@@ -124,7 +127,11 @@ static Work node_work(const Kernel *kernel, const Tiling *tiling, const Node *no
         work.arithmetic += conversion_cycles(node->type);
         return work;
     }
-    Work work = {node->loops, node->kind == NODE_OPERATION ? operation_cycles(node) : 0, 0, 0};
+    Work work = {.loops = node->loops};
+    if (node->kind == NODE_OPERATION) {
+        work.arithmetic = operation_cycles(node);
+        work.latency = CARRY_LATENCY + LATENCY_FACTOR * work.arithmetic;
+    }
     bool is_by_lane = node->kind == NODE_CHECK ||
                       (node->kind == NODE_OPERATION && !has_vector_form(kernel, node));
     if (is_by_lane && is_vector_node(tiling, node))
@@ -145,7 +152,7 @@ static Works find_works(const Search *search, bool gathers_results) {
             at++;
         Work *sum = TABLE_AT(search->scratch, works, at);
         *sum = (Work){work.loops, sum->arithmetic + work.arithmetic, sum->memory + work.memory,
-                      sum->toll + work.toll};
+                      sum->toll + work.toll, sum->latency + work.latency};
     }
     return works;
 }
@@ -178,6 +185,13 @@ static double result_cycles(const Kernel *kernel, const Tiling *tiling) {
     return cycles * results / gathered;
 }
 
+// The core overlaps the rounds of a loop only as far as it looks ahead, so a long chain of
+// operations runs at the pace of their latency. That is then shared by all the chains that are
+// interleaved.
+static double chain_cycles(const Work *work) {
+    return work->latency * fmin(work->latency / LOOK_AHEAD, 1);
+}
+
 // The inner loops are the reduced ones, or else the vector loop. Other work happens outside them.
 static double trial_cycles(const Search *search) {
     const Kernel *kernel = search->kernel;
@@ -193,19 +207,22 @@ static double trial_cycles(const Search *search) {
     outer += search->carries * result_cycles(kernel, tiling);
     FOR_EACH (work, *(tiling->gathers_results ? &search->gathered_works : &search->works)) {
         if (!(work->loops & inner_loops)) {
-            outer +=
-                copies_in(&after, work->loops) * (work->arithmetic + work->memory + work->toll);
+            outer += copies_in(&after, work->loops) *
+                     (fmax(work->arithmetic, chain_cycles(work)) + work->memory + work->toll);
             continue;
         }
         double copies = copies_in(tiling, work->loops);
         code += copies * (work->arithmetic + work->memory) / ACCESS_CYCLES;
-        inner.arithmetic += copies * work->arithmetic;
+        inner.arithmetic +=
+            copies * fmax(work->arithmetic, search->carries ? chain_cycles(work) : 0);
         inner.memory += copies * work->memory;
         inner.toll += copies * work->toll;
+        inner.latency += search->carries ? 0 : work->latency;
         if (work->memory && folds_lanes(kernel, tiling))
             inner.toll += fmax(copies - STREAMS, 0) * STREAM_TOLL;
     }
-    double round = fmax(fmax(inner.arithmetic, inner.memory), search->carries ? CARRY_LATENCY : 0);
+    double round = fmax(fmax(inner.arithmetic, inner.memory),
+                        search->carries ? CARRY_LATENCY : chain_cycles(&inner));
     double tile =
         outer + (round + inner.toll + LOOP_CYCLES) * trips_in(kernel, tiling, inner_loops);
     double tiles = trips_in(kernel, tiling, all & ~inner_loops);
@@ -213,7 +230,7 @@ static double trial_cycles(const Search *search) {
     if (cycles >= SHARED_CYCLES && search->carries)
         cycles += IDLE_THREAD_SHARE * tile * (ceil(tiles / USUAL_THREADS) * USUAL_THREADS - tiles);
     return cycles * (1 + SHARE_PER_COPY * copies_in(tiling, all)) +
-           (search->carries ? CYCLES_PER_COPY * code : 0);
+           (copies_in(tiling, all) > 1 || search->carries ? CYCLES_PER_COPY * code : 0);
 }
 
 static bool may_gather(const Search *search) {
@@ -257,11 +274,11 @@ static void try_tiles(Search *search, uint32_t first, uint32_t budget) {
     trial->gathers_results = false;
     for (uint32_t loop = first; loop < kernel->loop_count && budget; loop++) {
         bool is_parallel = loop < kernel->parallel_count;
-        if (!is_parallel && (loop != trial->vector_loop || trial->lanes == 1))
+        bool is_in_tile = is_parallel && search->carries;
+        if (!is_in_tile && (loop != trial->vector_loop || trial->lanes == 1))
             continue;
         int64_t units = tile_trips(kernel, trial, loop);
-        for (uint32_t side = 2; side <= units && (is_parallel || side <= MAX_REDUCED_UNROLL);
-             side++) {
+        for (uint32_t side = 2; side <= units && (is_in_tile || side <= MOST_CHAINS); side++) {
             trial->unroll[loop] = side;
             if (!fits_registers(search))
                 break;
@@ -284,9 +301,10 @@ static uint32_t most_lanes(const Search *search, uint32_t loop) {
 // A call would spill the tile in each round.
 static uint32_t unroll_budget(const Search *search) {
     FOR_EACH (node, search->kernel->nodes)
-        if (is_library_call(node) && (node->loops & reduced_loops(search->kernel)))
+        if (is_library_call(node) &&
+            (!search->carries || (node->loops & reduced_loops(search->kernel))))
             return 0;
-    return search->carries ? MAX_UNROLLED_LOOPS : 0;
+    return MAX_UNROLLED_LOOPS;
 }
 
 static void consider(Search *search, Tiling tiling) {

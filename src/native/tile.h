@@ -101,7 +101,8 @@ static inline bool is_vector_node(const Tiling *tiling, const Node *node) {
 typedef enum {
     LANES_ADJACENT,
     LANES_EVEN, // A load of every other element.
-    LANES_APART,
+    LANES_STRIDED,
+    LANES_APART, // Each has an index of its own.
 } LanePattern;
 
 // How the lanes of a load or store lie in memory.

@@ -129,6 +129,9 @@ INLINE u64 integer_power(i64 base, i64 exponent) {
 #define JOIN(a, b) PASTE(a, b)
 #define SHUFFLE(lanes, a, b, pick, x) __builtin_shufflevector(a, b, JOIN(LIST, lanes)(pick, x))
 
+#define STRIDED(lane, from) from[(lane)*stride]
+#define STRIDED_IN_USE(lane, from) ((lane) < n ? STRIDED(lane, from) : 0)
+
 #define PICK_STEP(lane, step) ((lane) * (step))
 #define PICK_SECOND(lane, first) (2 * (lane) + (first))
 #define PICK_ZIPPED(lane, first) ((first) + (lane) / 2 + (lane) % 2 * LANES)

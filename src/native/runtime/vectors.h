@@ -97,6 +97,16 @@ INLINE T(f) T(load_even_f)(const void *from, int n) {
     return SHUFFLE(LANES, low, high, PICK_EVEN, LANES / 2);
 }
 
+// Lanes that are set one by one pass through memory, and the load after that stalls.
+#define LOAD_STRIDED(suffix, vector, element)                                                      \
+    INLINE T(vector) T(load_strided##suffix)(const element *from, i64 stride, int n) {             \
+        if (n == LANES)                                                                            \
+            return (T(vector)){JOIN(LIST, LANES)(STRIDED, from)};                                  \
+        return (T(vector)){JOIN(LIST, LANES)(STRIDED_IN_USE, from)};                               \
+    }
+LOAD_STRIDED(_f, f, STORED)
+LOAD_STRIDED(_i, i, JOIN(stored_i, BITS))
+
 // Element (row, column) of `from` becomes element (column, row) of `to`. Zipping each row of the
 // upper half with one of the lower rotates the bits of an element's position by one.
 #define TRANSPOSE(suffix, vector, element)                                                         \
@@ -155,6 +165,8 @@ TRANSPOSE(_i, i, STORED)
 NARROW(8, "vpmovsxbd", "vpmovdb")
 NARROW(16, "vpmovsxwd", "vpmovdw")
 #undef NARROW
+LOAD_STRIDED(8_i, i, stored_i8)
+LOAD_STRIDED(16_i, i, stored_i16)
 TRANSPOSE(8_i, i, stored_i8)
 TRANSPOSE(16_i, i, stored_i16)
 
@@ -301,6 +313,23 @@ EXTREME(maximum, >, &, 5)
 EXTREME(minimum, <, |, 4)
 #undef EXTREME
 
+// The bound is no NaN. Where the two are equal or unordered, these give `a`.
+#if X86
+#define CLAMP(name, order, instruction)                                                            \
+    INLINE T(f) T(name##_f)(T(f) a, T(f) bound) {                                                  \
+        __asm__(instruction PACKED " %0, %1, %0" : "+v"(a) : "v"(bound));                          \
+        return a;                                                                                  \
+    }
+#else
+#define CLAMP(name, order, instruction)                                                            \
+    INLINE T(f) T(name##_f)(T(f) a, T(f) bound) {                                                  \
+        return T(select_f)(a order bound, bound, a);                                               \
+    }
+#endif
+CLAMP(at_least, <, "vmax")
+CLAMP(at_most, >, "vmin")
+#undef CLAMP
+
 #define BY_LANE(name)                                                                              \
     INLINE T(f) T(name##_f)(T(f) a) {                                                              \
         EACH_LANE(LANES) a[lane] = name(a[lane]);                                                  \
@@ -372,15 +401,7 @@ MATH(exp)
 // and is ten times slower for the very negative numbers of a masked softmax.
 INLINE T(f) T(exp_f)(T(f) x) {
     const f32 rounder = 0x1.8p23F; // Adding it leaves the nearest integer in the low bits.
-#if X86
-    // These give their last operand if it is a NaN.
-    __asm__("vmaxps %0, %1, %0; vminps %0, %2, %0"
-            : "+&v"(x)
-            : "v"(SPLAT(T(f), -104.0F)), "v"(SPLAT(T(f), 89.0F)));
-#else
-    x = T(select_f)(x < -104.0F, SPLAT(T(f), -104.0F), x);
-    x = T(select_f)(x > 89.0F, SPLAT(T(f), 89.0F), x);
-#endif
+    x = T(at_most_f)(T(at_least_f)(x, SPLAT(T(f), -104.0F)), SPLAT(T(f), 89.0F));
     T(f) shifted = T(multiply_add_f)(x, SPLAT(T(f), 0x1.715476p0F), SPLAT(T(f), rounder));
     T(f) whole = shifted - rounder;
     T(f) r = T(multiply_add_f)(whole, SPLAT(T(f), -0x1.62e4p-1F), x);

@@ -14,6 +14,7 @@ FLOAT_UNARY = "absf ceil floor round roundeven trunc sqrt"
 LIBRARY = "exp exp2 expm1 log log2 log10 log1p sin cos tan atan tanh erf erfc rsqrt cbrt"
 INTEGER_BINARY = "addi subi muli andi ori xori shli shrsi shrui maxsi maxui minsi minui"
 DIVISIONS = "divsi divui remsi remui ceildivsi ceildivui floordivsi"
+BOUNDS = [0.0, -0.0, 1.5, -math.inf, math.nan]  # A constant one has shorter code.
 WIDTHS = {"f16": 16, "bf16": 16, "f32": 32, "f64": 64, "index": 64}
 
 
@@ -46,6 +47,8 @@ def float_ops(t):
     yield from ((f"math.{op} %b : {t}", t) for op in FLOAT_UNARY.split())
     yield from ((f"arith.cmpf {p}, %a, %b : {t}", "i1") for p in FLOAT_PREDICATES.split())
     yield from ((f"math.{op} %b : {t}", "i1") for op in ["isnan", "isinf", "isfinite"])
+    for op in ["maximumf", "minimumf"]:
+        yield from ((f"arith.{op} %b, %bound{i} : {t}", t) for i in range(len(BOUNDS)))
     yield f"arith.negf %b : {t}", t
     yield f"math.copysign %a, %b : {t}", t
     yield f"arith.select %less, %a, %b : {t}", t
@@ -80,7 +83,11 @@ def integer_ops(t):
 
 def preamble(t):
     if t[0] != "i":
-        return f"%less = arith.cmpf olt, %a, %b : {t}\n%three = arith.constant 3 : i32"
+        bounds = "".join(
+            f"%bound{i} = arith.constant 0x{float_bits(t, bound):X} : {t}\n"
+            for i, bound in enumerate(BOUNDS)
+        )
+        return f"{bounds}%less = arith.cmpf olt, %a, %b : {t}\n%three = arith.constant 3 : i32"
     # Clearing the low bit rules out -1, and setting the next one rules out 0.
     masks = f"%mask = arith.constant -2 : {t}\n%two = arith.constant 2 : {t}\n"
     divisor = f"%even = arith.andi %b, %mask : {t}\n%divisor = arith.ori %even, %two : {t}\n"
