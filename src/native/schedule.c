@@ -11,6 +11,8 @@ static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
 static const double NEAR_TOLL = 0.03, FAR_TOLL = 0.15;
 // So much of a core's work can hide fetches.
 static const double COVERING_SHARE = 0.8;
+// The second cache cannot fill and feed the first at full speed at once.
+static const double CROSSING_SHARE = 1;
 // Unless they are prefetched, many short rows come this many times as slowly.
 static const double SCATTER_FACTOR = 4;
 // Blocks make more code, and must gain this share.
@@ -33,15 +35,15 @@ static double room_inside(const Kernel *kernel, const Tiling *tiling, uint32_t p
             continue;
         Footprint footprint = access_footprint(kernel, tiling, node, &reach);
         total += footprint_bytes(&footprint);
-        largest = fmax(largest, footprint_room(&footprint));
+        if (node->loops & reduced_loops(kernel)) // What is touched once may as well evict itself.
+            largest = fmax(largest, footprint_room(&footprint));
     }
     return fmax(total, largest);
 }
 
 // The bytes that the reduced loops bring into a cache, beyond their operands' own. A line is used
 // again in the next round of each loop whose body stays in the cache, unless the other kernels of a
-// band come between.
-// The search starts at `*first`, and leaves there where that for a larger cache can start.
+// band come between. The search for the outermost such loop goes on from `*first` and updates it.
 static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, double cache,
                               uint32_t *first) {
     while (*first > kernel->slice_count && room_inside(kernel, tiling, *first) <= cache)
@@ -101,8 +103,8 @@ static double stall_cycles(const Kernel *kernel, const Target *target, const Til
     double far =
         refetched_bytes(kernel, tiling, target->cache_bytes, &position) / FAR_BYTES_PER_CYCLE;
     double cover = COVERING_SHARE * tiling->busy_cycles;
-    return near * NEAR_TOLL + fmax(near - cover, 0) + far * FAR_TOLL +
-           fmax(far - fmax(cover - cold, 0), 0) +
+    return near * NEAR_TOLL + fmax(near + CROSSING_SHARE * fmin(near, cold) - cover, 0) +
+           far * FAR_TOLL + fmax(far - fmax(cover - cold, 0), 0) +
            (tiling->block ? BLOCK_TOLL * tiling->busy_cycles : 0) +
            scattered * (SCATTER_FACTOR - 1) / FAR_BYTES_PER_CYCLE +
            (keeps_partials(kernel, tiling) ? partials_cycles(kernel, target, tiling) : 0);
@@ -160,6 +162,14 @@ static bool may_keep_partials(const Kernel *kernel, const Tiling *tiling) {
     return carries == 1 && !folds_lanes(kernel, tiling);
 }
 
+// Threads cannot share a blocked loop, so the others must have enough tiles.
+static bool may_block_rows(const Kernel *kernel, const Tiling *tiling) {
+    if (kernel->parallel_count <= kernel->slice_count + 1)
+        return false;
+    int64_t innermost = tile_trips(kernel, tiling, tiling->order[kernel->parallel_count - 1]);
+    return tile_count(kernel, tiling) / innermost >= WANTED_TASKS;
+}
+
 // Leaves the stalls of the best order and block as the tiling's cycles.
 static void schedule_reduction(const Kernel *kernel, const Target *target, Tiling *tiling) {
     bool is_large = room_inside(kernel, tiling, 0) > target->cache_bytes;
@@ -172,7 +182,7 @@ static void schedule_reduction(const Kernel *kernel, const Target *target, Tilin
             continue;
         if (may_keep_partials(kernel, &trial))
             try_blocks(kernel, target, trial, kernel->parallel_count, tiling);
-        if (kernel->parallel_count > kernel->slice_count + 1)
+        if (may_block_rows(kernel, &trial))
             try_blocks(kernel, target, trial, trial.order[kernel->parallel_count - 1], tiling);
     }
 }

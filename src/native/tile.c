@@ -24,8 +24,9 @@ static const double STREAMS = 8, STREAM_TOLL = 0.5;
 // Kernels do not depend on the thread count, but should have tiles that a few threads can share.
 static const double USUAL_THREADS = 4, IDLE_THREAD_SHARE = 0.1;
 
-// Lanes that lie a multiple of this apart evict each other from the first cache.
-enum { CONFLICTING_STRIDE = 2 << 10, CONFLICT_CYCLES = 8 };
+// Elements that lie a multiple of this apart evict each other from the first cache, if there are
+// more than it has ways. That costs each lane of a vector, and each scalar of a tile, so much.
+enum { CONFLICTING_STRIDE = 2 << 10, FIRST_CACHE_WAYS = 10, CONFLICT_CYCLES = 8, MISS_CYCLES = 1 };
 
 enum { MOST_CHAINS = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
 
@@ -33,7 +34,8 @@ enum { MOST_CHAINS = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
 typedef struct {
     DimSet loops;
     double arithmetic, memory, toll;
-    double latency; // If each operation waited for the one before.
+    DimSet conflicts; // The loops along which a scalar load meets the same sets of the first cache.
+    double latency;   // If each operation waited for the one before.
 } Work;
 
 typedef ARRAY(Work) Works;
@@ -104,9 +106,20 @@ double access_bytes(const Kernel *kernel, const Node *access, DimSet loops) {
     return fmin(points, (double)access->storage->count) * (double)access->storage->element_size;
 }
 
+static DimSet conflicting_loops(const Kernel *kernel, const Node *access) {
+    DimSet loops = 0;
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        if (access->linear.strides[l] * (int64_t)access->storage->element_size %
+                CONFLICTING_STRIDE ==
+            0)
+            loops |= dim_bit(l);
+    return loops & access->loops;
+}
+
 static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *node) {
     if (!is_vector_node(tiling, node))
-        return (Work){node->loops, .memory = ACCESS_CYCLES, .toll = SCALAR_LOAD_TOLL};
+        return (Work){node->loops, .memory = ACCESS_CYCLES, .toll = SCALAR_LOAD_TOLL,
+                      .conflicts = conflicting_loops(kernel, node)};
     switch (lane_pattern(kernel, node, tiling->vector_loop)) {
     case LANES_ADJACENT:
         return (Work){node->loops, .memory = ACCESS_CYCLES, .toll = VECTOR_LOAD_TOLL};
@@ -114,8 +127,8 @@ static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *
         return (Work){node->loops, ACCESS_CYCLES, 3 * ACCESS_CYCLES, .toll = 2 * VECTOR_LOAD_TOLL};
     default: {
         double lanes = fmin(tiling->lanes, (double)kernel->extents[tiling->vector_loop]);
-        int64_t stride = node->linear.strides[tiling->vector_loop] * node->storage->element_size;
-        double each = stride && stride % CONFLICTING_STRIDE == 0 ? CONFLICT_CYCLES : LANE_CYCLES;
+        bool conflicts = has_dim(conflicting_loops(kernel, node), tiling->vector_loop);
+        double each = conflicts ? CONFLICT_CYCLES : LANE_CYCLES;
         return (Work){node->loops, .toll = CARRY_LATENCY + lanes * each};
     }
     }
@@ -151,8 +164,12 @@ static Works find_works(const Search *search, bool gathers_results) {
         while (at < works.count && works.items[at].loops != work.loops)
             at++;
         Work *sum = TABLE_AT(search->scratch, works, at);
-        *sum = (Work){work.loops, sum->arithmetic + work.arithmetic, sum->memory + work.memory,
-                      sum->toll + work.toll, sum->latency + work.latency};
+        *sum = (Work){work.loops,
+                      sum->arithmetic + work.arithmetic,
+                      sum->memory + work.memory,
+                      sum->toll + work.toll,
+                      sum->conflicts | work.conflicts,
+                      sum->latency + work.latency};
     }
     return works;
 }
@@ -218,6 +235,8 @@ static double trial_cycles(const Search *search) {
         inner.memory += copies * work->memory;
         inner.toll += copies * work->toll;
         inner.latency += search->carries ? 0 : work->latency;
+        if (copies_in(tiling, work->conflicts) > FIRST_CACHE_WAYS)
+            inner.toll += copies * MISS_CYCLES;
         if (work->memory && folds_lanes(kernel, tiling))
             inner.toll += fmax(copies - STREAMS, 0) * STREAM_TOLL;
     }
@@ -298,13 +317,19 @@ static uint32_t most_lanes(const Search *search, uint32_t loop) {
     return 8 * search->target->vector_bytes / bits;
 }
 
-// A call would spill the tile in each round.
+// A call would spill the tile in each round. Without a reduction, only long chains need one.
 static uint32_t unroll_budget(const Search *search) {
+    DimSet inner =
+        search->carries ? reduced_loops(search->kernel) : dim_bit(search->trial.vector_loop);
     FOR_EACH (node, search->kernel->nodes)
-        if (is_library_call(node) &&
-            (!search->carries || (node->loops & reduced_loops(search->kernel))))
+        if (is_library_call(node) && (node->loops & inner))
             return 0;
-    return MAX_UNROLLED_LOOPS;
+    Work chain = {0};
+    FOR_EACH (work, search->works) {
+        chain.latency += work->loops & inner ? work->latency : 0;
+        chain.arithmetic += work->loops & inner ? work->arithmetic : 0;
+    }
+    return search->carries ? MAX_UNROLLED_LOOPS : chain_cycles(&chain) > chain.arithmetic;
 }
 
 static void consider(Search *search, Tiling tiling) {
