@@ -38,8 +38,9 @@ typedef struct {
 // All zero is the default.
 typedef struct {
     const char *entry; // The name of a function, without the @.
-    // One item for each argument, such as "tensor<4x6xf32>, index=3, tensor<8xi32>=0..5". What it
-    // leaves open is chosen so that the function accepts it.
+    // One item for each argument, such as "tensor<4x6xf32>, index=3, tensor<8xi32>=0..5", or
+    // numbered items for some, such as "1: index=3". What it leaves open is chosen so that the
+    // function accepts it.
     const char *shapes;
     uint64_t seed;
     // A step is one op on scalars, or on 128 elements. 0 stands for 2^28 in a check, and for no

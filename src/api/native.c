@@ -1,6 +1,7 @@
 // What the API does for the native engine alone: optimising first, timing, and pleat_emit_c().
 #include "api/eval.h"
 #include "dialect/func.h"
+#include "ir/describe.h"
 #include "ir/location.h"
 #include "ir/parallel.h"
 #include "native/bench.h"
@@ -100,11 +101,13 @@ static void emit_entry(Context *ctx, Session *session) {
     Entries entries = list_entries(ctx, emitting->module->ir.op);
     const Entry *entry = choose_entry(ctx, &entries, session->options.entry);
     Inputs inputs = inputs_new(ctx, &session->given, entry->op, session->options.shapes);
-    if (inputs_have(&inputs, KNOB_SIZE) || inputs_have(&inputs, KNOB_GAP))
+    const Parameter *open = first_open_layout(&inputs);
+    if (open)
         fail_at(ctx, NULL,
-                "the C code is made for fixed sizes and strides; give those of @%s "
-                "with --shapes",
-                entry->name);
+                "the C code is made for fixed sizes and strides; argument %u of @%s is %s, so give "
+                "its own with --shapes",
+                (uint32_t)(open - inputs.parameters.items), entry->name,
+                type_text(ctx, open->declared));
     Code source = {.arena = &session->arena};
     Code header = {.arena = &session->arena};
     NativeOptions options = native_options(ctx, session);

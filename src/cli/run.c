@@ -10,6 +10,7 @@
 
 enum { FLAG_INPUT = RUN_FLAG_COUNT, FLAG_OUTPUT, FLAG_ALL, FLAG_O0, FLAG_BENCH, FLAG_COUNT };
 
+enum { MOST_PLACES = 6 };
 enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20, BENCH_SECONDS = 1, PRINTED_KERNELS = 10 };
 
 static const Flag flags[FLAG_COUNT] = {
@@ -111,8 +112,12 @@ static bool print_output(const Run *run, const PleatOutput *output) {
 
 static void print_timing(const Run *run, const PleatTiming *timing) {
     static const double ms = 1e3, mib = 1 << 20;
-    printf("best %.4g ms\nmedian %.4g ms of %zu calls in %zu thread%s\n", timing->best * ms,
-           timing->median * ms, timing->calls, timing->threads, timing->threads == 1 ? "" : "s");
+    int places = 0; // Enough for four digits, since an exponent would trip scripts.
+    for (double scaled = timing->best * ms; scaled < 1000 && places < MOST_PLACES; scaled *= 10)
+        places++;
+    printf("best %.*f ms\nmedian %.*f ms of %zu calls in %zu thread%s\n", places, timing->best * ms,
+           places, timing->median * ms, timing->calls, timing->threads,
+           timing->threads == 1 ? "" : "s");
     printf("peak memory %.1f MiB, of which temporaries %.1f MiB\n",
            (double)timing->peak_bytes / mib, (double)timing->workspace_bytes / mib);
     printf("slowest kernels of %zu launches:\n", timing->launches);

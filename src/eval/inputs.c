@@ -7,6 +7,9 @@
 
 enum { SMALLEST_GUESS = 2, FEW_GUESSES = 6, MOST_GUESSES = 9, EQUAL_GUESS = 4, GAP_CHOICES = 3 };
 
+// Past so many arguments, a list of shapes leaves out those that say nothing.
+enum { MOST_LISTED = 8 };
+
 static const Style round_styles[ROUND_COUNT] = {STYLE_NETWORK, STYLE_SIGNED, STYLE_POSITIVE,
                                                 STYLE_SIGNED};
 
@@ -126,8 +129,8 @@ static View layout_of(const Inputs *inputs, const Parameter *parameter) {
     return layout;
 }
 
-static bool has_free_knob(const Inputs *inputs, const Parameter *parameter) {
-    for (uint32_t i = 0; i <= gap_knob(type_rank(parameter->shape)); i++)
+static bool has_free_knob(const Inputs *inputs, const Parameter *parameter, uint32_t first) {
+    for (uint32_t i = first; i <= gap_knob(type_rank(parameter->shape)); i++)
         if (inputs->kinds.items[parameter->first + i] != KNOB_FIXED)
             return true;
     return false;
@@ -164,7 +167,7 @@ static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap
     Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
     const View *data = parameter->data;
     if (!data && !is_blank && type_is_tensor(parameter->declared) &&
-        !has_free_knob(inputs, parameter))
+        !has_free_knob(inputs, parameter, 0))
         data = drawn_once(inputs, parameter, &view, noise, range);
     if (type_is_memref(parameter->declared)) {
         view = view_new_strided(heap, element, &view, buffer_new_unset);
@@ -248,6 +251,13 @@ bool inputs_have(const Inputs *inputs, KnobKind wanted) {
     return false;
 }
 
+const Parameter *first_open_layout(const Inputs *inputs) {
+    FOR_EACH (parameter, inputs->parameters)
+        if (has_free_knob(inputs, parameter, FIRST_DIM_KNOB))
+            return parameter;
+    return NULL;
+}
+
 bool inputs_have_sizes(const Inputs *inputs) {
     return inputs_have(inputs, KNOB_SIZE) || inputs_have(inputs, KNOB_SCALAR) ||
            inputs_have(inputs, KNOB_GAP);
@@ -260,12 +270,17 @@ const char *inputs_text(const Inputs *inputs, Arena *arena) {
                       !has_first_range(inputs, parameter);
     if (!any_chosen)
         return NULL;
+    bool is_numbered = inputs->parameters.count > MOST_LISTED;
     ARRAY(char) text = {0};
-    FOR_EACH (parameter, inputs->parameters) {
-        for (const char *c = text.count ? ", " : ""; *c; c++)
-            ARRAY_PUSH(arena, text, *c);
-        for (const char *c = parameter_text(inputs, parameter, arena); *c; c++)
-            ARRAY_PUSH(arena, text, *c);
+    for (uint32_t i = 0; i < inputs->parameters.count; i++) {
+        const Parameter *parameter = &inputs->parameters.items[i];
+        const char *item = parameter_text(inputs, parameter, arena);
+        if (is_numbered && strcmp(item, type_text(inputs->ctx, parameter->declared)) == 0)
+            continue;
+        item = arena_printf(arena, "%s%s%s", text.count ? ", " : "",
+                            is_numbered ? arena_printf(arena, "%u: ", i) : "", item);
+        while (*item)
+            ARRAY_PUSH(arena, text, *item++);
     }
     ARRAY_PUSH(arena, text, '\0');
     return text.items;

@@ -52,7 +52,8 @@ typedef struct {
 enum { ROUND_COUNT = 4 };
 
 // Prepares inputs for `function` in `heap`, which is no run's. `shapes` is NULL, or has one item
-// for each argument: a type, maybe followed by `=VALUE` or `=LOW..HIGH`. Raises a failure if it
+// for each argument, or numbered ones for some: a type, maybe followed by `=VALUE` or `=LOW..HIGH`.
+// Raises a failure if it
 // does not fit the function, or if no value of an argument's type can be made.
 Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shapes);
 
@@ -78,6 +79,9 @@ View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *share
 double inputs_element_count(const Inputs *inputs);
 
 bool inputs_have(const Inputs *inputs, KnobKind wanted);
+
+// The first argument with a size, a stride or an offset that is still free, or NULL.
+const Parameter *first_open_layout(const Inputs *inputs);
 
 // Whether any knob is free that may decide a size, a stride or a branch.
 bool inputs_have_sizes(const Inputs *inputs);

@@ -178,21 +178,45 @@ static void refine(Context *ctx, Parameter *parameter, uint32_t position, const 
         strided_type(strided_type(reading.type) ? reading.type : parameter->declared);
 }
 
-static uint32_t count_items(char *shapes) {
-    uint32_t count = !is_blank(shapes);
-    while (*(shapes = find_outside_brackets(shapes, ',')))
-        count++, shapes++;
-    return count;
+// The item of each argument, or NULL. One that starts with "N:" is for argument N, and any other
+// for the argument after the last item's.
+static char **deal_items(Context *ctx, const Op *function, const char *shapes) {
+    uint32_t argument_count = op_body(function)->arg_count;
+    const char *name = symbol_name(function)->text;
+    char **items = ARENA_NEW(&ctx->scratch, char *, argument_count);
+    if (!shapes)
+        return items;
+    char *rest = arena_printf(&ctx->arena, "%s", shapes); // Types may point into it.
+    uint32_t count = 0;
+    bool is_numbered = false;
+    for (unsigned long long position = 0; rest && !is_blank(rest); position++, count++) {
+        char *item = split_off(&rest, ',');
+        char *end;
+        unsigned long long number = strtoull(item, &end, 10);
+        if (end != item && *end == ':') {
+            position = number;
+            item = end + 1;
+            is_numbered = true;
+        }
+        if (position >= argument_count && is_numbered)
+            fail_at(ctx, NULL, "--shapes has an item for argument %llu, but @%s has %u arguments",
+                    position, name, argument_count);
+        if (position < argument_count && items[position])
+            fail_at(ctx, NULL, "--shapes has two items for argument %llu", position);
+        if (position < argument_count)
+            items[position] = item;
+    }
+    if (count != argument_count && !is_numbered)
+        fail_at(ctx, NULL,
+                "--shapes has %u items, but @%s has %u arguments; to give only some, number them, "
+                "as in '0: tensor<4xf32>'",
+                count, name, argument_count);
+    return items;
 }
 
 Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shapes) {
     const Block *entry = op_body(function);
-    char *rest =
-        shapes ? arena_printf(&ctx->arena, "%s", shapes) : NULL; // Types may point into it.
-    if (rest && count_items(rest) != entry->arg_count) {
-        fail_at(ctx, NULL, "--shapes has %u items, but @%s has %u arguments", count_items(rest),
-                symbol_name(function)->text, entry->arg_count);
-    }
+    char **items = deal_items(ctx, function, shapes);
     Inputs inputs = {.ctx = ctx, .heap = heap};
     for (uint32_t i = 0; i < entry->arg_count; i++) {
         const Type *declared = entry->args[i].type;
@@ -200,7 +224,7 @@ Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shap
             fail_at(ctx, NULL, "cannot make an argument of type %s", type_text(ctx, declared));
         const Type *shape = assume_shape(ctx, &entry->args[i]);
         Parameter parameter = {declared, shape, .layout = strided_type(shape)};
-        char *values = rest ? split_off(&rest, ',') : NULL;
+        char *values = items[i];
         if (values)
             refine(ctx, &parameter, i, split_off(&values, '='));
         add_knobs(&inputs, heap, &parameter);

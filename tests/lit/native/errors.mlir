@@ -69,7 +69,7 @@ func.func @endless(%x: tensor<2xf32>) -> tensor<2xf32> {
 }
 
 // RUN: not pleat emit-c %s --entry open 2>&1 | FileCheck %s --check-prefix=OPEN
-// OPEN: the C code is made for fixed sizes and strides; give those of @open with --shapes
+// OPEN: argument 0 of @open is tensor<?xf32>, so give its own with --shapes
 func.func @open(%x: tensor<?xf32>) -> tensor<?xf32> {
   return %x : tensor<?xf32>
 }
