@@ -32,7 +32,7 @@ class Comparer:
         sys.path += [options.tools, str(ROOT / "tests" / "fuzz")]
         self.upstream: Any = importlib.import_module("upstream")
         self.generator: Any = importlib.import_module("generate")
-        self.pleat, self.folder = options.pleat, folder
+        self.pleat, self.engine, self.folder = options.pleat, options.engine, folder
         self.libraries = 0
 
     def types(self, text: str) -> list[Any]:
@@ -88,7 +88,7 @@ class Comparer:
 
     def run_pleat(self, text: str, name: str, inputs: list[Any], count: int) -> dict[str, Any]:
         """The first `count` outputs are results. Memory that it did not write keeps its input."""
-        command = [self.pleat, "run", "-", "--engine=reference", "--entry", name]
+        command = [self.pleat, "run", "-", f"--engine={self.engine}", "--entry", name]
         for i, array in enumerate(inputs):
             np.save(self.folder / f"in{i}.npy", array)
             command += ["--input", self.folder / f"in{i}.npy"]
@@ -154,6 +154,7 @@ def main() -> int:
     parser.add_argument("files", nargs="*", type=Path, help="run the longest function of each")
     parser.add_argument("--tools", required=True)
     parser.add_argument("--pleat", default=ROOT / "build" / "pleat")
+    parser.add_argument("--engine", default="reference")
     parser.add_argument("--kind", action="append", default=[], help="of generated programs")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=100, help="programs of each kind")

@@ -178,7 +178,10 @@ def export(model: Model) -> str:
         {d: Dim.DYNAMIC for d, size in enumerate(shape) if isinstance(size, str)}
         for shape in model.shapes
     )
-    program = torch.export.export(model.make().eval(), examples, dynamic_shapes=dynamic)
+    return to_linalg(torch.export.export(model.make().eval(), examples, dynamic_shapes=dynamic))
+
+
+def to_linalg(program: torch.export.ExportedProgram) -> str:
     # aot.export() would put the weights in IREE's own globals, which MLIR does not read.
     importer = FxImporter()
     importer.import_frozen_program(program.run_decompositions(aot.current_aot_decompositions()))

@@ -24,18 +24,24 @@ import numpy as np
 MATMULS = [
     (256, 256, 256),
     (1024, 1024, 1024),
-    (2048, 2048, 2048),
+    (4096, 4096, 4096),
+    (512, 512, 16384),
     (128, 3072, 768),
+    (32, 4096, 4096),
     (1, 4096, 4096),
 ]
+TRANSPOSED = """indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>,
+    affine_map<(m, n, k) -> (m, n)>]"""
 CHAIN_ELEMENTS = 1 << 25
 
 
-def matmul(m: int, n: int, k: int) -> str:
-    a, b, c = (f"tensor<{rows}x{columns}xf32>" for rows, columns in [(m, k), (k, n), (m, n)])
+def matmul(m: int, n: int, k: int, transposed: bool) -> str:
+    shapes = [(m, k), (n, k) if transposed else (k, n), (m, n)]
+    a, b, c = (f"tensor<{rows}x{columns}xf32>" for rows, columns in shapes)
     return f"""func.func @main(%a: {a}, %b: {b}) -> {c} {{
       %zero = arith.constant dense<0.0> : {c}
-      %c = linalg.matmul ins(%a, %b : {a}, {b}) outs(%zero : {c}) -> {c}
+      %c = linalg.matmul {TRANSPOSED * transposed}
+        ins(%a, %b : {a}, {b}) outs(%zero : {c}) -> {c}
       return %c : {c}
     }}"""
 
@@ -71,8 +77,9 @@ def best_seconds(action: Callable[[], object]) -> float:
     return min(timeit.repeat(action, number=1, repeat=10))
 
 
-def blas_seconds(m: int, n: int, k: int) -> float:
-    a, b, c = (np.ones(shape, "f4") for shape in [(m, k), (k, n), (m, n)])
+def blas_seconds(m: int, n: int, k: int, transposed: bool) -> float:
+    a, c = np.ones((m, k), "f4"), np.ones((m, n), "f4")
+    b = np.ones((n, k), "f4").T if transposed else np.ones((k, n), "f4")
     return best_seconds(lambda: np.matmul(a, b, out=c))
 
 
@@ -89,11 +96,14 @@ def main() -> None:
     pleat = parser.parse_args().pleat
 
     peak = fma_peak()
-    print(f"| M x N x K | pleat, GFLOP/s | of the peak, {peak:.0f} | OpenBLAS |\n|---|--:|--:|--:|")
+    print(f"| M x N x K | pleat | Of the peak, {peak:.0f} | OpenBLAS | Transposed | OpenBLAS |")
+    print("|---|--:|--:|--:|--:|--:|")
     for m, n, k in MATMULS:
         gflop = 2 * m * n * k / 1e9
-        ours, theirs = gflop / pleat_seconds(pleat, matmul(m, n, k)), gflop / blas_seconds(m, n, k)
-        print(f"| {m} x {n} x {k} | {ours:.0f} | {ours / peak:.0%} | {theirs:.0f} |", flush=True)
+        ours = [gflop / pleat_seconds(pleat, matmul(m, n, k, t)) for t in (False, True)]
+        theirs = [gflop / blas_seconds(m, n, k, t) for t in (False, True)]
+        cells = f"{ours[0]:.0f} | {ours[0] / peak:.0%} | {theirs[0]:.0f}"
+        print(f"| {m} x {n} x {k} | {cells} | {ours[1]:.0f} | {theirs[1]:.0f} |", flush=True)
 
     source, target = np.ones(CHAIN_ELEMENTS, "f4"), np.ones(CHAIN_ELEMENTS, "f4")
     gigabytes = 2 * source.nbytes / 1e9

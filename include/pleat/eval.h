@@ -77,7 +77,8 @@ typedef void PleatReport(void *user, const PleatFinding *finding);
 typedef struct {
     PleatRunOptions run; // Without an entry, each public function that both modules define.
     // How far a computed float may move, relative to its magnitude or else its array's typical one.
-    // 0 asks for the same bits. Without `has_tolerance` it suits the precision of the arithmetic.
+    // 0 asks for the same bits. Without `has_tolerance` it suits the precision of the arithmetic,
+    // and grows where the direction of rounding moves BEFORE further.
     bool has_tolerance;
     double tolerance;
     bool before_on_reference; // Whatever engine runs AFTER. This checks the engine too.
@@ -124,7 +125,7 @@ typedef struct {
     PleatArray array;
 } PleatOutput;
 
-// All the launches of one compiled kernel in a call.
+// All the launches in a call of one compiled kernel, or of a band of them that run slice by slice.
 typedef struct {
     double seconds;
     size_t launches;
@@ -136,7 +137,8 @@ typedef struct {
 
 // Of one call, without compiling and without packing constants.
 typedef struct {
-    size_t calls, threads;
+    size_t calls;
+    size_t threads;         // 1 for a call that is too short for more.
     double best, median;    // In seconds.
     size_t workspace_bytes; // That all temporaries share.
     size_t peak_bytes;      // Of the whole process.
@@ -154,9 +156,10 @@ typedef struct {
     const PleatOutput *outputs; // The results, the memory that was written, and what was printed.
 } PleatOutputs;
 
-// Runs the entry: by default the only public function, or else @main. The first `input_count`
-// arguments are `inputs`. The others, and any whose `element` is NULL, are drawn from the seed.
-// `options` may be NULL. A trap gives PLEAT_ERROR.
+// Runs the entry: by default the only function, the only public one, or else @main. The first
+// `input_count` arguments are `inputs`. They are read in place, fastest if aligned to 64 bytes, and
+// never written. The others, and any whose `element` is NULL, are drawn from the seed. `options`
+// may be NULL. A trap gives PLEAT_ERROR.
 PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
                       size_t input_count, PleatOutputs *outputs);
 

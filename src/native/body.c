@@ -6,6 +6,8 @@
 #include "ir/describe.h"
 #include "native/expression.h"
 
+enum { LARGEST_SMALL_EXPONENT = 4 };
+
 __extension__ typedef __int128 Int128;
 
 static NodeId add_node(Body *body, Node node) {
@@ -160,12 +162,32 @@ static NodeId add_operation(Body *body, OpKind op, uint32_t mode, const Type *ty
     return add_node(body, node);
 }
 
+// The exponent of a power that a few products give about as exactly as pow() does, or 0. In halves,
+// each product rounds too coarsely for more than one.
+static int small_exponent(const Body *body, OpKind op, const NodeId *operands) {
+    if (op != OP_MATH_POWF && op != OP_MATH_FPOWI)
+        return 0;
+    const Node *exponent = body_node(body, operands[1]);
+    if (exponent->kind != NODE_CONSTANT)
+        return 0;
+    double value = number_of(exponent->type, (Scalar){exponent->bits, 0}).real;
+    int largest = body_node(body, operands[0])->type->width >= 32 ? LARGEST_SMALL_EXPONENT : 2;
+    return value >= 2 && value <= largest && value == (int)value ? (int)value : 0;
+}
+
 // A mode matters only to a comparison. The others make results poison, which any value is right
 // for.
 NodeId body_operate(Body *body, const Operation *operation, const NodeId *operands) {
     OpKind op = meaning_of(operation->kind);
     if (!is_native_operation(op, operation->scalar.mode))
         CANNOT_COMPILE(body->m, "%s", "there is no kernel for it");
+    int exponent = small_exponent(body, op, operands);
+    if (exponent) {
+        NodeId power = operands[0];
+        while (--exponent)
+            power = body_binary(body, OP_ARITH_MULF, power, operands[0]);
+        return power;
+    }
     uint32_t mode = op == OP_ARITH_CMPI || op == OP_ARITH_CMPF ? operation->scalar.mode : 0;
     return add_operation(body, op, mode, operation->result_type, operation->operand_count,
                          operands);

@@ -18,7 +18,7 @@
 // Kernels come vectorised, unrolled and hoisted, so a higher level would only take longer.
 static const char *const options[] = {
     "-O1",
-    "-ffp-contract=off",
+
     "-fno-math-errno",
     "-fno-stack-protector",
     "-fno-asynchronous-unwind-tables",

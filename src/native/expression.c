@@ -68,14 +68,26 @@ static const VectorForm vector_forms[OP_KIND_COUNT] = {
     [OP_ARITH_MAXNUMF] = {"maximum_number_$(a, b)", PLAIN},
     [OP_ARITH_MINNUMF] = {"minimum_number_$(a, b)", PLAIN},
     [OP_MATH_ABSF] = {"fabs_$(a)", PLAIN},
+    [OP_MATH_ABSI] = {"select_$(sa < 0, ($)-a, sa)", PLAIN},
+    [OP_MATH_COPYSIGN] = {"copysign_$(a, b)", PLAIN},
+    [OP_MATH_FMA] = {"fma_$(a, b, c)", PLAIN},
+    [OP_MATH_ROUND] = {"round_$(a)", PLAIN},
     [OP_MATH_CEIL] = {"ceil_$(a)", PLAIN},
     [OP_MATH_FLOOR] = {"floor_$(a)", PLAIN},
     [OP_MATH_ROUNDEVEN] = {"nearbyint_$(a)", PLAIN},
     [OP_MATH_TRUNC] = {"trunc_$(a)", PLAIN},
     [OP_MATH_SQRT] = {"sqrt_$(a)", DIVIDING},
     [OP_MATH_RSQRT] = {"1 / sqrt_$(a)", DIVIDING},
+    [OP_MATH_ACOS] = {"acos_$(a)", LIBRARY},
+    [OP_MATH_ACOSH] = {"acosh_$(a)", LIBRARY},
+    [OP_MATH_ASIN] = {"asin_$(a)", LIBRARY},
+    [OP_MATH_ASINH] = {"asinh_$(a)", LIBRARY},
     [OP_MATH_ATAN] = {"atan_$(a)", LIBRARY},
+    [OP_MATH_ATAN2] = {"atan2_$(a, b)", LIBRARY},
+    [OP_MATH_ATANH] = {"atanh_$(a)", LIBRARY},
+    [OP_MATH_CBRT] = {"cbrt_$(a)", LIBRARY},
     [OP_MATH_COS] = {"cos_$(a)", LIBRARY},
+    [OP_MATH_COSH] = {"cosh_$(a)", LIBRARY},
     [OP_MATH_ERF] = {"erf_$(a)", LIBRARY},
     [OP_MATH_ERFC] = {"erfc_$(a)", LIBRARY},
     [OP_MATH_EXP] = {"exp_$(a)", SERIES},
@@ -87,6 +99,7 @@ static const VectorForm vector_forms[OP_KIND_COUNT] = {
     [OP_MATH_LOG2] = {"log2_$(a)", LIBRARY},
     [OP_MATH_POWF] = {"pow_$(a, b)", LIBRARY},
     [OP_MATH_SIN] = {"sin_$(a)", LIBRARY},
+    [OP_MATH_SINH] = {"sinh_$(a)", LIBRARY},
     [OP_MATH_TAN] = {"tan_$(a)", LIBRARY},
     [OP_MATH_TANH] = {"tanh_$(a)", LIBRARY},
 };
@@ -360,6 +373,8 @@ static const char *formula_of(const Kernel *kernel, const Node *node, uint32_t l
         return clamp_formula(kernel, node);
     if (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED)
         return lanes == 1 ? "MULTIPLY_ADD(a, b, c)" : "multiply_add_$(a, b, c)";
+    if (op == OP_MATH_FMA && is_half(node->type))
+        return "round_to_odd(fma((f64)a, (f64)b, (f64)c))";
     if (op == OP_ARITH_MULI && node->mode == MULTIPLY_PAIRS)
         return lanes == 1 ? "multiply_pairs(sa, sb)" : "multiply_pairs_$(sa, sb)";
     if (op == OP_MATH_FPOWI)
@@ -393,9 +408,10 @@ bool has_vector_form(const Kernel *kernel, const Node *node) {
     OpKind op = node->op;
     if (is_conversion(op))
         return !rounds_twice(node_operand(kernel, node, 0)->type, node->type);
+    if (op == OP_MATH_FMA && is_half(node->type))
+        return false;
     return vector_forms[op].formula || op == OP_ARITH_CMPI || op == OP_ARITH_CMPF ||
-           op == OP_ARITH_SELECT || op == OP_ARITH_BITCAST ||
-           (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED);
+           op == OP_ARITH_SELECT || op == OP_ARITH_BITCAST;
 }
 
 bool is_library_call(const Node *node) {

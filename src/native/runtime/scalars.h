@@ -5,6 +5,10 @@
 // mask.
 #include <tgmath.h>
 
+#ifdef __FAST_MATH__
+#error "these kernels count on IEEE arithmetic; compile them without -ffast-math"
+#endif
+
 // A product and a sum round once only where a kernel says so. The rest are passes that find nothing
 // in kernels, and take a fifth of GCC's time.
 #ifdef __clang__

@@ -358,6 +358,26 @@ INSTRUCTION(trunc, ROUND " $11,")
 #undef INSTRUCTION
 #undef ROUND
 
+INLINE T(f) T(copysign_f)(T(f) a, T(f) b) {
+    return (T(f))((T(u))T(fabs_f)(a) | ((T(u))b ^ (T(u))T(fabs_f)(b)));
+}
+
+// Taking off the whole part is exact, and adding a half might not be.
+INLINE T(f) T(round_f)(T(f) a) {
+    T(f) whole = T(trunc_f)(a);
+    T(f) away = whole + T(copysign_f)(SPLAT(T(f), (REAL)1), a);
+    return T(select_f)(T(fabs_f)(a - whole) >= (REAL)0.5, away, whole);
+}
+
+INLINE T(f) T(fma_f)(T(f) a, T(f) b, T(f) c) {
+#if X86
+    __asm__("vfmadd231" PACKED " %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
+#else
+    EACH_LANE(LANES) c[lane] = fma(a[lane], b[lane], c[lane]);
+#endif
+    return c;
+}
+
 // The names of libmvec's functions spell the instruction set and the lanes.
 #if !defined(__x86_64__) || !defined(__GLIBC__) || __GLIBC_MINOR__ < 35
 #elif BYTES == 64 && X86
@@ -372,16 +392,26 @@ INSTRUCTION(trunc, ROUND " $11,")
 #define QUOTE(number) #number
 #define SYMBOL(lanes, name) __asm__(LIBMVEC QUOTE(lanes) name LIBM_SUFFIX) __attribute__((const))
 #define MATH(name) T(f) T(name##_f)(T(f)) SYMBOL(LANES, "v_" #name);
-T(f) T(pow_f)(T(f), T(f)) SYMBOL(LANES, "vv_pow");
+#define MATH2(name) T(f) T(name##_f)(T(f), T(f)) SYMBOL(LANES, "vv_" #name);
 #else
 #define MATH(name) BY_LANE(name)
-INLINE T(f) T(pow_f)(T(f) a, T(f) b) {
-    EACH_LANE(LANES) a[lane] = pow(a[lane], b[lane]);
-    return a;
-}
+#define MATH2(name)                                                                                \
+    INLINE T(f) T(name##_f)(T(f) a, T(f) b) {                                                      \
+        EACH_LANE(LANES) a[lane] = name(a[lane], b[lane]);                                         \
+        return a;                                                                                  \
+    }
 #endif
+MATH2(atan2)
+MATH2(pow)
+MATH(acos)
+MATH(acosh)
+MATH(asin)
+MATH(asinh)
 MATH(atan)
+MATH(atanh)
+MATH(cbrt)
 MATH(cos)
+MATH(cosh)
 MATH(erf)
 MATH(erfc)
 MATH(exp2)
@@ -391,6 +421,7 @@ MATH(log10)
 MATH(log1p)
 MATH(log2)
 MATH(sin)
+MATH(sinh)
 MATH(tan)
 MATH(tanh)
 
@@ -421,6 +452,7 @@ INLINE T(f) T(exp_f)(T(f) x) {
 #endif
 
 #undef MATH
+#undef MATH2
 #undef LIBMVEC
 #undef LIBM_SUFFIX
 #undef PACKED

@@ -12,9 +12,10 @@ INTEGER_PREDICATES = "eq ne slt sle sgt sge ult ule ugt uge"
 FLOAT_BINARY = "addf subf mulf divf remf maximumf minimumf maxnumf minnumf"
 FLOAT_UNARY = "absf ceil floor round roundeven trunc sqrt"
 LIBRARY = "exp exp2 expm1 log log2 log10 log1p sin cos tan atan tanh erf erfc rsqrt cbrt"
+LIBRARY += " acos acosh asin asinh atanh cosh sinh"
 INTEGER_BINARY = "addi subi muli andi ori xori shli shrsi shrui maxsi maxui minsi minui"
 DIVISIONS = "divsi divui remsi remui ceildivsi ceildivui floordivsi"
-BOUNDS = [0.0, -0.0, 1.5, -math.inf, math.nan]  # A constant one has shorter code.
+BOUNDS = [0.0, -0.0, 1.5, 2.0, -math.inf, math.nan]  # A constant one has shorter code.
 WIDTHS = {"f16": 16, "bf16": 16, "f32": 32, "f64": 64, "index": 64}
 
 
@@ -50,6 +51,7 @@ def float_ops(t):
     for op in ["maximumf", "minimumf"]:
         yield from ((f"arith.{op} %b, %bound{i} : {t}", t) for i in range(len(BOUNDS)))
     yield f"arith.negf %b : {t}", t
+    yield f"math.fma %a, %b, %a : {t}", t
     yield f"math.copysign %a, %b : {t}", t
     yield f"arith.select %less, %a, %b : {t}", t
     yield f"arith.bitcast %b : {t} to i{width(t)}", f"i{width(t)}"
@@ -64,6 +66,7 @@ def library_ops(t):
     yield from ((f"math.{op} %b : {t}", t) for op in LIBRARY.split())
     yield from ((f"math.{op} %a, %b : {t}", t) for op in ["powf", "atan2"])
     yield f"math.fpowi %b, %three : {t}, i32", t
+    yield from ((f"math.powf %b, %bound{i} : {t}", t) for i in range(len(BOUNDS)))
 
 
 def integer_ops(t):
