@@ -335,23 +335,42 @@ static const char *bitcast_text(const Site *site) {
     return arena_printf(arena, "bits_%s(%s)", held, operand);
 }
 
-// Whether going through an f32 on the way to a half could round twice.
-static bool rounds_twice(const Type *from, const Type *to) {
-    return is_half(to) && from->width > (is_float(from) ? 32 : float_precision(FLOAT_F32));
+// The bits that the significand of a conversion's operand needs.
+static uint32_t operand_precision(const Kernel *kernel, const Node *conversion) {
+    const Node *operand = node_operand(kernel, conversion, 0);
+    bool is_extended = operand->kind == NODE_OPERATION &&
+                       (operand->op == OP_ARITH_EXTUI ||
+                        (operand->op == OP_ARITH_EXTSI && conversion->op == OP_ARITH_SITOFP));
+    const Type *type = is_extended ? node_operand(kernel, operand, 0)->type : operand->type;
+    return is_float(type) ? float_precision(type->format) : type->width;
 }
 
-static const char *conversion_text(const Site *site, OpKind op) {
+// Whether going through an f32 on the way to a half could round twice. An integer that an f32
+// cannot hold overflows an f16 either way.
+static bool rounds_twice(const Kernel *kernel, const Node *conversion) {
+    const Type *to = conversion->type;
+    return is_half(to) && operand_precision(kernel, conversion) > float_precision(FLOAT_F32) &&
+           (conversion->op == OP_ARITH_TRUNCF || to->format != FLOAT_F16);
+}
+
+static bool is_exact_in_half(const Kernel *kernel, const Node *conversion) {
+    return is_half(conversion->type) && !is_float(node_operand(kernel, conversion, 0)->type) &&
+           operand_precision(kernel, conversion) <= float_precision(conversion->type->format);
+}
+
+static const char *conversion_text(const Site *site, const Kernel *kernel, const Node *node) {
+    OpKind op = node->op;
     Arena *arena = site->arena;
     bool is_unsigned = op == OP_ARITH_EXTUI || op == OP_ARITH_UITOFP;
     const char *operand = is_unsigned ? unsigned_operand(site, 0) : site->operands[0];
     const char *to = op == OP_ARITH_FPTOUI
                          ? c_type(arena, 'u', held_bits(site->result), site->lanes)
                          : held_type(arena, site->result, site->lanes);
-    if (site->lanes > 1)
-        return arena_printf(arena, "CONVERT(%s, %s)", operand, to);
-    if (rounds_twice(site->types[0], site->result))
-        return arena_printf(arena, "round_to_odd((f64)%s)", operand);
-    return arena_printf(arena, "(%s)%s", to, operand);
+    const char *text = site->lanes > 1 ? arena_printf(arena, "CONVERT(%s, %s)", operand, to)
+                       : rounds_twice(kernel, node)
+                           ? arena_printf(arena, "round_to_odd((f64)%s)", operand)
+                           : arena_printf(arena, "(%s)%s", to, operand);
+    return is_exact_in_half(kernel, node) ? text : settled(arena, site->result, text, site->lanes);
 }
 
 // A bound that is no NaN spares the care for two of them, and one that is no zero that for its
@@ -397,7 +416,7 @@ const char *operation_text(Arena *arena, const Kernel *kernel, const Node *node,
     if (op == OP_ARITH_BITCAST)
         return bitcast_text(&site);
     if (is_conversion(op))
-        return settled(arena, node->type, conversion_text(&site, op), lanes);
+        return conversion_text(&site, kernel, node);
     const char *exact = expand(&site, formula_of(kernel, node, lanes));
     if (is_float(site.types[0]) && !is_float(node->type))
         exact = arena_printf(arena, "(%s) != 0", exact);
@@ -407,7 +426,7 @@ const char *operation_text(Arena *arena, const Kernel *kernel, const Node *node,
 bool has_vector_form(const Kernel *kernel, const Node *node) {
     OpKind op = node->op;
     if (is_conversion(op))
-        return !rounds_twice(node_operand(kernel, node, 0)->type, node->type);
+        return !rounds_twice(kernel, node);
     if (op == OP_MATH_FMA && is_half(node->type))
         return false;
     return vector_forms[op].formula || op == OP_ARITH_CMPI || op == OP_ARITH_CMPF ||

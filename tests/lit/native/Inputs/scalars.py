@@ -3,6 +3,7 @@
 The first argument is `exact`, for the ops whose bits are fixed, or `library`. The others are types.
 """
 
+import itertools
 import math
 import struct
 import sys
@@ -80,8 +81,9 @@ def integer_ops(t):
     for to in ["i1", "i4", "i16", "i32", "i64"]:
         ops = ["extsi", "extui"] if width(to) > width(t) else ["trunci"] * (width(to) < width(t))
         yield from ((f"arith.{op} %b : {t} to {to}", to) for op in ops)
-    for to in ["f16", "bf16", "f32", "f64"]:
-        yield from ((f"arith.{op} %b : {t} to {to}", to) for op in ["sitofp", "uitofp"])
+    sources = [f"%b : {t}"] + ["%signed : i32", "%unsigned : i32"] * (width(t) < 32)
+    for source, to in itertools.product(sources, ["f16", "bf16", "f32", "f64"]):
+        yield from ((f"arith.{op} {source} to {to}", to) for op in ["sitofp", "uitofp"])
 
 
 def preamble(t):
@@ -94,7 +96,9 @@ def preamble(t):
     # Clearing the low bit rules out -1, and setting the next one rules out 0.
     masks = f"%mask = arith.constant -2 : {t}\n%two = arith.constant 2 : {t}\n"
     divisor = f"%even = arith.andi %b, %mask : {t}\n%divisor = arith.ori %even, %two : {t}\n"
-    return (masks + divisor) * (width(t) > 1) + f"%less = arith.cmpi slt, %a, %b : {t}"
+    wide = f"%signed = arith.extsi %b : {t} to i32\n%unsigned = arith.extui %b : {t} to i32\n"
+    lines = (masks + divisor) * (width(t) > 1) + wide * (width(t) < 32)
+    return lines + f"%less = arith.cmpi slt, %a, %b : {t}"
 
 
 def kernel(name, t, ops, literals):
