@@ -1,4 +1,4 @@
-// What emit_loops.c, which writes a kernel's loops, shares with emit_nodes.c, which fills them.
+// What the files that write a kernel share.
 #ifndef PLEAT_NATIVE_EMITTER_H
 #define PLEAT_NATIVE_EMITTER_H
 
@@ -34,6 +34,31 @@ typedef struct {
 static inline bool reduces_lanes(const Emitter *e) {
     return folds_lanes(e->kernel, e->chosen);
 }
+
+// emit_loops.c
+
+// Finds the nodes of a phase. A kernel that reduces nothing has only the first.
+void start_phase(Emitter *e, bool is_epilogue);
+
+// Moves to the next place in the tile, the vector loop fastest. Returns false after the last.
+bool next_place(Emitter *e, DimSet loops);
+
+// Writes each copy of each node of the phase whose loops are open.
+void emit_ready_nodes(Emitter *e);
+
+bool has_lanes(const Emitter *e, uint32_t loop);
+
+// The variable that steps from tile to tile.
+const char *counter_name(const Emitter *e, uint32_t loop);
+
+void open_loop(Emitter *e, uint32_t loop);
+
+// emit_reduction.c
+
+// Writes all that stands inside the parallel loops.
+void emit_reduction(Emitter *e);
+
+// emit_nodes.c
 
 // The variable that holds the index of a loop: for an unrolled one, of the start of the tile.
 const char *index_name(const Emitter *e, uint32_t loop);

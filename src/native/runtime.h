@@ -4,6 +4,7 @@
 
 #include "native/runtime/launches.h"
 
-extern const char runtime_launches[], runtime_scalars[], runtime_vectors[], runtime_threads[];
+extern const char runtime_launches[], runtime_scalars[], runtime_vectors[], runtime_vector_math[],
+    runtime_threads[];
 
 #endif

@@ -53,6 +53,12 @@ static inline bool folds_lanes(const Kernel *kernel, const Tiling *tiling) {
     return tiling->lanes > 1 && tiling->vector_loop >= kernel->parallel_count;
 }
 
+// The reduced loops, or else the vector loop.
+static inline DimSet inner_loops(const Kernel *kernel, const Tiling *tiling) {
+    DimSet reduced = reduced_loops(kernel);
+    return reduced ? reduced : dim_bit(tiling->vector_loop) & all_dims(kernel->loop_count);
+}
+
 // The tiling of what follows the reduced loops.
 Tiling epilogue_tiling(const Kernel *kernel, const Tiling *tiling);
 
@@ -87,9 +93,13 @@ static inline bool keeps_partials(const Kernel *kernel, const Tiling *tiling) {
 // In all the parallel loops.
 int64_t tile_count(const Kernel *kernel, const Tiling *tiling);
 
-// The scalars or vectors of one carry in one tile, without those that are parts of the same
-// results.
-uint32_t tile_results(const Kernel *kernel, const Tiling *tiling);
+// How many copies a tile has of a node that varies with these loops.
+uint32_t copies_in(const Tiling *tiling, DimSet loops);
+
+// The copies of one carry, without those that hold parts of the same results.
+static inline uint32_t tile_results(const Kernel *kernel, const Tiling *tiling) {
+    return copies_in(tiling, all_dims(kernel->parallel_count));
+}
 
 // The bytes that all tiles keep from one block to the next.
 int64_t partials_size(const Kernel *kernel, const Tiling *tiling);

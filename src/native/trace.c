@@ -5,8 +5,9 @@
 #include "eval/layout.h"
 #include "native/lower.h"
 
-// Loops over tensors are unrolled, and so are the ops that have no kernel of their own.
-enum { MAX_KERNELS = 1 << 16 };
+// Loops over tensors are unrolled, and so are the ops that have no kernel of their own. A long
+// function gets more for each of its values, so that only unrolling can reach the limit.
+enum { MAX_UNROLLED_KERNELS = 1 << 16, KERNELS_PER_VALUE = 8 };
 
 // The interpreter folds an elementwise op on so many constants faster than a kernel compiles.
 enum { MAX_FOLDED_ELEMENTS = 1 << 12 };
@@ -89,8 +90,10 @@ static void catch_up(Tracer *tracer) {
 
 void record_kernel(Tracer *tracer, Kernel *kernel) {
     Machine *m = &tracer->machine;
-    if (++tracer->kernel_count > MAX_KERNELS)
-        CANNOT_COMPILE(m, "unrolled, it takes the function past %d kernels", MAX_KERNELS);
+    if (m->frame && m->frame->routine->value_count > tracer->most_values)
+        tracer->most_values = m->frame->routine->value_count;
+    if (++tracer->kernel_count > MAX_UNROLLED_KERNELS + KERNELS_PER_VALUE * tracer->most_values)
+        CANNOT_COMPILE(m, "unrolled, it takes the function past %d kernels", MAX_UNROLLED_KERNELS);
     if (m->frame)
         charge_elements(m, kernel_points(kernel, all_dims(kernel->loop_count)) / NATIVE_SPEED);
     ARRAY_PUSH(tracer->plan->arena, tracer->plan->kernels, kernel);

@@ -28,8 +28,9 @@ struct Tracer {
     Plan *plan;
     HashSet storages; // By buffer.
     ARRAY(Buffer *) recorded;
-    uint32_t kernel_count;
-    Taint rounding; // Of all the float arithmetic so far.
+    uint64_t kernel_count;
+    uint64_t most_values; // Of any function so far.
+    Taint rounding;       // Of all the float arithmetic so far.
 };
 
 // An interpreter that records, in `arena`.
