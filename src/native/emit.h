@@ -5,8 +5,8 @@
 #include "native/code.h"
 #include "native/tile.h"
 
-// Adds the runtime that every kernel for the target needs before it.
-void runtime_to_c(Code *code, const Target *target);
+// Adds the text of some kernels, after the parts of the runtime that they need.
+void unit_to_c(Code *code, const Target *target, Str kernels);
 
 // Adds a function definition from its parameter list on, as a KernelFunction.
 //

@@ -5,22 +5,27 @@
 
 #include <inttypes.h>
 
-static void emit_vectors(Code *code, uint32_t bits, uint32_t lanes) {
+// Every name that the runtime defines for a kind of vector ends in its bits and lanes.
+static void emit_vectors(Code *code, Str kernels, uint32_t bits, uint32_t lanes) {
+    const char *suffix = arena_printf(code->arena, "%ux%u", bits, lanes);
+    if (!memmem(kernels.bytes, kernels.length, suffix, strlen(suffix)))
+        return;
     code_line(code, "\n#define BITS %u\n#define LANES %u", bits, lanes);
     code_append(code, str_of(runtime_vectors));
     code_append(code, str_of(runtime_vector_math));
 }
 
-void runtime_to_c(Code *code, const Target *target) {
+void unit_to_c(Code *code, const Target *target, Str kernels) {
     enum { HALF_LANES = 4 }; // Scalars of 16 bits are converted in such a vector.
     uint32_t lanes = target->vector_bytes / sizeof(double);
     code_append(code, str_of(runtime_launches));
     code_append(code, str_of(runtime_scalars));
-    emit_vectors(code, 64, lanes);
-    emit_vectors(code, 32, lanes);
-    emit_vectors(code, 32, 2 * lanes);
+    emit_vectors(code, kernels, 64, lanes);
+    emit_vectors(code, kernels, 32, lanes);
+    emit_vectors(code, kernels, 32, 2 * lanes);
     if (lanes > HALF_LANES)
-        emit_vectors(code, 32, HALF_LANES);
+        emit_vectors(code, kernels, 32, HALF_LANES);
+    code_append(code, kernels);
 }
 
 // A kernel in a band runs one slice at a time, whose part of a temporary is in the thread's slot.

@@ -52,10 +52,8 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
     if (unit_count > count + adds_threads)
         unit_count = count + adds_threads;
     Code *codes = ARENA_NEW(scratch, Code, unit_count);
-    for (uint32_t u = 0; u < unit_count; u++) {
+    for (uint32_t u = 0; u < unit_count; u++)
         codes[u].arena = scratch;
-        runtime_to_c(&codes[u], native->options.target);
-    }
     if (adds_threads) {
         code_line(codes, "#define RUN_LINKAGE");
         code_append(codes, str_of(runtime_threads));
@@ -67,8 +65,11 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
         code_append(&codes[unit_of[i]], listings[i]->text);
     }
     Units units = {0};
-    for (uint32_t u = 0; u < unit_count; u++)
-        ARRAY_PUSH(scratch, units, (Unit){code_text(&codes[u]), .uses_openmp = adds_threads && !u});
+    for (uint32_t u = 0; u < unit_count; u++) {
+        Code unit = {.arena = scratch};
+        unit_to_c(&unit, native->options.target, code_text(&codes[u]));
+        ARRAY_PUSH(scratch, units, (Unit){code_text(&unit), .uses_openmp = adds_threads && !u});
+    }
     return units;
 }
 

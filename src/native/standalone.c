@@ -231,16 +231,17 @@ static void write_source(Writer *writer) {
                     "#pragma GCC diagnostic ignored \"-Wunused-but-set-variable\"\n"
                     "#pragma GCC diagnostic ignored \"-Wpsabi\"\n"
                     "#pragma GCC diagnostic ignored \"-Warray-bounds\"\n");
-    runtime_to_c(code, target);
-    code_line(code, "\n#define RUN_LINKAGE static");
-    code_append(code, str_of(runtime_threads));
     Catalogue catalogue = {.arena = writer->arena};
+    Code kernels = {.arena = writer->arena};
     writer->listings = catalogue_steps(&catalogue, plan);
     FOR_EACH (listing, catalogue.listings) {
-        code_append(
-            code, str_of(arena_printf(writer->arena, "\nstatic int kernel%u", (*listing)->number)));
-        code_append(code, (*listing)->text);
+        code_append(&kernels, str_of(arena_printf(writer->arena, "\nstatic int kernel%u",
+                                                  (*listing)->number)));
+        code_append(&kernels, (*listing)->text);
     }
+    unit_to_c(code, target, code_text(&kernels));
+    code_line(code, "\n#define RUN_LINKAGE static");
+    code_append(code, str_of(runtime_threads));
     write_data(writer);
     write_launches(writer);
     write_function(writer, true);
