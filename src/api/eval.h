@@ -42,7 +42,7 @@ Entries list_entries(Context *ctx, const Op *module);
 // Raises a failure if there is none of this name. `where` is what to call the module.
 const Entry *find_entry(Context *ctx, const Entries *entries, const char *name, const char *where);
 
-// The one with this name, or for NULL the only public one or else @main.
+// The one with this name, or for NULL the only one, the only public one, or else @main.
 const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name);
 
 // The session's options for the native engine. Raises a failure if they are wrong.

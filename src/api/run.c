@@ -14,20 +14,22 @@ typedef struct {
 const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name) {
     if (name || !entries->count)
         return find_entry(ctx, entries, name ? name : "main", "the module");
-    const Entry *public = NULL;
+    const Entry *first = entries->items; // Of the public ones, if there are any.
     uint32_t public_count = 0;
-    FOR_EACH (entry, *entries) {
-        if (symbol_is_public(entry->op) && !public_count++)
-            public = entry;
+    for (uint32_t i = entries->count; i-- > 0;) {
+        if (symbol_is_public(entries->items[i].op)) {
+            first = &entries->items[i];
+            public_count++;
+        }
     }
     if (public_count == 1 || entries->count == 1)
-        return public ? public : entries->items;
+        return first;
     FOR_EACH (entry, *entries)
         if (strcmp(entry->name, "main") == 0)
             return entry;
     fail_at(ctx, NULL,
             "the module has %u public functions and no @main; choose one, as in --entry %s",
-            public_count, (public ? public : entries->items)->name);
+            public_count, first->name);
 }
 
 static const char *keep_text(Context *ctx, const char *text) {

@@ -5,6 +5,7 @@
 #include "progress.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,7 +114,7 @@ static bool print_output(const Run *run, const PleatOutput *output) {
 static void print_timing(const Run *run, const PleatTiming *timing) {
     static const double ms = 1e3, mib = 1 << 20;
     int places = 0; // Enough for four digits, since an exponent would trip scripts.
-    for (double scaled = timing->best * ms; scaled < 1000 && places < MOST_PLACES; scaled *= 10)
+    while (places < MOST_PLACES && timing->best * pow(10, places) < 1)
         places++;
     printf("best %.*f ms\nmedian %.*f ms of %zu calls in %zu thread%s\n", places, timing->best * ms,
            places, timing->median * ms, timing->calls, timing->threads,

@@ -39,7 +39,7 @@ typedef struct Buffer {
     uint32_t taint_stride; // 0 if all elements share one taint; past 1 if the bytes are `owner`'s.
     uint32_t references;
     size_t block_size; // In the heap.
-    uint64_t writes; // By ops that can reach it as memory.
+    uint64_t writes;   // By ops that can reach it as memory.
     bool deallocated, constant;
     struct Buffer *owner; // This buffer, or the one whose bytes it reads as another type.
     struct Buffer *older; // In Heap.young.
@@ -78,8 +78,8 @@ Buffer *buffer_new_known(Heap *heap, const Type *element, int64_t count);
 // The same with arbitrary bits, which spares touching them.
 Buffer *buffer_new_unset(Heap *heap, const Type *element, int64_t count);
 
-// A young buffer of defined elements that no op may change. They are `bytes`, which must outlive it;
-// for NULL, the caller is to set each.
+// A young buffer of defined elements that no op may change. They are `bytes`, which must outlive
+// it; for NULL, the caller is to set each.
 Buffer *buffer_new_defined(Heap *heap, const Type *element, int64_t count, const void *bytes);
 
 // A young buffer that reads the bytes of `bytes`, a buffer of i8, from `first` on as elements.

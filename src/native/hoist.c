@@ -30,8 +30,7 @@ static const Node *find_product(const Kernel *kernel) {
     return multiplies ? product : NULL;
 }
 
-// Whether the node comes from one plain load and constants, by operations with one varying operand.
-// Returns that load, or NULL.
+// The plain load that the node comes from by operations with constants, or NULL.
 static const Node *find_source(const Kernel *kernel, const Node *node) {
     while (node->kind == NODE_OPERATION) {
         const Node *varying = NULL;

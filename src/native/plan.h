@@ -46,7 +46,10 @@ typedef struct {
     Kernel *items[3];
 } Pieces;
 
-Pieces hoist_factors(const Plan *plan, const Kernel *kernel);
+// Kernels that compute the factors of a contraction, and then the rest of it.
+Pieces hoist_factors(const Plan *plan, const Kernel *original);
+
+// A kernel that reduces parts of a long reduction, and one that combines them.
 Pieces split_reduction(const Plan *plan, const Kernel *kernel);
 
 // The estimated cycles of a kernel, with the packing that pack_operands() would give it.

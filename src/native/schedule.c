@@ -11,8 +11,6 @@ static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
 static const double NEAR_TOLL = 0.03, FAR_TOLL = 0.15;
 // So much of a core's work can hide fetches.
 static const double COVERING_SHARE = 0.8;
-// The second cache cannot fill and feed the first at full speed at once.
-static const double CROSSING_SHARE = 1;
 // Unless they are prefetched, many short rows come this many times as slowly.
 static const double SCATTER_FACTOR = 4;
 // Blocks make more code, and must gain this share.
@@ -66,7 +64,7 @@ static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, double
     return bytes;
 }
 
-// The bytes of the large operands, those that the processor cannot foresee counting as more.
+// The bytes of the large operands. Adds to `*scattered` those that nothing fetches ahead.
 static double cold_bytes(const Kernel *kernel, const Target *target, const Tiling *tiling,
                          double *scattered) {
     Reach tile = reach_inside(kernel, tiling, kernel->parallel_count);
@@ -103,11 +101,13 @@ static double stall_cycles(const Kernel *kernel, const Target *target, const Til
     double far =
         refetched_bytes(kernel, tiling, target->cache_bytes, &position) / FAR_BYTES_PER_CYCLE;
     double cover = COVERING_SHARE * tiling->busy_cycles;
-    return near * NEAR_TOLL + fmax(near + CROSSING_SHARE * fmin(near, cold) - cover, 0) +
-           far * FAR_TOLL + fmax(far - fmax(cover - cold, 0), 0) +
-           (tiling->block ? BLOCK_TOLL * tiling->busy_cycles : 0) +
-           scattered * (SCATTER_FACTOR - 1) / FAR_BYTES_PER_CYCLE +
-           (keeps_partials(kernel, tiling) ? partials_cycles(kernel, target, tiling) : 0);
+    // The second cache cannot fill itself and feed the first at full speed at once.
+    double cycles = near * NEAR_TOLL + fmax(near + fmin(near, cold) - cover, 0);
+    cycles += far * FAR_TOLL + fmax(far - fmax(cover - cold, 0), 0);
+    cycles += scattered * (SCATTER_FACTOR - 1) / FAR_BYTES_PER_CYCLE;
+    if (tiling->block)
+        cycles += BLOCK_TOLL * tiling->busy_cycles;
+    return cycles + (keeps_partials(kernel, tiling) ? partials_cycles(kernel, target, tiling) : 0);
 }
 
 // What touching each element once costs.

@@ -6,7 +6,7 @@
 
 enum { FEW_RESULTS = 32, MOST_PARTS = 64, LEAST_PART_POINTS = 1 << 12 };
 
-// The one reduction of the kernel, if nothing else happens in its loops.
+// The one reduction of the kernel, if nothing else happens in its loops; else NULL.
 static const Node *only_reduction(const Kernel *kernel) {
     const Node *found = NULL;
     FOR_EACH (node, kernel->nodes) {
