@@ -1,6 +1,7 @@
 // What pleat/eval.h promises and the commands cannot show.
 #include <pleat/eval.h>
 
+#include <fenv.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
@@ -51,6 +52,36 @@ static void a_drawn_argument_fits_a_given_one(void **state) {
     assert_string_equal(outputs.shapes, "tensor<13xi16>, tensor<13xi16>");
 }
 
+static void an_input_is_never_written(void **state) {
+    static const int32_t read_only[] = {1, 2, 3};
+    PleatModule *module = read_text(*state, "func.func @set(%x: tensor<3xi32>) -> tensor<3xi32> {"
+                                            "  %i = arith.constant 1 : index"
+                                            "  %v = arith.constant 7 : i32"
+                                            "  %y = tensor.insert %v into %x[%i] : tensor<3xi32>"
+                                            "  return %y : tensor<3xi32>"
+                                            "}");
+    PleatArray input = {"i32", 1, (int64_t[]){3}, read_only, NULL};
+    const PleatEngine engines[] = {PLEAT_REFERENCE_ENGINE, PLEAT_NATIVE_ENGINE};
+    for (size_t i = 0; i < sizeof engines / sizeof *engines; i++) {
+        PleatOutputs outputs;
+        PleatRunOptions options = {.engine = engines[i]};
+        assert_int_equal(pleat_run(module, &options, &input, 1, &outputs), PLEAT_OK);
+        assert_memory_equal(outputs.outputs[0].array.data, ((int32_t[]){1, 7, 3}),
+                            sizeof read_only);
+    }
+}
+
+// A difference makes the checker run BEFORE under other modes.
+static void a_check_restores_the_rounding_mode(void **state) {
+    PleatModule *same = read_text(*state, "func.func @f(%x: f32) -> f32 { return %x : f32 }");
+    PleatModule *negated = read_text(
+        *state, "func.func @f(%x: f32) -> f32 { %y = arith.negf %x : f32 return %y : f32 }");
+    PleatVerdict verdict;
+    assert_int_equal(pleat_check(same, negated, NULL, &verdict), PLEAT_OK);
+    assert_int_equal(verdict, PLEAT_DIFFERENT);
+    assert_int_equal(fegetround(), FE_TONEAREST);
+}
+
 static void the_status_tells_whose_fault_it_is(void **state) {
     PleatModule *module = read_text(*state, subtract);
     PleatOutputs outputs;
@@ -88,10 +119,9 @@ static void progress_can_cancel_a_run(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(undefined_inputs_stay_undefined),
-        TEST(a_drawn_argument_fits_a_given_one),
-        TEST(the_status_tells_whose_fault_it_is),
-        TEST(progress_can_cancel_a_run),
+        TEST(undefined_inputs_stay_undefined),    TEST(a_drawn_argument_fits_a_given_one),
+        TEST(an_input_is_never_written),          TEST(a_check_restores_the_rounding_mode),
+        TEST(the_status_tells_whose_fault_it_is), TEST(progress_can_cancel_a_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
