@@ -26,6 +26,23 @@ static double magnitude(Number number) {
     return hypot(number.real, number.imaginary);
 }
 
+// Start with {0}.
+typedef struct {
+    double exponents, count;
+} GeometricMean;
+
+// Leaves out what is zero or not finite.
+static void add_to_mean(GeometricMean *mean, double size) {
+    if (isfinite(size) && size > 0) {
+        mean->exponents += log2(size);
+        mean->count++;
+    }
+}
+
+static double mean_value(const GeometricMean *mean) {
+    return mean->count ? exp2(mean->exponents / mean->count) : 0;
+}
+
 // How the elements of one array are compared.
 typedef struct {
     const Type *type;
@@ -37,17 +54,13 @@ static Ruler ruler_for(const View *view, double tolerance) {
     Ruler ruler = {view->buffer->element, tolerance, 0};
     if (!is_inexact_type(ruler.type))
         return ruler;
-    double exponents = 0;
-    double count = 0;
+    GeometricMean mean = {0};
     FOR_INDICES (at, view->sizes, view->rank) {
         Element element = view_read(view, at.indices);
-        double size = magnitude(number_of(ruler.type, element.scalar));
-        if (!(element.taint & TAINT_UNDEFINED) && isfinite(size) && size > 0) {
-            exponents += log2(size);
-            count++;
-        }
+        if (!(element.taint & TAINT_UNDEFINED))
+            add_to_mean(&mean, magnitude(number_of(ruler.type, element.scalar)));
     }
-    ruler.typical = count ? exp2(exponents / count) : 0;
+    ruler.typical = mean_value(&mean);
     return ruler;
 }
 
@@ -109,14 +122,10 @@ static double drift(const Expected *expected, const int64_t *indices) {
 static double usual_drift(Expected *expected) {
     if (expected->usual_drift >= 0)
         return expected->usual_drift;
-    double exponents = 0;
-    double count = 0;
-    FOR_INDICES (at, expected->own.sizes, expected->own.rank) {
-        double own = drift(expected, at.indices);
-        exponents += isnormal(own) ? log2(own) : 0;
-        count += isnormal(own);
-    }
-    return expected->usual_drift = count ? exp2(exponents / count) : 0;
+    GeometricMean mean = {0};
+    FOR_INDICES (at, expected->own.sizes, expected->own.rank)
+        add_to_mean(&mean, drift(expected, at.indices));
+    return expected->usual_drift = mean_value(&mean);
 }
 
 static bool is_due_to_rounding(Comparison *comparison, const Ruler *ruler, Expected *expected,

@@ -73,6 +73,7 @@ static Buffer *new_block(Heap *heap, const Type *element, int64_t count, size_t 
     return heap->young = buffer;
 }
 
+// The spare byte gives even an empty buffer an address.
 Buffer *buffer_new_unset(Heap *heap, const Type *element, int64_t count) {
     size_t size = dense_element_size(element) * (size_t)count;
     Buffer *buffer = new_block(heap, element, count, size + count + 1);

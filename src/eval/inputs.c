@@ -136,10 +136,20 @@ static bool has_free_knob(const Inputs *inputs, const Parameter *parameter, uint
     return false;
 }
 
+static Noise noise_of(const Inputs *inputs, const Parameter *parameter) {
+    return noise_fork(inputs->noise, parameter - inputs->parameters.items);
+}
+
+static void draw(const Inputs *inputs, const Parameter *parameter, Noise noise, const View *view) {
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
+    noise_fill(noise, view, range);
+}
+
 // A search may run a model many times to find the range of its indices, and its weights take longer
 // to draw than a run.
-static const View *drawn_once(const Inputs *inputs, Parameter *parameter, const View *layout,
-                              Noise noise, Range range) {
+static const View *drawn_once(const Inputs *inputs, Parameter *parameter, const View *layout) {
+    Noise noise = noise_of(inputs, parameter);
     if (parameter->drawn && parameter->drawn_noise.seed == noise.seed &&
         parameter->drawn_noise.style == noise.style)
         return parameter->drawn;
@@ -148,14 +158,39 @@ static const View *drawn_once(const Inputs *inputs, Parameter *parameter, const 
                                  layout->rank, NULL);
         parameter->drawn = ARENA_COPY(&inputs->heap->arena, &view, 1);
     }
-    noise_fill(noise, parameter->drawn, range);
+    draw(inputs, parameter, noise, parameter->drawn);
     parameter->drawn_noise = noise;
     return parameter->drawn;
 }
 
+static void fill_memory(const Inputs *inputs, const Parameter *parameter, const View *view) {
+    Noise noise = noise_of(inputs, parameter);
+    View all = view_dense(view->buffer, 0, &view->buffer->count, 1);
+    if (all.sizes[0] > view_count(view)) // What lies between the elements shows a stray access.
+        draw(inputs, parameter, noise_fork(noise, 0), &all);
+    if (parameter->data)
+        view_copy(view, parameter->data);
+    else
+        draw(inputs, parameter, noise, view);
+}
+
+// No op changes a tensor, vector or scalar, so a run can read one where it already is.
+static View make_value(const Inputs *inputs, Parameter *parameter, Heap *heap, const View *layout) {
+    const Type *element = type_scalar(parameter->shape);
+    const View *data = parameter->data;
+    if (!data && type_is_tensor(parameter->declared) && !has_free_knob(inputs, parameter, 0))
+        data = drawn_once(inputs, parameter, layout);
+    if (data && (data->buffer->taint_stride || !view_is_dense(data)))
+        return view_clone(heap, data);
+    View view =
+        view_defined(heap, element, layout->sizes, layout->rank, data ? data->buffer->bytes : NULL);
+    if (!data)
+        draw(inputs, parameter, noise_of(inputs, parameter), &view);
+    return view;
+}
+
 static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap, bool skim) {
     const Type *element = type_scalar(parameter->shape);
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
     View view = layout_of(inputs, parameter);
     int64_t count = view_count(&view);
     if (count > MAX_ELEMENTS) {
@@ -163,31 +198,16 @@ static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap
                 numbers_text(&inputs->ctx->scratch, view.sizes, view.rank, "x"), MAX_ELEMENTS);
     }
     bool is_blank = skim && count > SKIM_ELEMENTS;
-    Noise noise = noise_fork(inputs->noise, parameter - inputs->parameters.items);
-    Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
-    const View *data = parameter->data;
-    if (!data && !is_blank && type_is_tensor(parameter->declared) &&
-        !has_free_knob(inputs, parameter, 0))
-        data = drawn_once(inputs, parameter, &view, noise, range);
     if (type_is_memref(parameter->declared)) {
         view = view_new_strided(heap, element, &view, buffer_new_unset);
-        View all = view_dense(view.buffer, 0, &view.buffer->count, 1);
-        if (all.sizes[0] > count && !is_blank) // What lies between elements shows a stray access.
-            noise_fill(noise_fork(noise, 0), &all, range);
-    } else if (is_blank) {
+        if (!is_blank)
+            fill_memory(inputs, parameter, &view);
+        return view;
+    }
+    if (is_blank)
         return view_splat(heap, element, (Element){.taint = TAINT_UNINITIALISED}, view.sizes,
                           view.rank);
-    } else if (data && !data->buffer->taint_stride && view_is_dense(data)) {
-        return view_defined(heap, element, view.sizes, view.rank, data->buffer->bytes);
-    } else {
-        view = data ? view_new(heap, element, view.sizes, view.rank)
-                    : view_defined(heap, element, view.sizes, view.rank, NULL);
-    }
-    if (data && !is_blank)
-        view_copy(&view, data);
-    else if (!is_blank)
-        noise_fill(noise, &view, range);
-    return view;
+    return make_value(inputs, parameter, heap, &view);
 }
 
 View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared) {

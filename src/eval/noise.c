@@ -160,7 +160,7 @@ static void digest_argument(Digest *digest, Noise noise, const View *view) {
 
 // A float result is 1 + sin(phase + sum) / 2, which is fit to divide by. An integer cannot change
 // smoothly, so it depends on the integer arguments alone. A large result picks each element from
-// its first ones, which is ten times as fast.
+// its first ones, which spares it the sines.
 void noise_respond(Noise noise, const View *arguments, uint32_t count, const View *result) {
     Digest digest = {0};
     for (uint32_t i = 0; i < count; i++)

@@ -57,7 +57,7 @@ static uint64_t ones(unsigned count) {
 
 enum { DOUBLE_FRACTION_BITS = DBL_MANT_DIG - 1, DOUBLE_BIAS = DBL_MAX_EXP - 1 };
 
-// For an exponent that a normal double has. This is several times as fast as ldexp().
+// For an exponent that a normal double has. Unlike ldexp(), it needs no call.
 static double power_of_two(int exponent) {
     return float_to_double(FLOAT_F64, (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS);
 }

@@ -82,11 +82,11 @@ bool node_has_effect(const Node *node) {
     return node->kind == NODE_STORE || node->kind == NODE_CHECK || node->kind >= NODE_FOR;
 }
 
-bool kernel_has(const Kernel *kernel, NodeKind kind) {
+uint32_t kernel_count(const Kernel *kernel, NodeKind kind) {
+    uint32_t count = 0;
     FOR_EACH (node, kernel->nodes)
-        if (node->kind == kind)
-            return true;
-    return false;
+        count += node->kind == kind;
+    return count;
 }
 
 bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage) {
@@ -193,6 +193,13 @@ bool kernel_may_reorder(const Kernel *kernel) {
             return false;
     }
     return true;
+}
+
+void order_by_sets(const DimSet *sets, size_t count, uint32_t *order) {
+    DimSet listed = 0;
+    for (size_t i = 0; i < count; listed |= sets[i++])
+        for (DimSet rest = sets[i] & ~listed; rest; rest &= rest - 1)
+            *order++ = nth_dim(rest, 0);
 }
 
 static void permute(int64_t *numbers, const uint32_t *order, uint32_t count) {

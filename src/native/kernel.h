@@ -133,7 +133,11 @@ uint64_t kernel_fingerprint(const Kernel *kernel);
 // Whether the node is there for more than its value.
 bool node_has_effect(const Node *node);
 
-bool kernel_has(const Kernel *kernel, NodeKind kind);
+uint32_t kernel_count(const Kernel *kernel, NodeKind kind);
+
+static inline bool kernel_has(const Kernel *kernel, NodeKind kind) {
+    return kernel_count(kernel, kind) > 0;
+}
 
 // Whether it has a load, or a store, of the storage.
 bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage);
@@ -172,6 +176,9 @@ static inline bool is_sum(const Node *combiner) {
 // Whether each carry is only combined with new values, by an operation that may take them in any
 // order. That includes sums of f32 and f64.
 bool kernel_may_reorder(const Kernel *kernel);
+
+// Lists the loops of each set in turn, each in their own order, and none twice.
+void order_by_sets(const DimSet *sets, size_t count, uint32_t *order);
 
 // Loop `l` becomes what loop order[l] was. No loop changes between parallel and reduced.
 void kernel_permute(Kernel *kernel, const uint32_t *order);

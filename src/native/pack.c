@@ -76,12 +76,9 @@ static bool pack_group(Variant *variant, Node *load, DimSet group) {
 // Makes the loops of a parallel group neighbours, and the innermost of the parallel loops.
 static void gather_group(Kernel *kernel, DimSet group) {
     uint32_t order[MAX_KERNEL_LOOPS];
-    uint32_t count = 0;
-    DimSet parts[] = {all_dims(kernel->parallel_count) & ~group,
-                      all_dims(kernel->parallel_count) & group, reduced_loops(kernel)};
-    for (size_t i = 0; i < LENGTH_OF(parts); i++)
-        for (DimSet rest = parts[i]; rest; rest &= rest - 1)
-            order[count++] = nth_dim(rest, 0);
+    DimSet parallel = all_dims(kernel->parallel_count);
+    DimSet sets[] = {parallel & ~group, parallel, reduced_loops(kernel)};
+    order_by_sets(sets, LENGTH_OF(sets), order);
     kernel_permute(kernel, order);
     kernel_coalesce(kernel);
 }

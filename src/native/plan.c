@@ -170,7 +170,6 @@ static bool are_faster(Plan *plan, const Pieces *pieces, const Kernel *kernel) {
     for (uint32_t i = 0; i < pieces->count; i++)
         if (pieces->items[i]->runs_once == kernel->runs_once)
             cycles += estimate_cycles(plan, pieces->items[i]);
-
     return pieces->count && cycles * PIECES_TOLL < estimate_cycles(plan, kernel);
 }
 

@@ -124,13 +124,10 @@ static double traffic_cycles(const Kernel *kernel, const Target *target) {
 // The order of memory, with the vector loop innermost. If `first` is a loop, it comes right after
 // those of the slices.
 static void set_order(const Kernel *kernel, Tiling *tiling, uint32_t first) {
-    DimSet left = all_dims(kernel->parallel_count);
-    DimSet parts[] = {all_dims(kernel->slice_count), dim_bit(first), ~dim_bit(tiling->vector_loop),
-                      left};
-    uint32_t count = 0;
-    for (size_t i = 0; i < LENGTH_OF(parts); left &= ~parts[i++])
-        for (DimSet rest = parts[i] & left; rest; rest &= rest - 1)
-            tiling->order[count++] = nth_dim(rest, 0);
+    DimSet parallel = all_dims(kernel->parallel_count);
+    DimSet sets[] = {all_dims(kernel->slice_count), parallel & dim_bit(first),
+                     parallel & ~dim_bit(tiling->vector_loop), parallel};
+    order_by_sets(sets, LENGTH_OF(sets), tiling->order);
 }
 
 static void consider(const Kernel *kernel, const Target *target, Tiling *trial, Tiling *best) {
@@ -156,10 +153,7 @@ static void try_blocks(const Kernel *kernel, const Target *target, Tiling trial,
 }
 
 static bool may_keep_partials(const Kernel *kernel, const Tiling *tiling) {
-    uint32_t carries = 0;
-    FOR_EACH (node, kernel->nodes)
-        carries += node->kind == NODE_CARRY;
-    return carries == 1 && !folds_lanes(kernel, tiling);
+    return kernel_count(kernel, NODE_CARRY) == 1 && !folds_lanes(kernel, tiling);
 }
 
 // Threads cannot share a blocked loop, so the others must have enough tiles.

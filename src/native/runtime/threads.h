@@ -1,5 +1,5 @@
 // A RunLaunches, with OpenMP's threads if the compiler has them. One team lasts through all the
-// launches, since a barrier costs a third of what starting a team does.
+// launches, since a barrier costs less than half of what starting a team does.
 #ifdef _OPENMP
 #include <omp.h>
 #define OPENMP(directive) _Pragma(#directive)
