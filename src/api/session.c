@@ -11,6 +11,8 @@ typedef struct {
 static void open_session(Context *ctx, void *data) {
     Opening *opening = data;
     Session *session = &opening->session;
+    session->runs.partner = &session->given;
+    session->given.partner = &session->runs;
     session->engine = session->reference = reference_engine(ctx, &session->arena);
     if (session->options.engine == PLEAT_NATIVE_ENGINE) {
         NativeOptions options = native_options(ctx, session);

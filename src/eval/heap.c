@@ -37,8 +37,9 @@ void *heap_alloc(Heap *heap, size_t size) {
         memcpy(list, block, sizeof *list);
         return block;
     }
-    size_t limit = size_limit(heap->size + size);
-    if (heap->size + size > limit)
+    size_t wanted = heap->size + size + (heap->partner ? heap->partner->size : 0);
+    size_t limit = size_limit(wanted);
+    if (wanted > limit)
         heap_fail(heap, "the values need more than the limit of %zu MiB", limit >> 20);
     heap->size += size;
     return arena_alloc(&heap->arena, size);
@@ -54,7 +55,7 @@ void heap_free(Heap *heap, void *block, size_t size) {
 void heap_clear(Heap *heap) {
     arena_trim(&heap->arena);
     arena_release(&heap->arena, (ArenaMark){0});
-    *heap = (Heap){.arena = heap->arena};
+    *heap = (Heap){.arena = heap->arena, .partner = heap->partner};
 }
 
 // A young buffer with `room` bytes after it, at which `bytes` points.

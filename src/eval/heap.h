@@ -54,8 +54,9 @@ static inline uint8_t *cache_aligned(void *memory) {
 }
 
 // Start with {.arena.failure = ...}, and end with arena_free().
-typedef struct {
+typedef struct Heap {
     Arena arena;
+    const struct Heap *partner; // Whose size counts towards the same limit; may be NULL.
     void *free_blocks[HEAP_CLASSES];
     size_t size;        // Taken from the arena.
     Buffer *young;      // Holds a reference to each new buffer, newest first.

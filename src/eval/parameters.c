@@ -189,7 +189,7 @@ static char **deal_items(Context *ctx, const Op *function, const char *shapes) {
     char *rest = arena_printf(&ctx->arena, "%s", shapes); // Types may point into it.
     uint32_t count = 0;
     bool is_numbered = false;
-    for (unsigned long long position = 0; rest && !is_blank(rest); position++, count++) {
+    for (unsigned long long position = 0; rest && (count || !is_blank(rest)); position++, count++) {
         char *item = split_off(&rest, ',');
         char *end;
         unsigned long long number = strtoull(item, &end, 10);

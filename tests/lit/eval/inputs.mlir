@@ -77,6 +77,8 @@ func.func @given(%x: tensor<?xi8>, %y: f32, %n: index) -> (tensor<?xi8>, f32, in
 }
 
 // RUN: not %{run} given --shapes 'tensor<2xi8>' %{check} COUNT
+// RUN: not %{run} given --shapes 'tensor<2xi8>, f32, index,' %{check} COMMA
+// COMMA: --shapes has 4 items
 // RUN: not %{run} given --shapes '2x3, f32, index' %{check} SYNTAX
 // RUN: not %{run} given --shapes 'tensor<2x3xi8>, f32, index' %{check} TYPE
 // RUN: not %{run} given --shapes 'tensor<2xi8>=0..300, f32, index' %{check} VALUE
