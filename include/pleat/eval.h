@@ -50,6 +50,10 @@ typedef struct {
     void *user; // For `progress`, and for the native engine's.
     PleatEngine engine;
     PleatNativeOptions native;
+    // Lets seeded values stand in for a constant without data, a function without a body, and an
+    // argument without an input when others have one. Otherwise each is an error that names it. A
+    // check and a timed run imply this.
+    bool stand_ins;
 } PleatRunOptions;
 
 // Checking
