@@ -72,7 +72,7 @@ static AffineRole role_of_size(const Op *dim, uint32_t *budget) {
         shaped = op_operand(shaped->op, 0);
     const Op *maker = value_op(shaped);
     int64_t position;
-    if (!maker || !value_integer(op_operand(dim, 1), &position) ||
+    if (!maker || !value_written_integer(op_operand(dim, 1), &position) ||
         shaped->type->kind != TYPE_MEMREF || position < 0 || position >= shaped->type->rank)
         return AFFINE_ROLE_NONE;
     uint32_t group = maker->kind == OP_MEMREF_ALLOC ? 0 : 2;
@@ -94,7 +94,7 @@ static bool may_trap(const Op *op) {
         op->kind == OP_ARITH_FLOORDIVSI)
         return false;
     int64_t divisor;
-    return !op_has(op, TRAIT_ELEMENTWISE) || !value_integer(op_operand(op, 1), &divisor) ||
+    return !op_has(op, TRAIT_ELEMENTWISE) || !value_written_integer(op_operand(op, 1), &divisor) ||
            divisor == 0 || divisor == -1;
 }
 

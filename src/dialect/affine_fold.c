@@ -146,7 +146,7 @@ static const AffineExpr *input_for(Inputs *inputs, Value *value, bool is_symbol)
 }
 
 static const Op *composable_apply(const Value *value) {
-    const Op *apply = value_op_of_kind(value, OP_AFFINE_APPLY);
+    const Op *apply = value_producer_of_kind(value, OP_AFFINE_APPLY);
     bool is_small = apply && apply->operand_count <= MAX_INPUTS &&
                     spend_on_nodes(affine_op_map(apply)->results[0], MAX_COMPOSED_NODES) >= 0;
     return is_small ? apply : NULL;

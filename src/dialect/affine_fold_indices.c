@@ -33,7 +33,7 @@ static bool read_basis(const Op *op, Basis *basis) {
 
 // The op of this kind that defines `value`, if it has the same basis. Else NULL.
 static const Op *made_with_basis(const Value *value, unsigned kind, const Basis *basis) {
-    const Op *op = value_op_of_kind(value, kind);
+    const Op *op = value_producer_of_kind(value, kind);
     Basis other;
     bool same = op && read_basis(op, &other) && other.count == basis->count;
     for (uint32_t i = 1; same && i < basis->count; i++)

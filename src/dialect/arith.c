@@ -96,12 +96,17 @@ static const EnumDef overflow_enum = {"overflow", "arith.overflow", 32, ", ",
 static const EnumDef rounding_enum = {"rounding_mode", .width = 32, .cases = rounding_cases};
 const EnumDef atomic_kind_enum = {"atomic_kind", .width = 64, .cases = atomic_cases};
 
-bool value_integer(const Value *value, int64_t *integer) {
-    const Attr *constant = value_constant(value);
+bool value_written_integer(const Value *value, int64_t *integer) {
+    const Op *op = value_op(value);
+    const Attr *constant = op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
     if (!constant || constant->kind != ATTR_INTEGER || constant->type->width > 64)
         return false;
     *integer = constant->integer;
     return true;
+}
+
+bool value_integer(const Value *value, int64_t *integer) {
+    return value_producer(value) && value_written_integer(value, integer);
 }
 
 uint64_t dense_bits(const Attr *dense, size_t index) {
@@ -125,7 +130,7 @@ bool value_uniform(const Value *value, uint64_t *bits) {
 }
 
 Value *value_inverted(const Value *value) {
-    const Op *op = value_op_of_kind(value, OP_ARITH_XORI);
+    const Op *op = value_producer_of_kind(value, OP_ARITH_XORI);
     uint64_t bits;
     bool inverts = op && value_uniform(op_operand(op, 1), &bits) &&
                    sign_extend(bits, type_scalar(value->type)->width) == -1;

@@ -3,6 +3,7 @@
 #define PLEAT_DIALECT_ARITH_H
 
 #include "ir/builder.h"
+#include "ir/keep.h"
 #include "support/order.h"
 
 // The first property of arith.cmpi and index.cmp.
@@ -96,14 +97,18 @@ static inline unsigned compare_predicate(const Op *op) {
     return (unsigned)op_props(op)[0]->integer;
 }
 
-// The attribute of the constant op that defines `value`, or NULL.
+// The attribute of the constant op that defines `value`, or NULL. Here and below, a constant that
+// is marked `pleat.keep` counts as none.
 static inline const Attr *value_constant(const Value *value) {
-    const Op *op = value_op(value);
+    const Op *op = value_producer(value);
     return op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
 }
 
 // Whether `value` is a constant integer or index of at most 64 bits.
 bool value_integer(const Value *value, int64_t *integer);
+
+// The same, whatever its marks: for verifiers and printers, which must see what MLIR sees.
+bool value_written_integer(const Value *value, int64_t *integer);
 
 // Whether `value` is a constant integer, index or float of at most 64 bits, or a splat of one. Its
 // bits are zero-extended.

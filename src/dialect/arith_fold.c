@@ -150,7 +150,7 @@ static bool fold_by_laws(Builder *builder, Op *op, Value *x, Value *y) {
 
 // If `value` is `known op other`, in either order, for a commutative op of this kind: `other`.
 static Value *partner_in(const Value *value, unsigned kind, const Value *known) {
-    const Op *op = value_op_of_kind(value, kind);
+    const Op *op = value_producer_of_kind(value, kind);
     if (!op)
         return NULL;
     return op_operand(op, 1) == known   ? op_operand(op, 0)
@@ -160,13 +160,13 @@ static Value *partner_in(const Value *value, unsigned kind, const Value *known) 
 
 // If `value` is `x * -1`: `x`.
 static Value *negated_integer(const Value *value) {
-    const Op *op = value_op_of_kind(value, OP_ARITH_MULI);
+    const Op *op = value_producer_of_kind(value, OP_ARITH_MULI);
     return op && value_is(op_operand(op, 1), ALL_ONES) ? op_operand(op, 0) : NULL;
 }
 
 // If `value` is `x - y`: `x`.
 static Value *minuend_of(const Value *value, const Value *y) {
-    const Op *op = value_op_of_kind(value, OP_ARITH_SUBI);
+    const Op *op = value_producer_of_kind(value, OP_ARITH_SUBI);
     return op && op_operand(op, 1) == y ? op_operand(op, 0) : NULL;
 }
 
@@ -195,7 +195,7 @@ static bool read_shifted(const Op *op, Shifted *shifted) {
 static bool fold_offsets(Builder *builder, Op *op) {
     Shifted outer;
     Shifted inner;
-    if (!read_shifted(op, &outer) || !read_shifted(value_op(outer.base), &inner))
+    if (!read_shifted(op, &outer) || !read_shifted(value_producer(outer.base), &inner))
         return false;
     uint64_t offset = outer.offset + (outer.negates ? -inner.offset : inner.offset);
     if (outer.negates != inner.negates)
@@ -217,8 +217,8 @@ static bool fold_sum(Builder *builder, Op *op, Value *x, Value *y) {
 
 // (a + b) - b = a; a - (a - b) = b; and (a - b) - a = 0 - b.
 static bool fold_difference(Builder *builder, Op *op, Value *x, Value *y) {
-    const Op *left = value_op_of_kind(x, OP_ARITH_SUBI);
-    const Op *right = value_op_of_kind(y, OP_ARITH_SUBI);
+    const Op *left = value_producer_of_kind(x, OP_ARITH_SUBI);
+    const Op *right = value_producer_of_kind(y, OP_ARITH_SUBI);
     if (right && op_operand(right, 0) == x)
         return fold_to(op, op_operand(right, 1));
     if (left && op_operand(left, 0) == y)
@@ -229,7 +229,7 @@ static bool fold_difference(Builder *builder, Op *op, Value *x, Value *y) {
 
 // (a * 2) * 3 = a * 6, and likewise for each op that is associative at any width.
 static bool fold_associated_constants(Builder *builder, Op *op, Value *x, Value *y) {
-    const Op *inner = value_op_of_kind(x, op->kind);
+    const Op *inner = value_producer_of_kind(x, op->kind);
     Scalar constants[2] = {0};
     ScalarOp scalar;
     if (!inner || !value_uniform(op_operand(inner, 1), &constants[0].bits) ||
@@ -250,9 +250,9 @@ static bool fold_quotient(Op *op, const Value *x, const Value *y, int64_t no_wra
 
 // Whether x and y are extended in one way from one type.
 static bool are_extended_alike(const Value *x, const Value *y) {
-    const Op *left = value_op(x);
+    const Op *left = value_producer(x);
     return left && (left->kind == OP_ARITH_EXTSI || left->kind == OP_ARITH_EXTUI) &&
-           value_op_of_kind(y, left->kind) &&
+           value_producer_of_kind(y, left->kind) &&
            op_operand(left, 0)->type == op_operand(y->op, 0)->type;
 }
 
@@ -284,7 +284,7 @@ static IntegerPredicate predicate_with_orders(unsigned orders, bool is_unsigned)
 
 // (a ^ b) ^ b = a, and not (a < b) = a >= b.
 static bool fold_xor(Builder *builder, Op *op, Value *x, Value *y) {
-    const Op *comparison = value_op_of_kind(x, OP_ARITH_CMPI);
+    const Op *comparison = value_producer_of_kind(x, OP_ARITH_CMPI);
     if (comparison && value_is(y, ALL_ONES)) {
         IntegerPredicate was = compare_predicate(comparison);
         IntegerPredicate opposite = predicate_with_orders(
@@ -298,7 +298,7 @@ static bool fold_xor(Builder *builder, Op *op, Value *x, Value *y) {
 
 // If `value` is -x in a format with a sign: `x`.
 static Value *negated_float(const Value *value) {
-    const Op *op = value_op_of_kind(value, OP_ARITH_NEGF);
+    const Op *op = value_producer_of_kind(value, OP_ARITH_NEGF);
     return op && type_scalar(value->type)->format != FLOAT_F8E8M0FNU ? op_operand(op, 0) : NULL;
 }
 
@@ -440,14 +440,14 @@ bool fold_select(Builder *builder, Op *op) {
     uint64_t bits;
     if (value_uniform(condition, &bits))
         return fold_to(op, bits ? if_true : if_false);
-    if (if_true == if_false || value_op_of_kind(if_false, OP_UB_POISON))
+    if (if_true == if_false || value_producer_of_kind(if_false, OP_UB_POISON))
         return fold_to(op, if_true);
-    if (value_op_of_kind(if_true, OP_UB_POISON))
+    if (value_producer_of_kind(if_true, OP_UB_POISON))
         return fold_to(op, if_false);
     if (value_inverted(condition)) // select(not c, a, b) = select(c, b, a)
         return fold_operand_to(op, 0, value_inverted(condition)) && swap_operands(op, 1, 2);
     for (uint32_t side = 1; side <= 2; side++) { // select(c, select(c, a, b), d) = select(c, a, d)
-        const Op *inner = value_op_of_kind(op_operand(op, side), OP_ARITH_SELECT);
+        const Op *inner = value_producer_of_kind(op_operand(op, side), OP_ARITH_SELECT);
         if (inner && op_operand(inner, 0) == condition)
             return fold_operand_to(op, side, op_operand(inner, side));
     }

@@ -48,7 +48,7 @@ bool fold_scalar_cast(Builder *builder, Op *op) {
     Value *operand = op_operand(op, 0);
     if (operand->type == op->results[0].type)
         return fold_to(op, operand);
-    const Op *first = value_op(operand);
+    const Op *first = value_producer(operand);
     if (!first || op_has(first, TRAIT_CONSTANT))
         return first && fold_constant_operands(builder, op);
     if (first->operand_count != 1)

@@ -2,6 +2,7 @@
 #include "dialect/folds.h"
 #include "dialect/ops.h"
 #include "ir/describe.h"
+#include "ir/keep.h"
 #include "ir/op.h"
 
 static void verify_constant(Context *ctx, Op *op) {
@@ -33,7 +34,7 @@ static void verify_bitcast(Context *ctx, Op *op) {
 
 // re(create(a, b)) = a, and im(create(a, b)) = b.
 static bool fold_part(Builder *builder, Op *op) {
-    const Op *pair = value_op_of_kind(op_operand(op, 0), OP_COMPLEX_CREATE);
+    const Op *pair = value_producer_of_kind(op_operand(op, 0), OP_COMPLEX_CREATE);
     return pair ? fold_to(op, op_operand(pair, op->kind == OP_COMPLEX_IM))
                 : fold_constant_operands(builder, op);
 }
@@ -41,8 +42,8 @@ static bool fold_part(Builder *builder, Op *op) {
 // create(re(z), im(z)) = z
 static bool fold_create(Builder *builder, Op *op) {
     (void)builder;
-    const Op *real = value_op_of_kind(op_operand(op, 0), OP_COMPLEX_RE);
-    const Op *imaginary = value_op_of_kind(op_operand(op, 1), OP_COMPLEX_IM);
+    const Op *real = value_producer_of_kind(op_operand(op, 0), OP_COMPLEX_RE);
+    const Op *imaginary = value_producer_of_kind(op_operand(op, 1), OP_COMPLEX_IM);
     return real && imaginary && op_operand(real, 0) == op_operand(imaginary, 0) &&
            fold_to(op, op_operand(real, 0));
 }
@@ -50,7 +51,7 @@ static bool fold_create(Builder *builder, Op *op) {
 // neg, conj and bitcast each undo themselves, if the type comes back.
 static bool fold_involution(Builder *builder, Op *op) {
     (void)builder;
-    const Op *first = value_op_of_kind(op_operand(op, 0), op->kind);
+    const Op *first = value_producer_of_kind(op_operand(op, 0), op->kind);
     return first && op_operand(first, 0)->type == op->results[0].type &&
            fold_to(op, op_operand(first, 0));
 }

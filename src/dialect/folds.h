@@ -3,6 +3,7 @@
 #define PLEAT_DIALECT_FOLDS_H
 
 #include "ir/builder.h"
+#include "ir/keep.h"
 
 // Computes a scalar op whose operands are all constants, unless that gives poison or is undefined.
 bool fold_constant_operands(Builder *builder, Op *op);

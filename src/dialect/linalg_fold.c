@@ -105,7 +105,7 @@ bool fold_named(Builder *builder, Op *op) {
 // Moving the elements of a uniform tensor gives a uniform one: transpose(fill(x)) = fill(x).
 static bool fold_uniform_input(Builder *builder, Op *op) {
     const Type *type = op_result_type(op, 0);
-    const Op *fill = value_op_of_kind(op_operand(op, 0), OP_LINALG_FILL);
+    const Op *fill = value_producer_of_kind(op_operand(op, 0), OP_LINALG_FILL);
     if (fill)
         return fold_to(op, build_fill(builder, op_operand(fill, 0), op_operand(op, 1)));
     const Attr *constant = value_constant(op_operand(op, 0));
@@ -118,7 +118,7 @@ static bool fold_uniform_input(Builder *builder, Op *op) {
 bool fold_transpose(Builder *builder, Op *op) {
     if (!op->result_count)
         return false;
-    const Op *first = value_op_of_kind(op_operand(op, 0), OP_LINALG_TRANSPOSE);
+    const Op *first = value_producer_of_kind(op_operand(op, 0), OP_LINALG_TRANSPOSE);
     if (!first)
         return forward_copies(builder, op) || fold_uniform_input(builder, op);
     const Attr *second = op_props(op)[0];
@@ -133,7 +133,7 @@ bool fold_transpose(Builder *builder, Op *op) {
 bool fold_broadcast(Builder *builder, Op *op) {
     if (!op->result_count)
         return false;
-    const Op *first = value_op_of_kind(op_operand(op, 0), OP_LINALG_BROADCAST);
+    const Op *first = value_producer_of_kind(op_operand(op, 0), OP_LINALG_BROADCAST);
     if (!first)
         return forward_copies(builder, op) || fold_uniform_input(builder, op);
     DimSet added_first = listed_dims(op_props(first)[0]);
@@ -153,7 +153,7 @@ bool fold_tiling(Builder *builder, Op *op) {
     (void)builder;
     bool packs = op->kind == OP_LINALG_PACK;
     const Op *first =
-        value_op_of_kind(op_operand(op, 0), packs ? OP_LINALG_UNPACK : OP_LINALG_PACK);
+        value_producer_of_kind(op_operand(op, 0), packs ? OP_LINALG_UNPACK : OP_LINALG_PACK);
     const Type *type = op_result_type(op, 0);
     if (!first || op_operand_type(first, 0) != type || type_dynamic_dims(type) ||
         type_dynamic_dims(op_operand_type(op, 0)) || op->operand_count != 2 ||

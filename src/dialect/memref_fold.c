@@ -15,7 +15,7 @@ static bool set_operand(Op *op, uint32_t position, Value *value) {
 
 // The ranked source of the cast that defines `value`, or else `value`.
 static Value *uncast(Value *value) {
-    const Op *cast = value_op_of_kind(value, OP_MEMREF_CAST);
+    const Op *cast = value_producer_of_kind(value, OP_MEMREF_CAST);
     return cast && op_operand(cast, 0)->type->kind == TYPE_MEMREF ? op_operand(cast, 0) : value;
 }
 
@@ -122,7 +122,7 @@ bool fold_memref_rank(Builder *builder, Op *op) {
 
 // The memref that `value` views with the same elements and memory space, else `value`.
 static Value *viewed_buffer(Value *value) {
-    const Op *op = value_op(value);
+    const Op *op = value_producer(value);
     switch (op ? op->kind : OP_UNREGISTERED) {
     case OP_MEMREF_CAST:
     case OP_MEMREF_COLLAPSE_SHAPE:
@@ -144,8 +144,8 @@ bool fold_extract_strided_metadata(Builder *builder, Op *op) {
     Value *source = op_operand(op, 0);
     Metadata known;
     memref_known_metadata(source, &known);
-    if (!source->type->layout &&
-        (value_op_of_kind(source, OP_MEMREF_ALLOC) || value_op_of_kind(source, OP_MEMREF_ALLOCA))) {
+    if (!source->type->layout && (value_producer_of_kind(source, OP_MEMREF_ALLOC) ||
+                                  value_producer_of_kind(source, OP_MEMREF_ALLOCA))) {
         bool strides_used = false;
         for (uint32_t i = METADATA_SIZES + known.rank; i < op->result_count; i++)
             strides_used |= op->results[i].uses != NULL;
@@ -227,7 +227,7 @@ static bool bypass_cast(Context *ctx, Value *cast) {
 bool fold_memref_cast(Builder *builder, Op *op) {
     const Type *type = op->results[0].type;
     Value *source = op_operand(op, 0);
-    const Op *inner = value_op_of_kind(source, OP_MEMREF_CAST);
+    const Op *inner = value_producer_of_kind(source, OP_MEMREF_CAST);
     Value *first = inner ? op_operand(inner, 0) : source;
     if (source->type == type || first->type == type)
         return fold_to(op, first->type == type ? first : source);
@@ -237,7 +237,7 @@ bool fold_memref_cast(Builder *builder, Op *op) {
 
 bool fold_memory_space_cast(Builder *builder, Op *op) {
     (void)builder;
-    const Op *inner = value_op_of_kind(op_operand(op, 0), OP_MEMREF_MEMORY_SPACE_CAST);
+    const Op *inner = value_producer_of_kind(op_operand(op, 0), OP_MEMREF_MEMORY_SPACE_CAST);
     Value *source = op_operand(inner ? inner : op, 0);
     return source->type == op->results[0].type ? fold_to(op, source) : set_operand(op, 0, source);
 }
@@ -249,7 +249,8 @@ static bool restates(Metadata *metadata, Value *memref) {
     for (uint32_t i = METADATA_OFFSET; i < METADATA_SIZES + 2 * known.rank; i++) {
         Mixed item = *metadata_item(metadata, i);
         const Op *query =
-            item.value ? value_op_of_kind(item.value, OP_MEMREF_EXTRACT_STRIDED_METADATA) : NULL;
+            item.value ? value_producer_of_kind(item.value, OP_MEMREF_EXTRACT_STRIDED_METADATA)
+                       : NULL;
         if (!mixed_equal(item, *metadata_item(&known, i)) &&
             !(query && op_operand(query, 0) == memref && item.value->position == i))
             return false;
@@ -316,7 +317,7 @@ bool fold_subview(Builder *builder, Op *op) {
 // transpose(transpose(m, p), q) = transpose(m, p after q), and the identity is nothing.
 bool fold_memref_transpose(Builder *builder, Op *op) {
     const Attr **map = &op_props(op)[0];
-    const Op *inner = value_op_of_kind(op_operand(op, 0), OP_MEMREF_TRANSPOSE);
+    const Op *inner = value_producer_of_kind(op_operand(op, 0), OP_MEMREF_TRANSPOSE);
     if (inner) {
         const AffineExpr *dims[MAX_RANK] = {0};
         for (uint32_t dim = 0; dim < (*map)->count; dim++)
@@ -332,7 +333,7 @@ bool fold_memref_transpose(Builder *builder, Op *op) {
 // An alignment that is already assumed adds nothing.
 bool fold_assume_alignment(Builder *builder, Op *op) {
     (void)builder;
-    const Op *inner = value_op_of_kind(op_operand(op, 0), OP_MEMREF_ASSUME_ALIGNMENT);
+    const Op *inner = value_producer_of_kind(op_operand(op, 0), OP_MEMREF_ASSUME_ALIGNMENT);
     return inner && op_props(inner)[0]->integer >= op_props(op)[0]->integer &&
            fold_to(op, op_operand(op, 0));
 }

@@ -113,7 +113,7 @@ static void verify_parallel(Context *ctx, Op *op) {
     verify_induction_variables(ctx, op, op_body(op), rank, type_index(ctx));
     for (uint32_t i = 0; i < rank; i++) {
         int64_t step;
-        if (value_integer(op_operand(op, LOOP_STEP * rank + i), &step) && step <= 0)
+        if (value_written_integer(op_operand(op, LOOP_STEP * rank + i), &step) && step <= 0)
             op_fail(ctx, op, "needs positive steps, not %" PRId64, step);
     }
     FlowEnd results = flow_results("results", op);

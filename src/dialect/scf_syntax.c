@@ -186,7 +186,7 @@ static bool forall_bounds_are(const Op *op, uint32_t bound, int64_t wanted) {
     uint32_t operand = op_operand_group(op, bound).first;
     for (uint32_t i = 0; i < constants->count; i++) {
         int64_t value = constants->integers[i];
-        if (value == DYNAMIC && !value_integer(op_operand(op, operand++), &value))
+        if (value == DYNAMIC && !value_written_integer(op_operand(op, operand++), &value))
             return false;
         if (value != wanted)
             return false;

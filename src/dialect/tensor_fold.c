@@ -30,7 +30,7 @@ bool fold_tensor_bitcast(Builder *builder, Op *op) {
     Value *source = op_operand(op, 0);
     if (source->type == op_result_type(op, 0))
         return fold_to(op, source);
-    const Op *first = value_op_of_kind(source, OP_TENSOR_BITCAST);
+    const Op *first = value_producer_of_kind(source, OP_TENSOR_BITCAST);
     if (!first || !shapes_are_compatible(op_operand_type(first, 0), op_result_type(op, 0)))
         return false;
     return fold_operand_to(op, 0, op_operand(first, 0));
@@ -134,7 +134,7 @@ static bool fold_extract_of_unit_reshape(Builder *builder, Op *op, const Op *res
 // extract(from_elements(a, b))[1] = b.
 bool fold_tensor_extract(Builder *builder, Op *op) {
     Value *tensor = op_operand(op, 0);
-    const Op *maker = value_op(tensor);
+    const Op *maker = value_producer(tensor);
     if (!maker)
         return false;
     if (value_constant(tensor))
@@ -238,10 +238,10 @@ bool fold_tensor_extract_slice(Builder *builder, Op *op) {
     if (element && !type_dynamic_dims(type))
         return fold_to(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
     // extract_slice(insert_slice(x, y, box), box) = x
-    const Op *insert = value_op_of_kind(source, OP_TENSOR_INSERT_SLICE);
+    const Op *insert = value_producer_of_kind(source, OP_TENSOR_INSERT_SLICE);
     if (insert && op_operand_type(insert, 0) == type && same_box(&box, insert))
         return fold_to(op, op_operand(insert, 0));
-    const Op *first = value_op_of_kind(source, OP_TENSOR_EXTRACT_SLICE);
+    const Op *first = value_producer_of_kind(source, OP_TENSOR_EXTRACT_SLICE);
     if (first && value_has_one_use(source) && !op_operand_type(first, 0)->encoding &&
         fold_slice_of_slice(builder, op, &box, first))
         return true;
@@ -287,11 +287,11 @@ bool fold_tensor_insert_slice(Builder *builder, Op *op) {
         if (box.sizes[d].constant == 0)
             return fold_to(op, dest);
     // insert_slice(extract_slice(y, box), y, box) = y
-    const Op *extract = value_op_of_kind(part, OP_TENSOR_EXTRACT_SLICE);
+    const Op *extract = value_producer_of_kind(part, OP_TENSOR_EXTRACT_SLICE);
     if (extract && op_operand(extract, 0) == dest && same_box(&box, extract))
         return fold_to(op, dest);
     // insert_slice(a, insert_slice(b, y, box), box) = insert_slice(a, y, box)
-    const Op *covered = value_op_of_kind(dest, OP_TENSOR_INSERT_SLICE);
+    const Op *covered = value_producer_of_kind(dest, OP_TENSOR_INSERT_SLICE);
     if (covered && same_box(&box, covered)) {
         return fold_operand_to(op, 1, op_operand(covered, 1));
     }
@@ -302,7 +302,7 @@ bool fold_tensor_insert_slice(Builder *builder, Op *op) {
 // source of that one: pad(pad(x, 1), 2) = pad(x, 3). NULL unless both only add, and add the same
 // value.
 static Value *merge_pads(const Op *op, Mixed *low, Mixed *high) {
-    const Op *first = value_op_of_kind(op_operand(op, 0), OP_TENSOR_PAD);
+    const Op *first = value_producer_of_kind(op_operand(op, 0), OP_TENSOR_PAD);
     if (!first || first->operand_count > 1 || op->operand_count > 1 || pad_is_nofold(first) ||
         !value_has_one_use(op_operand(op, 0)) || !pad_uniform_value(op) ||
         pad_uniform_value(op) != pad_uniform_value(first) || op_body(first)->last->previous)

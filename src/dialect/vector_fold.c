@@ -31,7 +31,7 @@ static bool moves_only_unit_dims(const Op *transpose) {
 
 // What `vector` is a reshape of: through a cast, or a broadcast that only adds unit dims. Or NULL.
 static Value *reshape_source(const Value *vector) {
-    const Op *op = value_op(vector);
+    const Op *op = value_producer(vector);
     if (!op || (op->kind != OP_VECTOR_SHAPE_CAST && op->kind != OP_VECTOR_BROADCAST))
         return NULL;
     Value *source = op_operand(op, 0);
@@ -115,7 +115,7 @@ Value *simplify_vector_reshape(Builder *builder, Value *vector, const Type *type
                              : NULL;
         return simpler ? simpler : build_shape_cast(builder, source, type);
     }
-    const Op *op = value_op(vector);
+    const Op *op = value_producer(vector);
     switch (op ? op->kind : OP_UNREGISTERED) {
     case OP_ARITH_CONSTANT: {
         const Attr *reshaped = dense_reshaped(builder->ctx, op_props(op)[0], type);
@@ -141,7 +141,7 @@ Value *build_vector_reshape(Builder *builder, Value *vector, const Type *type) {
 bool fold_shape_cast(Builder *builder, Op *op) {
     Value *source = op_operand(op, 0);
     const Type *type = op_result_type(op, 0);
-    if (value_op_of_kind(source, OP_VECTOR_FROM_ELEMENTS) && value_has_one_use(source)) {
+    if (value_producer_of_kind(source, OP_VECTOR_FROM_ELEMENTS) && value_has_one_use(source)) {
         Box whole;
         box_whole(&whole, source->type->shape, source->type->rank);
         return fold_to(op, build_generated_part(builder, source, &whole, type));
@@ -153,7 +153,7 @@ bool fold_shape_cast(Builder *builder, Op *op) {
 // A vector of any type that repeats what `value` does, if that is one element. Else NULL.
 static Value *respread(Builder *builder, Value *value, const Type *type) {
     const Attr *constant = value_constant(value);
-    if (value_op_of_kind(value, OP_UB_POISON))
+    if (value_producer_of_kind(value, OP_UB_POISON))
         return build_poison(builder, type);
     if (constant && constant->kind != ATTR_INTEGER && constant->kind != ATTR_FLOAT)
         constant = dense_splat_value(builder->ctx, constant);
@@ -182,7 +182,7 @@ bool fold_vector_broadcast(Builder *builder, Op *op) {
         return fold_to(op, source);
     if (fold_to(op, respread(builder, source, type)))
         return true;
-    const Op *inner = value_op(source);
+    const Op *inner = value_producer(source);
     bool looks_through =
         inner &&
         (inner->kind == OP_VECTOR_BROADCAST ||
@@ -202,7 +202,7 @@ bool fold_vector_transpose(Builder *builder, Op *op) {
     const Type *type = op_result_type(op, 0);
     if (moves_only_unit_dims(op))
         return fold_to(op, build_vector_reshape(builder, source, type));
-    const Op *inner = value_op_of_kind(source, OP_VECTOR_TRANSPOSE);
+    const Op *inner = value_producer_of_kind(source, OP_VECTOR_TRANSPOSE);
     if (!inner)
         return fold_to(op, respread(builder, source, type));
     int64_t composed[MAX_RANK];
@@ -229,7 +229,7 @@ bool fold_vector_insert(Builder *builder, Op *op) {
         return false;
     if (part->type->kind == TYPE_VECTOR && box_spans(&box, dest->type->shape, 0))
         return fold_to(op, build_vector_broadcast(builder, part, dest->type));
-    const Op *inner = value_op(part);
+    const Op *inner = value_producer(part);
     bool puts_back =
         inner &&
         (inner->kind == OP_VECTOR_EXTRACT || inner->kind == OP_VECTOR_EXTRACT_STRIDED_SLICE) &&
@@ -240,7 +240,7 @@ bool fold_vector_insert(Builder *builder, Op *op) {
 
 // All the elements of a vector, in order, are a cast of it.
 bool fold_from_elements(Builder *builder, Op *op) {
-    const Op *list = value_op_of_kind(op_operand(op, 0), OP_VECTOR_TO_ELEMENTS);
+    const Op *list = value_producer_of_kind(op_operand(op, 0), OP_VECTOR_TO_ELEMENTS);
     if (!list || list->result_count != op->operand_count || op_operand_type(list, 0)->scalable)
         return false;
     for (uint32_t i = 0; i < op->operand_count; i++)
@@ -254,7 +254,7 @@ bool fold_to_elements(Builder *builder, Op *op) {
     Value *source = reshape_source(op_operand(op, 0));
     if (source)
         return fold_operand_to(op, 0, source);
-    const Op *list = value_op_of_kind(op_operand(op, 0), OP_VECTOR_FROM_ELEMENTS);
+    const Op *list = value_producer_of_kind(op_operand(op, 0), OP_VECTOR_FROM_ELEMENTS);
     if (!list)
         return false;
     for (uint32_t i = 0; i < op->result_count; i++)

@@ -6,6 +6,7 @@
 #include "dialect/ops.h"
 #include "dialect/vector_hooks.h"
 #include "dialect/vector_parts.h"
+#include "ir/keep.h"
 
 // It bounds the work for each cast. An elementwise op has up to three operands.
 enum { MAX_MEMBERS = 64, MAX_INPUTS = 3 * MAX_MEMBERS };
@@ -45,7 +46,7 @@ static bool is_only_used_within(const Expression *expression, const Value *value
 }
 
 static void admit(Expression *expression, const Value *value) {
-    Op *op = value_op(value);
+    Op *op = value_producer(value);
     if (op && (op_has(op, TRAIT_ELEMENTWISE) || op->kind == OP_VECTOR_FMA) &&
         op->result_count == 1 && op->block == expression->cast->block &&
         value->type->kind == TYPE_VECTOR && expression->member_count < MAX_MEMBERS &&
@@ -61,7 +62,7 @@ static void gather_expression(Expression *expression) {
     for (uint32_t m = 0; m < expression->member_count; m++) {
         for (uint32_t i = 0; i < expression->members[m]->operand_count; i++) {
             Value *value = op_operand(expression->members[m], i);
-            if (value->type->kind == TYPE_VECTOR && !is_member(expression, value_op(value)) &&
+            if (value->type->kind == TYPE_VECTOR && !is_member(expression, value_producer(value)) &&
                 input_index(expression, value) == expression->input_count)
                 expression->inputs[expression->input_count++] = value;
         }
@@ -70,10 +71,10 @@ static void gather_expression(Expression *expression) {
 
 // How many more casts there are once an input has the shape of the result.
 static int added_casts(Context *ctx, const Expression *expression, const Value *input) {
-    if (vector_splat_source(input) || value_op_of_kind(input, OP_UB_POISON) ||
-        (value_op_of_kind(input, OP_ARITH_CONSTANT) && vector_is_generated(input)))
+    if (vector_splat_source(input) || value_producer_of_kind(input, OP_UB_POISON) ||
+        (value_producer_of_kind(input, OP_ARITH_CONSTANT) && vector_is_generated(input)))
         return 0;
-    const Op *cast = value_op_of_kind(input, OP_VECTOR_SHAPE_CAST);
+    const Op *cast = value_producer_of_kind(input, OP_VECTOR_SHAPE_CAST);
     if (!cast)
         return 1;
     const Type *wanted =
@@ -97,7 +98,7 @@ static Value *rebuild_expression(Builder *builder, const Expression *expression)
         Op *copy = build_like(builder, old, old->operand_count, 1);
         for (uint32_t i = 0; i < old->operand_count; i++) {
             Value *value = op_operand(old, i);
-            uint32_t member = member_index(expression, value_op(value));
+            uint32_t member = member_index(expression, value_producer(value));
             if (member < expression->member_count)
                 value = members[member];
             else if (value->type->kind == TYPE_VECTOR)

@@ -8,12 +8,12 @@
 enum { MAX_LISTED_STEPS = 1 << 22 };
 
 Value *vector_splat_source(const Value *vector) {
-    const Op *op = value_op_of_kind(vector, OP_VECTOR_BROADCAST);
+    const Op *op = value_producer_of_kind(vector, OP_VECTOR_BROADCAST);
     return op && op_operand_type(op, 0)->kind != TYPE_VECTOR ? op_operand(op, 0) : NULL;
 }
 
 bool vector_is_generated(const Value *vector) {
-    const Op *op = value_op(vector);
+    const Op *op = value_producer(vector);
     const Type *type = vector->type;
     TypeKind element = type->element->kind;
     switch (op ? op->kind : OP_UNREGISTERED) {

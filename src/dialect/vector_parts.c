@@ -90,7 +90,7 @@ static bool takes_one_op(const Value *vector, const Box *box, const Type *type) 
 // Moves a box of `vector` to the operand of its op that holds the same elements, and returns that.
 // NULL if there is none.
 static Value *trace_box(const Value *vector, Box *box) {
-    const Op *op = value_op(vector);
+    const Op *op = value_producer(vector);
     Box place;
     Box common;
     if (!op || !vector_op_box(op, &place))
@@ -143,7 +143,7 @@ Value *build_vector_part(Builder *builder, Value *vector, const Box *box, const 
 
 // What a cast that only adds unit dims in front is made from, since an insert adds them itself.
 static Value *without_added_units(Value *part) {
-    const Op *cast = value_op_of_kind(part, OP_VECTOR_SHAPE_CAST);
+    const Op *cast = value_producer_of_kind(part, OP_VECTOR_SHAPE_CAST);
     if (!cast)
         return part;
     const Type *from = op_operand_type(cast, 0);

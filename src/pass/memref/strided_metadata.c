@@ -2,12 +2,13 @@
 // buffer, with the offset, sizes and strides computed in the open.
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
+#include "ir/keep.h"
 #include "pass/passes.h"
 #include "pass/rewrite.h"
 
 // The pointer belongs to the allocation, which these views share with their source.
 static bool skip_views_of_pointer(Op *op) {
-    const Op *view = value_op(op_operand(op, 0));
+    const Op *view = value_producer(op_operand(op, 0));
     if (!view || (view->kind != OP_MEMREF_REINTERPRET_CAST && view->kind != OP_MEMREF_CAST))
         return false;
     op_set_operand(op, 0, op_operand(view, 0));

@@ -113,7 +113,7 @@ void build_retiled(Unroller *unroller, Retiling *retiling, Value *const *sources
 
 // Casts are met in order, and each is pointed at its origin, so one step is enough.
 Value *cast_origin(Op *cast) {
-    const Op *inner = value_op_of_kind(op_operand(cast, 0), OP_VECTOR_SHAPE_CAST);
+    const Op *inner = value_producer_of_kind(op_operand(cast, 0), OP_VECTOR_SHAPE_CAST);
     if (inner)
         op_set_operand(cast, 0, op_operand(inner, 0));
     return op_operand(cast, 0);

@@ -1,0 +1,27 @@
+// The attribute `pleat.keep`, with which a user asks that an op stay as it is.
+//
+// No rewrite changes such an op, and none looks through it: that would take away its uses, and then
+// the op. So a rewrite finds the producer of a value here. value_op() is for code that only learns
+// from a producer, as a verifier does.
+#ifndef PLEAT_IR_KEEP_H
+#define PLEAT_IR_KEEP_H
+
+#include "ir/op.h"
+
+static inline bool op_is_kept(const Op *op) {
+    return op->attrs && dictionary_get(op->attrs, STR("pleat.keep"));
+}
+
+// The op that defines `value`, if a rewrite may look through it. Else NULL.
+static inline Op *value_producer(const Value *value) {
+    Op *op = value_op(value);
+    return op && !op_is_kept(op) ? op : NULL;
+}
+
+// The same, if it is of this kind.
+static inline Op *value_producer_of_kind(const Value *value, unsigned kind) {
+    Op *op = value_op_of_kind(value, kind);
+    return op && !op_is_kept(op) ? op : NULL;
+}
+
+#endif
