@@ -1,5 +1,7 @@
 #include "pass/vector/moves.h"
 
+#include "ir/keep.h"
+
 #include "ir/describe.h"
 #include "shape/size.h"
 
