@@ -1,8 +1,8 @@
 // pleat_check(): pairing the functions of two modules, and reporting on each pair.
-#include "eval/check.h"
+#include "check/check.h"
 #include "api/eval.h"
+#include "check/compare.h"
 #include "dialect/func.h"
-#include "eval/compare.h"
 #include "ir/describe.h"
 #include "ir/symbols.h"
 

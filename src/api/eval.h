@@ -3,7 +3,7 @@
 #define PLEAT_API_EVAL_H
 
 #include "api/api.h"
-#include "eval/search.h"
+#include "check/search.h"
 #include "native/engine.h"
 
 #include <pleat/eval.h>

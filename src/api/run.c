@@ -1,6 +1,6 @@
 // pleat_run().
 #include "api/eval.h"
-#include "eval/compare.h"
+#include "check/compare.h"
 #include "ir/symbols.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "eval/inputs.h"
+#include "check/inputs.h"
 
 #include "eval/layout.h"
 #include "ir/describe.h"

@@ -2,11 +2,11 @@
 //
 // The search knows no op. It runs the function, and when that stops on an unmet demand, turns a
 // knob in a way that the demand's two numbers suggest. A turn stays if the run then gets further.
-#ifndef PLEAT_EVAL_SEARCH_H
-#define PLEAT_EVAL_SEARCH_H
+#ifndef PLEAT_CHECK_SEARCH_H
+#define PLEAT_CHECK_SEARCH_H
 
+#include "check/inputs.h"
 #include "eval/engine.h"
-#include "eval/inputs.h"
 
 typedef struct {
     uint32_t round;  // Decides the data.

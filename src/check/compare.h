@@ -1,6 +1,6 @@
 // Comparing what two calls left behind.
-#ifndef PLEAT_EVAL_COMPARE_H
-#define PLEAT_EVAL_COMPARE_H
+#ifndef PLEAT_CHECK_COMPARE_H
+#define PLEAT_CHECK_COMPARE_H
 
 #include "eval/engine.h"
 

@@ -1,6 +1,6 @@
-#include "eval/check.h"
+#include "check/check.h"
 
-#include "eval/compare.h"
+#include "check/compare.h"
 
 #include <fenv.h>
 

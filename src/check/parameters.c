@@ -1,5 +1,5 @@
 // What the signature and the user say about each argument.
-#include "eval/inputs.h"
+#include "check/inputs.h"
 
 #include "eval/layout.h"
 #include "eval/npy.h"

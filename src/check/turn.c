@@ -1,4 +1,4 @@
-#include "eval/turn.h"
+#include "check/turn.h"
 
 enum { NO_VALUE = -1 };
 

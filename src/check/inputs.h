@@ -1,6 +1,6 @@
 // The arguments of a function, as a list of numbers that a search can turn, and a seed.
-#ifndef PLEAT_EVAL_INPUTS_H
-#define PLEAT_EVAL_INPUTS_H
+#ifndef PLEAT_CHECK_INPUTS_H
+#define PLEAT_CHECK_INPUTS_H
 
 #include "eval/noise.h"
 

@@ -1,7 +1,7 @@
-#include "eval/search.h"
+#include "check/search.h"
 
+#include "check/turn.h"
 #include "eval/layout.h"
-#include "eval/turn.h"
 
 #include <inttypes.h>
 

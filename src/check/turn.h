@@ -1,7 +1,7 @@
 // The ways to turn a knob so that a demand may come to hold. Each is a guess at how the knob
 // enters the demand's two numbers.
-#ifndef PLEAT_EVAL_TURN_H
-#define PLEAT_EVAL_TURN_H
+#ifndef PLEAT_CHECK_TURN_H
+#define PLEAT_CHECK_TURN_H
 
 #include "eval/engine.h"
 

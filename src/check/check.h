@@ -1,8 +1,8 @@
 // Whether two functions compute the same, on inputs chosen to tell them apart.
-#ifndef PLEAT_EVAL_CHECK_H
-#define PLEAT_EVAL_CHECK_H
+#ifndef PLEAT_CHECK_CHECK_H
+#define PLEAT_CHECK_CHECK_H
 
-#include "eval/search.h"
+#include "check/search.h"
 
 typedef enum { VERDICT_SAME, VERDICT_DIFFERENT, VERDICT_NONE } Verdict;
 

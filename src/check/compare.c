@@ -1,4 +1,4 @@
-#include "eval/compare.h"
+#include "check/compare.h"
 
 #include "eval/number.h"
 #include "ir/describe.h"
