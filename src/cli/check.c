@@ -161,14 +161,17 @@ static PleatStatus compare(Check *check, PleatModule *before, PleatModule *after
     return status;
 }
 
-bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass) {
+bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass,
+                bool is_strict) {
     Check check = {.paths = {"BEFORE", "AFTER"}, .pass = pass};
     PleatVerdict verdict;
     if (compare(&check, before, after, &verdict) != PLEAT_OK)
         fprintf(stderr, "pleat: warning: pass '%s' is unchecked: %s\n", pass,
                 pleat_error(context)->message);
-    return verdict != PLEAT_DIFFERENT ||
-           report("pass '%s' changed what the program computes", pass);
+    if (verdict == PLEAT_DIFFERENT)
+        return report("pass '%s' changed what the program computes", pass);
+    return verdict == PLEAT_SAME || !is_strict ||
+           report("pass '%s' could not be checked, which --check=strict does not allow", pass);
 }
 
 // BEFORE may be the input of --legalize-reshapes, so it is read as that pass would read it.
@@ -206,6 +209,11 @@ static int run(const Argument *arguments, size_t count) {
     pleat_context_destroy(context);
     input_close(&inputs[0]);
     input_close(&inputs[1]);
+    // The usual status of a failed write would say that the files differ.
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        report("cannot write to standard output");
+        return PLEAT_NO_VERDICT;
+    }
     return (int)verdict;
 }
 

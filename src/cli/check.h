@@ -39,7 +39,8 @@ bool take_run_flag(PleatRunOptions *options, const Argument *argument);
 void print_quoted(FILE *stream, const char *word);
 
 // Compares a module after a pass with its copy from before. Reports a difference and returns false;
-// warns where there is no verdict.
-bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass);
+// where there is no verdict, does the same if `is_strict`, and else warns.
+bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass,
+                bool is_strict);
 
 #endif

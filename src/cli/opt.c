@@ -22,6 +22,7 @@ typedef enum {
     FLAG_PRINT_AFTER_ALL,
     FLAG_VERIFY_EACH,
     FLAG_CHECK,
+    FLAG_STRICT_CHECK,
     FLAG_STATS,
     FLAG_TIMING,
     FLAG_THREADS,
@@ -45,6 +46,7 @@ static const Flag flags[FLAG_COUNT] = {
                               "Print the IR to standard error after each pass"},
     [FLAG_VERIFY_EACH] = {"verify-each", NULL, "Verify the IR after each pass"},
     [FLAG_CHECK] = {"check", NULL, "Run the program before and after each pass, and compare"},
+    [FLAG_STRICT_CHECK] = {"check-strict", NULL, "The same, and fail where there is no verdict"},
     [FLAG_STATS] = {"stats", NULL, "Report counts before and after, and time per phase"},
     [FLAG_TIMING] = {"mlir-timing", NULL, "Report time per phase"},
     [FLAG_THREADS] = {"threads", "N", "Use at most N threads (default: one a processor)"},
@@ -108,7 +110,8 @@ static PleatStatus print(const Opt *opt, PleatModule *module, PleatWrite *write,
 static bool run_step(Opt *opt, PleatContext *context, PleatModule *module, size_t step) {
     const char *name = pleat_pipeline_pass(opt->pipeline, step);
     PleatModule *before = NULL;
-    if (opt->on[FLAG_CHECK] && !succeeded(context, pleat_clone(module, &before)))
+    bool is_strict = opt->on[FLAG_STRICT_CHECK];
+    if ((opt->on[FLAG_CHECK] || is_strict) && !succeeded(context, pleat_clone(module, &before)))
         return false;
     double start = stats_now();
     if (!succeeded(context, pleat_apply_step(module, opt->pipeline, step)))
@@ -116,7 +119,7 @@ static bool run_step(Opt *opt, PleatContext *context, PleatModule *module, size_
     opt->stats.step_seconds[step] += stats_now() - start;
     if ((opt->on[FLAG_VERIFY_EACH] || before) && !succeeded(context, pleat_verify(module)))
         return report("pass '%s' left invalid IR, which is a fault in pleat", name);
-    if (before && !check_pass(context, before, module, name))
+    if (before && !check_pass(context, before, module, name, is_strict))
         return false;
     if (!opt->on[FLAG_PRINT_AFTER_ALL])
         return true;
