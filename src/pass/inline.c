@@ -2,13 +2,13 @@
 // copies no op that is not part of the result, and a chain of calls costs its length.
 #include "pass/inline.h"
 
+#include "analysis/effects/effects.h"
 #include "dialect/cf.h"
 #include "dialect/flow.h"
 #include "dialect/func.h"
 #include "dialect/ops.h"
 #include "ir/location.h"
 #include "ir/symbols.h"
-#include "pass/effects.h"
 
 enum {
     // With the ops of its callees. A `where` on broadcast operands has about 20.

@@ -26,7 +26,7 @@ bool op_is_reshape(Sizes *sizes, const Op *op) {
     if (!is_slice && op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_TENSOR_COLLAPSE_SHAPE &&
         op->kind != OP_TENSOR_RESHAPE && op->kind != OP_TENSOR_CAST)
         return false;
-    return !op_is_marked_keep(op) && type_is_plain_tensor(op_operand(op, 0)->type) &&
+    return !op_is_kept(op) && type_is_plain_tensor(op_operand(op, 0)->type) &&
            type_is_plain_tensor(op->results[0].type) &&
            (!is_slice || covers(sizes, op, op_operand(op, op->kind == OP_TENSOR_INSERT_SLICE)));
 }
@@ -64,7 +64,7 @@ static bool has_count(SizeAlgebra *algebra, SizeShape shape, int64_t count) {
 
 bool is_remakable(const Value *tensor) {
     const Op *op = value_op(tensor);
-    if (!op || op_is_marked_keep(op))
+    if (!op || op_is_kept(op))
         return false;
     switch (op->kind) {
     case OP_TENSOR_EMPTY:

@@ -2,7 +2,7 @@
 #ifndef PLEAT_PASS_RESHAPE_H
 #define PLEAT_PASS_RESHAPE_H
 
-#include "pass/sizes/sizes.h"
+#include "analysis/sizes/sizes.h"
 #include "shape/reshape_plan.h"
 
 // Whether the op's result is its first operand, a plain tensor, under another shape or type:

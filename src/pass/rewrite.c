@@ -1,7 +1,7 @@
 #include "pass/rewrite.h"
 
+#include "analysis/effects/effects.h"
 #include "dialect/ops.h"
-#include "pass/effects.h"
 #include "pass/passes.h"
 #include "pass/simplify/branches.h"
 

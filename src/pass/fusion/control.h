@@ -2,18 +2,14 @@
 #ifndef PLEAT_PASS_FUSION_CONTROL_H
 #define PLEAT_PASS_FUSION_CONTROL_H
 
-#include "ir/op.h"
-
-static inline bool op_is_marked_keep(const Op *op) {
-    return op->attrs && dictionary_get(op->attrs, STR("pleat.keep"));
-}
+#include "ir/keep.h"
 
 static inline bool user_allows_fusion(Context *ctx, const Op *op, const Op *into) {
     return !ctx->fusion_hook.allows || ctx->fusion_hook.allows(ctx->fusion_hook.data, op, into);
 }
 
 static inline bool user_allows_rewrite(Context *ctx, const Op *op) {
-    return !op_is_marked_keep(op) && user_allows_fusion(ctx, op, NULL);
+    return !op_is_kept(op) && user_allows_fusion(ctx, op, NULL);
 }
 
 #endif

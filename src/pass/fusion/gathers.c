@@ -62,7 +62,7 @@ static const AffineExpr *index_as_loop(const Kernel *kernel, const Value *index,
 static const Attr *gather_as_map(const Kernel *kernel, const Op *extract) {
     Value *source = op_operand(extract, 0);
     if (!type_is_plain_tensor(source->type) || value_block(source) == kernel->view.body ||
-        op_is_marked_keep(extract))
+        op_is_kept(extract))
         return NULL;
     const AffineExpr *results[MAX_RANK];
     for (uint32_t d = 0; d < source->type->rank; d++) {

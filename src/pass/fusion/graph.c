@@ -75,7 +75,7 @@ void tensor_set_root(Graph *graph, Tensor *tensor, Value *root) {
     tensor->root = root;
     tensor->keeps_root = true;
     const Op *op = value_op(root);
-    if (op && !op_is_marked_keep(op))
+    if (op && !op_is_kept(op))
         note_origin(graph, tensor, op);
 }
 

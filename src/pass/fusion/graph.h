@@ -5,8 +5,8 @@
 #ifndef PLEAT_PASS_FUSION_GRAPH_H
 #define PLEAT_PASS_FUSION_GRAPH_H
 
+#include "analysis/sizes/sizes.h"
 #include "dialect/linalg.h"
-#include "pass/sizes/sizes.h"
 #include "shape/nest.h"
 #include "shape/reshape_plan.h"
 

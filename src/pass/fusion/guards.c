@@ -1,7 +1,7 @@
 #include "pass/fusion/guards.h"
 
+#include "analysis/effects/effects.h"
 #include "dialect/ops.h"
-#include "pass/effects.h"
 
 // The most ops that move with one assert.
 enum { MAX_GUARD_OPS = 32 };

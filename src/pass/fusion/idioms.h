@@ -5,7 +5,7 @@
 #ifndef PLEAT_PASS_FUSION_IDIOMS_H
 #define PLEAT_PASS_FUSION_IDIOMS_H
 
-#include "pass/sizes/sizes.h"
+#include "analysis/sizes/sizes.h"
 
 // A chain of insert_slices that together overwrite their whole destination, side by side along one
 // dim, is one tensor.concat:

@@ -1,7 +1,7 @@
 #include "pass/fusion/lift.h"
 
+#include "analysis/effects/effects.h"
 #include "dialect/ops.h"
-#include "pass/effects.h"
 #include "pass/fusion/control.h"
 #include "pass/fusion/phases.h"
 #include "pass/reshape.h"

@@ -1,8 +1,8 @@
+#include "analysis/effects/effects.h"
 #include "dialect/arith.h"
 #include "dialect/iterators.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
-#include "pass/effects.h"
 #include "pass/fusion/lift.h"
 
 enum { UNIT_LOOP = MAX_LOOPS };

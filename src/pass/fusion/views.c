@@ -4,8 +4,8 @@
 //     y = transpose(x); z[i, j] = f(y[i, j])   becomes   z[i, j] = f(x[j, i])
 //
 // One forward sweep is enough, since absorbing a view only ever changes later nodes.
+#include "analysis/effects/effects.h"
 #include "dialect/ops.h"
-#include "pass/effects.h"
 #include "pass/fusion/body.h"
 #include "pass/fusion/constants.h"
 #include "pass/fusion/cuts.h"

@@ -1,10 +1,10 @@
 // An op's users come after it, so going backwards finds each chain of dead ops in one sweep.
 #include "pass/simplify/dead_code.h"
 
+#include "analysis/effects/effects.h"
 #include "dialect/affine.h"
 #include "dialect/flow.h"
 #include "dialect/ops.h"
-#include "pass/effects.h"
 #include "pass/passes.h"
 
 static bool is_loop(const Op *op) {

@@ -44,7 +44,7 @@ static bool fold_cast(Op *op) {
         return true;
     }
     Op *inner = value_op_of_kind(source, OP_TENSOR_CAST);
-    if (!inner || op_is_marked_keep(inner) || op_operand(inner, 0) == source ||
+    if (!inner || op_is_kept(inner) || op_operand(inner, 0) == source ||
         !can_cast(op_operand(inner, 0)->type, op->results[0].type))
         return false;
     op_set_operand(op, 0, op_operand(inner, 0));
@@ -138,7 +138,7 @@ static bool fold_hiding_casts(Sizes *sizes, Builder *builder, Op *op) {
 }
 
 bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
-    if (op_is_marked_keep(op))
+    if (op_is_kept(op))
         return false;
     switch (op->kind) {
     case OP_TENSOR_DIM:

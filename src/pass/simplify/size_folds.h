@@ -3,7 +3,7 @@
 #ifndef PLEAT_PASS_SIMPLIFY_SIZE_FOLDS_H
 #define PLEAT_PASS_SIMPLIFY_SIZE_FOLDS_H
 
-#include "pass/sizes/sizes.h"
+#include "analysis/sizes/sizes.h"
 
 // Like a row's `fold`: simplifies `op` in place, or replaces its results and erases it, and returns
 // whether anything changed. `builder` stands just before `op`, which is not yet visited, while the

@@ -9,8 +9,8 @@
 // another. A fold of an op with regions has them swept again, and the folds come from many
 // dialects, so the sweep also stops folding after a number of visits in proportion to the size of
 // the function. That would leave valid IR that is less simple.
+#include "analysis/effects/effects.h"
 #include "dialect/ops.h"
-#include "pass/effects.h"
 #include "pass/passes.h"
 #include "pass/simplify/branches.h"
 #include "pass/simplify/dead_code.h"

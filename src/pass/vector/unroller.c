@@ -1,6 +1,6 @@
 #include "pass/vector/unroller.h"
 
-#include "pass/effects.h"
+#include "analysis/effects/effects.h"
 #include "pass/passes.h"
 #include "pass/simplify/branches.h"
 

@@ -1,4 +1,4 @@
-#include "pass/effects.h"
+#include "analysis/effects/effects.h"
 
 #include "dialect/affine.h"
 #include "dialect/arith.h"

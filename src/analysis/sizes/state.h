@@ -1,11 +1,11 @@
-// The records behind pass/sizes/sizes.h, shared by the files that implement it.
+// The records behind analysis/sizes/sizes.h, shared by the files that implement it.
 //
 // Sizes of tensors are worked out as ops are visited, and integers when they are first asked for.
 // Each record names the scope that made it, and counts only while that scope is open.
-#ifndef PLEAT_PASS_SIZES_STATE_H
-#define PLEAT_PASS_SIZES_STATE_H
+#ifndef PLEAT_ANALYSIS_SIZES_STATE_H
+#define PLEAT_ANALYSIS_SIZES_STATE_H
 
-#include "pass/sizes/sizes.h"
+#include "analysis/sizes/sizes.h"
 
 typedef enum { NO_SCOPE, LAST_SCOPE = INT32_MAX } ScopeId;
 

@@ -1,11 +1,11 @@
 // What each op requires of its operands' sizes, and makes of its results'.
+#include "analysis/sizes/state.h"
 #include "dialect/arith.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/dense.h"
-#include "pass/sizes/state.h"
 
 static bool has_sizes(const Value *value) {
     return value->type->kind == TYPE_TENSOR || value->type->kind == TYPE_MEMREF;

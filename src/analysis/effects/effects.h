@@ -1,8 +1,8 @@
 // What an op does besides computing its results, and so what a pass may do with it.
 //
 // The queries look into regions, in time up to their size.
-#ifndef PLEAT_PASS_EFFECTS_H
-#define PLEAT_PASS_EFFECTS_H
+#ifndef PLEAT_ANALYSIS_EFFECTS_EFFECTS_H
+#define PLEAT_ANALYSIS_EFFECTS_EFFECTS_H
 
 #include "ir/op.h"
 

@@ -1,6 +1,6 @@
 // Size analysis: its scopes, and the table of shapes.
+#include "analysis/sizes/state.h"
 #include "dialect/ops.h"
-#include "pass/sizes/state.h"
 
 // How many ops one question may look through. Whatever lies beyond becomes a symbol.
 enum { MAX_STEPS = 64 };

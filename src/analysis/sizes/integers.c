@@ -2,10 +2,10 @@
 //
 // An integer stands for its signed value. Only 64-bit arithmetic is followed, as narrower
 // arithmetic wraps at sizes that do occur.
+#include "analysis/sizes/state.h"
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
-#include "pass/sizes/state.h"
 
 // The functions that become symbols where they do not simplify.
 typedef enum {

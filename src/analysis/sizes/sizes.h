@@ -4,8 +4,8 @@
 // What a block teaches holds only where that block runs, so it never leaks out of a region.
 // Memrefs' sizes are followed only through reshapes and casts, and are never read anew.
 // Arithmetic that yields a size is taken not to wrap.
-#ifndef PLEAT_PASS_SIZES_SIZES_H
-#define PLEAT_PASS_SIZES_SIZES_H
+#ifndef PLEAT_ANALYSIS_SIZES_SIZES_H
+#define PLEAT_ANALYSIS_SIZES_SIZES_H
 
 #include "ir/builder.h"
 #include "shape/size.h"

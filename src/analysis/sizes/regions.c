@@ -1,6 +1,6 @@
 // The sizes of what loops and branches yield, found by visiting their blocks ahead of time.
+#include "analysis/sizes/state.h"
 #include "dialect/ops.h"
-#include "pass/sizes/state.h"
 
 // Each level of lookahead visits a block at most MAX_GUESSES times, so these keep the time linear.
 enum { MAX_LOOKAHEAD = 3, MAX_GUESSES = 2 };
