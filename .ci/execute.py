@@ -102,13 +102,21 @@ class Comparer:
         unwritten = {f"argument {i}": array for i, array in enumerate(inputs)}
         return unwritten | {name: np.load(path) for name, path in paths.items()}
 
+    def array(self, word: str, rng: np.random.Generator, positive: bool) -> Any:
+        """`word` is a type with all its sizes, or a scalar with its value, as in index=3."""
+        text, _, value = word.partition("=")
+        type_ = self.upstream.parse_type(text)
+        if value:
+            return np.array(int(value), self.upstream.DTYPES[type_.element])
+        return self.upstream.random_array(type_, type_.shape, rng, positive)
+
     def compare(self, text: str, signature: Signature, library: ctypes.CDLL) -> str:
         name, arguments, results = signature
         shapes = re.match(r"// shapes: (.*)", text)
         for positive in (False, True):  # Some models take roots of their weights.
             rng = np.random.default_rng(1)
-            concrete = self.types(shapes[1]) if shapes else arguments
-            inputs = [self.upstream.random_array(t, t.shape, rng, positive) for t in concrete]
+            words = self.upstream.split_commas(shapes[1]) if shapes else [t.text for t in arguments]
+            inputs = [self.array(word, rng, positive) for word in words]
             theirs = self.run_upstream(library, signature, inputs)
             if all(np.isfinite(array).any() for array in theirs.values() if array.size):
                 break

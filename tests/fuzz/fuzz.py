@@ -1,15 +1,14 @@
 #!/usr/bin/env python3
 """Run pleat's passes on generated programs, and check that each keeps every value bit for bit.
 
+judges.py has what else is asked of a pass. No verdict counts as a failure.
 A program that fails is cut to the fewest steps that still fail, and kept in a file.
 """
 
 import argparse
 import itertools
 import re
-import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,24 +16,17 @@ from collections import Counter
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import marks  # noqa: E402
 from generate import KINDS, generate, usual_steps  # noqa: E402
+from judges import SPLIT, Trial, first_problem, run  # noqa: E402
 
 BATCH = 250
-TIMEOUT_SECONDS = 120
-MOST_UNCHECKED = 0.15  # Past this share without a verdict, a clean run would mean little.
 
 # The passes that take options run once with each of these.
 OPTIONS = {
     "--fuse-reshapes": ["by=expansion", "by=collapsing", "by=linearization"],
     "--vector-unroll": ["shape=2x2", "shape=4", "shape=2x1x3"],
 }
-
-
-def run(*command):
-    try:
-        return subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
-    except subprocess.TimeoutExpired:
-        return subprocess.CompletedProcess(command, -1, "", f"no end in {TIMEOUT_SECONDS} s")
 
 
 def all_passes(pleat):
@@ -49,72 +41,64 @@ def all_passes(pleat):
 
 class Fuzzer:
     def __init__(self, options, folder):
-        self.options = options
-        self.before, self.after = Path(folder, "before.mlir"), Path(folder, "after.mlir")
-        self.verdicts = Counter()
+        self.options, self.folder = options, Path(folder)
+        self.counts = Counter()
         self.failures = 0
 
-    def attempt(self, text, passes):
-        """What went wrong, or None; and the verdict on each function."""
-        pleat = self.options.pleat
-        self.before.write_text(text)
-        commands = [[pleat, "opt", self.before, *shlex.split(passes), "-o", self.after]]
-        if self.options.mlir_opt:
-            commands.append([self.options.mlir_opt, self.after, "-o", "/dev/null"])
-        for command in commands:
-            if (done := run(*command)).returncode:
-                return f"{Path(command[0]).name} exits with {done.returncode}: {done.stderr}", {}
-        flags = ["--tolerance", self.options.tolerance]
-        if self.options.native:  # It reorders sums, so the tolerance is the checker's own.
-            flags = ["--engine=reference,native"]
-        done = run(pleat, "check", self.before, self.after, *flags)
-        verdicts = dict(re.findall(r"^@(\w+): (same|different|no verdict)", done.stdout, re.M))
-        failed = done.returncode not in (0, 2) or done.stderr or "AFTER cannot" in done.stdout
-        return done.stdout + done.stderr if failed else None, verdicts
+    def programs(self, kind, seeds, steps):
+        """Texts, by the names of their functions."""
+        texts = [generate(kind, seed, steps) for seed in seeds]
+        if self.options.mark:
+            flags = "--split-input-file", "--mlir-print-op-generic", "--mlir-print-local-scope"
+            done = run(self.options.pleat, "opt", "-", *flags, text=SPLIT.join(texts))
+            modules = zip(texts, done.stdout.split("// -----\n"), strict=True)
+            texts = [marks.mark(text, module) for text, module in modules]
+        return {f"{kind}_{seed}": text for seed, text in zip(seeds, texts, strict=True)}
 
-    def keep(self, kind, seed, passes):
-        for steps in range(1, (self.options.steps or usual_steps(seed)) + 1):
-            text = generate(kind, seed, steps)
-            if problem := self.attempt(text, passes)[0]:
+    def keep(self, name, passes):
+        kind, seed = name.split("_")
+        for steps in range(1, (self.options.steps or usual_steps(int(seed))) + 1):
+            programs = self.programs(kind, [int(seed)], steps)
+            if problem := first_problem(Trial(self.options, programs, passes, self.folder)):
                 break
         else:
             problem = "it failed only among other functions"
-        path = self.options.keep / f"{kind}_{seed}.mlir"
+        path = self.options.keep / f"{name}.mlir"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f"// run: {passes}\n{text}")
+        path.write_text(f"// run: {passes}\n{programs[name]}")
         self.failures += 1
-        print(f"FAILED: pleat opt --check {passes} {path}\n{problem.strip()[:800]}\n", flush=True)
+        print(f"FAILED: pleat opt {passes} {path}\n{problem.strip()[:800]}\n", flush=True)
 
-    def try_batch(self, kind, programs, passes):
-        """`programs` maps seeds to texts. A failure that names no function is found by halving."""
-        if self.failures >= self.options.max_failures:
+    def try_batch(self, programs, passes):
+        """A failure that names no function is found by halving."""
+        if not programs or self.failures >= self.options.max_failures:
             return
-        problem, verdicts = self.attempt("".join(programs.values()), passes)
-        wrong = [seed for seed in programs if verdicts.get(f"{kind}_{seed}") == "different"]
-        if problem and not wrong and len(programs) > 1:
-            items = list(programs.items())
-            self.try_batch(kind, dict(items[: len(items) // 2]), passes)
-            self.try_batch(kind, dict(items[len(items) // 2 :]), passes)
-            return
-        self.verdicts.update(verdicts.values())
-        for seed in wrong or (programs if problem else []):
-            if self.failures < self.options.max_failures:
-                self.keep(kind, seed, passes)
+        trial, items = Trial(self.options, programs, passes, self.folder), list(programs.items())
+        if not first_problem(trial):
+            self.counts.update(trial.counts)
+        elif trial.culprit or len(items) == 1:
+            culprit = trial.culprit or items[0][0]
+            self.keep(culprit, passes)
+            self.try_batch({name: text for name, text in items if name != culprit}, passes)
+        else:
+            self.try_batch(dict(items[: len(items) // 2]), passes)
+            self.try_batch(dict(items[len(items) // 2 :]), passes)
 
     def fuzz(self):
         options = self.options
         pipelines = options.passes or all_passes(options.pleat)
         deadline = time.monotonic() + (options.seconds or 0)
-        for first in itertools.count(options.seed, BATCH):
-            left = BATCH if options.seconds else options.seed + options.count - first
+        batch = 1 if options.judge else BATCH  # A command takes one program at a time anyway.
+        for first in itertools.count(options.seed, batch):
+            left = batch if options.seconds else options.seed + options.count - first
             is_late = options.seconds and time.monotonic() > deadline
             if left <= 0 or is_late or self.failures >= options.max_failures:
                 return
             for kind in options.kind or KINDS:
-                seeds = range(first, first + min(left, BATCH))
-                programs = {seed: generate(kind, seed, options.steps) for seed in seeds}
+                seeds = range(first, first + min(left, batch))
+                programs = self.programs(kind, seeds, options.steps)
                 for passes in pipelines:
-                    self.try_batch(kind, programs, passes)
+                    self.try_batch(programs, passes)
 
 
 def parse_options():
@@ -130,19 +114,24 @@ def parse_options():
     add("--steps", type=int, help="in each program (default: 2 to 14)")
     add("--tolerance", default="0", help="for passes that may reorder float arithmetic")
     add("--native", action="store_true", help="run each output on the native engine")
-    add("--mlir-opt", help="also have this mlir-opt verify each output")
+    add("--mark", action="store_true", help="put pleat.keep on some ops, which must then stay")
+    add("--mlir-opt", help="must verify each output, and bufferize it if it does the input")
+    add("--judge", help="must exit with 0 given BEFORE and AFTER; {entry} is the function's name")
+    add("--checker", help="another pleat, to run and check the programs")
     add("--keep", type=Path, default=built.parent / "fuzz", help="the folder for failures")
     add("--max-failures", type=int, default=5)
-    return parser.parse_args()
+    options = parser.parse_args()
+    options.checker = options.checker or options.pleat
+    return options
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         fuzzer = Fuzzer(parse_options(), folder)
         fuzzer.fuzz()
-    same, unchecked = fuzzer.verdicts["same"], fuzzer.verdicts["no verdict"]
-    print(f"{same} same, {unchecked} without a verdict, {fuzzer.failures} failed")
-    return int(fuzzer.failures > 0 or not same or unchecked > MOST_UNCHECKED * (same + unchecked))
+    counts = [f"{count} {what}" for what, count in fuzzer.counts.items()]
+    print(", ".join([*counts, f"{fuzzer.failures} failed"]))
+    return int(fuzzer.failures > 0 or not fuzzer.counts["same"])
 
 
 if __name__ == "__main__":

@@ -1,17 +1,21 @@
 #!/usr/bin/env python3
-"""Print seeded programs that are full of reshapes. Those with odd seeds have dynamic sizes."""
+"""Print seeded programs of one kind. Those with odd seeds have dynamic sizes, if the kind allows."""
 
 import argparse
 import random
 import sys
 
 sys.dont_write_bytecode = True
+import branch_programs  # noqa: E402
+import buffer_programs  # noqa: E402
+import guard_programs  # noqa: E402
+import index_programs  # noqa: E402
 import memref_programs  # noqa: E402
 import tensor_programs  # noqa: E402
 import vector_programs  # noqa: E402
 from program import Fault, Function  # noqa: E402
 
-KINDS = {"tensor": tensor_programs, "memref": memref_programs, "vector": vector_programs}
+KINDS = {"tensor": tensor_programs, "memref": memref_programs, "vector": vector_programs, "index": index_programs, "guard": guard_programs, "buffer": buffer_programs, "branch": branch_programs}
 USUAL_STEPS = (2, 14)
 
 

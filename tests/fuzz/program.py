@@ -101,8 +101,8 @@ def scalar(element):
     return Value("scalar", element)
 
 
-def tensor(shape, element):
-    return Value("tensor", element, tuple(shape))
+def tensor(shape, element, hidden=()):
+    return Value("tensor", element, tuple(shape), frozenset(hidden))
 
 
 @dataclass
@@ -128,10 +128,13 @@ class Function:
     closed: bool = False  # Its callers are written, so it can take no further argument.
     arguments: list = field(default_factory=list)
     samples: dict = field(default_factory=dict)  # A value for each dynamic number.
+    refused: dict = field(default_factory=dict)  # Changes to those, with which a guard fails.
     values: list = field(default_factory=list)  # In scope, and worth using.
     used: set = field(default_factory=set)
     lines: list = field(default_factory=list)
     callees: list = field(default_factory=list)
+    buffers: list = field(default_factory=list)
+    answers: list = field(default_factory=list)  # Further results, which no step builds on.
     depth: int = 1
     count: int = 0
 
@@ -149,6 +152,12 @@ class Function:
     def fresh(self):
         self.count += 1
         return f"%v{self.count}"
+
+    def symbol(self):
+        return f"@{self.name}_{self.fresh()[2:]}"
+
+    def callee(self):
+        return Function(self.symbol()[1:], self.rng, self.dynamic, self.fault, closed=True)
 
     def line(self, text):
         self.lines.append("  " * self.depth + text)
@@ -297,14 +306,22 @@ class Function:
         cuts = [0, *sorted((units[: self.chance(0.3)] + places + units)[: rank - 1]), len(factors)]
         return tuple(product([factors[cuts[d] : cuts[d + 1]]]) for d in range(rank))
 
-    def text(self, results, visibility=""):
-        shapes = listed(
-            value.type_with(self.sample(size) for size in value.shape) for value in self.arguments
+    def shapes(self):
+        """The arguments, as --shapes takes them."""
+        return listed(
+            f"{value.type}={self.samples[value.name]}"
+            if value.name in self.samples
+            else value.type_with(self.sample(size) for size in value.shape)
+            for value in self.arguments
         )
+
+    def text(self, results, visibility=""):
+        refused = replace(self, samples=self.samples | self.refused)
         arguments = listed(f"{value.name}: {value.type}" for value in self.arguments)
         return "\n".join(
             [
-                *([] if visibility else [f"// shapes: {shapes}"]),
+                *([] if visibility else [f"// shapes: {self.shapes()}"]),
+                *([f"// fails: {refused.shapes()}"] if self.refused else []),
                 f"func.func {visibility}@{self.name}({arguments}) -> ({types(results)}) {{",
                 *self.lines,
                 f"  return {typed(results)}" if results else "  return",
@@ -314,11 +331,16 @@ class Function:
         )
 
     def results(self):
-        """What nothing uses, but for some that stay dead; and at times a shared value."""
+        """What nothing uses, but for some that stay dead; and at times a shared value.
+
+        An argument comes back too. A few programs compute only x - x, and a checker gives no
+        verdict on results that are all uniform.
+        """
         made = [value for value in self.values if value not in self.arguments] or self.values
         unused = [value for value in made[:-1] if value.name not in self.used]
         shared = [self.rng.choice(made)] if self.chance(0.25) else []
-        return [made[-1], *self.subset(unused, 0.85)[-3:], *shared]
+        given = next(value for value in self.arguments if value.kind != "memref")
+        return [made[-1], *self.subset(unused, 0.85)[-3:], *shared, *self.answers, given]
 
 
 def run_steps(function, weights, count):

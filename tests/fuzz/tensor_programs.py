@@ -5,7 +5,7 @@ from functools import partial
 import kernels
 import scalars
 import tensors
-from program import Function, product, run_steps, scalar, tensor, typed, types
+from program import product, run_steps, scalar, tensor, typed, types
 
 # These keep the number and the type of the elements, so that their result can be carried on.
 KEEPING_STEPS = {
@@ -17,13 +17,18 @@ KEEPING_STEPS = {
 }
 
 
+def latest_like(f, value):
+    """The newest value with as many elements, in the type of this one."""
+    count, element = product(value.shape), value.element
+    last = [v for v in f.values if product(v.shape) == count and v.element == element][-1]
+    return tensors.cast_like(f, tensors.reshape_to(f, last, value.shape), value)
+
+
 def transformed(f, value):
     """A value of the same type that is computed from this one."""
     f.values.append(value)
     run_steps(f, KEEPING_STEPS, f.rng.randint(1, 3))
-    count, element = product(value.shape), value.element
-    last = [v for v in f.values if product(v.shape) == count and v.element == element][-1]
-    return tensors.cast_like(f, tensors.reshape_to(f, last, value.shape), value)
+    return latest_like(f, value)
 
 
 def loop(f):
@@ -48,9 +53,9 @@ def branch(f):
     f.keep(result)
 
 
-def call(f):
-    value = f.pick()
-    callee = Function(f"{f.name}_{len(f.callees)}", f.rng, f.dynamic, f.fault, closed=True)
+def callee_on(f, value, body):
+    """The name of a new function from the value's type to itself."""
+    callee = f.callee()
     parameter = callee.argument(value)
     shape = list(value.shape)
     for dim in range(value.rank):
@@ -58,10 +63,15 @@ def call(f):
             shape[dim] = (callee.dim(parameter, dim),)
             callee.samples[shape[dim][0]] = f.sample(value.shape[dim])
     callee.arguments = [tensor(shape, value.element).named(parameter.name)]
-    result = transformed(callee, callee.arguments[0])
-    f.callees.append(callee.text([result], "private "))
+    f.callees.append(callee.text([body(callee, callee.arguments[0])], "private "))
+    return callee.name
+
+
+def call(f):
+    value = f.pick()
+    name = callee_on(f, value, transformed)
     for _ in range(1 + f.chance(0.3)):
-        text = f"func.call @{callee.name}({value.name}) : ({value.type}) -> {value.type}"
+        text = f"func.call @{name}({value.name}) : ({value.type}) -> {value.type}"
         value = f.define(f.use(value), text)
         f.keep(value)
 

@@ -1,0 +1,157 @@
+"""What is asked of a pass. Each judge takes a Trial, and returns what is wrong or None."""
+
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import marks
+
+TIMEOUT_SECONDS = 120
+BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
+SPLIT = "\n// -----\n"
+
+
+def run(*command, text=None):
+    try:
+        return subprocess.run(
+            command, input=text, capture_output=True, text=True, timeout=TIMEOUT_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, -1, "", f"no end in {TIMEOUT_SECONDS} s")
+
+
+def complaint(done):
+    name = Path(done.args[0]).name
+    said = done.stderr or done.stdout
+    return f"{name} exits with {done.returncode}: {said}" if done.returncode else None
+
+
+def header(text, name):
+    found = re.search(rf"^// {name}: (.*)", text, re.M)
+    return found and found[1]
+
+
+@dataclass
+class Trial:
+    """Some programs, by the names of their functions, and a pipeline to put them through."""
+
+    options: object
+    programs: dict
+    passes: str
+    folder: Path
+    culprit: str = ""  # The program with the problem, if the judge can name it.
+    counts: list = field(default_factory=list)  # A word for each thing that was found to hold.
+
+    def file(self, name, text):
+        path = self.folder / f"{name}.mlir"
+        path.write_text(text)
+        return path
+
+    def optimize(self, text, *flags):
+        return run(self.options.pleat, "opt", "-", *shlex.split(self.passes), *flags, text=text)
+
+    def each_optimized(self, programs, *flags):
+        done = self.optimize(SPLIT.join(programs.values()), "--split-input-file", *flags)
+        return dict(zip(programs, done.stdout.split("// -----\n"), strict=True))
+
+    def blame(self, name, problem):
+        self.culprit = name
+        return problem
+
+
+def keeps_values(trial):
+    """The output is valid, and `pleat check` finds every function the same."""
+    options, text = trial.options, "".join(trial.programs.values())
+    done = trial.optimize(text)
+    if problem := complaint(done):
+        return problem
+    files = trial.file("before", text), trial.file("after", done.stdout)
+    if options.mlir_opt and (problem := complaint(run(options.mlir_opt, files[1]))):
+        return problem
+    # The native engine reorders sums, so there the tolerance is the checker's own.
+    flags = ["--engine=reference,native"] if options.native else ["--tolerance", options.tolerance]
+    check = [options.checker, "check", *files, *flags]
+    done = run(*check)
+    verdicts = dict(re.findall(r"^@(\w+): (same|different|no verdict)", done.stdout, re.M))
+    if len(verdicts) != len(trial.programs):
+        return complaint(done) or "a function has no verdict"
+    for name in (name for name, verdict in verdicts.items() if verdict != "same"):
+        # The checker need not find the sizes that pass every guard.
+        shapes = ["--shapes", header(trial.programs[name], "shapes")]
+        alone = run(*check, "--entry", name, *shapes * (verdicts[name] == "no verdict"))
+        if alone.returncode:
+            return trial.blame(name, alone.stdout + alone.stderr)
+    trial.counts += ["same"] * len(verdicts)
+    return None
+
+
+def keeps_guards(trial):
+    """On sizes that a guard refuses, the output stops at a guard, and not at what it guards."""
+    programs = {name: text for name, text in trial.programs.items() if header(text, "fails")}
+    for name, text in trial.each_optimized(programs).items() if programs else []:
+        flags = ["--engine=reference", "--entry", name, "--shapes", header(programs[name], "fails")]
+        done = run(trial.options.checker, "run", "-", *flags, text=text)
+        if "'cf.assert' op failed" not in done.stderr:
+            return trial.blame(name, f"no guard fails with {shlex.join(flags)}:\n{done.stderr}")
+        trial.counts.append("stopped by a guard")
+    return None
+
+
+def keeps_marked_ops(trial):
+    """A marked op may go only if nothing depends on its value."""
+    if not trial.options.mark:
+        return None
+    flags = "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope"
+    for name, text in trial.each_optimized(trial.programs, *flags).items():
+        before = trial.programs[name]
+        for number in sorted(marks.present(before) - marks.present(text)):
+            if doubled := marks.with_result_doubled(before, number):
+                files = trial.file("before", before), trial.file("after", doubled)
+                done = run(trial.options.checker, "check", *files)
+                if done.returncode == 1 and "different: AFTER" not in done.stdout:
+                    return trial.blame(name, f'the op at "mark {number}" is gone')
+        trial.counts += ["marks kept"] * len(marks.present(text))
+    return None
+
+
+@cache
+def those_that_bufferize(mlir_opt, texts):
+    done = run(mlir_opt, "--split-input-file", BUFFERIZE, text=SPLIT.join(texts))
+    return set(re.findall(r"func\.func @(\w+)", done.stdout))
+
+
+def keeps_bufferizing(trial):
+    mlir_opt = trial.options.mlir_opt
+    names = those_that_bufferize(mlir_opt, tuple(trial.programs.values())) if mlir_opt else ()
+    programs = {name: text for name, text in trial.programs.items() if name in names}
+    if not programs:
+        return None
+    text = SPLIT.join(trial.each_optimized(programs).values())
+    trial.counts += ["bufferized"] * len(programs)
+    return complaint(run(mlir_opt, "--split-input-file", BUFFERIZE, text=text))
+
+
+def satisfies_command(trial):
+    """The command that --judge gives accepts each program that the pass changes."""
+    if not trial.options.judge:
+        return None
+    unchanged = Trial(trial.options, {}, "", trial.folder).each_optimized(trial.programs)
+    for name, text in trial.each_optimized(trial.programs).items():
+        if text == unchanged[name]:
+            continue
+        files = trial.file("before", trial.programs[name]), trial.file("after", text)
+        command = shlex.split(trial.options.judge.format(entry=name))
+        if problem := complaint(run(*command, *files)):
+            return trial.blame(name, problem)
+        trial.counts.append("accepted by the judge")
+    return None
+
+
+JUDGES = [keeps_values, keeps_guards, keeps_marked_ops, keeps_bufferizing, satisfies_command]
+
+
+def first_problem(trial):
+    return next(filter(None, (judge(trial) for judge in JUDGES)), None)
