@@ -3,6 +3,9 @@
 // A context owns all that is made in it, and frees it at once. It serves one thread at a time;
 // separate contexts share nothing. No function prints, exits or aborts: each that can fail returns
 // a status, and pleat_error() then says why. Pointers are not NULL unless a comment allows it.
+//
+// No result depends on the calling thread's locale, rounding, flushing to zero or traps on floats.
+// A callback finds those as the caller set them, and so does the caller afterwards.
 #ifndef PLEAT_PLEAT_H
 #define PLEAT_PLEAT_H
 
@@ -62,6 +65,10 @@ void pleat_set_remark_handler(PleatContext *context, PleatRemarkHandler *handler
 
 // The name among `count` that `word` is most likely a misspelling of, or NULL if `count` is 0.
 const char *pleat_nearest_name(const char *word, const char *const *names, size_t count);
+
+// How many bytes at the start of `text` are UTF-8 without control characters. A name in a module
+// may hold any bytes; pleat's own messages and reports show the others escaped, as in \FF.
+size_t pleat_printable_length(const char *text);
 
 // Reading and printing
 

@@ -4,6 +4,7 @@
 
 #include "api/handles.h"
 #include "pass/pipeline.h"
+#include "support/mode.h"
 #include "text/text.h"
 
 #include <pleat/fusion.h>
@@ -31,7 +32,9 @@ struct PleatContext {
     void *tile_user;
     PleatRemarkHandler *remark_handler;
     void *remark_user;
-    Diagnostic last; // The error is kept in place, since it may be that memory ran out.
+    ThreadMode own_mode;         // In which the library computes.
+    const ThreadMode *host_mode; // That of the caller, during a call.
+    Diagnostic last;             // The error is kept in place, since it may be that memory ran out.
 };
 
 typedef enum {
@@ -54,9 +57,17 @@ struct PleatPipeline {
 
 typedef void ApiBody(Context *ctx, void *data);
 
-// Runs `body` and releases its scratch memory. If it raises a failure, sets pleat_error() and
-// returns `on_error`, or PLEAT_OUT_OF_MEMORY.
+// Runs `body` in the library's own mode, and releases its scratch memory. If it raises a failure,
+// sets pleat_error() and returns `on_error`, or PLEAT_OUT_OF_MEMORY.
 PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body, void *data);
+
+// Runs a statement that calls back into the host, within api_call(), in the host's mode.
+#define IN_HOST_MODE(context, ...)                                                                 \
+    do {                                                                                           \
+        ThreadMode interrupted = mode_switch((context)->host_mode);                                \
+        __VA_ARGS__;                                                                               \
+        mode_switch(&interrupted);                                                                 \
+    } while (0)
 
 // Verifies a module that is not known to be valid.
 PleatStatus api_require_valid(PleatModule *module);

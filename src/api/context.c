@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "dialect/ops.h"
 #include "support/nearest.h"
+#include "support/printable.h"
 
 #include <stdlib.h>
 
@@ -22,15 +23,21 @@ PleatContext *pleat_context_create(void) {
     context->last.error = (PleatError){.message = "", .report = ""};
     context->remark_handler = NULL;
     context->type_depths = context->attr_depths = (DepthTable){0};
-    if (api_call(context, PLEAT_ERROR, register_dialects, NULL) == PLEAT_OK)
+    context->own_mode = (ThreadMode){.locale = newlocale(LC_ALL_MASK, "C", NULL)};
+    context->host_mode = NULL;
+    if (context->own_mode.locale &&
+        api_call(context, PLEAT_ERROR, register_dialects, NULL) == PLEAT_OK)
         return context;
     pleat_context_destroy(context);
     return NULL;
 }
 
 void pleat_context_destroy(PleatContext *context) {
-    if (context)
-        context_free(&context->ir);
+    if (!context)
+        return;
+    context_free(&context->ir);
+    if (context->own_mode.locale)
+        freelocale(context->own_mode.locale);
     free(context);
 }
 
@@ -49,6 +56,14 @@ const char *pleat_nearest_name(const char *word, const char *const *names, size_
     return nearest.name;
 }
 
+size_t pleat_printable_length(const char *text) {
+    enum { LONGEST_CHARACTER = 4 };
+    const char *end = text;
+    for (size_t length; (length = printable_length((Str){end, strnlen(end, LONGEST_CHARACTER)}));)
+        end += length;
+    return (size_t)(end - text);
+}
+
 typedef struct {
     Context *ctx;
     ApiBody *body;
@@ -63,7 +78,12 @@ static void make_call(void *data) {
 PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body, void *data) {
     Context *ctx = &context->ir;
     ArenaMark mark = arena_mark(&ctx->scratch);
+    const ThreadMode *outer = context->host_mode;
+    ThreadMode host = mode_switch(&context->own_mode);
+    context->host_mode = &host;
     bool done = failure_catch(&ctx->failure, make_call, &(Call){ctx, body, data});
+    context->host_mode = outer;
+    mode_switch(&host);
     arena_release(&ctx->scratch, mark);
     if (done)
         return PLEAT_OK;

@@ -1,6 +1,7 @@
 // An error or a remark as the user sees it: its place, its cause, and the source line with a caret.
 #include "api/api.h"
 #include "ir/location.h"
+#include "support/printable.h"
 
 #include <stdio.h>
 
@@ -16,12 +17,8 @@ static bool continues_utf8(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-// A control character in the input must not act on the user's terminal.
-static char printable(char byte) {
-    return byte != '\t' && ((unsigned char)byte < ' ' || byte == '\x7F') ? '?' : byte;
-}
-
-// Shows whole characters of `line` around byte `caret`. A line can be megabytes long.
+// Shows whole characters of `line` around byte `caret`, and a ? for each byte that is not
+// printable. A line can be megabytes long.
 static void make_excerpt(Excerpt *excerpt, Str line, size_t caret) {
     bool centred = line.length > REPORT_LINE_SIZE && caret > REPORT_LINE_SIZE / 2;
     size_t start = centred ? caret - REPORT_LINE_SIZE / 2 : 0;
@@ -33,48 +30,46 @@ static void make_excerpt(Excerpt *excerpt, Str line, size_t caret) {
 
     char *source = stpcpy(excerpt->source, centred ? ELLIPSIS : "");
     char *indent = stpcpy(excerpt->indent, centred ? "   " : "");
-    for (size_t i = start; i < end; i++) {
-        *source++ = printable(line.bytes[i]);
-        if (i < caret && !continues_utf8(line.bytes[i]))
-            *indent++ = line.bytes[i] == '\t' ? '\t' : ' ';
+    for (size_t i = start; i < end;) {
+        bool is_tab = line.bytes[i] == '\t';
+        size_t length = is_tab ? 1 : printable_length((Str){line.bytes + i, end - i});
+        source = length ? mempcpy(source, line.bytes + i, length) : stpcpy(source, "?");
+        if (i < caret)
+            *indent++ = is_tab ? '\t' : ' ';
+        i += length ? length : 1;
     }
     stpcpy(source, end < line.length ? ELLIPSIS : "");
     *indent = '\0';
 }
 
-// For IR that no text stands behind.
-static void describe_without_source(Diagnostic *diagnostic, const char *kind,
-                                    const Attr *location) {
-    PleatPosition position = api_position_in(location);
-    diagnostic->error.file = position.file;
-    diagnostic->error.line = position.line;
-    diagnostic->error.column = position.column;
-    if (position.file)
-        snprintf(diagnostic->report, sizeof diagnostic->report, "%.*s:%zu:%zu: %s: %s\n",
-                 REPORT_NAME_SIZE, position.file, position.line, position.column, kind,
-                 diagnostic->message);
-    else
-        snprintf(diagnostic->report, sizeof diagnostic->report, "%s: %s\n", kind,
-                 diagnostic->message);
+// IR that no text stands behind may still have a location.
+static PleatPosition find_position(Position in_text, const Attr *location) {
+    if (!in_text.source)
+        return api_position_in(location);
+    return (PleatPosition){
+        .file = in_text.source->name, .line = in_text.line, .column = in_text.column};
 }
 
 static void describe(const Context *ctx, Diagnostic *diagnostic, const char *kind, Loc loc,
                      const char *message) {
-    snprintf(diagnostic->message, sizeof diagnostic->message, "%s", message);
-    diagnostic->error = (PleatError){.message = diagnostic->message, .report = diagnostic->report};
-    Position position = source_position(ctx, loc.at);
-    if (!position.source) {
-        describe_without_source(diagnostic, kind, loc.attr);
-        return;
+    copy_printable(diagnostic->message, sizeof diagnostic->message, message, "\t\n");
+    Position in_text = source_position(ctx, loc.at);
+    PleatPosition position = find_position(in_text, loc.attr);
+    diagnostic->error = (PleatError){diagnostic->message, position.file, position.line,
+                                     position.column, diagnostic->report};
+    char *report = diagnostic->report;
+    const char *end = report + sizeof diagnostic->report;
+    if (position.file) {
+        copy_printable(report, REPORT_NAME_SIZE, position.file, "");
+        report += strlen(report);
+        report += snprintf(report, end - report, ":%zu:%zu: ", position.line, position.column);
     }
-    diagnostic->error.file = position.source->name;
-    diagnostic->error.line = position.line;
-    diagnostic->error.column = position.column;
-    Excerpt excerpt;
-    make_excerpt(&excerpt, position.line_text, position.column - 1);
-    snprintf(diagnostic->report, sizeof diagnostic->report, "%.*s:%u:%u: %s: %s\n%s\n%s^\n",
-             REPORT_NAME_SIZE, position.source->name, position.line, position.column, kind,
-             diagnostic->message, excerpt.source, excerpt.indent);
+    report += snprintf(report, end - report, "%s: %s\n", kind, diagnostic->message);
+    if (in_text.source) {
+        Excerpt excerpt;
+        make_excerpt(&excerpt, in_text.line_text, in_text.column - 1);
+        snprintf(report, end - report, "%s\n%s^\n", excerpt.source, excerpt.indent);
+    }
 }
 
 void api_set_error(PleatContext *context, Loc loc, const char *message) {
@@ -98,6 +93,6 @@ void api_deliver_remarks(PleatContext *context) {
                 (Remark){NULL, arena_printf(&ctx->scratch, "and %u more", ctx->remarks.count - i)};
         Diagnostic diagnostic;
         describe(ctx, &diagnostic, "remark", (Loc){remark.at, NULL}, remark.message);
-        context->remark_handler(context->remark_user, &diagnostic.error);
+        IN_HOST_MODE(context, context->remark_handler(context->remark_user, &diagnostic.error));
     }
 }

@@ -111,7 +111,7 @@ bool pleat_write_file(void *file, const char *bytes, size_t size) {
 
 static void write_or_fail(void *data, const char *bytes, size_t size) {
     ApiWriter *writer = data;
-    writer->has_failed = !writer->write(writer->user, bytes, size);
+    IN_HOST_MODE(writer->context, writer->has_failed = !writer->write(writer->user, bytes, size));
     if (writer->has_failed)
         fail_at(&writer->context->ir, NULL, "the output could not be written");
 }

@@ -3,6 +3,7 @@
 #define PLEAT_CLI_COMMAND_H
 
 #include <pleat/pleat.h>
+#include <stdio.h>
 
 #define LENGTH_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 
@@ -55,6 +56,12 @@ bool report_errno(const char *what, const char *path, int error);
 // Whether `status` is PLEAT_OK. If not, prints the context's error, unless that is a failed write,
 // which output_close() explains better.
 bool succeeded(const PleatContext *context, PleatStatus status);
+
+// Prints a name or a message, with each byte that is not printable as MLIR writes it: \FF.
+void print_text(FILE *stream, const char *text);
+
+// Prints a word so that a shell reads it back.
+void print_word(FILE *stream, const char *word);
 
 // A new context, or NULL after a report.
 PleatContext *new_context(void);

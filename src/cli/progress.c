@@ -1,5 +1,6 @@
 #include "progress.h"
 
+#include "command.h"
 #include "stats.h"
 
 #include <stdio.h>
@@ -9,11 +10,17 @@
 #define UPDATE_SECONDS 0.1
 #define ERASE_LINE "\r\033[K"
 
+enum { LONGEST_NAME = 40 };
+
 static bool show(Progress *progress, const char *doing, const char *function, const char *thing,
                  size_t done, size_t total) {
     double now = stats_now();
     if (now >= progress->next_update) {
-        fprintf(stderr, ERASE_LINE "%s @%.40s: %s %zu of %zu", doing, function, thing, done, total);
+        char name[LONGEST_NAME + 1];
+        snprintf(name, sizeof name, "%s", function);
+        fprintf(stderr, ERASE_LINE "%s @", doing);
+        print_text(stderr, name);
+        fprintf(stderr, ": %s %zu of %zu", thing, done, total);
         *progress = (Progress){now + UPDATE_SECONDS, true};
     }
     return true;

@@ -77,17 +77,32 @@ static uint64_t largest_bits(const Layout *layout) {
     return magnitude_count(layout) - 1 - (layout->specials == SPECIALS_NAN_ALL_ONES);
 }
 
+// The processor would widen a subnormal or a NaN as the host's mode says: to zero, or with a trap.
+static double widen_single(uint32_t bits) {
+    enum { FRACTION_BITS = 23, ALL_EXPONENT = 0xFF, MORE_FRACTION_BITS = 29 };
+    uint32_t exponent = bits >> FRACTION_BITS & ALL_EXPONENT;
+    uint64_t fraction = bits & ones(FRACTION_BITS);
+    if (!fraction || (exponent && exponent != ALL_EXPONENT)) {
+        float value;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
+    double magnitude = (double)(int32_t)fraction * 0x1p-149;
+    if (exponent) {
+        uint64_t quiet_nan = 0x7FF8000000000000U | fraction << MORE_FRACTION_BITS;
+        memcpy(&magnitude, &quiet_nan, sizeof magnitude);
+    }
+    return bits >> 31 ? -magnitude : magnitude;
+}
+
 double float_to_double(FloatFormat format, uint64_t bits) {
     if (format == FLOAT_F64) {
         double value;
         memcpy(&value, &bits, sizeof value);
         return value;
     }
-    if (format == FLOAT_F32) {
-        float value;
-        memcpy(&value, &(uint32_t){(uint32_t)bits}, sizeof value);
-        return value;
-    }
+    if (format == FLOAT_F32)
+        return widen_single((uint32_t)bits);
     const Layout *layout = &layouts[format];
     uint64_t magnitude = bits & (magnitude_count(layout) - 1);
     double sign = bits & magnitude_count(layout) ? -1 : 1;

@@ -1,16 +1,12 @@
-// These are POSIX threads, since OpenMP's runtime ends the process when it cannot start a thread or
-// get memory, and loading it slows every start.
 #include "ir/parallel.h"
+
+#include "support/thread.h"
 
 #include <sched.h>
 #include <stdatomic.h>
 
 // Starting a thread and touching its fresh memory costs as much as a pass over about half as many.
 enum { OPS_WORTH_A_THREAD = 4000 };
-
-// A pass may recurse as deep as regions nest, and a thread's default stack can be too small for
-// that.
-enum { STACK_SIZE = 8 << 20 };
 
 typedef struct {
     Op *const *ops;
@@ -25,7 +21,7 @@ typedef struct {
 typedef struct {
     Context ctx;
     Job *job;
-    pthread_t thread;
+    Thread thread;
     uint32_t position; // Of the op that it took last.
     bool failed;
 } Worker;
@@ -82,22 +78,11 @@ static void take_ops(void *data) {
 }
 
 // Ops are taken in order, so when one fails, all before it have been taken and will be finished.
-static void *work(void *data) {
+static void work(void *data) {
     Worker *worker = data;
     worker->failed = !failure_catch(&worker->ctx.failure, take_ops, worker);
     if (worker->failed)
         atomic_store(&worker->job->next, worker->job->count);
-    return NULL;
-}
-
-static bool start_worker(Worker *worker) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    bool has_started = pthread_attr_setstacksize(&attributes, STACK_SIZE) == 0 &&
-                       pthread_create(&worker->thread, &attributes, work, worker) == 0;
-    pthread_attr_destroy(&attributes);
-    return has_started;
 }
 
 static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
@@ -106,14 +91,15 @@ static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         fork_context(&workers[i].ctx, ctx, &job->intern_lock);
         workers[i].job = job;
+        workers[i].thread = (Thread){work, .data = &workers[i]};
     }
     // The calling thread is the first worker. It also does the share of any that cannot start.
     uint32_t started = 1;
-    while (started < count && start_worker(&workers[started]))
+    while (started < count && thread_start(&workers[started].thread))
         started++;
     work(&workers[0]);
     for (uint32_t i = 1; i < started; i++)
-        pthread_join(workers[i].thread, NULL);
+        thread_join(&workers[i].thread);
 
     const Worker *first_failed = NULL;
     for (Worker *worker = workers; worker < workers + started; worker++) {

@@ -4,7 +4,7 @@
 
 #include "ir/op.h"
 
-enum { MAX_PASS_OPTIONS = 5 };
+enum { MAX_PASS_OPTIONS = 7 };
 
 typedef struct {
     const char *name;

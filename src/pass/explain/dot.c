@@ -6,6 +6,7 @@
 #include "dialect/ops.h"
 #include "pass/explain/report.h"
 #include "pass/fusion/plan.h"
+#include "support/printable.h"
 
 // How much of a kernel's body, and how many of its arguments, its label shows.
 enum { LISTED_OPS = 6, LISTED_ARGUMENTS = 4 };
@@ -18,8 +19,9 @@ typedef struct {
 
 // Inside a quoted label, which shows a character entity as the character.
 static void write_escaped(Report *report, const char *text) {
+    text = printable_text(&report->ctx->scratch, text);
     while (*text) {
-        int plain = (int)strcspn(text, "\"\\&\n\r");
+        int plain = (int)strcspn(text, "\"\\&");
         report_write(report, "%.*s", plain, text);
         text += plain;
         if (*text == '\\')

@@ -1,6 +1,7 @@
 #include "pass/explain/report.h"
 
 #include "ir/describe.h"
+#include "support/printable.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,15 +67,20 @@ static uint32_t tally_causes(const Report *report, Tally *tallies) {
     return count;
 }
 
+static const char *shown(Report *report, const char *text) {
+    return printable_text(&report->ctx->scratch, text);
+}
+
 static void write_need(Report *report, const char *side, Need need) {
     if (!need.op) {
         if (need.text)
-            report_write(report, "    %s\n", need.text);
+            report_write(report, "    %s\n", shown(report, need.text));
         return;
     }
     Place place = report_place(report, need.op);
-    report_write(report, "    %s: the %s at %u:%u %s\n", side, need.op->info->name->text,
-                 place.line, place.column, need.text);
+    report_write(report, "    %s: the %s at %u:%u %s\n", side,
+                 shown(report, need.op->info->name->text), place.line, place.column,
+                 shown(report, need.text));
 }
 
 void report_as_text(Report *report) {
@@ -87,8 +93,8 @@ void report_as_text(Report *report) {
     FOR_EACH (blame, report->blames) {
         const Op *op = blame->reshape;
         Place place = report_place(report, op);
-        report_write(report, "\n%s:%u:%u: %s of %s to %s: %s\n", place.file, place.line,
-                     place.column, op->info->name->text,
+        report_write(report, "\n%s:%u:%u: %s of %s to %s: %s\n", shown(report, place.file),
+                     place.line, place.column, op->info->name->text,
                      shape_text(report->ctx, op_operand(op, 0)->type),
                      shape_text(report->ctx, op_result(op, 0)->type),
                      blame->conflict ? blame->conflict : cause_name(blame->cause));
@@ -100,15 +106,15 @@ void report_as_text(Report *report) {
 
 static void write_member(Report *report, const char *name, const char *text) {
     report_write(report, "\"%s\": \"", name);
-    for (const char *at = text; *at; at++) {
-        int plain = 0;
-        while ((unsigned char)at[plain] >= ' ' && at[plain] != '"' && at[plain] != '\\')
-            plain++;
-        report_write(report, "%.*s", plain, at);
-        at += plain;
-        if (!*at)
-            break;
-        report_write(report, "\\u%04x", (unsigned)*at);
+    for (Str rest = str_of(text); rest.length;) {
+        uint8_t byte = (uint8_t)*rest.bytes;
+        size_t length = byte == '"' || byte == '\\' ? 0 : printable_length(rest);
+        if (length)
+            report_write(report, "%.*s", (int)length, rest.bytes);
+        else // JSON has no way to write a byte that is no character.
+            report_write(report, byte < 0x80 ? "\\u%04x" : "\\\\%02X", byte);
+        length += !length;
+        rest = (Str){rest.bytes + length, rest.length - length};
     }
     report_write(report, "\"");
 }

@@ -1,0 +1,29 @@
+#include "support/mode.h"
+
+#ifdef __x86_64__
+#include <fpu_control.h>
+#include <xmmintrin.h>
+#endif
+
+// Saving and loading the whole environment would double the time that a builder takes for an op.
+static bool has_default_floats(void) {
+#ifdef __x86_64__
+    fpu_control_t x87;
+    _FPU_GETCW(x87);
+    return x87 == _FPU_DEFAULT && (_mm_getcsr() & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK;
+#else
+    return false;
+#endif
+}
+
+// The environment includes the exception flags, so none that pleat raised can fire a host's trap.
+ThreadMode mode_switch(const ThreadMode *mode) {
+    ThreadMode old = {uselocale(mode->locale), .has_own_floats = !has_default_floats()};
+    if (old.has_own_floats)
+        fegetenv(&old.floats);
+    if (mode->has_own_floats)
+        fesetenv(&mode->floats);
+    else if (old.has_own_floats)
+        fesetenv(FE_DFL_ENV);
+    return old;
+}
