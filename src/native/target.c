@@ -1,5 +1,9 @@
 #include "native/target.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 enum { AVX512, AVX2, PORTABLE };
 
 static const Target targets[] = {
@@ -8,17 +12,49 @@ static const Target targets[] = {
     [PORTABLE] = {"portable", 16, 16, 384 << 10, NULL},
 };
 
-static const Target *best_target(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq"))
-        return &targets[AVX512];
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2"))
-        return &targets[AVX2];
-#endif
+
+// The leaves of CPUID, and the kinds of register that the system saves.
+enum { LEAF_BASIC = 1, LEAF_STRUCTURED = 7, SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
+#define LEAF_EXTENDED 0x80000001U
+
+static bool has_all(unsigned bits, unsigned wanted) {
+    return (bits & wanted) == wanted;
+}
+
+static bool cpu_has(unsigned leaf, unsigned in_ebx, unsigned in_ecx) {
+    unsigned eax, ebx, ecx, edx;
+    return __get_cpuid_count(leaf, 0, &eax, &ebx, &ecx, &edx) && has_all(ebx, in_ebx) &&
+           has_all(ecx, in_ecx);
+}
+
+// Needs OSXSAVE.
+static bool system_saves(unsigned registers) {
+    unsigned low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return has_all(low, registers);
+}
+
+// A virtual machine may hide any one feature, and the compiler may use each that a level names.
+static const Target *best_target(void) {
+    unsigned level_2 = bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT | bit_CMPXCHG16B;
+    unsigned level_3 = bit_AVX | bit_FMA | bit_F16C | bit_MOVBE | bit_XSAVE | bit_OSXSAVE;
+    unsigned level_4 = bit_AVX512F | bit_AVX512BW | bit_AVX512CD | bit_AVX512DQ | bit_AVX512VL;
+    if (!cpu_has(LEAF_BASIC, 0, level_2 | level_3) || !system_saves(SAVES_YMM) ||
+        !cpu_has(LEAF_EXTENDED, 0, bit_LAHF_LM | bit_LZCNT) ||
+        !cpu_has(LEAF_STRUCTURED, bit_AVX2 | bit_BMI | bit_BMI2, 0))
+        return &targets[PORTABLE];
+    return &targets[cpu_has(LEAF_STRUCTURED, level_4, 0) && system_saves(SAVES_ZMM) ? AVX512
+                                                                                    : AVX2];
+}
+
+#else
+
+static const Target *best_target(void) {
     return &targets[PORTABLE];
 }
+
+#endif
 
 const Target *target_find(Context *ctx, const char *name) {
     if (!name)
