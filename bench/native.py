@@ -127,7 +127,7 @@ class Pleat:
     def __init__(self, program: Path, model: Model) -> None:
         inputs = [f"--input={file}" for file in model.inputs]
         self.command = [program, "run", "--engine=native", model.path, "--entry", model.entry]
-        self.command += [*inputs, "-o", model.folder / "pleat.npy"]
+        self.command += [*inputs, "--stand-ins", "-o", model.folder / "pleat.npy"]
 
     def milliseconds(self, *flags: str) -> float:
         return float(re.findall(r"^median (\S+)", run(*self.command, "--bench", *flags), re.M)[0])

@@ -48,8 +48,13 @@ const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name
 // The session's options for the native engine. Raises a failure if they are wrong.
 NativeOptions native_options(Context *ctx, Session *session);
 
-// Replaces `*module` by a copy after -O, unless the options say otherwise.
-PleatStatus optimised_copy(PleatModule **module, const PleatRunOptions *options);
+// Sets `*copy` to a copy of the module after -O, or to NULL if the options say otherwise.
+PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options, PleatModule **copy);
+
+// Has a search's calls go to the entry's counterpart in such a copy, once their sizes are known to
+// agree. See native/rehearsal.h.
+void prefer_optimised(Session *session, Search *search, const PleatModule *copy,
+                      bool trusts_arguments);
 
 // Repeats the last call of the session's native engine. The result is in the context.
 const PleatTiming *time_last_call(Context *ctx, Session *session);

@@ -1,25 +1,28 @@
 // What the API does for the native engine alone: optimising first, timing, and pleat_emit_c().
 #include "api/eval.h"
+#include "api/stand_ins.h"
 #include "dialect/func.h"
 #include "ir/describe.h"
 #include "ir/location.h"
 #include "ir/parallel.h"
 #include "native/bench.h"
 #include "native/compiler.h"
+#include "native/rehearsal.h"
 #include "native/standalone.h"
-
-#include <sys/resource.h>
 
 enum { MAX_THREADS = 1024 };
 
 bool pleat_has_native_engine(void) {
-    char path[PATH_MAX];
-    return find_compiler(path);
+    return has_compiler();
 }
 
 static bool report_compiling(void *data, size_t done, size_t total) {
     const Session *session = data;
-    return session->options.native.progress(session->options.user, session->function, done, total);
+    const PleatRunOptions *options = &session->options;
+    bool goes_on;
+    IN_HOST_MODE(session->context,
+                 goes_on = options->native.progress(options->user, session->function, done, total));
+    return goes_on;
 }
 
 NativeOptions native_options(Context *ctx, Session *session) {
@@ -38,21 +41,36 @@ typedef struct {
     const char *entry;
 } Publishing;
 
+static Op *entry_of(Context *ctx, const PleatModule *module, const char *name) {
+    Entries entries = list_entries(ctx, module->ir.op);
+    return choose_entry(ctx, &entries, name)->op;
+}
+
 // Inlining would remove a private entry that has callers.
 static void publish_entry(Context *ctx, void *data) {
     const Publishing *publishing = data;
-    Entries entries = list_entries(ctx, publishing->module->ir.op);
-    op_props(choose_entry(ctx, &entries, publishing->entry)->op)[FUNC_VISIBILITY] = NULL;
+    op_props(entry_of(ctx, publishing->module, publishing->entry))[FUNC_VISIBILITY] = NULL;
 }
 
-PleatStatus optimised_copy(PleatModule **module, const PleatRunOptions *options) {
+PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options,
+                           PleatModule **copy) {
+    *copy = NULL;
     if (options->native.unoptimised)
         return PLEAT_OK;
-    PleatStatus status = pleat_clone(*module, module);
+    PleatStatus status = pleat_clone(module, copy);
     if (status == PLEAT_OK)
-        status = api_call_on(*module, PLEAT_BAD_ARGUMENT, publish_entry,
-                             &(Publishing){*module, options->entry});
-    return status == PLEAT_OK ? pleat_apply_passes(*module, "O") : status;
+        status = api_call_on(*copy, PLEAT_BAD_ARGUMENT, publish_entry,
+                             &(Publishing){*copy, options->entry});
+    return status == PLEAT_OK ? pleat_apply_passes(*copy, "O") : status;
+}
+
+void prefer_optimised(Session *session, Search *search, const PleatModule *copy,
+                      bool trusts_arguments) {
+    Context *ctx = &session->context->ir;
+    if (copy)
+        search->engine =
+            rehearsing_engine(ctx, &session->arena, search->engine,
+                              entry_of(ctx, copy, session->options.entry), trusts_arguments);
 }
 
 static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
@@ -68,21 +86,19 @@ static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
 }
 
 const PleatTiming *time_last_call(Context *ctx, Session *session) {
-    enum { KIB = 1024, MOST_KERNELS = 100 };
+    enum { MOST_KERNELS = 100 };
     const Replay *replay = last_replay(session->engine);
     Timing timing = time_replay(replay, session->options.native.bench_seconds, &ctx->scratch);
     size_t count = timing.kernels.count < MOST_KERNELS ? timing.kernels.count : MOST_KERNELS;
     PleatKernelTime *kernels = ARENA_NEW(&ctx->arena, PleatKernelTime, count);
     for (size_t i = 0; i < count; i++)
         kernels[i] = describe_kernel(ctx, &timing.kernels.items[i]);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
     PleatTiming result = {.calls = timing.calls,
-                          .threads = replay->threads,
+                          .threads = team_size(replay->team),
                           .best = timing.best,
                           .median = timing.median,
                           .workspace_bytes = replay->workspace_size,
-                          .peak_bytes = (size_t)usage.ru_maxrss * KIB,
+                          .peak_bytes = peak_memory(),
                           .launches = replay->launches.count,
                           .kernel_count = count,
                           .kernels = kernels};
@@ -91,6 +107,7 @@ const PleatTiming *time_last_call(Context *ctx, Session *session) {
 
 typedef struct {
     const PleatModule *module;
+    PleatModule *optimised;
     const char *name;
     PleatCode code;
     bool has_started; // From here on, a failure is the program's and not the caller's.
@@ -114,7 +131,10 @@ static void emit_entry(Context *ctx, Session *session) {
     Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
     search.engine =
         standalone_engine(ctx, &session->arena, &options, emitting->name, &source, &header);
+    prefer_optimised(session, &search, emitting->optimised, false);
     emitting->has_started = true;
+    if (!session->options.stand_ins)
+        require_definitions(ctx, entry->op);
     if (!search_inputs(&search, (Trial){0}))
         failure_copy(&ctx->failure, &search.failure);
     Str texts[] = {code_text(&source), code_text(&header)};
@@ -128,9 +148,9 @@ PleatStatus pleat_emit_c(PleatModule *module, const PleatRunOptions *options, co
     used.engine = PLEAT_REFERENCE_ENGINE; // It only finds sizes, and nothing is compiled.
     *code = (PleatCode){0};
     PleatStatus status = api_require_valid(module);
-    if (status == PLEAT_OK)
-        status = optimised_copy(&module, &used);
     Emitting emitting = {module, .name = name ? name : "model"};
+    if (status == PLEAT_OK)
+        status = optimised_copy(module, &used, &emitting.optimised);
     if (status == PLEAT_OK)
         status = session_call(module->context, &used, PLEAT_BAD_ARGUMENT, emit_entry, &emitting);
     *code = emitting.code;

@@ -1,15 +1,26 @@
 // pleat_run().
 #include "api/eval.h"
+#include "api/stand_ins.h"
 #include "check/compare.h"
 #include "ir/symbols.h"
 
+#include <ctype.h>
+
 typedef struct {
     const PleatModule *module;
+    PleatModule *optimised;
     const PleatArray *inputs;
     size_t input_count;
     PleatOutputs outputs;
     bool has_started; // From here on, a failure is the program's and not the caller's.
 } Running;
+
+// Whether a shell reads it back as it is.
+static bool is_plain_word(const char *word) {
+    while (isalnum((unsigned char)*word) || (*word && strchr("_.:-", *word)))
+        word++;
+    return !*word;
+}
 
 const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name) {
     if (name || !entries->count)
@@ -29,7 +40,7 @@ const Entry *choose_entry(Context *ctx, const Entries *entries, const char *name
             return entry;
     fail_at(ctx, NULL,
             "the module has %u public functions and no @main; choose one, as in --entry %s",
-            public_count, first->name);
+            public_count, is_plain_word(first->name) ? first->name : "NAME");
 }
 
 static const char *keep_text(Context *ctx, const char *text) {
@@ -56,15 +67,25 @@ static void run_entry(Context *ctx, Session *session) {
         fail_at(ctx, NULL, "there is an input for argument %zu, but @%s has %u arguments",
                 running->input_count - 1, entry->name, inputs.parameters.count);
     }
+    bool has_inputs = false;
     for (uint32_t i = 0; i < running->input_count; i++) {
         if (running->inputs[i].element) {
             View data = view_of_array(ctx, &session->given, &running->inputs[i]);
             inputs_give(&inputs, &session->given, i, &data);
+            has_inputs = true;
         }
     }
+    bool is_timed =
+        session->engine != session->reference && session->options.native.bench_seconds > 0;
+    bool has_stand_ins = session->options.stand_ins || is_timed;
+    if (has_inputs && !has_stand_ins)
+        require_arguments(ctx, entry, &inputs);
     running->has_started = true;
+    if (!has_stand_ins)
+        require_definitions(ctx, entry->op);
     running->outputs.function = session->function = keep_text(ctx, entry->name);
     Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
+    prefer_optimised(session, &search, running->optimised, true);
     if (!search_inputs(&search, (Trial){0})) {
         const char *shapes = search.stop.kind == STOP_TRAP ? search_failed_shapes(&search) : NULL;
         fail_at(ctx, search.failure.at, "%s%s%s%s", search.failure.message,
@@ -73,16 +94,16 @@ static void run_entry(Context *ctx, Session *session) {
     }
     running->outputs.shapes = keep_text(ctx, inputs_text(&inputs, &ctx->scratch));
     keep_outputs(ctx, &search.call, &running->outputs);
-    if (session->engine != session->reference && session->options.native.bench_seconds > 0)
+    if (is_timed)
         running->outputs.timing = time_last_call(ctx, session);
 }
 
 PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
                       size_t input_count, PleatOutputs *outputs) {
+    Running running = {.module = module, .inputs = inputs, .input_count = input_count};
     PleatStatus status = api_require_valid(module);
     if (status == PLEAT_OK && options && options->engine == PLEAT_NATIVE_ENGINE)
-        status = optimised_copy(&module, options);
-    Running running = {.module = module, .inputs = inputs, .input_count = input_count};
+        status = optimised_copy(module, options, &running.optimised);
     if (status == PLEAT_OK)
         status = session_call(module->context, options, PLEAT_BAD_ARGUMENT, run_entry, &running);
     *outputs = status == PLEAT_OK ? running.outputs : (PleatOutputs){0};

@@ -6,7 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EMIT_OUTPUT, EMIT_NAME, EMIT_ENTRY, EMIT_SHAPES, EMIT_TARGET, EMIT_O0, FLAG_COUNT };
+enum {
+    EMIT_OUTPUT,
+    EMIT_NAME,
+    EMIT_ENTRY,
+    EMIT_SHAPES,
+    EMIT_TARGET,
+    EMIT_O0,
+    EMIT_STAND_INS,
+    FLAG_COUNT
+};
 
 static const Flag flags[FLAG_COUNT] = {
     {"o", "NAME.c", "Write this file, and NAME.h (default: the C file to standard output)"},
@@ -15,6 +24,7 @@ static const Flag flags[FLAG_COUNT] = {
     {"shapes", "LIST", "Fix what the arguments leave open, as in 'tensor<4x6xf32>, index=3'"},
     TARGET_FLAG,
     O0_FLAG,
+    {"stand-ins", NULL, "Write seeded values for constants without data"},
 };
 
 typedef struct {
@@ -29,13 +39,25 @@ static void take_argument(Emit *emit, const Argument *argument) {
         emit->path = argument->value;
     else if (argument->flag == EMIT_O0)
         emit->options.native.unoptimised = argument->on;
+    else if (argument->flag == EMIT_STAND_INS)
+        emit->options.stand_ins = argument->on;
     else
         *values[argument->flag] = argument->value;
 }
 
-static bool write_text(const char *path, const char *text) {
-    Output file;
-    return output_open(&file, path) && output_close(&file, output_write(&file, text, strlen(text)));
+// A C file beside the header of another would be worse than neither. `header` may be empty.
+static bool write_code(const PleatCode *code, const char *source, const char *header) {
+    const char *paths[] = {source, header};
+    const char *texts[] = {code->source, code->header};
+    Output files[LENGTH_OF(paths)];
+    size_t count = *header ? 2 : 1;
+    size_t opened = 0;
+    while (opened < count && output_open(&files[opened], paths[opened]))
+        opened++;
+    bool is_written = opened == count;
+    for (size_t i = 0; i < count && is_written; i++)
+        is_written = output_write(&files[i], texts[i], strlen(texts[i]));
+    return outputs_close(files, opened, is_written);
 }
 
 static bool emit_file(const Emit *emit, PleatContext *context, Input *input) {
@@ -49,7 +71,7 @@ static bool emit_file(const Emit *emit, PleatContext *context, Input *input) {
     PleatModule *module = input_read_module(input, emit->path, context, NULL);
     PleatCode code;
     return module && succeeded(context, pleat_emit_c(module, &emit->options, emit->name, &code)) &&
-           write_text(emit->output, code.source) && (!*header || write_text(header, code.header));
+           write_code(&code, emit->output, header);
 }
 
 static int emit_main(const Argument *arguments, size_t count) {

@@ -15,19 +15,20 @@
 
 enum { MAX_LINKS = 40 }; // As many as Linux follows.
 
-// The temporary file that a fatal signal removes. A handler can be told in no other way.
-static const char *volatile unfinished;
+// The outputs whose temporary files a fatal signal removes. A handler can be told in no other way.
+static Output *volatile unfinished;
 
 static void remove_unfinished(int number) {
-    if (unfinished)
-        unlink(unfinished);
+    for (const Output *output = unfinished; output; output = output->older)
+        unlink(output->temporary);
     signal(number, SIG_DFL);
     raise(number);
 }
 
-static void remove_on_signal(const char *path) {
+static void remove_on_signal(Output *output) {
     static const int numbers[] = {SIGHUP, SIGINT, SIGTERM, SIGBUS};
-    unfinished = path;
+    output->older = unfinished;
+    unfinished = output;
     for (size_t i = 0; i < LENGTH_OF(numbers); i++)
         if (signal(numbers[i], remove_unfinished) == SIG_IGN)
             signal(numbers[i], SIG_IGN);
@@ -78,7 +79,7 @@ static bool open_temporary(Output *output, const struct stat *old) {
     output->file = mkostemp(output->temporary, O_CLOEXEC);
     if (output->file < 0)
         return false;
-    remove_on_signal(output->temporary);
+    remove_on_signal(output);
     // Not every user may give a file away, and not every file system has modes. The new file is
     // then the user's own and private, which loses nothing.
     if (old)
@@ -126,18 +127,41 @@ bool output_write(void *output, const char *bytes, size_t size) {
     return !self->error;
 }
 
-bool output_close(Output *output, bool keep) {
+static bool close_file(Output *output) {
     if (output->file != STDOUT_FILENO && close(output->file) != 0 && !output->error)
         output->error = errno;
+    return !output->error;
+}
+
+static bool settle(Output *output, bool keep) {
     if (output->temporary[0]) {
-        if (keep && !output->error && rename(output->temporary, output->target) != 0)
+        if (keep && rename(output->temporary, output->target) != 0)
             output->error = errno;
         if (!keep || output->error)
             unlink(output->temporary);
-        unfinished = NULL;
+        unfinished = output->older;
     }
-    // A reader that leaves early, as `head` does, wants no message.
-    if (output->error && output->error != EPIPE)
-        report_errno("cannot write", output->name, output->error);
     return keep && !output->error;
+}
+
+bool outputs_close(Output *outputs, size_t count, bool keep) {
+    for (size_t i = 0; i < count; i++)
+        keep = close_file(&outputs[i]) && keep;
+    // A signal waits, so that it cannot come between two renames.
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    for (size_t i = count; i-- > 0;)
+        keep = settle(&outputs[i], keep);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    // A reader that leaves early, as `head` does, wants no message.
+    for (size_t i = 0; i < count; i++)
+        if (outputs[i].error && outputs[i].error != EPIPE)
+            report_errno("cannot write", outputs[i].name, outputs[i].error);
+    return keep;
+}
+
+bool output_close(Output *output, bool keep) {
+    return outputs_close(output, 1, keep);
 }

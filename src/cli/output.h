@@ -9,16 +9,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct {
+typedef struct Output {
     const char *name;
     int file;
     int error;                // The errno of the first write that failed, or 0.
     char target[PATH_MAX];    // The file to replace.
     char temporary[PATH_MAX]; // What replaces it; empty if the bytes go straight out.
+    struct Output *older;     // Among those with a temporary file.
 } Output;
 
-// `path` is "-" for standard output. Reports a failure and returns false. One output is open at a
-// time, and it stays in place until it is closed.
+// `path` is "-" for standard output. Reports a failure and returns false. The output stays in place
+// until it is closed, and outputs close in the reverse of the order in which they opened.
 bool output_open(Output *output, const char *path);
 
 // A PleatWrite on an Output. It does not buffer.
@@ -27,5 +28,9 @@ bool output_write(void *output, const char *bytes, size_t size);
 // Puts the file in place if `keep` is set and all writes worked, and returns whether that was so.
 // Reports a failed write.
 bool output_close(Output *output, bool keep);
+
+// The same for several, in the order in which they opened. If a write to any failed, none is put in
+// place.
+bool outputs_close(Output *outputs, size_t count, bool keep);
 
 #endif

@@ -9,7 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FLAG_INPUT = RUN_FLAG_COUNT, FLAG_OUTPUT, FLAG_ALL, FLAG_O0, FLAG_BENCH, FLAG_COUNT };
+enum {
+    FLAG_INPUT = RUN_FLAG_COUNT,
+    FLAG_STAND_INS,
+    FLAG_OUTPUT,
+    FLAG_ALL,
+    FLAG_O0,
+    FLAG_BENCH,
+    FLAG_COUNT
+};
 
 enum { MOST_PLACES = 6 };
 enum { PRINTED_ELEMENTS = 1000, LAST_ARGUMENT = 1 << 20, BENCH_SECONDS = 1, PRINTED_KERNELS = 10 };
@@ -19,6 +27,7 @@ static const Flag flags[FLAG_COUNT] = {
               "Give up after N steps (default: never)",
               "native (the default where there is a C compiler) or reference"),
     {"input", "[N=]FILE", "Read argument N, or else the next one, from a .npy file"},
+    {"stand-ins", NULL, "Use seeded values for missing inputs, data and functions"},
     {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
     {"all", NULL, "Print every element of a large output, or with --bench more kernels"},
     O0_FLAG,
@@ -29,7 +38,7 @@ typedef struct {
     PleatContext *context;
     const char *path;
     PleatRunOptions options;
-    bool prints_all;
+    bool prints_all, has_chosen_engine;
     PleatArray *inputs;
     size_t input_count, next_input;
 } Run;
@@ -71,6 +80,9 @@ static bool take_argument(Run *run, const Argument *argument) {
         return true;
     case FLAG_INPUT:
         return take_input(run, argument->value);
+    case FLAG_STAND_INS:
+        run->options.stand_ins = argument->on;
+        return true;
     case FLAG_OUTPUT:
         return true;
     case FLAG_ALL:
@@ -83,15 +95,18 @@ static bool take_argument(Run *run, const Argument *argument) {
         run->options.native.bench_seconds = argument->on ? BENCH_SECONDS : 0;
         return true;
     default:
+        run->has_chosen_engine |= argument->flag == FLAG_ENGINE;
         return take_run_flag(&run->options, argument);
     }
 }
 
 static bool save_output(const Run *run, const PleatOutput *given, const char *path) {
     if (given->array.undefined) {
-        fprintf(stderr,
-                "pleat: warning: %s has undefined elements, whose values in '%s' mean nothing\n",
-                given->name, path);
+        fputs("pleat: warning: ", stderr);
+        print_text(stderr, given->name);
+        fputs(" has undefined elements, whose values in '", stderr);
+        print_text(stderr, path);
+        fputs("' mean nothing\n", stderr);
     }
     Output file;
     return output_open(&file, path) &&
@@ -101,7 +116,8 @@ static bool save_output(const Run *run, const PleatOutput *given, const char *pa
 
 static bool print_output(const Run *run, const PleatOutput *output) {
     const PleatArray *array = &output->array;
-    printf("%s: ", output->name);
+    print_text(stdout, output->name);
+    fputs(": ", stdout);
     for (size_t d = 0; d < array->rank; d++)
         printf("%" PRId64 "x", array->sizes[d]);
     printf("%s%s", array->element, array->rank ? "\n" : " = ");
@@ -124,9 +140,9 @@ static void print_timing(const Run *run, const PleatTiming *timing) {
     printf("slowest kernels of %zu launches:\n", timing->launches);
     for (size_t i = 0; i < timing->kernel_count && (run->prints_all || i < PRINTED_KERNELS); i++) {
         const PleatKernelTime *kernel = &timing->kernels[i];
-        printf("%10.4f ms %4zux  %s:%zu:%zu  %s  %s\n", kernel->seconds * ms, kernel->launches,
-               kernel->file ? kernel->file : "?", kernel->line, kernel->column, kernel->op,
-               kernel->loops);
+        printf("%10.4f ms %4zux  ", kernel->seconds * ms, kernel->launches);
+        print_text(stdout, kernel->file ? kernel->file : "?");
+        printf(":%zu:%zu  %s  %s\n", kernel->line, kernel->column, kernel->op, kernel->loops);
     }
 }
 
@@ -140,7 +156,7 @@ static bool deliver(const Run *run, const PleatOutputs *given, const Argument *a
                       given->count);
     if (given->shapes) {
         fputs("pleat: note: ran with --shapes ", stderr);
-        print_quoted(stderr, given->shapes);
+        print_word(stderr, given->shapes);
         fputc('\n', stderr);
     }
     const PleatOutput *output = given->outputs;
@@ -155,10 +171,22 @@ static bool deliver(const Run *run, const PleatOutputs *given, const Argument *a
     return true;
 }
 
+// A compiler that the user has named must work, so that is left for the engine to report.
+static void settle_engine(Run *run) {
+    const char *named = secure_getenv("PLEAT_CC");
+    if (run->has_chosen_engine || run->options.native.bench_seconds || (named && *named) ||
+        pleat_has_native_engine())
+        return;
+    run->options.engine = PLEAT_REFERENCE_ENGINE;
+    fputs("pleat: note: there is no C compiler, so this runs on the slow reference engine\n",
+          stderr);
+}
+
 static bool run_file(Run *run, Input *input, const Argument *arguments, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!take_argument(run, &arguments[i]))
             return false;
+    settle_engine(run);
     if (run->options.native.bench_seconds && run->options.engine != PLEAT_NATIVE_ENGINE)
         return report("--bench times the native engine; give --engine=native");
     PleatModule *module = input_read_module(input, run->path, run->context, NULL);
@@ -174,7 +202,7 @@ static bool run_file(Run *run, Input *input, const Argument *arguments, size_t c
 
 static int run_main(const Argument *arguments, size_t count) {
     Run run = {.context = new_context()};
-    run.options.engine = pleat_has_native_engine() ? PLEAT_NATIVE_ENGINE : PLEAT_REFERENCE_ENGINE;
+    run.options.engine = PLEAT_NATIVE_ENGINE;
     Input input = {0};
     bool done = run.context && run_file(&run, &input, arguments, count);
     pleat_context_destroy(run.context);

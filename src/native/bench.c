@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -25,7 +26,7 @@ static uint32_t band_end(const Replay *replay, uint32_t first) {
 static double time_launches(const Replay *replay, uint32_t first, uint32_t end) {
     double start = now();
     while (first < end) {
-        Fault fault = replay_launches(replay, &replay->launches.items[first], end - first);
+        Fault fault = team_run(replay->team, &replay->launches.items[first], end - first);
         first = fault.check ? band_end(replay, first + fault.launch) : end;
     }
     return now() - start;
@@ -94,6 +95,21 @@ Timing time_replay(const Replay *replay, double seconds, Arena *arena) {
     Timing timing = {times.count, times.items[0], .median = times.items[times.count / 2]};
     sum_by_kernel(replay, profile(replay, times.count / PROFILED_SHARE + 1, arena), &timing, arena);
     return timing;
+}
+
+// getrusage() would count what the process held before its exec, which was its parent's.
+size_t peak_memory(void) {
+    enum { LINE_SIZE = 256, KIB = 1024 };
+    static const char key[] = "VmHWM:";
+    FILE *status = fopen("/proc/self/status", "re");
+    if (!status)
+        return 0;
+    size_t peak = 0;
+    for (char line[LINE_SIZE]; !peak && fgets(line, sizeof line, status);)
+        if (strncmp(line, key, strlen(key)) == 0)
+            peak = strtoull(line + strlen(key), NULL, 10) * KIB;
+    (void)fclose(status);
+    return peak;
 }
 
 const char *describe_loops(const KernelTime *time, Arena *arena) {

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -68,6 +69,60 @@ const char *cache_temporary(Arena *arena, const char *path) {
         return NULL;
     close(file);
     return temporary;
+}
+
+// Of the first `size` bytes, for a library at `path`. Returns false if they cannot be read.
+static bool hash_file(int file, off_t size, const char *path, uint64_t *hash) {
+    enum { CHUNK_SIZE = 16 << 10 };
+    const char *name = strrchr(path, '/');
+    *hash = hash_bytes(name, strlen(name), 0);
+    for (off_t at = 0; at < size; at += CHUNK_SIZE) {
+        char chunk[CHUNK_SIZE];
+        ssize_t length = size - at < CHUNK_SIZE ? size - at : CHUNK_SIZE;
+        if (pread(file, chunk, length, at) != length)
+            return false;
+        *hash = hash_bytes(chunk, length, *hash);
+    }
+    return true;
+}
+
+// Returns -1 unless it is a regular file. Opening a pipe must not wait for its other end.
+static int open_library(const char *path, int access, off_t *size) {
+    int file = open(path, access | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
+        *size = status.st_size;
+        return file;
+    }
+    if (file >= 0)
+        close(file);
+    return -1;
+}
+
+bool cache_publish(const char *temporary, const char *path) {
+    off_t size;
+    int file = open_library(temporary, O_RDWR, &size);
+    if (file < 0)
+        return false;
+    uint64_t hash;
+    bool is_sealed =
+        hash_file(file, size, path, &hash) && pwrite(file, &hash, sizeof hash, size) == sizeof hash;
+    rmdir(path); // Renaming replaces anything else.
+    return close(file) == 0 && is_sealed && rename(temporary, path) == 0;
+}
+
+bool cache_holds(const char *path) {
+    off_t size;
+    int file = open_library(path, O_RDONLY, &size);
+    if (file < 0)
+        return false;
+    uint64_t stated;
+    uint64_t hash;
+    size -= sizeof stated;
+    bool is_whole = size > 0 && pread(file, &stated, sizeof stated, size) == sizeof stated &&
+                    hash_file(file, size, path, &hash) && hash == stated;
+    close(file);
+    return is_whole;
 }
 
 void cache_touch(const char *path) {

@@ -1,24 +1,23 @@
-// No shell takes part, and the compiler's words are fixed but for the path of its output.
+// No shell takes part, and no word of the compiler's command comes from the program.
 #include "native/compiler.h"
 
 #include "ir/parallel.h"
 #include "native/cache.h"
+#include "native/process.h"
 #include "support/hash.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <spawn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // Kernels come vectorised, unrolled and hoisted, so a higher level would only take longer.
 static const char *const options[] = {
     "-O1",
-
     "-fno-math-errno",
     "-fno-stack-protector",
     "-fno-asynchronous-unwind-tables",
@@ -32,7 +31,7 @@ static const char *const options[] = {
     "-lm",
 };
 
-enum { MORE_WORDS = 6 }; // The program, the target, OpenMP, the output in two, and the end.
+#define BLANKS " \t"
 
 typedef struct {
     Unit *unit;
@@ -44,118 +43,149 @@ typedef struct {
 typedef struct {
     Compiler *compiler;
     ARRAY(Job) jobs;
+    SignalHold hold;
 } Build;
 
-static const char *compiler_name(void) {
-    const char *name = secure_getenv("PLEAT_CC");
-    return name && *name ? name : "cc";
+static const char *compiler_command(void) {
+    const char *command = secure_getenv("PLEAT_CC");
+    return command && *command ? command : "cc";
 }
 
-bool find_compiler(char path[PATH_MAX]) {
-    const char *name = compiler_name();
-    if (strchr(name, '/'))
-        return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX && access(path, X_OK) == 0;
+static bool is_program(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+static bool find_program(Str name, char path[PATH_MAX]) {
+    if (memchr(name.bytes, '/', name.length))
+        return snprintf(path, PATH_MAX, "%.*s", STR_ARGS(name)) < PATH_MAX && is_program(path);
     for (const char *rest = secure_getenv("PATH"); rest && *rest;) {
         int length = (int)strcspn(rest, ":");
-        if (length && snprintf(path, PATH_MAX, "%.*s/%s", length, rest, name) < PATH_MAX &&
-            access(path, X_OK) == 0)
+        if (length &&
+            snprintf(path, PATH_MAX, "%.*s/%.*s", length, rest, STR_ARGS(name)) < PATH_MAX &&
+            is_program(path))
             return true;
         rest += length + (rest[length] == ':');
     }
     return false;
 }
 
+// Takes the next word off `*rest`. It is empty at the end.
+static Str next_word(const char **rest) {
+    *rest += strspn(*rest, BLANKS);
+    Str word = {*rest, strcspn(*rest, BLANKS)};
+    *rest += word.length;
+    return word;
+}
+
+// Returns the arguments that follow the program, or NULL if there is no such program. A path may
+// hold blanks, so the whole command is tried first.
+static const char *find_compiler(char path[PATH_MAX]) {
+    const char *rest = compiler_command();
+    if (find_program(str_of(rest), path))
+        return "";
+    return find_program(next_word(&rest), path) ? rest : NULL;
+}
+
+bool has_compiler(void) {
+    char path[PATH_MAX];
+    return find_compiler(path);
+}
+
 static uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(text, strlen(text), hash);
 }
 
-// An upgrade changes the compiler's file, and the target names every instruction that it may use.
-static void open_toolchain(Compiler *compiler) {
+// An upgrade changes the compiler's file, which in "ccache gcc" is not the first word. The target
+// names every instruction that it may use.
+static uint64_t hash_toolchain(const Compiler *compiler) {
+    uint64_t hash = hash_text(0, compiler->target->name);
+    FOR_EACH (word, compiler->command) {
+        char path[PATH_MAX];
+        struct stat status;
+        hash = hash_text(hash, *word);
+        if (find_program(str_of(*word), path) && stat(path, &status) == 0)
+            hash = hash_word(hash_word(hash, status.st_size), status.st_mtime);
+    }
+    for (size_t i = 0; i < LENGTH_OF(options); i++)
+        hash = hash_text(hash, options[i]);
+    return hash;
+}
+
+void compiler_open(Compiler *compiler) {
     char path[PATH_MAX];
-    struct stat status;
-    if (!find_compiler(path) || stat(path, &status) != 0)
+    const char *rest = find_compiler(path);
+    if (!rest)
         fail_at(compiler->ctx, NULL,
                 "the native engine needs a C compiler, but there is no '%s'; install one, name it "
                 "in PLEAT_CC, or use --engine=reference",
-                compiler_name());
-    uint64_t hash = hash_word(hash_word(hash_text(0, path), status.st_size), status.st_mtime);
-    for (size_t i = 0; i < LENGTH_OF(options); i++)
-        hash = hash_text(hash, options[i]);
-    compiler->toolchain = hash_text(hash, compiler->target->name);
-    compiler->cache = cache_open(compiler->ctx, compiler->arena);
-    compiler->program = arena_printf(compiler->arena, "%s", path);
+                compiler_command());
+    for (Str word = str_of(path); word.length; word = next_word(&rest)) {
+        const char *copy = arena_printf(compiler->arena, "%.*s", STR_ARGS(word));
+        ARRAY_PUSH(compiler->arena, compiler->command, copy);
+    }
+    compiler->toolchain = hash_toolchain(compiler);
 }
 
-// OpenMP's threads outlive the engine, so their code must stay.
 static bool load(Compiler *compiler, Unit *unit, const char *path) {
     ARRAY_RESERVE(compiler->arena, compiler->libraries, compiler->libraries.count + 1);
-    unit->library = dlopen(path, RTLD_NOW | RTLD_LOCAL | (unit->uses_openmp ? RTLD_NODELETE : 0));
+    unit->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (unit->library)
         ARRAY_PUSH(compiler->arena, compiler->libraries, unit->library);
     return unit->library;
 }
 
-// Returns 0 or an errno.
-static int spawn(const Compiler *compiler, Job *job, int source) {
-    const char *words[LENGTH_OF(options) + MORE_WORDS] = {compiler->program, "-o", job->temporary};
-    size_t count = 3;
+// pleat's options follow the user's, and so prevail.
+static const char **command_words(const Compiler *compiler, const char *output) {
+    enum { MORE_WORDS = 4 }; // The output in two, the target, and the end.
+    size_t count = compiler->command.count;
+    const char **words =
+        ARENA_NEW(&compiler->ctx->scratch, const char *, count + LENGTH_OF(options) + MORE_WORDS);
+    memcpy(words, compiler->command.items, count * sizeof *words);
+    words[count++] = "-o";
+    words[count++] = output;
     if (compiler->target->flag)
         words[count++] = compiler->target->flag;
-    if (job->unit->uses_openmp)
-        words[count++] = "-fopenmp";
     memcpy(words + count, options, sizeof options);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, source, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, job->log, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, job->log, STDERR_FILENO);
-    int error = posix_spawn(&job->process, words[0], &actions, NULL, (char *const *)words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+    return words;
 }
 
-static void start_job(Compiler *compiler, Job *job) {
+static void start_job(Build *build, Job *job) {
+    Compiler *compiler = build->compiler;
     job->temporary = cache_temporary(&compiler->ctx->scratch, job->path);
     if (!job->temporary)
         fail_at(compiler->ctx, NULL,
                 "cannot write to the cache '%s': %m; PLEAT_CACHE_DIR can name another",
                 compiler->cache);
+    const char **words = command_words(compiler, job->temporary);
     Str text = job->unit->source;
     int source = memfd_create("source", MFD_CLOEXEC);
     job->log = memfd_create("log", MFD_CLOEXEC);
     bool is_ready =
         job->log >= 0 && pwrite(source, text.bytes, text.length, 0) == (ssize_t)text.length;
-    int error = is_ready ? spawn(compiler, job, source) : errno;
+    int error =
+        is_ready ? process_start(&job->process, words, source, job->log, &build->hold) : errno;
     close(source);
     errno = error;
     if (error || !is_ready)
-        fail_at(compiler->ctx, NULL, "cannot start the C compiler '%s': %m", compiler->program);
+        fail_at(compiler->ctx, NULL, "cannot start the C compiler '%s': %m", compiler_command());
 }
 
-// Returns whether the compiler reported no failure. A process that ignores its children's ends gets
-// no report, and then only loading tells.
-static bool await(Job *job) {
-    int status = 0;
-    while (job->process && waitpid(job->process, &status, 0) < 0 && errno == EINTR)
-        continue;
-    job->process = 0;
-    return status == 0;
-}
-
-static void finish_job(Compiler *compiler, Job *job) {
-    if (!await(job)) {
+static void finish_job(Build *build, Job *job) {
+    Compiler *compiler = build->compiler;
+    if (!process_await(&job->process, &build->hold)) {
         char log[FAILURE_MESSAGE_SIZE / 2];
         ssize_t length = pread(job->log, log, sizeof log, 0);
-        fail_at(compiler->ctx, NULL, "the C compiler '%s' failed; %s. It said:\n%.*s",
-                compiler->program,
-                job->unit->uses_openmp ? "--threads=1 needs no OpenMP"
-                                       : "pleat needs GCC 12 or Clang 14, or --engine=reference",
-                length > 0 ? (int)length : 0, log);
+        fail_at(compiler->ctx, NULL,
+                "the C compiler '%s' failed; pleat needs GCC 12 or Clang 14, or "
+                "--engine=reference. It said:\n%.*s",
+                compiler_command(), length > 0 ? (int)length : 0, log);
     }
     if (!load(compiler, job->unit, job->temporary))
-        fail_at(compiler->ctx, NULL, "cannot load the kernels: %s",
+        fail_at(compiler->ctx, NULL, "cannot load what the C compiler '%s' made: %s",
+                compiler_command(),
                 dlerror()); // NOLINT(concurrency-mt-unsafe): glibc keeps it for each thread.
-    if (rename(job->temporary, job->path) == 0)
+    if (cache_publish(job->temporary, job->path))
         job->temporary = NULL;
     close(job->log);
     job->log = -1;
@@ -167,34 +197,36 @@ static void run_jobs(void *data) {
     uint32_t at_once = processor_count();
     for (uint32_t started = 0, done = 0; done < build->jobs.count; done++) {
         for (; started < build->jobs.count && started < done + at_once; started++)
-            start_job(compiler, &build->jobs.items[started]);
+            start_job(build, &build->jobs.items[started]);
         if (compiler->progress && !compiler->progress(compiler->user, done, build->jobs.count))
             fail_at(compiler->ctx, NULL, "the run was cancelled while it compiled");
-        finish_job(compiler, &build->jobs.items[done]);
+        finish_job(build, &build->jobs.items[done]);
     }
 }
 
 void load_units(Compiler *compiler, Unit *units, uint32_t count) {
     Context *ctx = compiler->ctx;
-    if (!compiler->program)
-        open_toolchain(compiler);
+    if (!compiler->cache)
+        compiler->cache = cache_open(ctx, compiler->arena);
     Build build = {.compiler = compiler};
     for (Unit *unit = units; unit < units + count; unit++) {
         const char *path =
             cache_path(&ctx->scratch, compiler->cache, unit->source, compiler->toolchain);
-        if (load(compiler, unit, path))
+        if (cache_holds(path) && load(compiler, unit, path))
             cache_touch(path);
         else
             ARRAY_PUSH(&ctx->scratch, build.jobs, (Job){unit, path, .log = -1});
     }
+    build.hold = signals_hold();
     bool is_built = failure_catch(&ctx->failure, run_jobs, &build);
     FOR_EACH (job, build.jobs) {
-        await(job);
+        process_stop(job->process);
         if (job->temporary)
             unlink(job->temporary);
         if (job->log >= 0)
             close(job->log);
     }
+    signals_release(&build.hold);
     if (!is_built)
         failure_propagate(&ctx->failure);
     if (build.jobs.count)

@@ -5,9 +5,7 @@
 #include "eval/engine.h"
 #include "native/target.h"
 
-#include <limits.h>
-
-// Start with the fields up to `user`, and end with compiler_close().
+// Start with the fields up to `user`, call compiler_open(), and end with compiler_close().
 typedef struct {
     Context *ctx;
     Arena *arena;
@@ -15,19 +13,22 @@ typedef struct {
     ProgressFunction *progress; // Counts units. May be NULL.
     void *user;
 
-    const char *program, *cache; // NULL until they are needed.
+    ARRAY(const char *) command; // The program's path, and the arguments that the user gave it.
+    const char *cache;           // NULL until it is needed.
     uint64_t toolchain;
     ARRAY(void *) libraries;
 } Compiler;
 
 typedef struct {
     Str source;
-    bool uses_openmp;
     void *library; // For dlsym(), until the compiler is closed.
 } Unit;
 
-// The path of $PLEAT_CC, or else of `cc`. Returns false if there is no such program.
-bool find_compiler(char path[PATH_MAX]);
+// Whether the program that $PLEAT_CC names exists, or else `cc`.
+bool has_compiler(void);
+
+// Raises a failure if it does not.
+void compiler_open(Compiler *compiler);
 
 // Loads each unit from the cache, or else compiles it, one for each processor at a time.
 void load_units(Compiler *compiler, Unit *units, uint32_t count);

@@ -10,10 +10,6 @@
 #include <dlfcn.h>
 #include <fenv.h>
 
-// This copy has one thread. OpenMP is loaded with a compiled one, when a call first needs it.
-#define RUN_LINKAGE static
-#include "native/runtime/threads.h"
-
 // Of kernel text in one unit. Less is not worth reading the runtime again, and more would make the
 // progress coarse.
 enum { SMALLEST_UNIT = 4 << 10, LARGEST_UNIT = 128 << 10 };
@@ -25,6 +21,7 @@ typedef struct {
     Compiler compiler;
     Catalogue catalogue;
     uint32_t compiled; // Of the catalogue's listings.
+    Team *team;        // NULL until a call needs it.
     Replay replay;
 } NativeEngine;
 
@@ -39,9 +36,8 @@ static uint32_t count_units(size_t size) {
     return (uint32_t)(divide_up((int64_t)size, LARGEST_UNIT * processors) * processors);
 }
 
-// Deals each new kernel to the unit with the least text so far. The first unit may also be the one
-// that starts threads.
-static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_t *unit_of) {
+// Deals each new kernel to the unit with the least text so far.
+static Units deal_kernels(const NativeEngine *native, uint32_t *unit_of) {
     Arena *scratch = &native->compiler.ctx->scratch;
     Listing *const *listings = native->catalogue.listings.items + native->compiled;
     uint32_t count = native->catalogue.listings.count - native->compiled;
@@ -49,15 +45,11 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
     for (uint32_t i = 0; i < count; i++)
         size += listings[i]->text.length;
     uint32_t unit_count = count_units(size);
-    if (unit_count > count + adds_threads)
-        unit_count = count + adds_threads;
+    if (unit_count > count)
+        unit_count = count;
     Code *codes = ARENA_NEW(scratch, Code, unit_count);
     for (uint32_t u = 0; u < unit_count; u++)
         codes[u].arena = scratch;
-    if (adds_threads) {
-        code_line(codes, "#define RUN_LINKAGE");
-        code_append(codes, str_of(runtime_threads));
-    }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t u = 0; u < unit_count; u++)
             unit_of[i] = codes[u].text.count < codes[unit_of[i]].text.count ? u : unit_of[i];
@@ -68,7 +60,7 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
     for (uint32_t u = 0; u < unit_count; u++) {
         Code unit = {.arena = scratch};
         unit_to_c(&unit, native->options.target, code_text(&codes[u]));
-        ARRAY_PUSH(scratch, units, (Unit){code_text(&unit), .uses_openmp = adds_threads && !u});
+        ARRAY_PUSH(scratch, units, (Unit){.source = code_text(&unit)});
     }
     return units;
 }
@@ -76,19 +68,18 @@ static Units deal_kernels(const NativeEngine *native, bool adds_threads, uint32_
 static void *find_symbol(Context *ctx, const Unit *unit, const char *name) {
     void *symbol = dlsym(unit->library, name);
     if (!symbol)
-        fail_at(ctx, NULL, "a library in the cache lacks '%s'; empty the cache", name);
+        fail_at(ctx, NULL, "the C compiler made a library that lacks '%s'", name);
     return symbol;
 }
 
 static void compile_new_kernels(NativeEngine *native) {
     Context *ctx = native->compiler.ctx;
     uint32_t count = native->catalogue.listings.count - native->compiled;
-    bool adds_threads = native->replay.threads > 1 && native->replay.run == run_launches;
-    if (!count && !adds_threads)
+    if (!count)
         return;
     ArenaMark mark = arena_mark(&ctx->scratch);
     uint32_t *unit_of = ARENA_NEW(&ctx->scratch, uint32_t, count);
-    Units units = deal_kernels(native, adds_threads, unit_of);
+    Units units = deal_kernels(native, unit_of);
     load_units(&native->compiler, units.items, units.count);
     for (uint32_t i = 0; i < count; i++) {
         const char *name = arena_printf(&ctx->scratch, "kernel%u", i);
@@ -96,8 +87,6 @@ static void compile_new_kernels(NativeEngine *native) {
             (KernelFunction *)find_symbol(ctx, &units.items[unit_of[i]], name);
     }
     native->compiled += count;
-    if (adds_threads)
-        native->replay.run = (RunLaunches *)find_symbol(ctx, units.items, "run_launches");
     arena_release(&ctx->scratch, mark);
 }
 
@@ -139,13 +128,17 @@ static _Noreturn void report_check(Machine *m, const Kernel *kernel, int number,
     }
 }
 
+static Team *engine_team(NativeEngine *native) {
+    if (!native->team)
+        native->team = team_start(native->compiler.arena, native->options.threads);
+    return native->team;
+}
+
 static void run_plan(Tracer *tracer, Plan *plan, bool is_last) {
     (void)is_last;
     NativeEngine *native = tracer->user;
     Machine *m = &tracer->machine;
     Listing **listings = catalogue_steps(&native->catalogue, plan);
-    if (plan->wants_threads && fegetround() == FE_TONEAREST) // Other threads round only that way.
-        native->replay.threads = native->options.threads;
     m->call->stop.kind = STOP_UNSUPPORTED; // If compiling fails, other inputs will not help.
     compile_new_kernels(native);
     m->call->stop.kind = STOP_NONE;
@@ -164,14 +157,17 @@ static void run_plan(Tracer *tracer, Plan *plan, bool is_last) {
             ARRAY_PUSH(plan->arena, native->replay.steps, step);
         }
     }
-    Fault fault = replay_launches(&native->replay, launches, plan->steps.count);
+    // Other threads round only to nearest.
+    if (plan->wants_threads && fegetround() == FE_TONEAREST)
+        native->replay.team = engine_team(native);
+    Fault fault = team_run(native->replay.team, launches, plan->steps.count);
     if (fault.check)
         report_check(m, plan->steps.items[fault.launch].kernel, fault.check, fault.culprit);
 }
 
 static void run_call(Engine *engine, Call *call) {
     NativeEngine *native = (NativeEngine *)engine;
-    native->replay = (Replay){.run = native->replay.run, .threads = 1};
+    native->replay = (Replay){0};
     Tracer tracer = {.target = native->options.target,
                      .fuses = native->options.fuses,
                      .use_plan = run_plan,
@@ -187,13 +183,15 @@ Engine *native_engine(Context *ctx, Arena *arena, const NativeOptions *options) 
         .options = *options,
         .interpreter = tracing_interpreter(ctx, arena),
         .compiler = {ctx, arena, options->target, options->progress, .user = options->user},
-        .catalogue.arena = arena,
-        .replay.run = run_launches};
+        .catalogue.arena = arena};
+    compiler_open(&native.compiler);
     return ARENA_COPY(arena, &native, 1);
 }
 
 void native_engine_close(Engine *engine) {
-    compiler_close(&((NativeEngine *)engine)->compiler);
+    NativeEngine *native = (NativeEngine *)engine;
+    team_stop(native->team);
+    compiler_close(&native->compiler);
 }
 
 const Replay *last_replay(const Engine *engine) {

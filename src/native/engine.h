@@ -4,7 +4,7 @@
 
 #include "eval/engine.h"
 #include "native/plan.h"
-#include "native/runtime.h"
+#include "native/team.h"
 
 typedef struct {
     const Target *target;
@@ -24,15 +24,9 @@ typedef struct {
     ARRAY(Launch) launches;    // Without those that prepare constants.
     ARRAY(const Step *) steps; // By launch.
     size_t workspace_size;
-    RunLaunches *run;
-    uint32_t threads; // 1 if the call is too short for more.
+    Team *team; // NULL if the call is too short for threads.
 } Replay;
 
 const Replay *last_replay(const Engine *engine);
-
-// The engine's places are whole addresses.
-static inline Fault replay_launches(const Replay *replay, const Launch *launches, uint32_t count) {
-    return replay->run(launches, (int)count, &(uintptr_t){0}, (int)replay->threads);
-}
 
 #endif

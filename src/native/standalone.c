@@ -240,8 +240,10 @@ static void write_source(Writer *writer) {
         code_append(&kernels, (*listing)->text);
     }
     unit_to_c(code, target, code_text(&kernels));
-    code_line(code, "\n#define RUN_LINKAGE static");
+    code_append(code, STR("\n"));
     code_append(code, str_of(runtime_threads));
+    code_append(code, STR("\n"));
+    code_append(code, str_of(runtime_openmp));
     write_data(writer);
     write_launches(writer);
     write_function(writer, true);

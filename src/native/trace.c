@@ -3,11 +3,16 @@
 #include "dialect/func.h"
 #include "eval/access.h"
 #include "eval/layout.h"
+#include "native/bounds.h"
 #include "native/lower.h"
+#include "native/representation.h"
 
 // Loops over tensors are unrolled, and so are the ops that have no kernel of their own. A long
 // function gets more for each of its values, so that only unrolling can reach the limit.
 enum { MAX_UNROLLED_KERNELS = 1 << 16, KERNELS_PER_VALUE = 8 };
+
+// A rehearsal may record this many times as many, since -O may yet fuse them.
+enum { REHEARSAL_ALLOWANCE = 4 };
 
 // The interpreter folds an elementwise op on so many constants faster than a kernel compiles.
 enum { MAX_FOLDED_ELEMENTS = 1 << 12 };
@@ -78,9 +83,20 @@ static void finish_plan(Tracer *tracer, bool is_last) {
     }
 }
 
+static bool is_rehearsal(const Tracer *tracer) {
+    return !tracer->use_plan;
+}
+
+static _Noreturn void end_rehearsal(Tracer *tracer) {
+    tracer->needs_run = true;
+    stop_run(&tracer->machine, STOP_UNSUPPORTED, "cannot be checked without running it");
+}
+
 // Runs the kernels so far. The tracer holds one reference to each buffer, so any other is a
 // value's.
 static void catch_up(Tracer *tracer) {
+    if (is_rehearsal(tracer))
+        end_rehearsal(tracer);
     FOR_EACH (storage, tracer->plan->storages)
         if ((*storage)->kind == STORAGE_TEMPORARY && (*storage)->buffer->references > 1)
             (*storage)->kind = STORAGE_KEPT;
@@ -92,8 +108,14 @@ void record_kernel(Tracer *tracer, Kernel *kernel) {
     Machine *m = &tracer->machine;
     if (m->frame && m->frame->routine->value_count > tracer->most_values)
         tracer->most_values = m->frame->routine->value_count;
-    if (++tracer->kernel_count > MAX_UNROLLED_KERNELS + KERNELS_PER_VALUE * tracer->most_values)
+    uint64_t limit = MAX_UNROLLED_KERNELS + KERNELS_PER_VALUE * tracer->most_values;
+    if (++tracer->kernel_count > limit * (is_rehearsal(tracer) ? REHEARSAL_ALLOWANCE : 1))
         CANNOT_COMPILE(m, "unrolled, it takes the function past %d kernels", MAX_UNROLLED_KERNELS);
+    if (is_rehearsal(tracer)) {
+        if (!computed_indices_fit(kernel, &m->ctx->scratch))
+            end_rehearsal(tracer);
+        return;
+    }
     if (m->frame)
         charge_elements(m, kernel_points(kernel, all_dims(kernel->loop_count)) / NATIVE_SPEED);
     ARRAY_PUSH(tracer->plan->arena, tracer->plan->kernels, kernel);
@@ -326,10 +348,26 @@ static RunOp *const tracers[OP_KIND_COUNT] = {
 };
 // clang-format on
 
+// A rehearsal spares itself decoding a model's weights.
+static bool skips_constant(Machine *m, const Op *op) {
+    const Type *type = op->kind == OP_ARITH_CONSTANT ? op_result(op, 0)->type : NULL;
+    return type && is_rehearsal(tracer_of(m)) && type->kind == TYPE_TENSOR &&
+           !type_dynamic_dims(type) && is_native_type(type->element) &&
+           count_elements(type->shape, type->rank) > MAX_FOLDED_ELEMENTS;
+}
+
+static void trace_unread_constant(Machine *m, const Op *op) {
+    const Type *type = op_result(op, 0)->type;
+    View view = view_new(m->heap, type->element, type->shape, type->rank);
+    set_result(m, op, &view);
+}
+
 static void trace_op(Machine *m, const Op *op) {
     RunOp *trace = tracers[op->kind] ? tracers[op->kind] : trace_other;
+    if (skips_constant(m, op))
+        trace = trace_unread_constant;
     Recorder *outer = m->heap->recorder;
-    bool folds = trace != trace_reshape && is_foldable(m, op);
+    bool folds = trace != trace_reshape && trace != trace_unread_constant && is_foldable(m, op);
     m->heap->recorder = folds ? NULL : &tracer_of(m)->recorder;
     (folds ? run_reference : trace)(m, op);
     m->heap->recorder = outer;
@@ -348,9 +386,14 @@ Interpreter *tracing_interpreter(Context *ctx, Arena *arena) {
 // An index is mostly a size, so kernels are made for its value.
 static void adopt_arguments(Tracer *tracer, const Call *call) {
     const Type *signature = function_type(call->function);
-    for (uint32_t i = 0; i < signature->input_count; i++)
-        if (signature->members[i]->kind != TYPE_INDEX)
-            adopt(&tracer->recorder, call->arguments[i].buffer);
+    for (uint32_t i = 0; i < signature->input_count; i++) {
+        const Type *type = signature->members[i];
+        Buffer *buffer = call->arguments[i].buffer;
+        bool is_known = tracer->known_elements && buffer->count <= tracer->known_elements &&
+                        !type_is_memref(type) && type_scalar(type)->kind != TYPE_FLOAT;
+        if (type->kind != TYPE_INDEX && !is_known)
+            adopt(&tracer->recorder, buffer);
+    }
 }
 
 // Each result gets dense memory of its own. Planning drops the copy if it has that already.
@@ -372,6 +415,8 @@ void trace_call(Tracer *tracer, Interpreter *interpreter, Call *call) {
     adopt_arguments(tracer, call);
     set_recorders(tracer, &tracer->recorder);
     run_whole_call(&tracer->machine);
+    if (is_rehearsal(tracer))
+        return;
     keep_outputs(tracer, call);
     finish_plan(tracer, true);
     set_recorders(tracer, NULL);

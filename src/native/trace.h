@@ -16,13 +16,16 @@ typedef struct Tracer Tracer;
 // storages is then given bytes by give_bytes().
 typedef void PlanUser(Tracer *tracer, Plan *plan, bool is_last);
 
-// Start with the fields up to `user`.
+// Start with the fields up to `user`, or for a rehearsal with at most `known_elements`. That has no
+// `use_plan`: it drops its kernels, and stops with `needs_run` where only they could tell whether
+// the sizes agree.
 struct Tracer {
     Recorder recorder;
     const Target *target;
     bool fuses;
     PlanUser *use_plan;
     void *user;
+    int64_t known_elements; // The most in an argument whose values the walk may read.
 
     Machine machine;
     Plan *plan;
@@ -30,7 +33,8 @@ struct Tracer {
     ARRAY(Buffer *) recorded;
     uint64_t kernel_count;
     uint64_t most_values; // Of any function so far.
-    Taint rounding;       // Of all the float arithmetic so far.
+    bool needs_run;
+    Taint rounding; // Of all the float arithmetic so far.
 };
 
 // An interpreter that records, in `arena`.

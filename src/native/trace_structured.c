@@ -1,5 +1,6 @@
 // Recording the ops that have a LinalgView.
 #include "eval/access.h"
+#include "eval/layout.h"
 #include "ir/affine.h"
 #include "native/lower.h"
 
@@ -202,6 +203,23 @@ static void record_points(const Structured *s) {
     finish_in_order(&body, s->linalg.loop_count);
 }
 
+// A window that does not fit its image is a fault of sizes, which need not wait for a kernel.
+static void require_bounds(const Structured *s, uint32_t operand) {
+    const Attr *map = s->linalg.maps[operand];
+    for (uint32_t d = 0; d < map->count; d++) {
+        LinearForm form;
+        if (map->results[d]->kind == AFFINE_DIM ||
+            !linear_form(map->results[d], map->dim_count, &form))
+            continue;
+        View index = view_dense(NULL, form.constant, s->extents, map->dim_count);
+        memcpy(index.strides, form.coefficients, index.rank * sizeof *index.strides);
+        int64_t ends[2];
+        if (view_span(&index, &ends[0], &ends[1]))
+            for (size_t i = 0; i < LENGTH_OF(ends); i++)
+                require_index(s->m, ends[i], &s->operands[operand], d);
+    }
+}
+
 void trace_structured(Machine *m, const Op *op) {
     size_t size = op->operand_count * sizeof(View);
     Structured s = {m, op, linalg_view(m->ctx, op), .operands = heap_alloc(m->heap, size)};
@@ -210,8 +228,10 @@ void trace_structured(Machine *m, const Op *op) {
     find_extents(m, &s.linalg, s.operands, s.extents);
     for (uint32_t l = 0; l < s.linalg.loop_count; l++)
         s.loops |= s.extents[l] > 1 ? dim_bit(l) : 0;
-    if (count_elements(s.extents, s.linalg.loop_count) &&
-        (needs_order(s.linalg.body) || !find_reduced_loops(&s) || !record_nest(&s)))
+    bool has_points = count_elements(s.extents, s.linalg.loop_count);
+    for (uint32_t i = 0; i < op->operand_count && has_points; i++)
+        require_bounds(&s, i);
+    if (has_points && (needs_order(s.linalg.body) || !find_reduced_loops(&s) || !record_nest(&s)))
         record_points(&s);
     const Value *result = op->results;
     for (uint32_t i = s.linalg.input_count; i < op->operand_count; i++)

@@ -48,7 +48,9 @@ static void a_drawn_argument_fits_a_given_one(void **state) {
     const int64_t size = 13;
     const PleatArray inputs[] = {{0}, {"i16", 1, &size, (int16_t[13]){0}, NULL}};
     PleatOutputs outputs;
-    assert_int_equal(pleat_run(read_text(*state, subtract), NULL, inputs, 2, &outputs), PLEAT_OK);
+    assert_int_equal(pleat_run(read_text(*state, subtract), &(PleatRunOptions){.stand_ins = true},
+                               inputs, 2, &outputs),
+                     PLEAT_OK);
     assert_string_equal(outputs.shapes, "tensor<13xi16>, tensor<13xi16>");
 }
 

@@ -27,6 +27,3 @@ typedef struct {
     int64_t culprit;
     int thread; // If several find a fault, the first of them counts.
 } Fault;
-
-// Stops at the first fault.
-typedef Fault RunLaunches(const Launch *launches, int count, const uintptr_t *bases, int threads);

@@ -1,11 +1,14 @@
-// A RunLaunches, with OpenMP's threads if the compiler has them. One team lasts through all the
-// launches, since a barrier costs less than half of what starting a team does.
-#ifdef _OPENMP
-#include <omp.h>
-#define OPENMP(directive) _Pragma(#directive)
-#else
-#define OPENMP(directive)
-#endif
+// How threads share launches. One team lasts through all of them, since a barrier costs less than
+// half of what starting a team does. The library and standalone files each bring their own team.
+
+typedef struct {
+    Fault first;
+    char is_locked;
+} Faults;
+
+static inline int can_share(const Launch *launches, int count) {
+    return count > 1 || (count && launches->tasks > 1);
+}
 
 // Each thread takes one run of the tasks. In a band, it takes one task through all the kernels
 // before it starts the next.
@@ -34,44 +37,31 @@ static Fault run_share(const Launch *launches, int first, int end, const uintptr
     return fault;
 }
 
-static void keep_fault(Fault *kept, Fault fault) {
-    OPENMP(omp critical(pleat_fault))
+static void keep_fault(Faults *faults, Fault fault) {
+    Fault *kept = &faults->first;
+    while (__atomic_test_and_set(&faults->is_locked, __ATOMIC_ACQUIRE))
+        continue;
     if (!kept->check || fault.thread < kept->thread) {
         kept->check = fault.check;
         kept->culprit = fault.culprit;
         kept->thread = fault.thread;
         __atomic_store_n(&kept->launch, fault.launch, __ATOMIC_RELAXED);
     }
+    __atomic_clear(&faults->is_locked, __ATOMIC_RELEASE);
 }
 
 // After a fault, the threads start no later launch, but still meet at each barrier.
 static void run_thread(const Launch *launches, int count, const uintptr_t *bases, int thread,
-                       int threads, Fault *kept) {
+                       int threads, Faults *faults, void (*barrier)(void *team), void *team) {
     for (int first = 0, end = 0; first < count; first = end) {
         while (launches[end++].is_joined)
             continue;
-        if (__atomic_load_n(&kept->launch, __ATOMIC_RELAXED) >= first) {
+        if (__atomic_load_n(&faults->first.launch, __ATOMIC_RELAXED) >= first) {
             Fault fault = run_share(launches, first, end, bases, thread, threads);
             if (fault.check)
-                keep_fault(kept, fault);
+                keep_fault(faults, fault);
         }
-        if (threads > 1 && end < count && (launches[first].tasks > 1 || launches[end].tasks > 1)) {
-            OPENMP(omp barrier)
-        }
+        if (threads > 1 && end < count && (launches[first].tasks > 1 || launches[end].tasks > 1))
+            barrier(team);
     }
-}
-
-RUN_LINKAGE Fault run_launches(const Launch *launches, int count, const uintptr_t *bases,
-                               int threads) {
-    Fault fault = {.launch = count};
-    (void)threads;
-#ifdef _OPENMP
-    if (threads > 1 && count && (count > 1 || launches->tasks > 1)) {
-#pragma omp parallel num_threads(threads)
-        run_thread(launches, count, bases, omp_get_thread_num(), omp_get_num_threads(), &fault);
-        return fault;
-    }
-#endif
-    run_thread(launches, count, bases, 0, 1, &fault);
-    return fault;
 }

@@ -1,11 +1,11 @@
 // A declared function's dynamic result has the sizes of its last argument of that type.
-// RUN: pleat run %s --entry update --shapes 'tensor<2xf32>, tensor<5xf32>' --engine=reference \
+// RUN: pleat run %s --stand-ins --entry update --shapes 'tensor<2xf32>, tensor<5xf32>' --engine=reference \
 // RUN:   | FileCheck %s
 // RUN: pleat check %s %s --entry update --engine=reference,native
 // CHECK: result 0: 5xf32
 
 // The search for sizes does none of the work on 2^30 elements, and so finds the error at once.
-// RUN: not pleat run %s --entry unknown --engine=reference --max-steps 100000 2>&1 \
+// RUN: not pleat run %s --stand-ins --entry unknown --engine=reference --max-steps 100000 2>&1 \
 // RUN:   | FileCheck %s --check-prefix UNKNOWN
 
 func.func private @scatter(tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>

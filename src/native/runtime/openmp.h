@@ -1,0 +1,25 @@
+// How a standalone file runs its launches: in OpenMP's threads, if the compiler has them.
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+static void meet_in_openmp(void *unused) {
+#ifdef _OPENMP
+#pragma omp barrier
+#endif
+}
+
+// Stops at the first fault.
+static Fault run_launches(const Launch *launches, int count, const uintptr_t *bases, int threads) {
+    Faults faults = {.first.launch = count};
+#ifdef _OPENMP
+    if (threads > 1 && can_share(launches, count)) {
+#pragma omp parallel num_threads(threads)
+        run_thread(launches, count, bases, omp_get_thread_num(), omp_get_num_threads(), &faults,
+                   meet_in_openmp, 0);
+        return faults.first;
+    }
+#endif
+    run_thread(launches, count, bases, 0, 1, &faults, meet_in_openmp, 0);
+    return faults.first;
+}
