@@ -171,9 +171,22 @@ static void start_job(Build *build, Job *job) {
         fail_at(compiler->ctx, NULL, "cannot start the C compiler '%s': %m", compiler_command());
 }
 
-static void finish_job(Build *build, Job *job) {
-    Compiler *compiler = build->compiler;
-    if (!process_await(&job->process, &build->hold)) {
+// The progress function is asked again and again, so that it can cancel a long compile.
+static void await_job(Build *build, uint32_t position) {
+    const Compiler *compiler = build->compiler;
+    do {
+        if (build->hold.caught ||
+            (compiler->progress &&
+             !compiler->progress(compiler->user, position, build->jobs.count)))
+            fail_at(compiler->ctx, NULL, "the run was cancelled while it compiled");
+    } while (!process_poll(build->jobs.items[position].process, &build->hold));
+}
+
+// A process that ignores SIGCHLD hears of no failure, and then only loading tells.
+static void finish_job(Compiler *compiler, Job *job) {
+    bool has_succeeded = process_collect(job->process);
+    job->process = 0;
+    if (!has_succeeded) {
         char log[FAILURE_MESSAGE_SIZE / 2];
         ssize_t length = pread(job->log, log, sizeof log, 0);
         fail_at(compiler->ctx, NULL,
@@ -198,9 +211,8 @@ static void run_jobs(void *data) {
     for (uint32_t started = 0, done = 0; done < build->jobs.count; done++) {
         for (; started < build->jobs.count && started < done + at_once; started++)
             start_job(build, &build->jobs.items[started]);
-        if (compiler->progress && !compiler->progress(compiler->user, done, build->jobs.count))
-            fail_at(compiler->ctx, NULL, "the run was cancelled while it compiled");
-        finish_job(build, &build->jobs.items[done]);
+        await_job(build, done);
+        finish_job(compiler, &build->jobs.items[done]);
     }
 }
 

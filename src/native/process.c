@@ -57,24 +57,20 @@ static bool has_ended(pid_t process) {
     return waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-static bool collect(pid_t process) {
+bool process_collect(pid_t process) {
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR)
         continue;
     return status == 0;
 }
 
-bool process_await(pid_t *process, SignalHold *hold) {
-    while (!has_ended(*process)) {
-        int number = sigtimedwait(&hold->held, NULL, &poll_interval);
-        if (number > 0) {
-            hold->caught = number;
-            return false;
-        }
-    }
-    bool has_succeeded = collect(*process);
-    *process = 0;
-    return has_succeeded;
+bool process_poll(pid_t process, SignalHold *hold) {
+    if (has_ended(process))
+        return true;
+    int number = sigtimedwait(&hold->held, NULL, &poll_interval);
+    if (number > 0)
+        hold->caught = number;
+    return false;
 }
 
 // SIGTERM comes first, so that a compiler can remove its own temporary files.
@@ -85,5 +81,5 @@ void process_stop(pid_t process) {
     for (int i = 0; i < POLLS_BEFORE_KILLING && !has_ended(process); i++)
         nanosleep(&poll_interval, NULL);
     kill(-process, SIGKILL);
-    collect(process);
+    process_collect(process);
 }

@@ -24,9 +24,12 @@ void signals_release(const SignalHold *hold);
 int process_start(pid_t *process, const char *const *words, int input, int output,
                   const SignalHold *hold);
 
-// Waits for the end of `*process` and sets that to 0, unless a signal is caught first. Returns
-// whether it ended and reported no failure. A host that ignores SIGCHLD gets no such report.
-bool process_await(pid_t *process, SignalHold *hold);
+// Waits a moment for the process to end, and returns whether it has. Notes a signal in `hold`.
+bool process_poll(pid_t process, SignalHold *hold);
+
+// Takes a process that has ended, and returns whether it reported no failure. A host that ignores
+// SIGCHLD gets no such report.
+bool process_collect(pid_t process);
 
 // Ends a process with all that it started. 0 is none.
 void process_stop(pid_t process);

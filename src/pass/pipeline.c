@@ -62,12 +62,24 @@ static Str cut(Str *rest, const char *delimiters) {
     return head;
 }
 
+// The position of `value` among the choices, or -1.
+static int position_among(const char *choices, Str value) {
+    Str rest = str_of(choices);
+    for (int choice = 0; rest.length; choice++)
+        if (str_equal(cut(&rest, "|"), value))
+            return choice;
+    return -1;
+}
+
+// A switch takes each of mlir-opt's spellings.
 static uint32_t find_choice(Context *ctx, const PassDef *pass, const PassOption *option,
                             Str value) {
-    Str choices = str_of(option->choices);
-    for (uint32_t choice = 0; choices.length; choice++)
-        if (str_equal(cut(&choices, "|"), value))
-            return choice;
+    Str word = position_among("|1|True|TRUE", value) >= 0    ? STR("true")
+               : position_among("0|False|FALSE", value) >= 0 ? STR("false")
+                                                             : value;
+    int choice = position_among(option->choices, word);
+    if (choice >= 0)
+        return (uint32_t)choice;
     fail_at(ctx, NULL, "option '%s' of pass '%s' is one of %s, not '%.*s'", option->name,
             pass->name, option->choices, STR_ARGS(value));
 }

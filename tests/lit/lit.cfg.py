@@ -1,6 +1,7 @@
 """Settings for lit. To run some of the tests by hand: lit -sv tests/lit/AREA."""
 
 import os
+import platform
 import shutil
 import sys
 from pathlib import Path
@@ -34,6 +35,15 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 # For `REQUIRES: mlir-opt` and `%if mlir-opt %{ ... %}`.
 if shutil.which("mlir-opt", path=llvm_tools):
     config.available_features.add("mlir-opt")
+
+# A sanitizer needs more address space than an emulator or a `ulimit -v` leaves.
+if "sanitize" not in lit_config.params.get("link", ""):
+    config.available_features.add("no-sanitizer")
+    if shutil.which("qemu-x86_64") and platform.machine() == "x86_64":
+        config.available_features.add("qemu")
+
+if Path("/usr/share/i18n/locales/de_DE").exists():
+    config.available_features.add("locales")
 
 if "avx2" in Path("/proc/cpuinfo").read_text().split():
     config.available_features.add("avx2")
