@@ -136,6 +136,8 @@ static uint64_t integer_power(int64_t base, int64_t exponent) {
 
 // The smallest subnormal number is the smallest normal one times the gap above 1.
 static double smallest_normal(FloatFormat format) {
+    if (format == FLOAT_F8E8M0FNU) // It has no subnormal numbers.
+        return float_to_double(format, 0);
     double gap = float_to_double(format, float_from_double(format, 1) + 1) - 1;
     return float_to_double(format, 1) / gap;
 }
@@ -188,7 +190,7 @@ static double round_to_format(FloatFormat format, double value, RoundingMode mod
     if (nearest == magnitude)
         return value;
     bool rounded_down = nearest < magnitude;
-    double below = rounded_down ? nearest : float_to_double(format, bits - 1);
+    double below = rounded_down || !bits ? nearest : float_to_double(format, bits - 1);
     double above = rounded_down ? float_to_double(format, bits + 1) : nearest;
     if (above < below) // The format has neither infinity nor NaN, and `below` is its largest value.
         above = below;
@@ -439,10 +441,12 @@ uint32_t scalar_mode(const Op *op) {
 }
 
 bool scalar_resolve(const Op *op, ScalarOp *resolved) {
-    *resolved = (ScalarOp){.run = functions[op->kind], .loop = loop_of(op->kind)};
+    *resolved = (ScalarOp){.run = functions[op->kind], .loop = loop_of(op->kind), .kind = op->kind};
     if (!resolved->run)
         return false;
     resolved->mode = scalar_mode(op);
+    resolved->takes_indices = op->operand_count && op_operand_type(op, 0)->kind == TYPE_INDEX;
+    resolved->gives_index = op_result_type(op, 0)->kind == TYPE_INDEX;
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!resolve_type(op_operand(op, i)->type, &resolved->operands[i]))
             return false;
@@ -450,7 +454,7 @@ bool scalar_resolve(const Op *op, ScalarOp *resolved) {
 }
 
 ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result) {
-    ScalarOp resolved = {.run = functions[kind], .loop = loop_of(kind)};
+    ScalarOp resolved = {.run = functions[kind], .loop = loop_of(kind), .kind = kind};
     for (uint32_t i = 0; i < MAX_SCALAR_OPERANDS; i++)
         resolve_type(operand, &resolved.operands[i]);
     resolve_type(result, &resolved.result);

@@ -41,6 +41,8 @@ struct ScalarOp {
     ScalarLoop *loop; // NULL but for integer and float arithmetic.
     ScalarType operands[MAX_SCALAR_OPERANDS], result;
     uint32_t mode; // The op's predicate, overflow flags, exactness or rounding mode.
+    uint32_t kind; // An OpKind.
+    bool takes_indices, gives_index;
 };
 
 // Whether a Scalar can hold a value of this type.
@@ -61,6 +63,10 @@ ScalarOp scalar_of_kind(unsigned kind, const Type *operand, const Type *result);
 static inline ScalarStatus scalar_run(const ScalarOp *op, const Scalar *operands, Scalar *results) {
     return op->run(op, operands, results);
 }
+
+// Runs an op at compile time. Returns false if it must be left for run time: if it is poison or
+// undefined, or if targets differ in what it gives.
+bool scalar_fold(const ScalarOp *op, const Scalar *operands, Scalar *results);
 
 // Whether ops of this kind divide integers, and so are undefined for some second operands.
 bool scalar_is_division(unsigned kind);

@@ -9,47 +9,58 @@
 // A larger result would cost more to store and print than to compute.
 enum { MAX_FOLDED_ELEMENTS = 1024 };
 
-static void narrow_index(const Type *type, ScalarType *scalar) {
-    if (type->kind == TYPE_INDEX)
-        scalar->width = 32;
-}
-
 // The index dialect leaves the width of an index open, so a fold must also hold for 32 bits.
-static bool holds_for_narrow_indices(const Op *op, ScalarOp scalar, const Scalar *operands,
-                                     Scalar result) {
-    Scalar narrow[MAX_SCALAR_OPERANDS];
-    for (uint32_t i = 0; i < op->operand_count; i++) {
-        narrow_index(op_operand(op, i)->type, &scalar.operands[i]);
-        narrow[i] = (Scalar){wrap_to_width(operands[i].bits, scalar.operands[i].width), 0};
+static bool depends_on_index_width(ScalarOp op, const Scalar *operands, Scalar result) {
+    enum { NARROW_INDEX = 32 };
+    if (op.kind - index_dialect.ops[0].kind >= index_dialect.op_count)
+        return false;
+    Scalar narrow[MAX_SCALAR_OPERANDS] = {0};
+    for (uint32_t i = 0; i < MAX_SCALAR_OPERANDS && op.operands[i].width; i++) {
+        op.operands[i].width = op.takes_indices ? NARROW_INDEX : op.operands[i].width;
+        narrow[i].bits = wrap_to_width(operands[i].bits, op.operands[i].width);
     }
-    narrow_index(op->results[0].type, &scalar.result);
+    op.result.width = op.gives_index ? NARROW_INDEX : op.result.width;
     Scalar narrow_result;
-    return scalar_run(&scalar, narrow, &narrow_result) == SCALAR_DEFINED &&
-           narrow_result.bits == wrap_to_width(result.bits, scalar.result.width);
+    return scalar_run(&op, narrow, &narrow_result) != SCALAR_DEFINED ||
+           narrow_result.bits != wrap_to_width(result.bits, op.result.width);
 }
 
 // Targets differ in how they round to the formats of at most 8 bits, and in whether they saturate.
-static bool rounds_as_targets_choose(const Op *op, const ScalarOp *scalar, Scalar in, Scalar out) {
-    return op->kind == OP_ARITH_TRUNCF && scalar->result.width <= 8 &&
-           float_to_double(scalar->result.format, out.bits) !=
-               float_to_double(scalar->operands[0].format, in.bits);
+// So the result must be the one that f64 would hold.
+static bool rounds_as_targets_choose(ScalarOp op, const Scalar *operands, const Scalar *results) {
+    FloatFormat format = op.result.format;
+    if (float_width(format) > 8 || op.kind == OP_ARITH_BITCAST || op.kind == OP_ARITH_SELECT)
+        return false;
+    op.result = (ScalarType){.width = 64, .format = FLOAT_F64};
+    Scalar exact[MAX_SCALAR_RESULTS];
+    scalar_run(&op, operands, exact);
+    for (uint32_t i = 0; i <= (op.kind == OP_MATH_SINCOS); i++)
+        if (float_to_double(format, results[i].bits) != float_to_double(FLOAT_F64, exact[i].bits))
+            return true;
+    return false;
+}
+
+// A scaling cast first rounds its scale to such a format.
+static bool rounds_scale(const ScalarOp *op, const Scalar *operands) {
+    if (op->kind != OP_ARITH_SCALING_EXTF && op->kind != OP_ARITH_SCALING_TRUNCF)
+        return false;
+    double scale = float_to_double(op->operands[1].format, operands[1].bits);
+    return float_to_double(FLOAT_F8E8M0FNU, float_from_double(FLOAT_F8E8M0FNU, scale)) != scale;
 }
 
 // These only touch the sign bit, even of a NaN. But the small formats are computed as doubles,
 // which keep just one NaN of each sign.
-static bool loses_payload(const Op *op, const ScalarOp *scalar, Scalar in) {
-    FloatFormat format = scalar->result.format;
+static bool loses_payload(const ScalarOp *op, const Scalar *operands) {
+    FloatFormat format = op->result.format;
     return (op->kind == OP_ARITH_NEGF || op->kind == OP_MATH_ABSF ||
             op->kind == OP_MATH_COPYSIGN) &&
-           float_from_double(format, float_to_double(format, in.bits)) != in.bits;
+           float_from_double(format, float_to_double(format, operands->bits)) != operands->bits;
 }
 
-static bool compute(const Op *op, const ScalarOp *scalar, const Scalar *operands, Scalar *results) {
-    return scalar_run(scalar, operands, results) == SCALAR_DEFINED &&
-           !loses_payload(op, scalar, operands[0]) &&
-           !rounds_as_targets_choose(op, scalar, operands[0], results[0]) &&
-           (!op_is_of_dialect(op, &index_dialect) ||
-            holds_for_narrow_indices(op, *scalar, operands, results[0]));
+bool scalar_fold(const ScalarOp *op, const Scalar *operands, Scalar *results) {
+    return scalar_run(op, operands, results) == SCALAR_DEFINED && !loses_payload(op, operands) &&
+           !rounds_as_targets_choose(*op, operands, results) && !rounds_scale(op, operands) &&
+           !depends_on_index_width(*op, operands, results[0]);
 }
 
 static bool can_be_constant(const Type *type) {
@@ -61,7 +72,7 @@ static bool can_be_constant(const Type *type) {
 
 static bool fold_uniform(Builder *builder, Op *op, const ScalarOp *scalar, const Scalar *operands) {
     Scalar results[MAX_SCALAR_RESULTS];
-    if (!compute(op, scalar, operands, results))
+    if (!scalar_fold(scalar, operands, results))
         return false;
     for (uint32_t i = 0; i < op->result_count; i++)
         value_replace(op_result(op, i), build_uniform_for(builder, op, i, results[i].bits));
@@ -83,7 +94,7 @@ static bool fold_elements(Builder *builder, Op *op, const ScalarOp *scalar, Scal
             if (varying[i])
                 operands[i].bits = dense_bits(varying[i], at);
         Scalar result;
-        if (!compute(op, scalar, operands, &result))
+        if (!scalar_fold(scalar, operands, &result))
             return false;
         memcpy(bytes + at * size, &result.bits, size);
     }

@@ -107,6 +107,12 @@ bool fold_affine_for(Builder *builder, Op *op) {
     return fold_loop(op, trips_over(to <= from, (uint64_t)to - (uint64_t)from, step));
 }
 
+// A select is elementwise, so its tensors must have one shape, whatever its condition is.
+static bool can_select(const Type *type) {
+    return type->kind != TYPE_UNRANKED_TENSOR &&
+           (type->kind != TYPE_TENSOR || !type_dynamic_dims(type));
+}
+
 // Where both branches yield a value from outside, the result is a select of the two.
 static bool fold_outside_yields(Builder *builder, Op *op) {
     bool changed = false;
@@ -115,7 +121,8 @@ static bool fold_outside_yields(Builder *builder, Op *op) {
         const Block *other = op_region(op, 1)->first;
         Value *if_true = op_operand(then->last, i);
         Value *if_false = op_operand(other->last, i);
-        if (op->results[i].uses && value_block(if_true) != then && value_block(if_false) != other)
+        if (op->results[i].uses && can_select(if_true->type) && value_block(if_true) != then &&
+            value_block(if_false) != other)
             changed |= redirect(op_result(op, i),
                                 build_select(builder, op_operand(op, 0), if_true, if_false));
     }

@@ -1,8 +1,7 @@
 #include "pass/vector/moves.h"
 
-#include "ir/keep.h"
-
 #include "ir/describe.h"
+#include "ir/keep.h"
 #include "shape/size.h"
 
 uint32_t check_movable(const Unroller *unroller, const Type *type) {

@@ -66,6 +66,15 @@ static void describe_broadcast(const Op *op, VectorNest *nest) {
             nest->vectors[0].loops[d] = NO_LOOP;
 }
 
+// In a vector, elements lie bit against bit. In a base, each takes a power of two of bytes. Where
+// those differ, a part of a vector does not start at the address of its first element.
+static void check_packing(VectorNest *nest) {
+    const Type *element = nest->loops->element;
+    bool has_width = element->kind == TYPE_INTEGER || element->kind == TYPE_FLOAT;
+    if (has_width && (element->width < 8 || (element->width & (element->width - 1))))
+        nest->obstacle = "its elements are packed more tightly in a vector than in memory";
+}
+
 // A mask has the dims of the base that the vector runs along, in the base's order.
 static void describe_transfer(const Op *op, VectorNest *nest) {
     Transfer transfer = transfer_parts(op);
@@ -76,6 +85,7 @@ static void describe_transfer(const Op *op, VectorNest *nest) {
         nest->obstacle = "its vector and its base have different elements";
         return;
     }
+    check_packing(nest);
     nest->indices = transfer.indices;
     nest->carried = writes && op->result_count ? 1 : NO_OPERAND;
     memset(&nest->memory, NO_LOOP, sizeof nest->memory);
@@ -94,6 +104,7 @@ static void describe_access(const Op *op, const Type *vector, uint32_t base_oper
                             VectorNest *nest) {
     const Type *base = op_operand_type(op, base_operand);
     start_nest(nest, vector);
+    check_packing(nest);
     if (base->element != vector->element || base->rank < vector->rank)
         nest->obstacle = "its base has vectors as elements, or fewer dims than it";
     nest->indices = (Span){base_operand + 1, base->rank};

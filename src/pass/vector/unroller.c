@@ -1,6 +1,7 @@
 #include "pass/vector/unroller.h"
 
 #include "analysis/effects/effects.h"
+#include "ir/keep.h"
 #include "pass/passes.h"
 #include "pass/simplify/branches.h"
 
@@ -117,7 +118,8 @@ static void stand_before(Unroller *unroller, Op *op) {
 static void sweep_block(Unroller *unroller, Block *block) {
     FOR_OPS (op, block) {
         stand_before(unroller, op);
-        unroller->step(unroller, op);
+        if (!op_is_kept(op) && !(op->kind == OP_VECTOR_MASK && op_is_kept(op_body(op)->first)))
+            unroller->step(unroller, op);
         sweep_inside(unroller, op);
     }
 }

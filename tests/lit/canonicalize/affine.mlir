@@ -1,4 +1,4 @@
-// RUN: pleat opt --canonicalize --check --mlir-print-local-scope %s | FileCheck %s
+// RUN: pleat opt --canonicalize --check=strict --mlir-print-local-scope %s | FileCheck %s
 // RUN: %if mlir-opt %{ pleat opt --canonicalize %s | mlir-opt %}
 
 // CHECK-LABEL: @composed(

@@ -1,4 +1,4 @@
-// RUN: pleat opt --canonicalize --check %s | FileCheck %s
+// RUN: pleat opt --canonicalize --check=strict %s | FileCheck %s
 // RUN: %if mlir-opt %{ pleat opt --canonicalize %s | mlir-opt %}
 
 // CHECK-LABEL: @constant_choices(
@@ -144,4 +144,19 @@ func.func @buffer_only_loaded(%a: tensor<i32>, %b: tensor<i32>) -> i32 {
   memref.store %x, %written[] : memref<i32>
   %y = memref.load %written[] : memref<i32>
   return %y : i32
+}
+
+// A select needs tensors of one shape, and these may differ.
+// CHECK-LABEL: @branches_of_two_sizes(
+// CHECK-NEXT: %[[FIXED:.*]] = arith.select %arg0, %arg3, %arg4 : tensor<4xf32>
+// CHECK-NEXT: %[[R:.*]] = scf.if %arg0 -> (tensor<?xf32>)
+// CHECK: return %[[R]], %[[FIXED]]
+func.func @branches_of_two_sizes(%c: i1, %a: tensor<?xf32>, %b: tensor<?xf32>, %x: tensor<4xf32>,
+                                 %y: tensor<4xf32>) -> (tensor<?xf32>, tensor<4xf32>) {
+  %r:2 = scf.if %c -> (tensor<?xf32>, tensor<4xf32>) {
+    scf.yield %a, %x : tensor<?xf32>, tensor<4xf32>
+  } else {
+    scf.yield %b, %y : tensor<?xf32>, tensor<4xf32>
+  }
+  return %r#0, %r#1 : tensor<?xf32>, tensor<4xf32>
 }

@@ -1,4 +1,4 @@
-// RUN: pleat opt --canonicalize --check %s | FileCheck %s
+// RUN: pleat opt --canonicalize --check=strict %s | FileCheck %s
 // RUN: %if mlir-opt %{ pleat opt --canonicalize %s | mlir-opt %}
 
 // Constants that open the function stay. Others go in front, and then those that folds make.
@@ -147,4 +147,24 @@ func.func @complex(%x: f32, %y: f32) -> f32 {
   %2 = complex.neg %1 : complex<f32>
   %3 = complex.im %2 : complex<f32>
   return %3 : f32
+}
+
+// Whatever rounds to 8 bits or fewer stays: a product, a conversion, and a sign that the format
+// lacks. What is exact is folded.
+// CHECK-LABEL: @narrow_floats(
+// CHECK: %[[SIX:.*]] = arith.constant 6.000000e+00 : f4E2M1FN
+// CHECK: %[[PRODUCT:.*]] = arith.mulf
+// CHECK-NEXT: %[[FROM_INTEGER:.*]] = arith.sitofp
+// CHECK-NEXT: %[[NEGATED:.*]] = arith.negf
+// CHECK-NEXT: return %[[SIX]], %[[PRODUCT]], %[[FROM_INTEGER]], %[[NEGATED]], %true
+func.func @narrow_floats() -> (f4E2M1FN, f4E2M1FN, f8E4M3FN, f8E8M0FNU, i1) {
+  %three = arith.constant 3.0 : f4E2M1FN
+  %six = arith.addf %three, %three : f4E2M1FN
+  %nine = arith.mulf %three, %three : f4E2M1FN
+  %thousand = arith.constant 1000 : i32
+  %large = arith.sitofp %thousand : i32 to f8E4M3FN
+  %least = arith.constant 0x00 : f8E8M0FNU
+  %negated = arith.negf %least : f8E8M0FNU
+  %normal = math.isnormal %least : f8E8M0FNU
+  return %six, %nine, %large, %negated, %normal : f4E2M1FN, f4E2M1FN, f8E4M3FN, f8E8M0FNU, i1
 }

@@ -1,4 +1,4 @@
-// RUN: pleat opt --canonicalize --cse --check %s | FileCheck %s
+// RUN: pleat opt --canonicalize --cse --check=strict %s | FileCheck %s
 
 // CHECK-LABEL: @casts_of_casts
 // CHECK-NEXT: vector.shape_cast %arg0 : vector<2x6xf32> to vector<4x3xf32>

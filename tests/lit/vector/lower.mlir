@@ -1,4 +1,4 @@
-// RUN: pleat opt --vector-lower-shape-cast --check %s | FileCheck %s --implicit-check-not=shape_cast
+// RUN: pleat opt --vector-lower-shape-cast --check=strict %s | FileCheck %s --implicit-check-not=shape_cast
 
 // A cast between coprime row lengths needs one shuffle for each row of the result.
 // CHECK-LABEL: @coprime_rows

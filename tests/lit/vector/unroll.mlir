@@ -1,5 +1,5 @@
-// RUN: pleat opt --vector-unroll=shape=2x2 --check %s | FileCheck %s
-// RUN: pleat opt --vector-unroll='shape=native bits=256' --check %s | FileCheck %s --check-prefix=NATIVE
+// RUN: pleat opt --vector-unroll=shape=2x2 --check=strict %s | FileCheck %s
+// RUN: pleat opt --vector-unroll='shape=native bits=256' --check=strict %s | FileCheck %s --check-prefix=NATIVE
 
 // CHECK-LABEL: @fits
 // CHECK-NEXT: vector.shape_cast %arg0 : vector<4xf32> to vector<2x2xf32>
