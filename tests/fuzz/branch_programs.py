@@ -43,23 +43,39 @@ def condition(f):
     return f.argument(scalar("i1")).name
 
 
-def arms(f, labels):
-    """Ends the block with a branch to one of two or three others."""
-    if len(labels) == 2:
-        f.line(f"cf.cond_br {condition(f)}, {labels[0]}, {labels[1]}")
-        return
-    flag = f.emit(f"arith.extui {condition(f)} : i1 to i32")
-    f.line(f"cf.switch {flag} : i32, [default: {labels[0]}, 1: {labels[1]}, 7: {labels[2]}]")
+def through_kernel(f, value):
+    kernels.named(f, "tanh", [value], tensors.empty(f, value))
+    return f.use(f.values[-1])
 
 
 def diamond(f):
     value = f.pick()
-    *sides, join = labels(f, f.rng.choice([3, 3, 4]))
-    arms(f, sides)
+    *sides, join = labels(f, 3)
+    f.line(f"cf.cond_br {condition(f)}, {sides[0]}, {sides[1]}")
+    for count, label in enumerate(f.shuffled(sides)):
+        with side(f, label):
+            passed = transformed(f, value) if f.chance(0.8) else value
+            if count:  # Upstream cannot bufferize a branch whose sides are both empty.
+                passed = through_kernel(f, passed)
+            f.line(f"cf.br {join}({typed([passed])})")
+    f.keep(*start(f, join, value))
+
+
+def add_scalar(f, number):
+    value = f.pick()
+    kernels.named(f, "fill", [scalars.convert(f, number, value.element)], tensors.empty(f, value))
+    kernels.named(f, "add", [value, f.use(f.values[-1])], tensors.empty(f, value))
+
+
+def switch(f):
+    """It passes only a scalar, since upstream cannot lower one that passes a memref."""
+    *sides, join = labels(f, 4)
+    flag = f.emit(f"arith.extui {condition(f)} : i1 to i32")
+    f.line(f"cf.switch {flag} : i32, [default: {sides[0]}, 1: {sides[1]}, 7: {sides[2]}]")
     for label in f.shuffled(sides):
         with side(f, label):
-            f.line(f"cf.br {join}({typed([transformed(f, value) if f.chance(0.8) else value])})")
-    f.keep(*start(f, join, value))
+            f.line(f"cf.br {join}({typed([f.constant('f32')])})")
+    add_scalar(f, *start(f, join, scalar("f32")))
 
 
 def jump(f):
@@ -105,7 +121,8 @@ def counted(f, trips, initial):
 
 
 def loop(f):
-    with counted(f, f.rng.randint(1, 3), f.pick()) as state:
+    initial = through_kernel(f, f.pick())  # Upstream crashes if a region's result is carried.
+    with counted(f, f.rng.randint(1, 3), initial) as state:
         state[1] = transformed(f, state[1])
         if f.chance(0.4):
             state[1] = called(f, state[1])
@@ -174,20 +191,19 @@ def with_scratch(f):
 
 
 def calls_in_loop(f):
-    name, value = with_scratch(f), f.pick()
+    name = with_scratch(f)
     with counted(f, 24, scalar("index").named(f.index(1))) as state:
         term = f.emit(f"func.call @{name}({state[0].name}) : (index) -> index")
         state[1] = f.define(state[1], f"arith.addi {state[1].name}, {term} : index")
-    total, init = scalars.convert(f, state[1], value.element), tensors.empty(f, value)
-    kernels.named(f, "fill", [total], init)
-    kernels.named(f, "add", [value, f.use(f.values[-1])], init)
+    add_scalar(f, state[1])
 
 
-BLOCK_STEPS = {diamond: 4, jump: 2, loop: 3}
+BLOCK_STEPS = {diamond: 4, switch: 1, jump: 2, loop: 3}
 STEPS = KEEPING_STEPS | BLOCK_STEPS | {region: 2, reshaping_region: 2, call: 2, calls_in_loop: 1}
 
 
 def build(f, steps):
+    f.updates = False  # Upstream's bufferizer misses conflicts between blocks.
     f.keep(f.first_argument(tensor(f.random_shape(f.rng.randint(1, 3)), "f32")))
     run_steps(f, STEPS, (steps + 1) // 2)
     return f.results()

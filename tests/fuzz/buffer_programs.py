@@ -173,10 +173,13 @@ def view(f):
         buffer.maybe.append(through_region(f, value))
 
 
-def copy_of(f, value):
+COPIES = ["tanh", "negf", "copy", "mul", "generic", "transpose", "gather"]
+
+
+def copy_of(f, value, ways=(*COPIES, "insert")):
     """A new tensor, mostly by ops that a fold could take for none."""
     init, loops = tensors.empty(f, value), range(value.rank)
-    way = f.rng.choice(["tanh", "negf", "copy", "mul", "generic", "transpose", "insert", "gather"])
+    way = f.rng.choice(ways)
     if way == "generic":
         return kernels.generic(f, value.shape, [(value, loops)], [(init, loops)], lambda a, _: a)[0]
     if way == "gather":
@@ -186,13 +189,13 @@ def copy_of(f, value):
             return [f.define(scalar("f32"), f"tensor.extract {value.name}[{place}] : {value.type}")]
 
         return kernels.generic(f, value.shape, [], [(init, loops)], extract)[0]
-    if way == "transpose" and value.rank:
+    if way == "transpose":
         for order in [list(loops)[::-1]] * 2:
             init = tensors.empty(f, value.select(order))
             text = f"linalg.transpose {kernels.operands_text([value], [init])}"
             value = f.define(init, f"{text} permutation = {order}")
         return value
-    if way in ("insert", "transpose"):
+    if way == "insert":
         box = f"{[0] * value.rank} [{listed(f.mixed(value))}] {[1] * value.rank}"
         return tensors.insert(f, value, init, box)
     inputs = [value, tensors.filled(f, value, "1.0")] if way == "mul" else [value]
@@ -235,7 +238,7 @@ def use_up(f):
     else:
         value = f.define(like, f"bufferization.alloc_tensor() copy({source(f, like).name}) : {like.type}")
     value = updated(f, value) if f.chance(0.6) else value
-    first = copy_of(f, value)
+    first = copy_of(f, value, COPIES)  # Upstream would fold an insert, and then find a conflict.
     if f.chance(0.4):
         text = f"{source(f, like).name} in {value.name} : ({like.type}, {like.type}) -> {like.type}"
         value = f.define(like, f"bufferization.materialize_in_destination {text}")

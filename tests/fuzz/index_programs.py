@@ -41,8 +41,6 @@ def part_of_table(f):
 def resize(f):
     """Pads or repeats a row, and asks for the size of that."""
     row = f.pick(lambda v: v.type == ROW.type)
-    if not row:
-        return
     if f.chance(0.5):
         pair = f"{row.name}, {row.name} : ({row.type}, {row.type})"
         row = f.define(ROW, f"tensor.concat dim(0) {pair} -> {row.type}")
@@ -52,6 +50,16 @@ def resize(f):
         with f.region(f"}} : {row.type} to {row.type}"):
             f.line(f"^bb0({f.fresh()}: index):")
             f.line(f"tensor.yield {padding.name} : f32")
+    f.keep(row, dim(f, row, 2**40))
+
+
+def either_row(f):
+    """One of two rows, whose sizes may differ."""
+    rows = [f.pick(lambda v: v.type == ROW.type), f.arguments[1]]
+    value = pick(f)
+    truth = integers.compare(f, "sgt", value, integers.partner(f, value))
+    yields = [f"{{ scf.yield {row.name} : {row.type} }}" for row in f.shuffled(rows)]
+    row = f.define(ROW, f"scf.if {truth.name} -> ({ROW.type}) {yields[0]} else {yields[1]}")
     f.keep(row, dim(f, row, 2**40))
 
 
@@ -127,6 +135,7 @@ STEPS = integers.STEPS | {
     splat: 3,
     part_of_table: 3,
     resize: 1.5,
+    either_row: 1,
     without_elements: 0.5,
     through_view: 1,
     allocation: 1,

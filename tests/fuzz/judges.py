@@ -120,6 +120,9 @@ def keeps_marked_ops(trial):
 @cache
 def those_that_bufferize(mlir_opt, texts):
     done = run(mlir_opt, "--split-input-file", BUFFERIZE, text=SPLIT.join(texts))
+    if done.returncode < 0 and len(texts) > 1:  # It crashes on a few.
+        halves = texts[: len(texts) // 2], texts[len(texts) // 2 :]
+        return set().union(*(those_that_bufferize(mlir_opt, half) for half in halves))
     return set(re.findall(r"func\.func @(\w+)", done.stdout))
 
 

@@ -103,8 +103,8 @@ def elementwise(f, may_grow=True):
     for _ in range(2 if f.chance(0.12) else 1):
         results = permutation(f, range(len(loops)), 0.15)
         shape = shape_through(loops, results)
-        reads.append(f.chance(0.15))
-        is_value = reads[-1] or f.chance(0.1)
+        reads.append(f.updates and f.chance(0.15))
+        is_value = reads[-1] or (f.updates and f.chance(0.1))
         init = operand(f, shape, element) if is_value else empty(f, tensor(shape, element))
         inits.append((init, results))
 

@@ -126,6 +126,7 @@ class Function:
     dynamic: bool
     fault: Fault
     closed: bool = False  # Its callers are written, so it can take no further argument.
+    updates: bool = True  # An elementwise kernel may have a value in use as its init.
     arguments: list = field(default_factory=list)
     samples: dict = field(default_factory=dict)  # A value for each dynamic number.
     refused: dict = field(default_factory=dict)  # Changes to those, with which a guard fails.
@@ -157,7 +158,7 @@ class Function:
         return f"@{self.name}_{self.fresh()[2:]}"
 
     def callee(self):
-        return Function(self.symbol()[1:], self.rng, self.dynamic, self.fault, closed=True)
+        return Function(self.symbol()[1:], self.rng, self.dynamic, self.fault, True, self.updates)
 
     def line(self, text):
         self.lines.append("  " * self.depth + text)
