@@ -102,13 +102,13 @@ class Comparer:
         unwritten = {f"argument {i}": array for i, array in enumerate(inputs)}
         return unwritten | {name: np.load(path) for name, path in paths.items()}
 
-    def array(self, word: str, rng: np.random.Generator, positive: bool) -> Any:
+    def array(self, word: str, rng: np.random.Generator, positive: bool) -> np.ndarray:
         """`word` is a type with all its sizes, or a scalar with its value, as in index=3."""
         text, _, value = word.partition("=")
         type_ = self.upstream.parse_type(text)
         if value:
             return np.array(int(value), self.upstream.DTYPES[type_.element])
-        return self.upstream.random_array(type_, type_.shape, rng, positive)
+        return np.asarray(self.upstream.random_array(type_, type_.shape, rng, positive))
 
     def compare(self, text: str, signature: Signature, library: ctypes.CDLL) -> str:
         name, arguments, results = signature

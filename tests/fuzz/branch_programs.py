@@ -116,14 +116,16 @@ def counted(f, trips, initial):
     yield state
     following = f.emit(f"arith.addi {state[0].name}, {one} : index")
     more = f.emit(f"arith.cmpi slt, {following}, {end} : index")
-    f.line(f"cf.cond_br {more}, {body}({following}, {state[1].name} : index, {initial.type}), {done}")
+    f.line(
+        f"cf.cond_br {more}, {body}({following}, {state[1].name} : index, {initial.type}), {done}"
+    )
     start(f, done)
 
 
 def loop(f):
-    initial = through_kernel(f, f.pick())  # Upstream crashes if a region's result is carried.
-    with counted(f, f.rng.randint(1, 3), initial) as state:
-        state[1] = transformed(f, state[1])
+    with counted(f, f.rng.randint(1, 3), f.pick()) as state:
+        # Upstream's bufferizer crashes on a block argument that may be a view of itself.
+        state[1] = transformed(f, through_kernel(f, state[1]))
         if f.chance(0.4):
             state[1] = called(f, state[1])
     f.keep(state[1])
@@ -165,7 +167,9 @@ def called(f, value):
         return latest_like(callee, parameter)
 
     name = tensor_programs.callee_on(f, value, body)
-    return f.define(f.use(value), f"func.call @{name}({value.name}) : ({value.type}) -> {value.type}")
+    return f.define(
+        f.use(value), f"func.call @{name}({value.name}) : ({value.type}) -> {value.type}"
+    )
 
 
 def call(f):

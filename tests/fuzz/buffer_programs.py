@@ -32,9 +32,10 @@ def source(f, like):
 
 
 def computed(f, like):
-    """One that nothing else refers to."""
-    operands = kernels.operands_text([source(f, like)], [tensors.empty(f, like)])
-    return f.define(like, f"linalg.tanh {operands} -> {like.type}")
+    """One that nothing else refers to, and that no other op equals."""
+    inputs = [source(f, like), tensors.filled(f, like, f.count / 64)]
+    operands = kernels.operands_text(inputs, [tensors.empty(f, like)])
+    return f.define(like, f"linalg.sub {operands} -> {like.type}")
 
 
 def initial_values(f, like):
@@ -90,17 +91,19 @@ def some_buffer(f):
 
 def overwrite(f, buffer):
     like, memref = buffer.like, buffer.memref
-    if buffer.symbol:
-        f.line(f"ml_program.global_store {buffer.symbol} = {typed([source(f, like)])}")
+    if buffer.symbol:  # Upstream stores garbage for a tensor that is read later.
+        f.line(f"ml_program.global_store {buffer.symbol} = {typed([computed(f, like)])}")
     elif f.chance(0.5):
         text = f"{source(f, like).name} in writable {memref.name}"
-        f.line(f"bufferization.materialize_in_destination {text} : ({like.type}, {memref.type}) -> ()")
+        f.line(
+            f"bufferization.materialize_in_destination {text} : ({like.type}, {memref.type}) -> ()"
+        )
     else:
         f.line(f"linalg.fill {kernels.operands_text([f.constant('f32')], [memref])}")
 
 
 def call_with(f, value, body, returns):
-    """Calls a new function of one argument, %a. It is small, so it is inlined unless it says not."""
+    """The call of a new function of one argument, %a, which -O may inline."""
     name, result = f.symbol(), value.type if returns else "()"
     attributes = " attributes {no_inline}" if f.chance(0.4) else ""
     header = f"func.func private {name}(%a: {value.type}) -> {result}{attributes} {{"
@@ -226,7 +229,9 @@ def updated(f, value):
     if None in value.dims:
         return value
     origin, element = listed([f.index(0)] * value.rank), f.constant("f32")
-    return f.define(value, f"tensor.insert {element.name} into {value.name}[{origin}] : {value.type}")
+    return f.define(
+        value, f"tensor.insert {element.name} into {value.name}[{origin}] : {value.type}"
+    )
 
 
 def use_up(f):
@@ -236,7 +241,9 @@ def use_up(f):
     if buffer.memref:
         value = to_tensor(f, buffer, " writable")
     else:
-        value = f.define(like, f"bufferization.alloc_tensor() copy({source(f, like).name}) : {like.type}")
+        value = f.define(
+            like, f"bufferization.alloc_tensor() copy({source(f, like).name}) : {like.type}"
+        )
     value = updated(f, value) if f.chance(0.6) else value
     first = copy_of(f, value, COPIES)  # Upstream would fold an insert, and then find a conflict.
     if f.chance(0.4):

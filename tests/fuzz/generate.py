@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print seeded programs of one kind. Those with odd seeds have dynamic sizes, if the kind allows."""
+"""Print seeded programs of one kind. In most kinds, those with odd seeds have dynamic sizes."""
 
 import argparse
 import random
@@ -15,7 +15,15 @@ import tensor_programs  # noqa: E402
 import vector_programs  # noqa: E402
 from program import Fault, Function  # noqa: E402
 
-KINDS = {"tensor": tensor_programs, "memref": memref_programs, "vector": vector_programs, "index": index_programs, "guard": guard_programs, "buffer": buffer_programs, "branch": branch_programs}
+KINDS = {
+    "tensor": tensor_programs,
+    "memref": memref_programs,
+    "vector": vector_programs,
+    "index": index_programs,
+    "guard": guard_programs,
+    "buffer": buffer_programs,
+    "branch": branch_programs,
+}
 USUAL_STEPS = (2, 14)
 
 

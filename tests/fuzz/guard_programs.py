@@ -31,7 +31,9 @@ def guard(f, predicate, left, right):
     else:
         f.line(f"scf.if {truth} {{{'} else {' if form == 'else' else ''}")
     with f.region():
-        f.line(f'cf.assert {truth if form == "nested" else f.constant("i1", "false").name}, "guard"')
+        f.line(
+            f'cf.assert {truth if form == "nested" else f.constant("i1", "false").name}, "guard"'
+        )
         f.line("scf.yield")
 
 

@@ -5,7 +5,7 @@ from integers import arithmetic, bounded, constant, integer, pick
 from program import Value, run_steps, scalar, size_of, tensor
 
 LENGTH = 16  # Of the tensor and the memref that are indexed.
-LARGEST_DIM = 2**12  # No judge gives an argument a larger one.
+LONGEST = 2**10  # Of the rows that are made. No judge gives an argument a larger dim.
 ROW = tensor([("?",)], "f32")
 
 
@@ -19,10 +19,27 @@ def some_size(f, most):
     return fitting if fitting and f.chance(0.6) else bounded(f, pick(f), most)
 
 
-def splat(f):
-    size, element = some_size(f, 2 * LARGEST_DIM), f.constant("f32")
+def splat(f, size=None):
+    size, element = size or some_size(f, LONGEST), f.constant("f32")
     row = f.define(ROW, f"tensor.splat {element.name}[{size.name}] : {ROW.type}")
-    f.keep(*[row] * (size.high < 100), dim(f, row, size.high))
+    f.keep(row, dim(f, row, size.high))
+
+
+def twin_sizes(f):
+    """Two sizes that are equal numbers wherever neither is poison."""
+    for size in integers.maybe_poison(f, some_size(f, LONGEST)):
+        splat(f, bounded(f, size, LONGEST))
+
+
+def hashed(f):
+    """A size or an offset from the remainder of a product that wraps."""
+    value, modulus = integers.convert(f, pick(f), "index"), f.rng.choice([3, 5])
+    factor = constant(f, "index", f.rng.choice(integers.HASHES) // modulus * modulus)
+    product = arithmetic(f, "muli", value, factor)
+    op = f.rng.choice(["remsi", "remui"])
+    rest = integers.divide(f, op, product, constant(f, "index", modulus))
+    f.keep(arithmetic(f, "addi", rest, constant(f, "index", modulus - 1)))
+    f.rng.choice([splat, part_of_table, allocation])(f)
 
 
 def part_of_table(f):
@@ -85,7 +102,7 @@ def through_view(f):
 
 
 def allocation(f):
-    size = some_size(f, 2 * LARGEST_DIM)
+    size = some_size(f, LONGEST)
     like = Value("memref", "f32", ROW.shape)
     memory = f.define(like, f"memref.alloc({size.name}) : {like.type}")
     f.keep(dim(f, memory, size.high))
@@ -132,7 +149,9 @@ def branch(f):
 
 
 STEPS = integers.STEPS | {
-    splat: 3,
+    splat: 2,
+    twin_sizes: 2,
+    hashed: 2,
     part_of_table: 3,
     resize: 1.5,
     either_row: 1,
@@ -150,6 +169,6 @@ def build(f, steps):
     f.argument(Value("memref", "f32", (size_of(4), size_of(LENGTH // 4))))
     number = f.argument(integer(f.rng.choice(["index", "index", "i32", "i64"])))
     f.samples[number.name] = f.rng.choice([-7, -1, 2, 3, 5, 7, 12, 2**31 - 1])
-    f.keep(row, *f.shuffled([number, dim(f, row, LARGEST_DIM)]))
+    f.keep(row, *f.shuffled([number, dim(f, row, LONGEST)]))
     run_steps(f, STEPS, steps)
     return [v for v in f.values if v.name not in f.used or v is f.values[-1] or v is row]

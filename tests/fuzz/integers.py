@@ -56,7 +56,9 @@ def notable(f, element):
 
 
 def pick(f, element=None):
-    return f.pick(lambda v: isinstance(v, Integer) and element in (None, v.element))
+    """Often a size or an argument, of which an analysis knows the most."""
+    choices = [v for v in f.values if isinstance(v, Integer) and element in (None, v.element)]
+    return f.use(f.rng.choice(choices[:2])) if choices and f.chance(0.3) else f.pick(choices.count)
 
 
 def partner(f, value):
@@ -177,9 +179,13 @@ def add_or_multiply(f):
 
 def power(f):
     """Squares often enough for a small number to wrap."""
-    value = pick(f)
+    value = base = pick(f)
     for _ in range(f.rng.randint(1, 6)):
         value = arithmetic(f, "muli", value, value)
+    scale = constant(f, value.element, greatest(value.element) >> f.rng.randint(1, 6))
+    value = arithmetic(f, "muli", value, f.rng.choice([base, scale]))
+    if f.chance(0.5):
+        f.keep(compare(f, f.rng.choice(PREDICATES), value, constant(f, value.element, 0)))
     f.keep(value)
 
 
@@ -230,7 +236,7 @@ def undo(f):
     if f.chance(0.3):
         product = arithmetic(f, "addi", product, constant(f, element, f.rng.randrange(factor)))
     divisor = scale if f.chance(0.4) else constant(f, element, factor)
-    f.keep(divide(f, f.rng.choice(DIVISIONS), product, divisor))
+    f.keep(divide(f, f.rng.choice([*DIVISIONS, "remsi", "divsi"]), product, divisor))
 
 
 def flagged_and_plain(f, value):
@@ -247,15 +253,18 @@ def flagged_and_plain(f, value):
     return op, number, f" overflow<{flag}>", holds
 
 
-def maybe_poison(f):
-    """A flagged op that is only selected where it is defined, beside the same op without a flag."""
-    value = pick(f)
+def maybe_poison(f, value):
+    """A flagged op that is only selected where it is defined, and the same op without a flag."""
     op, number, flags, holds = flagged_and_plain(f, value)
     for flag in [flags, ""][:: -1 if f.chance(0.2) else 1]:
         result = with_constant(f, op, value, number, flags=flag)
         if value.low >= 0 and flags == " exact":
             result = replace(result, low=0, high=value.high)
-        f.keep(select(f, holds, result, constant(f, value.element, 0)) if flag else result)
+        yield select(f, holds, result, constant(f, value.element, 0)) if flag else result
+
+
+def twins(f):
+    f.keep(*maybe_poison(f, pick(f)))
 
 
 def affine(f):
@@ -297,7 +306,7 @@ STEPS = {
     cast: 3,
     comparison: 2,
     undo: 4,
-    maybe_poison: 3,
+    twins: 2,
     affine: 2,
     linearize: 1,
 }

@@ -54,5 +54,5 @@ def with_result_doubled(text, number):
         return None
     op = "addf" if re.search(r"f\d+>?$", type_) else "addi"
     lines[first] = lines[first].replace(name, "%once", 1)
-    lines[last] += f'\n{indent}{name} = arith.{op} %once, %once : {type_}'
+    lines[last] += f"\n{indent}{name} = arith.{op} %once, %once : {type_}"
     return "\n".join(lines) + "\n"
