@@ -51,10 +51,10 @@ NativeOptions native_options(Context *ctx, Session *session);
 // Sets `*copy` to a copy of the module after -O, or to NULL if the options say otherwise.
 PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options, PleatModule **copy);
 
-// Has a search's calls go to the entry's counterpart in such a copy, once their sizes are known to
-// agree. See native/rehearsal.h.
-void prefer_optimised(Session *session, Search *search, const PleatModule *copy,
-                      bool trusts_arguments);
+// Has the sizes of each call of a search checked first, and the call then go to the entry's
+// counterpart in such a copy, which may be NULL. See native/rehearsal.h.
+void rehearse_calls(Session *session, Search *search, const PleatModule *copy,
+                    bool trusts_arguments);
 
 // Repeats the last call of the session's native engine. The result is in the context.
 const PleatTiming *time_last_call(Context *ctx, Session *session);

@@ -64,13 +64,12 @@ PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options,
     return status == PLEAT_OK ? pleat_apply_passes(*copy, "O") : status;
 }
 
-void prefer_optimised(Session *session, Search *search, const PleatModule *copy,
-                      bool trusts_arguments) {
+void rehearse_calls(Session *session, Search *search, const PleatModule *copy,
+                    bool trusts_arguments) {
     Context *ctx = &session->context->ir;
-    if (copy)
-        search->engine =
-            rehearsing_engine(ctx, &session->arena, search->engine,
-                              entry_of(ctx, copy, session->options.entry), trusts_arguments);
+    Op *function = copy ? entry_of(ctx, copy, session->options.entry) : search->request.function;
+    search->engine =
+        rehearsing_engine(ctx, &session->arena, search->engine, function, trusts_arguments);
 }
 
 static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
@@ -131,7 +130,7 @@ static void emit_entry(Context *ctx, Session *session) {
     Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
     search.engine =
         standalone_engine(ctx, &session->arena, &options, emitting->name, &source, &header);
-    prefer_optimised(session, &search, emitting->optimised, false);
+    rehearse_calls(session, &search, emitting->optimised, false);
     emitting->has_started = true;
     if (!session->options.stand_ins)
         require_definitions(ctx, entry->op);

@@ -267,10 +267,11 @@ static bool is_always_within(const Kernel *kernel, const Linear *index, int64_t 
     return lowest >= 0 && highest < size;
 }
 
-NodeId body_checked_index(Body *body, NodeId index, int64_t size) {
+NodeId body_checked_index(Body *body, NodeId index, uint32_t dim, int64_t size) {
     NodeId is_within = body_compare(body, CMPI_ULT, index, body_index(body, size));
     index = body_check(body, CHECK_INDEX, is_within, index);
     kernel_node(body->kernel, index)->bits = (uint64_t)size;
+    kernel_node(body->kernel, index)->dim = dim;
     if (body->condition == NO_NODE)
         return index;
     return body_select(body, body->condition, index, body_index(body, 0));
@@ -290,7 +291,7 @@ static NodeId locate_access(Body *body, Node *access, const View *view, const No
             add_multiple(&access->linear, &index, stride);
             continue;
         }
-        NodeId checked = body_checked_index(body, indices[d], view->sizes[d]);
+        NodeId checked = body_checked_index(body, indices[d], d, view->sizes[d]);
         NodeId term = body_binary(body, OP_ARITH_MULI, checked, body_index(body, stride));
         shift = shift == NO_NODE ? term : body_binary(body, OP_ARITH_ADDI, shift, term);
     }

@@ -52,8 +52,8 @@ NodeId body_not(Body *body, NodeId condition);
 // Returns `value`, once the kernel is sure that `holds` does.
 NodeId body_check(Body *body, CheckKind kind, NodeId holds, NodeId value);
 
-// Returns `index`, once the kernel is sure that it is from 0 up to `size`.
-NodeId body_checked_index(Body *body, NodeId index, int64_t size);
+// Returns `index`, once the kernel is sure that it is from 0 up to `size`, the size of `dim`.
+NodeId body_checked_index(Body *body, NodeId index, uint32_t dim, int64_t size);
 
 // An index that is not in bounds at every point is checked at run time.
 NodeId body_load(Body *body, const View *view, const NodeId *indices);

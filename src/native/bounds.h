@@ -1,10 +1,16 @@
-// Deciding a kernel's checks of indices without running it.
+// Deciding, without running a kernel, those of its checks that no data goes into: that a loop stays
+// within a memref, say, or (i + 3) mod 28 within a tensor.
 #ifndef PLEAT_NATIVE_BOUNDS_H
 #define PLEAT_NATIVE_BOUNDS_H
 
 #include "native/kernel.h"
 
-// Whether each index that no data goes into, such as (i + 3) mod 28, is sure to be in bounds.
-bool computed_indices_fit(const Kernel *kernel, Arena *scratch);
+typedef struct {
+    bool is_sure;       // Otherwise finding out would take too long, or take data.
+    const Node *failed; // NULL if all hold.
+    int64_t culprit;    // The value that it refused.
+} Forecast;
+
+Forecast forecast_checks(const Kernel *kernel, Arena *scratch);
 
 #endif

@@ -1,6 +1,5 @@
 #include "native/engine.h"
 
-#include "ir/describe.h"
 #include "ir/parallel.h"
 #include "native/catalogue.h"
 #include "native/compiler.h"
@@ -109,23 +108,7 @@ static _Noreturn void report_check(Machine *m, const Kernel *kernel, int number,
     const Node *check = kernel->nodes.items;
     while (check->kind != NODE_CHECK || --number)
         check++;
-    Frame frame = {m->frame, .op = check->origin};
-    m->frame = &frame;
-    int64_t size = (int64_t)check->bits;
-    switch ((CheckKind)check->mode) {
-    case CHECK_INDEX:
-        demand(m, RELATION_WITHIN, culprit, size);
-        TRAP(m, "is out of bounds: index %" PRId64 " in a dim whose size is %" PRId64, culprit,
-             size);
-    case CHECK_DIVISION:
-        demand(m, RELATION_DIFFERS, culprit, 0);
-        TRAP(m, culprit ? "divides the least integer by -1" : "divides by zero");
-    case CHECK_STEP:
-        demand(m, RELATION_AT_MOST, 1, culprit);
-        TRAP(m, "has the step %" PRId64 ", which is not positive", culprit);
-    default:
-        TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(check->origin)[0]));
-    }
+    fail_check(m, check, culprit);
 }
 
 static Team *engine_team(NativeEngine *native) {

@@ -78,6 +78,7 @@ typedef struct {
     const Type *type;                   // Of its value; for a store, of what it stores.
     DimSet loops;                       // That it varies with.
     uint64_t bits;                      // For the check of an index, the size of its dim.
+    uint32_t dim;                       // And that dim.
     const Op *origin;                   // Of a check.
     Storage *storage;
     Linear linear;

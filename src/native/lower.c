@@ -117,7 +117,7 @@ static void lower_dim(Body *body, const Op *op) {
         bind_node(body, op_result(op, 0), body_index(body, source->sizes[node->bits]));
         return;
     }
-    dim = body_checked_index(body, dim, source->rank);
+    dim = body_checked_index(body, dim, 0, source->rank);
     NodeId size = body_index(body, 0);
     for (uint32_t d = 0; d < source->rank; d++)
         size = body_select(body, body_compare(body, CMPI_EQ, dim, body_index(body, d)),
@@ -357,6 +357,9 @@ static bool has_lowerable_types(const Op *op) {
     for (uint32_t i = 0; i < op->operand_count; i++) {
         const Type *type = op_operand(op, i)->type;
         if (type->kind == TYPE_VECTOR && !is_short_vector(type))
+            return false;
+        // Its view has more dims than an access has indices.
+        if (type_is_shaped(type) && type->element->kind == TYPE_VECTOR)
             return false;
     }
     for (uint32_t i = 0; i < op->result_count; i++) {

@@ -6,8 +6,8 @@
 //
 // - An op traps, with the reference engine's error.
 // - All sizes agree, and the optimised copy runs.
-// - Only running can tell: a size depends on data, or an index that a loop computes may be out of
-//   bounds. Then the original runs.
+// - Only running can tell: a size depends on data, or a kernel's checks cannot be forecast.
+//   Then the original runs.
 #ifndef PLEAT_NATIVE_REHEARSAL_H
 #define PLEAT_NATIVE_REHEARSAL_H
 

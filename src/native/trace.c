@@ -3,6 +3,7 @@
 #include "dialect/func.h"
 #include "eval/access.h"
 #include "eval/layout.h"
+#include "ir/describe.h"
 #include "native/bounds.h"
 #include "native/lower.h"
 #include "native/representation.h"
@@ -104,6 +105,26 @@ static void catch_up(Tracer *tracer) {
     start_plan(tracer);
 }
 
+void fail_check(Machine *m, const Node *check, int64_t culprit) {
+    Frame frame = {m->frame, .op = check->origin};
+    m->frame = &frame;
+    int64_t size = (int64_t)check->bits;
+    switch ((CheckKind)check->mode) {
+    case CHECK_INDEX:
+        demand(m, RELATION_WITHIN, culprit, size);
+        TRAP(m, "is out of bounds: index %" PRId64 " in dim %u, whose size is %" PRId64, culprit,
+             check->dim, size);
+    case CHECK_DIVISION:
+        demand(m, RELATION_DIFFERS, culprit, 0);
+        TRAP(m, culprit ? "divides the least integer by -1" : "divides by zero");
+    case CHECK_STEP:
+        demand(m, RELATION_AT_MOST, 1, culprit);
+        TRAP(m, "has the step %" PRId64 ", which is not positive", culprit);
+    default:
+        TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(check->origin)[0]));
+    }
+}
+
 void record_kernel(Tracer *tracer, Kernel *kernel) {
     Machine *m = &tracer->machine;
     if (m->frame && m->frame->routine->value_count > tracer->most_values)
@@ -112,7 +133,10 @@ void record_kernel(Tracer *tracer, Kernel *kernel) {
     if (++tracer->kernel_count > limit * (is_rehearsal(tracer) ? REHEARSAL_ALLOWANCE : 1))
         CANNOT_COMPILE(m, "unrolled, it takes the function past %d kernels", MAX_UNROLLED_KERNELS);
     if (is_rehearsal(tracer)) {
-        if (!computed_indices_fit(kernel, &m->ctx->scratch))
+        Forecast forecast = forecast_checks(kernel, &m->ctx->scratch);
+        if (forecast.failed)
+            fail_check(m, forecast.failed, forecast.culprit);
+        if (!forecast.is_sure)
             end_rehearsal(tracer);
         return;
     }
@@ -348,26 +372,44 @@ static RunOp *const tracers[OP_KIND_COUNT] = {
 };
 // clang-format on
 
-// A rehearsal spares itself decoding a model's weights.
-static bool skips_constant(Machine *m, const Op *op) {
+static bool has_static_results(const Op *op) {
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        const Type *type = op_result(op, i)->type;
+        if (!is_native_type(type->kind == TYPE_TENSOR && !type_dynamic_dims(type) ? type->element
+                                                                                  : type))
+            return false;
+    }
+    return op->result_count;
+}
+
+// A rehearsal spares itself decoding a model's weights, and standing in for a function.
+static bool may_leave_unknown(Machine *m, const Op *op) {
+    if (op->kind == OP_FUNC_CALL)
+        return !op_body(named_symbol(m, op)) && has_static_results(op);
     const Type *type = op->kind == OP_ARITH_CONSTANT ? op_result(op, 0)->type : NULL;
-    return type && is_rehearsal(tracer_of(m)) && type->kind == TYPE_TENSOR &&
-           !type_dynamic_dims(type) && is_native_type(type->element) &&
+    return type && type->kind == TYPE_TENSOR && has_static_results(op) &&
            count_elements(type->shape, type->rank) > MAX_FOLDED_ELEMENTS;
 }
 
-static void trace_unread_constant(Machine *m, const Op *op) {
-    const Type *type = op_result(op, 0)->type;
-    View view = view_new(m->heap, type->element, type->shape, type->rank);
-    set_result(m, op, &view);
+static void trace_unknown(Machine *m, const Op *op) {
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        const Value *result = op_result(op, i);
+        const Type *type = result->type;
+        if (type->kind == TYPE_TENSOR) {
+            View view = new_view(m, type, type->shape, type->rank);
+            bind_view(m, result, &view);
+        } else {
+            bind_element(m, result, pending_element(new_pending_view(tracer_of(m), type).buffer));
+        }
+    }
 }
 
 static void trace_op(Machine *m, const Op *op) {
     RunOp *trace = tracers[op->kind] ? tracers[op->kind] : trace_other;
-    if (skips_constant(m, op))
-        trace = trace_unread_constant;
+    if (is_rehearsal(tracer_of(m)) && may_leave_unknown(m, op))
+        trace = trace_unknown;
     Recorder *outer = m->heap->recorder;
-    bool folds = trace != trace_reshape && trace != trace_unread_constant && is_foldable(m, op);
+    bool folds = trace != trace_reshape && trace != trace_unknown && is_foldable(m, op);
     m->heap->recorder = folds ? NULL : &tracer_of(m)->recorder;
     (folds ? run_reference : trace)(m, op);
     m->heap->recorder = outer;

@@ -46,6 +46,9 @@ void trace_call(Tracer *tracer, Interpreter *interpreter, Call *call);
 // Where a plan is to write a kept storage.
 void give_bytes(Tracer *tracer, Storage *storage);
 
+// Traps as the reference engine would at the op that a kernel's check stands for.
+_Noreturn void fail_check(Machine *m, const Node *check, int64_t culprit);
+
 // For the files that record ops.
 
 static inline Tracer *tracer_of(const Machine *m) {

@@ -74,7 +74,8 @@ func.func @from_data(%x: tensor<?xf32>, %sizes: tensor<100xi64>) -> tensor<?xf32
 }
 
 // An index that a body computes.
-// RUN: not pleat run %s --entry dead_roll --shapes 'tensor<6xf32>' 2>&1 | FileCheck %s --check-prefix=ROLL
+// REDEFINE: %{flags} = --entry dead_roll --shapes 'tensor<6xf32>'
+// RUN: %{fails} ROLL
 // RUN: pleat run %s --entry dead_roll --shapes 'tensor<7xf32>' --bench | grep 'of 1 launches'
 func.func @dead_roll(%x: tensor<?xf32>) -> tensor<?xf32> {
   %c7 = arith.constant 7 : index
@@ -86,4 +87,21 @@ func.func @dead_roll(%x: tensor<?xf32>) -> tensor<?xf32> {
     tensor.yield %v : f32
   } : tensor<50xf32>
   return %x : tensor<?xf32>
+}
+
+// A loop that is longer than what it reads. One that takes no turn reads nothing.
+// REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<5x6xf32>, index=7'
+// RUN: %{fails} LOOP
+// RUN: pleat run %s --entry dead_loop --shapes 'memref<5x6xf32>, index=6'
+// RUN: pleat run %s --entry dead_loop --shapes 'memref<0x0xf32>, index=0'
+// REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<1200x1202xf32>, index=1201'
+// RUN: %{runs}
+func.func @dead_loop(%m: memref<?x?xf32>, %n: index) {
+  affine.for %i = 0 to %n step 2 {
+    affine.for %j = 0 to %n step 3 {
+      // LOOP: [[@LINE+1]]:12: error: 'affine.load' op is out of bounds: index 6 in dim 1, whose size is 6
+      %v = affine.load %m[%i, %j] : memref<?x?xf32>
+    }
+  }
+  return
 }

@@ -9,7 +9,7 @@ func.func @gather(%table: tensor<4xf32>, %ids: tensor<70xi32>) -> tensor<70xf32>
   ^bb0(%i: index):
     %id = tensor.extract %ids[%i] : tensor<70xi32>
     %at = arith.index_cast %id : i32 to index
-    // GATHER: errors.mlir:[[@LINE+1]]:10: error: 'tensor.extract' op is out of bounds: index 4 in a dim whose size is 4
+    // GATHER: errors.mlir:[[@LINE+1]]:10: error: 'tensor.extract' op is out of bounds: index 4 in dim 0, whose size is 4
     %v = tensor.extract %table[%at] : tensor<4xf32>
     tensor.yield %v : f32
   } : tensor<70xf32>
