@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-// Nodes to evaluate for one check, or for one kernel that runs in order: some milliseconds.
-enum { MOST_WORK = 1 << 21 };
+// Some hundredths of a second.
+enum { MOST_WORK = 1 << 22 };
 
 // What a value depends on. It has the greatest of its operands'.
 typedef enum { FROM_SIZES, FROM_CARRY, FROM_DATA } Dependence;
@@ -118,12 +118,14 @@ static NodeList list_needed(Term *terms, NodeId root, Arena *scratch) {
     return list;
 }
 
-static Forecast try_points(const Kernel *kernel, Term *terms, NodeId check, Arena *scratch) {
+static Forecast try_points(const Kernel *kernel, Term *terms, NodeId check, int64_t *work,
+                           Arena *scratch) {
     NodeList needed = list_needed(terms, check, scratch);
     int64_t extents[MAX_KERNEL_LOOPS];
     for (uint32_t l = 0; l < kernel->loop_count; l++)
         extents[l] = has_dim(terms[check].node->loops, l) ? kernel->extents[l] : 1;
-    if (count_elements(extents, kernel->loop_count) > MOST_WORK / needed.count)
+    *work += count_elements(extents, kernel->loop_count) * needed.count;
+    if (*work > MOST_WORK)
         return unsure;
     FOR_INDICES (point, extents, kernel->loop_count) {
         FOR_EACH (id, needed) {
@@ -147,11 +149,11 @@ static bool advance(const Term *terms, Term *loop, int64_t steps) {
     return next < signed_value(&terms[bounds[1]]);
 }
 
-static Forecast follow(const Kernel *kernel, Term *terms) {
-    for (uint32_t id = 0, work = 0; id < kernel->nodes.count; id++, work++) {
+static Forecast follow(const Kernel *kernel, Term *terms, int64_t *work) {
+    for (NodeId id = 0; id < kernel->nodes.count; id++) {
         Term *term = &terms[id];
         NodeKind kind = term->node->kind;
-        if (work == MOST_WORK || (kind == NODE_FOR && term->dependence != FROM_SIZES))
+        if (++*work > MOST_WORK || (kind == NODE_FOR && term->dependence != FROM_SIZES))
             return unsure;
         Forecast forecast =
             term->dependence == FROM_SIZES ? evaluate(terms, term, NULL, 0) : all_hold;
@@ -164,7 +166,7 @@ static Forecast follow(const Kernel *kernel, Term *terms) {
     return all_hold;
 }
 
-static Forecast forecast_terms(const Kernel *kernel, Term *terms, Arena *scratch) {
+static Forecast forecast_terms(const Kernel *kernel, Term *terms, int64_t *work, Arena *scratch) {
     NodeList checks = {0};
     for (NodeId id = 0; id < kernel->nodes.count; id++) {
         if (terms[id].node->kind != NODE_CHECK || terms[id].dependence == FROM_DATA)
@@ -174,18 +176,18 @@ static Forecast forecast_terms(const Kernel *kernel, Term *terms, Arena *scratch
         ARRAY_PUSH(scratch, checks, id);
     }
     if (checks.count && !kernel->loop_count)
-        return follow(kernel, terms);
+        return follow(kernel, terms, work);
     Forecast forecast = all_hold;
     for (uint32_t i = 0; i < checks.count && !is_settled(forecast); i++)
-        forecast = try_points(kernel, terms, checks.items[i], scratch);
+        forecast = try_points(kernel, terms, checks.items[i], work, scratch);
     return forecast;
 }
 
-Forecast forecast_checks(const Kernel *kernel, Arena *scratch) {
+Forecast forecast_checks(const Kernel *kernel, int64_t *work, Arena *scratch) {
     if (!kernel_has(kernel, NODE_CHECK))
         return all_hold;
     ArenaMark mark = arena_mark(scratch);
-    Forecast forecast = forecast_terms(kernel, make_terms(kernel, scratch), scratch);
+    Forecast forecast = forecast_terms(kernel, make_terms(kernel, scratch), work, scratch);
     arena_release(scratch, mark);
     return forecast;
 }

@@ -11,6 +11,7 @@ typedef struct {
     int64_t culprit;    // The value that it refused.
 } Forecast;
 
-Forecast forecast_checks(const Kernel *kernel, Arena *scratch);
+// `*work` counts the nodes that were evaluated for all kernels of a call, and has a limit.
+Forecast forecast_checks(const Kernel *kernel, int64_t *work, Arena *scratch);
 
 #endif

@@ -133,7 +133,7 @@ void record_kernel(Tracer *tracer, Kernel *kernel) {
     if (++tracer->kernel_count > limit * (is_rehearsal(tracer) ? REHEARSAL_ALLOWANCE : 1))
         CANNOT_COMPILE(m, "unrolled, it takes the function past %d kernels", MAX_UNROLLED_KERNELS);
     if (is_rehearsal(tracer)) {
-        Forecast forecast = forecast_checks(kernel, &m->ctx->scratch);
+        Forecast forecast = forecast_checks(kernel, &tracer->forecast_work, &m->ctx->scratch);
         if (forecast.failed)
             fail_check(m, forecast.failed, forecast.culprit);
         if (!forecast.is_sure)

@@ -34,6 +34,7 @@ struct Tracer {
     uint64_t kernel_count;
     uint64_t most_values; // Of any function so far.
     bool needs_run;
+    int64_t forecast_work;
     Taint rounding; // Of all the float arithmetic so far.
 };
 

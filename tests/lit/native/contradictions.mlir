@@ -94,7 +94,7 @@ func.func @dead_roll(%x: tensor<?xf32>) -> tensor<?xf32> {
 // RUN: %{fails} LOOP
 // RUN: pleat run %s --entry dead_loop --shapes 'memref<5x6xf32>, index=6'
 // RUN: pleat run %s --entry dead_loop --shapes 'memref<0x0xf32>, index=0'
-// REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<1200x1202xf32>, index=1201'
+// REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<3000x3002xf32>, index=3001'
 // RUN: %{runs}
 func.func @dead_loop(%m: memref<?x?xf32>, %n: index) {
   affine.for %i = 0 to %n step 2 {
