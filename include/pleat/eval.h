@@ -27,7 +27,7 @@ bool pleat_has_native_engine(void);
 // All zero is the default.
 typedef struct {
     // Fuses nothing. Otherwise a run works on a copy of the module after -O, and both a run and a
-    // check fuse epilogues.
+    // check fuse epilogues. A run whose sizes depend on data is not given to -O.
     bool unoptimised;
     size_t threads;          // 0 for one a processor.
     const char *target;      // "avx512", "avx2" or "portable"; NULL for the best of this processor.
@@ -38,7 +38,7 @@ typedef struct {
 // All zero is the default.
 typedef struct {
     const char *entry; // The name of a function, without the @.
-    // One item for each argument, such as "tensor<4x6xf32>, index=3, tensor<8xi32>=0..5", or
+    // One item for each argument, such as "tensor<4x6xf32>, index=3, tensor<8xf32>=0..5", or
     // numbered items for some, such as "1: index=3". What it leaves open is chosen so that the
     // function accepts it.
     const char *shapes;
@@ -66,12 +66,14 @@ typedef enum {
 } PleatVerdict;
 
 typedef struct {
-    const char *function;
+    const char *function; // Or a public global that is lost.
     PleatVerdict verdict;
     size_t trials;           // The sets of inputs on which both sides agreed.
     const char *reason;      // The first difference, or why there is no verdict; else NULL.
     const char *shapes;      // As `shapes`, this gives the inputs in question again. May be NULL.
     const PleatError *error; // Why one side stopped, or NULL.
+    const char *note; // What limits the worth of the verdict, such as a size that could only be 1.
+    bool is_lost;     // The symbol is public in BEFORE and not in AFTER, so nothing was run.
 } PleatFinding;
 
 // The finding does not outlast the call.
@@ -79,7 +81,7 @@ typedef void PleatReport(void *user, const PleatFinding *finding);
 
 // All zero is the default.
 typedef struct {
-    PleatRunOptions run; // Without an entry, each public function that both modules define.
+    PleatRunOptions run; // Without an entry, each public function and global of BEFORE.
     // How far a computed float may move, relative to its magnitude or else its array's typical one.
     // 0 asks for the same bits. Without `has_tolerance` it suits the precision of the arithmetic,
     // and grows where the direction of rounding moves BEFORE further.
@@ -145,7 +147,7 @@ typedef struct {
     size_t threads;         // 1 for a call that is too short for more.
     double best, median;    // In seconds.
     size_t workspace_bytes; // That all temporaries share.
-    size_t peak_bytes;      // Of the whole process.
+    size_t peak_bytes;      // Of the whole process, since it started its program.
     size_t launches;
     size_t kernel_count;
     const PleatKernelTime *kernels; // The slowest hundred, in order.
@@ -162,8 +164,9 @@ typedef struct {
 
 // Runs the entry: by default the only function, the only public one, or else @main. The first
 // `input_count` arguments are `inputs`. They are read in place, fastest if aligned to 64 bytes, and
-// never written. The others, and any whose `element` is NULL, are drawn from the seed. `options`
-// may be NULL. A trap gives PLEAT_ERROR.
+// never written. Without inputs, the arguments are drawn from the seed. With some, each other one,
+// or any whose `element` is NULL, needs a value in `shapes`, or `stand_ins`. `options` may be NULL.
+// A trap gives PLEAT_ERROR.
 PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
                       size_t input_count, PleatOutputs *outputs);
 

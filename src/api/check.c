@@ -15,6 +15,7 @@ typedef struct {
     const PleatModule *before, *after;
     PleatCheckOptions options;
     size_t counts[PLEAT_NO_VERDICT + 1]; // Of each verdict.
+    Symbols symbols;
 } Checking;
 
 typedef struct {
@@ -27,7 +28,7 @@ static void check_pair(void *data) {
     Pair *pair = data;
     Session *session = pair->session;
     Context *ctx = &session->context->ir;
-    const Checking *checking = session->data;
+    Checking *checking = session->data;
     const PleatCheckOptions *options = &checking->options;
     if (function_type(pair->before) != function_type(pair->after)) {
         pair->finding.verdict = VERDICT_DIFFERENT;
@@ -43,11 +44,28 @@ static void check_pair(void *data) {
         search.engine = session->reference;
     search.request.is_unlegalized = checking->before->state == MODULE_TO_LEGALIZE;
     pair->finding = check_function(&search, pair->after,
-                                   options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE);
+                                   options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE,
+                                   &checking->symbols);
+}
+
+static void report(Session *session, const char *name, const Finding *found) {
+    Checking *checking = session->data;
+    if (found->error)
+        api_set_error(session->context, (Loc){found->at, NULL}, found->error);
+    PleatFinding finding = {.function = name,
+                            .verdict = (PleatVerdict)found->verdict,
+                            .trials = found->trials,
+                            .reason = found->reason,
+                            .shapes = found->shapes,
+                            .error = found->error ? pleat_error(session->context) : NULL,
+                            .note = found->note,
+                            .is_lost = found->is_lost};
+    checking->counts[finding.verdict]++;
+    if (checking->options.report)
+        IN_HOST_MODE(session->context, checking->options.report(checking->options.user, &finding));
 }
 
 static void check_entry(Context *ctx, Session *session, const Entry *before, const Entry *after) {
-    Checking *checking = session->data;
     ArenaMark mark = arena_mark(&ctx->scratch);
     Pair pair = {.session = session, .before = before->op, .after = after->op};
     session->function = before->name;
@@ -56,18 +74,7 @@ static void check_entry(Context *ctx, Session *session, const Entry *before, con
             failure_propagate(&ctx->failure);
         pair.finding = (Finding){VERDICT_NONE, .reason = ctx->failure.message};
     }
-    const Finding *found = &pair.finding;
-    if (found->error)
-        api_set_error(session->context, (Loc){found->at, NULL}, found->error);
-    PleatFinding finding = {.function = before->name,
-                            .verdict = (PleatVerdict)found->verdict,
-                            .trials = found->trials,
-                            .reason = found->reason,
-                            .shapes = found->shapes,
-                            .error = found->error ? pleat_error(session->context) : NULL};
-    checking->counts[finding.verdict]++;
-    if (checking->options.report)
-        checking->options.report(checking->options.user, &finding);
+    report(session, before->name, &pair.finding);
     arena_release(&ctx->scratch, mark);
 }
 
@@ -79,30 +86,55 @@ static uint64_t hash_name(const Entry *entry) {
     return hash_bytes(entry->name, strlen(entry->name), 0);
 }
 
-static void check_modules(Context *ctx, Session *session) {
+// Why AFTER no longer offers a public symbol, or NULL.
+static const char *find_loss(const Entry *before, const Entry *after) {
+    bool is_function = is_entry(before->op);
+    if (!after || is_entry(after->op) != is_function)
+        return is_function ? "AFTER does not define this public function"
+                           : "AFTER does not define this public global";
+    return symbol_is_public(after->op) ? NULL : "it is no longer public";
+}
+
+static bool is_entry_or_global(const Op *op) {
+    return is_entry(op) || op->kind == OP_MEMREF_GLOBAL || op->kind == OP_ML_PROGRAM_GLOBAL;
+}
+
+static void check_public(Context *ctx, Session *session) {
     const Checking *checking = session->data;
-    Entries before = list_entries(ctx, checking->before->ir.op);
-    Entries after = list_entries(ctx, checking->after->ir.op);
-    const char *name = session->options.entry;
-    if (name) {
-        const Entry *entry = find_entry(ctx, &before, name, "BEFORE");
-        check_entry(ctx, session, entry, find_entry(ctx, &after, name, "AFTER"));
-        return;
-    }
+    Entries before = list_symbols(ctx, checking->before->ir.op, is_entry_or_global);
+    Entries after = list_symbols(ctx, checking->after->ir.op, is_entry_or_global);
     HashSet partners = {0};
     FOR_EACH (entry, after)
         hash_set_add(&ctx->scratch, &partners, hash_name(entry), entry);
     bool any = false;
     FOR_EACH (entry, before) {
+        if (!symbol_is_public(entry->op))
+            continue;
         const Entry *partner = hash_set_find(&partners, hash_name(entry), has_name, entry->name);
-        if (partner && symbol_is_public(entry->op)) {
+        const char *loss = find_loss(entry, partner);
+        if (loss)
+            report(session, entry->name,
+                   &(Finding){VERDICT_DIFFERENT, .reason = loss, .is_lost = true});
+        else if (is_entry(entry->op))
             check_entry(ctx, session, entry, partner);
-            any = true;
-        }
+        any |= loss || is_entry(entry->op);
     }
     if (!any)
-        fail_at(ctx, NULL,
-                "the two sides share no public function; --entry can name a private one");
+        fail_at(ctx, NULL, "BEFORE has no public function; --entry can name a private one");
+}
+
+static void check_modules(Context *ctx, Session *session) {
+    Checking *checking = session->data;
+    checking->symbols.arena = &session->arena;
+    const char *name = session->options.entry;
+    if (!name) {
+        check_public(ctx, session);
+        return;
+    }
+    Entries before = list_entries(ctx, checking->before->ir.op);
+    Entries after = list_entries(ctx, checking->after->ir.op);
+    const Entry *entry = find_entry(ctx, &before, name, "BEFORE");
+    check_entry(ctx, session, entry, find_entry(ctx, &after, name, "AFTER"));
 }
 
 PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatCheckOptions *options,

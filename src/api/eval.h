@@ -28,7 +28,7 @@ PleatStatus session_call(PleatContext *context, const PleatRunOptions *options,
 // A search for inputs of `function`. `default_steps` applies if the options give no limit.
 Search session_search(Session *session, Op *function, Inputs *inputs, uint64_t default_steps);
 
-// A function with a body.
+// A function with a body, or another symbol.
 typedef struct {
     Op *op;
     const char *name; // After the names of the modules that hold it, as in "inner::f".
@@ -36,7 +36,12 @@ typedef struct {
 
 typedef ARRAY(Entry) Entries;
 
-// All in the module and the modules inside it, in the scratch arena.
+// Whether the op is a function with a body.
+bool is_entry(const Op *op);
+
+// Those in the module and the modules inside it, in the scratch arena; and the same for all
+// entries.
+Entries list_symbols(Context *ctx, const Op *module, bool (*is_wanted)(const Op *op));
 Entries list_entries(Context *ctx, const Op *module);
 
 // Raises a failure if there is none of this name. `where` is what to call the module.

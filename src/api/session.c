@@ -42,7 +42,10 @@ PleatStatus session_call(PleatContext *context, const PleatRunOptions *options,
 
 static bool report_progress(void *data, size_t done, size_t total) {
     const Session *session = data;
-    return session->options.progress(session->options.user, session->function, done, total);
+    bool goes_on;
+    IN_HOST_MODE(session->context, goes_on = session->options.progress(
+                                       session->options.user, session->function, done, total));
+    return goes_on;
 }
 
 Search session_search(Session *session, Op *function, Inputs *inputs, uint64_t default_steps) {
@@ -61,25 +64,35 @@ Search session_search(Session *session, Op *function, Inputs *inputs, uint64_t d
 }
 
 // A module without a name goes by its number among such, so that two files still pair up.
-static void add_entries(Context *ctx, Entries *entries, const Op *module, const char *prefix) {
+static void add_entries(Context *ctx, Entries *entries, const Op *module, const char *prefix,
+                        bool (*is_wanted)(const Op *op)) {
     uint32_t unnamed = 0;
     FOR_OPS (op, op_body(module)) {
         const Attr *name = symbol_name(op);
         if (op->kind == OP_BUILTIN_MODULE) {
             add_entries(ctx, entries, op,
                         name ? arena_printf(&ctx->scratch, "%s%s::", prefix, name->text)
-                             : arena_printf(&ctx->scratch, "%s%u::", prefix, unnamed++));
-        } else if (op->kind == OP_FUNC_FUNC && op_body(op)) {
+                             : arena_printf(&ctx->scratch, "%s%u::", prefix, unnamed++),
+                        is_wanted);
+        } else if (is_wanted(op)) {
             Entry entry = {op, arena_printf(&ctx->scratch, "%s%s", prefix, name->text)};
             ARRAY_PUSH(&ctx->scratch, *entries, entry);
         }
     }
 }
 
-Entries list_entries(Context *ctx, const Op *module) {
+Entries list_symbols(Context *ctx, const Op *module, bool (*is_wanted)(const Op *op)) {
     Entries entries = {0};
-    add_entries(ctx, &entries, module, "");
+    add_entries(ctx, &entries, module, "", is_wanted);
     return entries;
+}
+
+bool is_entry(const Op *op) {
+    return op->kind == OP_FUNC_FUNC && op_body(op);
+}
+
+Entries list_entries(Context *ctx, const Op *module) {
+    return list_symbols(ctx, module, is_entry);
 }
 
 const Entry *find_entry(Context *ctx, const Entries *entries, const char *name, const char *where) {

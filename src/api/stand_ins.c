@@ -122,17 +122,10 @@ void require_definitions(Context *ctx, const Op *entry) {
         visit_regions(&reach, reach.functions.items[i]);
 }
 
-static bool is_stated(const Inputs *inputs, const Parameter *parameter) {
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
-    return parameter->data || (takes_range(type_scalar(parameter->shape)) &&
-                               inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_FIXED &&
-                               knobs[KNOB_LOW] == knobs[KNOB_HIGH]);
-}
-
 void require_arguments(Context *ctx, const Entry *entry, const Inputs *inputs) {
     for (uint32_t i = 0; i < inputs->parameters.count; i++) {
         const Value *argument = &op_body(entry->op)->args[i];
-        if (!is_stated(inputs, &inputs->parameters.items[i]))
+        if (!inputs_are_stated(inputs, i))
             op_fail(ctx, entry->op,
                     "@%s has no input for argument %u, which is %s; give one with --input, " REMEDY,
                     entry->name, i, type_text(ctx, argument->type));

@@ -1,170 +1,137 @@
-#include "check/check.h"
+// The order of the trials. Rounds of ordinary data come first, each with sizes that the search
+// finds. From the most telling of them follow sizes of 1 and 0, and then harsh data and extreme
+// numbers. Last come the inputs on which the search saw BEFORE fail an assertion.
+#include "check/trial.h"
 
-#include "check/compare.h"
-
-#include <fenv.h>
+#include "eval/layout.h"
 
 enum {
-    MOST_PINS = 8,          // For each of the sizes 1 and 0.
+    MOST_PINS = 8,          // For each value that sizes are held at.
     ENOUGH_STEPS = 1 << 20, // Past about half a second, one telling trial of fixed sizes will do.
     SIZES_FACTOR = 16,      // Free sizes are worth this much more.
 };
 
 typedef struct {
+    Check check;
     Search *search;
-    Op *after;
-    double tolerance;
-    Call call; // Of `after`.
-    Finding finding;
-    bool is_unstable;  // The last trial showed nothing, since rounding decides what BEFORE gives.
+    Inputs *inputs;
     bool has_run;      // Some trial has come to compare.
     Evidence evidence; // Of the best round.
     uint32_t best_round;
+    SavedInputs best;
+    uint64_t best_cost;
     uint32_t attempts;
-} Check;
+    bool *has_passed_one; // By knob, in any trial.
+} Schedule;
 
-static Context *context_of(const Check *check) {
-    return check->search->inputs->ctx;
-}
-
-static void run_after(void *data) {
-    Check *check = data;
-    const Search *search = check->search;
-    check->call.arguments =
-        inputs_make(search->inputs, check->call.heap, false, search->call.arguments);
-    search->after_engine->run(search->after_engine, &check->call);
-}
-
-static void note_failure(Check *check, const Failure *failure) {
-    check->finding.error = arena_printf(&context_of(check)->scratch, "%s", failure->message);
-    check->finding.at = failure->at;
-}
-
-// The search's last call again, with the processor rounding in one direction.
-typedef struct {
-    const Search *search;
-    Call *call;
-    int direction;
-} Rerun;
-
-static void run_call(void *data) {
-    const Rerun *rerun = data;
-    rerun->search->engine->run(rerun->search->engine, rerun->call);
-}
-
-static void run_redirected(void *data) {
-    const Rerun *rerun = data;
-    const Search *search = rerun->search;
-    Failure *failure = &search->inputs->ctx->failure;
-    *rerun->call = search->request;
-    rerun->call->noise = search->call.noise;
-    rerun->call->arguments =
-        inputs_make(search->inputs, rerun->call->heap, false, search->call.arguments);
-    int usual = fegetround();
-    fesetround(rerun->direction);
-    bool has_ended = failure_catch(failure, run_call, data);
-    fesetround(usual);
-    if (!has_ended)
-        failure_propagate(failure);
-}
-
-// A program may magnify its rounding errors past any fixed tolerance, and then another order of a
-// sum is no fault. Running BEFORE with its arithmetic rounded up and down shows how far it does.
-static const char *find_difference(Check *check) {
-    static const int directions[DIRECTIONS] = {FE_UPWARD, FE_DOWNWARD};
-    Context *ctx = context_of(check);
-    const Call *before = &check->search->call;
-    Comparison comparison = {.tolerance = check->tolerance};
-    const char *difference = compare_calls(ctx, before, &check->call, &comparison);
-    if (!difference || check->tolerance != TOLERANCE_BY_TYPE)
-        return difference;
-    Call calls[DIRECTIONS];
-    for (uint32_t i = 0; i < DIRECTIONS; i++) {
-        Rerun rerun = {check->search, &calls[i], directions[i]};
-        if (!call_catching(ctx, &calls[i], run_redirected, &rerun) ||
-            !outputs_match(before, &calls[i]))
-            return difference;
-    }
-    comparison.redirected = calls;
-    difference = compare_calls(ctx, before, &check->call, &comparison);
-    check->is_unstable = comparison.is_unstable;
-    return difference;
-}
-
-// Holds `after` against the call that the search has just finished. Returns whether they agree.
-static bool run_trial(Check *check) {
-    Context *ctx = context_of(check);
-    Search *search = check->search;
-    Finding *finding = &check->finding;
-    check->is_unstable = false;
-    check->call = search->request;
-    check->call.function = check->after;
-    check->call.is_unlegalized = false;
-    check->call.noise = search->call.noise;
-    if (call_catching(ctx, &check->call, run_after, check)) {
-        finding->reason = find_difference(check);
-        finding->verdict = finding->reason ? VERDICT_DIFFERENT : VERDICT_SAME;
-    } else {
-        bool traps = check->call.stop.kind == STOP_TRAP;
-        finding->reason = traps ? "AFTER traps" : "AFTER cannot run";
-        finding->verdict = traps ? VERDICT_DIFFERENT : VERDICT_NONE;
-        note_failure(check, &ctx->failure);
-    }
-    if (finding->reason)
-        finding->shapes = inputs_text(search->inputs, &ctx->scratch);
-    else
-        finding->trials += !check->is_unstable;
-    check->has_run = true;
-    return !finding->reason;
-}
-
-static bool has_done_enough(const Check *check) {
-    const Search *search = check->search;
-    uint64_t enough = ENOUGH_STEPS * (inputs_have(search->inputs, KNOB_SIZE) ? SIZES_FACTOR : 1);
-    return search_is_hopeless(search) ||
-           (check->evidence == EVIDENCE_GOOD && search->steps > enough);
-}
-
-static bool run_rounds(Check *check) {
-    for (uint32_t round = 0; round < ROUND_COUNT && !has_done_enough(check); round++) {
-        if (!search_inputs(check->search, (Trial){round, .number = check->attempts++})) {
-            if (round > 0 && !check->has_run && inputs_have(check->search->inputs, KNOB_SIZE))
-                break; // Other data will not help to find sizes.
-            continue;
-        }
-        if (!run_trial(check))
-            return false;
-        Evidence evidence = check->is_unstable
-                                ? EVIDENCE_UNSTABLE
-                                : weigh_outputs(&check->search->call, check->tolerance);
-        if (evidence > check->evidence) {
-            check->evidence = evidence;
-            check->best_round = round;
-        }
-    }
+// Returns whether the search found inputs, on which the two were then compared.
+static bool run_trial(Schedule *schedule, Trial trial) {
+    trial.number = schedule->attempts++;
+    if (!search_inputs(schedule->search, trial))
+        return false;
+    schedule->has_run = true;
+    for (uint32_t k = 0; k < schedule->inputs->knobs.count; k++)
+        schedule->has_passed_one[k] |= schedule->inputs->knobs.items[k] > 1;
+    schedule->check.calls[BEFORE] = schedule->search->call;
+    judge_after(&schedule->check, (Manner){0});
     return true;
 }
 
+static bool has_done_enough(const Schedule *schedule) {
+    const Search *search = schedule->search;
+    uint64_t enough = ENOUGH_STEPS * (inputs_have(search->inputs, KNOB_SIZE) ? SIZES_FACTOR : 1);
+    return has_finding(&schedule->check) || search_is_hopeless(search) ||
+           (schedule->evidence == EVIDENCE_GOOD && search->steps > enough);
+}
+
+// A model with a mask gives only NaN for other integers, so that round comes early.
+static void run_rounds(Schedule *schedule) {
+    static const uint32_t order[ROUND_COUNT] = {0, MASK_ROUND, 1, 2, 3};
+    Check *check = &schedule->check;
+    for (uint32_t i = 0; i < ROUND_COUNT && !has_done_enough(schedule); i++) {
+        uint32_t round = order[i];
+        if (round == MASK_ROUND && !inputs_have(schedule->inputs, KNOB_RANGE))
+            continue;
+        bool is_first = !schedule->has_run;
+        if (!run_trial(schedule, (Trial){.round = round})) {
+            if (i > 1 && !schedule->has_run && inputs_have(schedule->inputs, KNOB_SIZE))
+                break; // Other data will not help to find sizes.
+            continue;
+        }
+        if (has_finding(check))
+            return;
+        Evidence evidence = check->is_unstable
+                                ? EVIDENCE_UNSTABLE
+                                : weigh_outputs(&check->calls[BEFORE], check->tolerance);
+        if (evidence > schedule->evidence || is_first) {
+            schedule->evidence = evidence;
+            schedule->best_round = round;
+            schedule->best = inputs_save(schedule->inputs, &schedule->inputs->ctx->scratch);
+            schedule->best_cost = trial_cost(check);
+            if (evidence >= EVIDENCE_PARTIAL)
+                count_elided(check);
+        }
+    }
+}
+
+static bool run_pin(Schedule *schedule, uint32_t knob, int64_t value) {
+    return run_trial(schedule, (Trial){schedule->best_round, 0, true, knob, value});
+}
+
 // Gives each free size this value in turn, unless an earlier trial has forced it there.
-static bool run_pins(Check *check, int64_t value) {
-    const Inputs *inputs = check->search->inputs;
+static void run_pins(Schedule *schedule, int64_t value) {
+    const Inputs *inputs = schedule->inputs;
     bool *is_covered = ARENA_NEW(&inputs->ctx->scratch, bool, inputs->knobs.count);
     uint32_t pins = 0;
     for (uint32_t knob = 0; knob < inputs->knobs.count && pins < MOST_PINS; knob++) {
         KnobKind kind = inputs->kinds.items[knob];
-        if ((kind != KNOB_SIZE && kind != KNOB_SCALAR) || is_covered[knob] ||
-            has_done_enough(check))
+        if ((kind != KNOB_SIZE && kind != KNOB_SCALAR) || is_covered[knob])
             continue;
+        if (has_done_enough(schedule))
+            return;
         pins++;
-        if (!search_inputs(check->search,
-                           (Trial){check->best_round, check->attempts++, true, knob, value}))
+        if (!run_pin(schedule, knob, value))
             continue;
-        if (!run_trial(check))
-            return false;
         for (uint32_t k = 0; k < inputs->knobs.count; k++)
             is_covered[k] |= inputs->knobs.items[k] == value;
     }
-    return true;
+}
+
+// A dynamic size that cannot pass 1 mostly means a faulty export, and leaves a check little to see.
+static void note_unit_sizes(Schedule *schedule) {
+    const Inputs *inputs = schedule->inputs;
+    Finding *finding = &schedule->check.finding;
+    Arena *scratch = &inputs->ctx->scratch;
+    const char *dims = NULL;
+    uint32_t pins = 0;
+    for (uint32_t i = 0; i < inputs->parameters.count; i++) {
+        const Parameter *parameter = &inputs->parameters.items[i];
+        for (uint32_t d = 0; d < type_rank(parameter->shape); d++) {
+            uint32_t knob = parameter->first + size_knob(d);
+            if (inputs->kinds.items[knob] != KNOB_SIZE || schedule->has_passed_one[knob] ||
+                schedule->best.knobs[knob] != 1 || has_finding(&schedule->check) ||
+                pins++ >= MOST_PINS || run_pin(schedule, knob, 2))
+                continue;
+            dims = arena_printf(scratch, "%s%sdim %u of argument %u", dims ? dims : "",
+                                dims ? ", " : "", d, i);
+        }
+    }
+    if (dims)
+        finding->note = arena_printf(
+            scratch, "%s could only be 1: BEFORE accepted no larger size that was tried", dims);
+}
+
+static void try_refusals(Schedule *schedule) {
+    Manner manner = {.on_reference = true, .budget = schedule->search->request.step_limit};
+    FOR_EACH (refusal, schedule->search->refusals) {
+        if (has_finding(&schedule->check))
+            return;
+        inputs_restore(schedule->inputs, &refusal->inputs);
+        manner.skim = refusal->has_skimmed;
+        if (manner.skim || schedule->search->engine == schedule->search->reference ||
+            schedule->best_cost < ENOUGH_STEPS)
+            try_inputs(&schedule->check, manner);
+    }
 }
 
 static const char *const weak_evidence[] = {
@@ -176,21 +143,42 @@ static const char *const weak_evidence[] = {
         "the two differ, but only where the direction of rounding changes BEFORE as much",
 };
 
-Finding check_function(Search *search, Op *after, double tolerance) {
-    Check check = {search, after, tolerance, .evidence = EVIDENCE_NONE};
-    Finding *finding = &check.finding;
-    if (!run_rounds(&check))
-        return *finding;
-    if (!check.has_run) {
-        bool may_fit = search->stop.kind == STOP_TRAP && search_failed_shapes(search);
-        finding->verdict = VERDICT_NONE;
-        finding->reason = may_fit ? "no inputs were found that BEFORE accepts; give --shapes"
-                                  : "BEFORE cannot run";
-        finding->shapes = search_failed_shapes(search);
-        note_failure(&check, &search->failure);
-    } else if (run_pins(&check, 1) && run_pins(&check, 0) && check.evidence < EVIDENCE_PARTIAL) {
-        finding->verdict = VERDICT_NONE;
-        finding->reason = weak_evidence[check.evidence];
+static void explain_no_run(Schedule *schedule) {
+    const Search *search = schedule->search;
+    Finding *finding = &schedule->check.finding;
+    finding->verdict = VERDICT_NONE;
+    finding->shapes = search_failed_shapes(search);
+    finding->reason = search->stop.kind == STOP_TRAP && finding->shapes
+                          ? "no inputs were found that BEFORE accepts; give --shapes"
+                          : "BEFORE cannot run";
+    note_failure(&schedule->check, &search->failure);
+}
+
+Finding check_function(Search *search, Op *after, double tolerance, Symbols *symbols) {
+    Inputs *inputs = search->inputs;
+    search->request.is_checked = true;
+    Schedule schedule = {{search, after, tolerance, .symbols = symbols},
+                         search,
+                         inputs,
+                         .has_passed_one =
+                             ARENA_NEW(&inputs->ctx->scratch, bool, inputs->knobs.count)};
+    Check *check = &schedule.check;
+    run_rounds(&schedule);
+    if (schedule.has_run && !has_finding(check)) {
+        run_pins(&schedule, 1);
+        run_pins(&schedule, 0);
+        note_unit_sizes(&schedule);
+        inputs_restore(inputs, &schedule.best);
+        if (!has_finding(check))
+            try_extremes(check, schedule.best_cost);
     }
-    return *finding;
+    try_refusals(&schedule);
+    if (!has_finding(check) && !schedule.has_run) {
+        explain_no_run(&schedule);
+    } else if (!has_finding(check) && schedule.evidence < EVIDENCE_PARTIAL &&
+               (schedule.evidence == EVIDENCE_UNSTABLE || !check->has_told)) {
+        check->finding.verdict = VERDICT_NONE;
+        check->finding.reason = weak_evidence[schedule.evidence];
+    }
+    return check->finding;
 }

@@ -7,11 +7,14 @@
 
 enum { SMALLEST_GUESS = 2, FEW_GUESSES = 6, MOST_GUESSES = 9, EQUAL_GUESS = 4, GAP_CHOICES = 3 };
 
+// Of a first guess at the free sizes of one argument.
+enum { LARGEST_PRODUCT = 1 << 14 };
+
 // Past so many arguments, a list of shapes leaves out those that say nothing.
 enum { MOST_LISTED = 8 };
 
 static const Style round_styles[ROUND_COUNT] = {STYLE_NETWORK, STYLE_SIGNED, STYLE_POSITIVE,
-                                                STYLE_SIGNED};
+                                                STYLE_SIGNED, [MASK_ROUND] = STYLE_MASK};
 
 // Hands out small numbers in a random order, and repeats none while others are left.
 typedef struct {
@@ -64,12 +67,31 @@ static int64_t guess_scalar(const Inputs *inputs, const Parameter *parameter, ui
     uint32_t position = parameter - inputs->parameters.items;
     if (type->width == 1)
         return (round + (position & round / 2)) % 2;
-    Range range = noise_range(inputs->noise, type);
+    Range range =
+        noise_range((Noise){0, round == MASK_ROUND ? STYLE_NETWORK : inputs->noise.style}, type);
     if (type->kind == TYPE_INDEX || inputs->noise.style != STYLE_SIGNED)
         return deal(deck) %
                (range.high < MOST_GUESSES + SMALLEST_GUESS ? range.high + 1 : INT64_MAX);
     uint64_t bits = noise_bits(noise_fork(deck->noise, 0), position);
     return range.low + (int64_t)(bits % (uint64_t)(range.high - range.low + 1));
+}
+
+// Many small sizes still make a huge array. Lowers the largest until their product is modest.
+static void shrink_sizes(const KnobKind *kinds, int64_t *knobs, uint32_t rank, uint32_t first_dim) {
+    for (;;) {
+        double product = 1;
+        int64_t *largest = NULL;
+        for (uint32_t i = 0; i < rank; i++) {
+            uint32_t knob = size_knob((first_dim + i) % rank);
+            if (kinds[knob] != KNOB_SIZE)
+                continue;
+            product *= (double)knobs[knob];
+            largest = largest && *largest >= knobs[knob] ? largest : &knobs[knob];
+        }
+        if (!largest || product <= LARGEST_PRODUCT)
+            return;
+        --*largest;
+    }
 }
 
 static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t round, Guess guess,
@@ -90,11 +112,12 @@ static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t
         if (kinds[size_knob(d)] != KNOB_SIZE)
             continue;
         int64_t size = deals                   ? deal(deck)
-                       : guess == GUESS_BY_DIM ? deck->cards[d % deck->count]
+                       : guess == GUESS_BY_DIM ? deck->cards[(d + round) % deck->count]
                                                : EQUAL_GUESS;
         int64_t room = room_for(parameter, d);
         knobs[size_knob(d)] = size < room ? size : room;
     }
+    shrink_sizes(kinds, knobs, rank, deck->noise.seed % MAX_RANK);
     for (uint32_t d = 0; d <= rank; d++) {
         uint64_t bits = noise_bits(noise_fork(deck->noise, 1), parameter->first + d);
         if (kinds[gap_knob(d)] == KNOB_GAP)
@@ -107,6 +130,21 @@ void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial,
     Deck deck = new_deck(inputs, noise_fork(inputs->noise, ~(uint64_t)trial), guess);
     FOR_EACH (parameter, inputs->parameters)
         start_parameter(inputs, parameter, round, guess, &deck);
+}
+
+void inputs_set_knobs(Inputs *inputs, const int64_t *knobs) {
+    if (inputs->knobs.count)
+        memcpy(inputs->knobs.items, knobs, inputs->knobs.count * sizeof *knobs);
+}
+
+SavedInputs inputs_save(const Inputs *inputs, Arena *arena) {
+    return (SavedInputs){ARENA_COPY(arena, inputs->knobs.items, inputs->knobs.count),
+                         inputs->noise};
+}
+
+void inputs_restore(Inputs *inputs, const SavedInputs *saved) {
+    inputs_set_knobs(inputs, saved->knobs);
+    inputs->noise = saved->noise;
 }
 
 // The sizes and strides of an argument, without a buffer.
@@ -137,13 +175,21 @@ static bool has_free_knob(const Inputs *inputs, const Parameter *parameter, uint
 }
 
 static Noise noise_of(const Inputs *inputs, const Parameter *parameter) {
-    return noise_fork(inputs->noise, parameter - inputs->parameters.items);
+    Noise noise = noise_fork(inputs->noise, parameter - inputs->parameters.items);
+    Palette palette = inputs->palette;
+    return palette.kind ? noise_fork(noise, palette.repeat * PALETTE_COUNT + palette.kind) : noise;
+}
+
+static Drawing drawing_of(const Inputs *inputs, const Parameter *parameter, Noise noise) {
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
+    return (Drawing){inputs->palette, noise, parameter - inputs->parameters.items, range,
+                     parameter->reals};
 }
 
 static void draw(const Inputs *inputs, const Parameter *parameter, Noise noise, const View *view) {
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
-    Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
-    noise_fill(noise, view, range);
+    Drawing drawing = drawing_of(inputs, parameter, noise);
+    draw_elements(&drawing, view);
 }
 
 // A search may run a model many times to find the range of its indices, and its weights take longer
@@ -230,6 +276,25 @@ static bool has_first_range(const Inputs *inputs, const Parameter *parameter) {
     return knobs[KNOB_LOW] == first.low && knobs[KNOB_HIGH] == first.high;
 }
 
+bool inputs_make_harsh(Inputs *inputs, Harshness harshness) {
+    bool is_new = harshness == HARSH_DATA;
+    FOR_EACH (parameter, inputs->parameters) {
+        int64_t *knobs = &inputs->knobs.items[parameter->first];
+        if (harshness >= HARSH_ARRAYS && has_first_range(inputs, parameter)) {
+            Range range = whole_range(parameter->shape->element);
+            knobs[KNOB_LOW] = range.low;
+            knobs[KNOB_HIGH] = range.high;
+            is_new |= harshness == HARSH_ARRAYS;
+        } else if (harshness == HARSH_ALL && inputs->kinds.items[parameter->first] == KNOB_SCALAR) {
+            Drawing drawing = drawing_of(inputs, parameter, noise_of(inputs, parameter));
+            drawing.integers = whole_range(parameter->shape);
+            knobs[KNOB_LOW] = draw_integer(&drawing);
+            is_new = true;
+        }
+    }
+    return is_new;
+}
+
 static const char *parameter_text(const Inputs *inputs, const Parameter *parameter, Arena *arena) {
     Context *ctx = inputs->ctx;
     const Type *type = parameter->shape;
@@ -248,6 +313,9 @@ static const char *parameter_text(const Inputs *inputs, const Parameter *paramet
         return arena_printf(arena, "%s=%s", text,
                             element_text(type, view_read(parameter->data, NULL)).text);
     }
+    if (parameter->reals && !parameter->data)
+        return arena_printf(arena, "%s=%.17g..%.17g", text, parameter->reals->low,
+                            parameter->reals->high);
     if (!takes_range(element) || parameter->data || has_first_range(inputs, parameter))
         return text;
     if (!type_is_shaped(type))
@@ -269,6 +337,25 @@ bool inputs_have(const Inputs *inputs, KnobKind wanted) {
         if (*kind == wanted)
             return true;
     return false;
+}
+
+bool inputs_have_short(const Inputs *inputs) {
+    FOR_EACH (parameter, inputs->parameters) {
+        View layout = layout_of(inputs, parameter);
+        if (view_count(&layout) < PALETTE_REPEATS)
+            return true;
+    }
+    return false;
+}
+
+bool inputs_are_stated(const Inputs *inputs, uint32_t position) {
+    const Parameter *parameter = &inputs->parameters.items[position];
+    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    if (parameter->data || parameter->reals)
+        return parameter->data || parameter->reals->low == parameter->reals->high;
+    return takes_range(type_scalar(parameter->shape)) &&
+           inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_FIXED &&
+           knobs[KNOB_LOW] == knobs[KNOB_HIGH];
 }
 
 const Parameter *first_open_layout(const Inputs *inputs) {

@@ -2,7 +2,7 @@
 #ifndef PLEAT_CHECK_INPUTS_H
 #define PLEAT_CHECK_INPUTS_H
 
-#include "eval/noise.h"
+#include "check/palette.h"
 
 typedef enum {
     KNOB_FIXED,  // By the type, or by the user.
@@ -14,10 +14,11 @@ typedef enum {
 
 typedef struct {
     const Type *declared;
-    const Type *shape;  // Gives the sizes: a ranked or scalar type.
-    const Type *layout; // Gives the strides of a memref; NULL if it is dense.
-    const View *data;   // The elements, if the user gave them.
-    uint32_t first;     // Of its knobs.
+    const Type *shape;      // Gives the sizes: a ranked or scalar type.
+    const Type *layout;     // Gives the strides of a memref; NULL if it is dense.
+    const View *data;       // The elements, if the user gave them.
+    const RealRange *reals; // Of its floats, if the user gave that.
+    uint32_t first;         // Of its knobs.
     // The elements of a tensor that no knob decides, which all runs with this noise share.
     View *drawn;
     Noise drawn_noise;
@@ -46,15 +47,16 @@ typedef struct {
     ARRAY(KnobKind) kinds;
     ARRAY(int64_t) knobs;
     Noise noise;
+    Palette palette;
 } Inputs;
 
 // Each trial of a function draws its data in one of these rounds.
-enum { ROUND_COUNT = 4 };
+enum { MASK_ROUND = 4, ROUND_COUNT };
 
 // Prepares inputs for `function` in `heap`, which is no run's. `shapes` is NULL, or has one item
 // for each argument, or numbered ones for some: a type, maybe followed by `=VALUE` or `=LOW..HIGH`.
-// Raises a failure if it
-// does not fit the function, or if no value of an argument's type can be made.
+// Raises a failure if it does not fit the function, or if no value of an argument's type can be
+// made.
 Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shapes);
 
 // Makes `data` the elements of an argument. Raises a failure unless they fit its type.
@@ -71,6 +73,27 @@ typedef enum {
 // Chooses the noise, which depends on the seed and the round alone, and turns each free knob.
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess);
 
+void inputs_set_knobs(Inputs *inputs, const int64_t *knobs);
+
+// All that decides ordinary arguments.
+typedef struct {
+    const int64_t *knobs;
+    Noise noise;
+} SavedInputs;
+
+SavedInputs inputs_save(const Inputs *inputs, Arena *arena);
+void inputs_restore(Inputs *inputs, const SavedInputs *saved);
+
+// Which integers a harsh palette may choose freely.
+typedef enum {
+    HARSH_DATA,   // None: they keep their values and ranges.
+    HARSH_ARRAYS, // Those of each array whose range no demand has narrowed.
+    HARSH_ALL,    // And the scalars.
+} Harshness;
+
+// Turns the knobs for that. Returns false if the level below does the same.
+bool inputs_make_harsh(Inputs *inputs, Harshness harshness);
+
 // The arguments, young in the heap. With `skim`, large arrays are uninitialised. `shared` is NULL,
 // or arguments made earlier from the same knobs, of which those that cannot change are reused.
 View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared);
@@ -79,6 +102,12 @@ View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *share
 double inputs_element_count(const Inputs *inputs);
 
 bool inputs_have(const Inputs *inputs, KnobKind wanted);
+
+// Whether some argument has fewer than PALETTE_REPEATS elements.
+bool inputs_have_short(const Inputs *inputs);
+
+// Whether an input or `shapes` gives every element of the argument.
+bool inputs_are_stated(const Inputs *inputs, uint32_t position);
 
 // The first argument with a size, a stride or an offset that is still free, or NULL.
 const Parameter *first_open_layout(const Inputs *inputs);

@@ -8,7 +8,7 @@
 #include "text/text.h"
 
 #include <errno.h>
-#include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { ASSUMED_RANK = 2 };
@@ -123,28 +123,40 @@ static bool parse_range(const char *text, const Type *type, int64_t *knobs) {
     return is_blank(text) && knobs[KNOB_LOW] <= knobs[KNOB_HIGH];
 }
 
-static bool parse_float(const char *text, Heap *heap, Parameter *parameter) {
+static bool parse_real(const char *text, double *value) {
     char *end;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    double value = strtod_l(text, &end, plain);
-    freelocale(plain);
-    Element element = {{float_from_double(parameter->shape->format, value), 0}, 0};
+    *value = strtod(text, &end);
+    return end != text && is_blank(end);
+}
+
+// One value of a scalar may be any float, but the ends of a range are finite.
+static bool parse_reals(const char *text, Heap *heap, Parameter *parameter) {
+    const char *dots = strstr(text, "..");
+    const char *low = dots ? arena_printf(&heap->arena, "%.*s", (int)(dots - text), text) : text;
+    RealRange range;
+    if (!parse_real(low, &range.low) || !parse_real(dots ? dots + 2 : text, &range.high))
+        return false;
+    if (dots || type_is_shaped(parameter->shape)) {
+        parameter->reals = ARENA_COPY(&heap->arena, &range, 1);
+        return isfinite(range.low) && isfinite(range.high) && range.low <= range.high;
+    }
+    Element element = {{float_from_double(parameter->shape->format, range.low), 0}, 0};
     View data = view_splat(heap, parameter->shape, element, NULL, 0);
     parameter->data = ARENA_COPY(&heap->arena, &data, 1);
-    return end != text && is_blank(end);
+    return true;
 }
 
 static void read_values(Inputs *inputs, Heap *heap, Parameter *parameter, const char *text) {
     const Type *type = parameter->shape;
     inputs->kinds.items[parameter->first + KNOB_LOW] = KNOB_FIXED;
-    if (type->kind == TYPE_FLOAT
-            ? parse_float(text, heap, parameter)
+    if (type_scalar(type)->kind == TYPE_FLOAT
+            ? parse_reals(text, heap, parameter)
             : takes_range(type_scalar(type)) &&
                   parse_range(text, type, &inputs->knobs.items[parameter->first]))
         return;
     fail_at(inputs->ctx, NULL,
-            "--shapes gives %s the value '%s'; write a number that fits a scalar, or LOW..HIGH for "
-            "an array of integers",
+            "--shapes gives %s the value '%s'; write a number that fits, or LOW..HIGH for floats "
+            "or an array of integers",
             type_text(inputs->ctx, type), text);
 }
 

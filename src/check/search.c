@@ -13,12 +13,16 @@ enum {
     LARGEST_KNOB = 1 << 20,
     CHEAP_STEPS = 1 << 15, // Some hundredths of a second.
     COST_SPREAD = 8,       // A trial that is not cheap may cost this many times the cheapest.
+    MOST_REFUSALS = 32,
+    CROWD = 64,        // With more free knobs, turning one at a time is the last resort.
+    CROWD_PROBES = 64, // That a first guess is then worth.
 };
 
 typedef struct {
     Search *search;
     Inputs *inputs;
     bool skim;
+    bool is_hasty; // It only turns whole classes of equal knobs.
     uint32_t probes_left;
     bool *frozen; // By knob.
     int64_t bulk_limit;
@@ -60,6 +64,23 @@ static void keep_failure(Search *search) {
     }
 }
 
+static bool is_same_place(const Stop *a, const Stop *b) {
+    return !is_further(a, b) && !is_further(b, a);
+}
+
+static void keep_refusal(Search *search) {
+    const Stop *stop = &search->call.stop;
+    if (!stop->is_assertion || !search->request.is_checked ||
+        search->refusals.count == MOST_REFUSALS)
+        return;
+    FOR_EACH (known, search->refusals)
+        if (is_same_place(&known->stop, stop))
+            return;
+    Arena *arena = &search->inputs->heap->arena;
+    Refusal refusal = {inputs_save(search->inputs, arena), *stop, search->call.skim};
+    ARRAY_PUSH(arena, search->refusals, refusal);
+}
+
 // Runs the function on the present knobs. A run that ends has got past every place.
 static Stop probe(Walk *walk) {
     Search *search = walk->search;
@@ -73,6 +94,7 @@ static Stop probe(Walk *walk) {
         call->stop.place[0] = UINT32_MAX;
     else
         keep_failure(search);
+    keep_refusal(search);
     search->steps += call->steps + call->heap->size / STEP_ELEMENTS;
     return call->stop;
 }
@@ -82,15 +104,14 @@ static bool is_exhausted(const Walk *walk) {
 }
 
 static bool is_same_stop(const Stop *a, const Stop *b) {
-    return !is_further(a, b) && !is_further(b, a) && a->unmet.have == b->unmet.have &&
-           a->unmet.want == b->unmet.want;
+    return is_same_place(a, b) && a->unmet.have == b->unmet.have && a->unmet.want == b->unmet.want;
 }
 
 // What to try against a stop. A detour keeps a turn that does not get past the stop by itself, and
 // repairs the rest with other knobs.
 typedef struct {
     Turn turn;
-    bool with_equals; // Also turn the sizes and scalars that have the same value.
+    bool with_equals; // Also turn the sizes and scalars, or the ranges, that are the same.
     bool detour;
 } Tactic;
 
@@ -104,6 +125,7 @@ static const Tactic tactics[] = {
     {.turn = TURN_SHIFT},
     {TURN_SCALE, .with_equals = true},
     {TURN_SHIFT, .with_equals = true},
+    {TURN_RANGE, .with_equals = true},
     {TURN_SUBSTITUTE, .detour = true},
     {TURN_SCALE, .detour = true},
     {TURN_SHIFT, .detour = true},
@@ -115,47 +137,54 @@ static bool is_number_knob(const Walk *walk, uint32_t knob) {
     return (kind == KNOB_SIZE || kind == KNOB_SCALAR) && !walk->frozen[knob];
 }
 
-// Only the last of the equal knobs moves them, since each would make the same move.
-static bool turn_equals(Walk *walk, uint32_t knob, int64_t value) {
-    int64_t *knobs = walk->inputs->knobs.items;
-    int64_t old = knobs[knob];
-    uint32_t count = 0;
-    for (uint32_t k = walk->inputs->knobs.count; k-- > 0;) {
-        if (knobs[k] != old || !is_number_knob(walk, k))
-            continue;
-        if (k > knob)
-            return false;
-        knobs[k] = value;
-        count++;
-    }
-    return count > 1;
+static bool are_equals(const Walk *walk, uint32_t a, uint32_t b) {
+    const KnobKind *kinds = walk->inputs->kinds.items;
+    const int64_t *knobs = walk->inputs->knobs.items;
+    if (kinds[a] == KNOB_RANGE && kinds[b] == KNOB_RANGE)
+        return knobs[a] == knobs[b] && knobs[a + KNOB_HIGH] == knobs[b + KNOB_HIGH];
+    return knobs[a] == knobs[b] && is_number_knob(walk, a) && is_number_knob(walk, b);
 }
 
-// Returns false if the move does not apply. It may then have changed the knobs all the same.
+// Sets a number, or the two ends of a range. Only the last of equal knobs moves them, since each
+// would make the same move. A knob without equals has had its turn, unless the walk is hasty.
+static bool turn_knob(Walk *walk, const Tactic *tactic, uint32_t knob, const int64_t *values) {
+    Inputs *inputs = walk->inputs;
+    size_t size = (inputs->kinds.items[knob] == KNOB_RANGE ? 2 : 1) * sizeof *values;
+    bool moves = !tactic->with_equals || walk->is_hasty;
+    for (uint32_t k = knob + 1; k < inputs->knobs.count && tactic->with_equals; k++)
+        if (are_equals(walk, k, knob))
+            return false;
+    for (uint32_t k = 0; k < knob && tactic->with_equals; k++) {
+        if (are_equals(walk, k, knob)) {
+            memcpy(&inputs->knobs.items[k], values, size);
+            moves = true;
+        }
+    }
+    if (moves)
+        memcpy(&inputs->knobs.items[knob], values, size);
+    return moves;
+}
+
+// Returns false, and leaves the knobs alone, if the move does not apply.
 static bool make_move(Walk *walk, const Tactic *tactic, uint32_t knob, uint32_t variant,
                       Demand demand) {
     KnobKind kind = walk->inputs->kinds.items[knob];
-    int64_t *turned = &walk->inputs->knobs.items[knob];
+    const int64_t *turned = &walk->inputs->knobs.items[knob];
     if ((kind == KNOB_RANGE) != (tactic->turn == TURN_RANGE) ||
-        (kind == KNOB_GAP && demand.relation != RELATION_LAYOUT))
+        (kind == KNOB_GAP && (demand.relation != RELATION_LAYOUT || tactic->with_equals)))
         return false;
     if (kind == KNOB_RANGE) {
         Range old = {turned[KNOB_LOW], turned[KNOB_HIGH]};
         Range range = turn_range(variant, old, demand);
-        turned[KNOB_LOW] = range.low;
-        turned[KNOB_HIGH] = range.high;
-        return range.low <= range.high && (range.low != old.low || range.high != old.high);
+        return range.low <= range.high && (range.low != old.low || range.high != old.high) &&
+               turn_knob(walk, tactic, knob, (int64_t[]){range.low, range.high});
     }
-    int64_t value = turn_number(tactic->turn, variant, *turned, demand);
+    int64_t values[2] = {turn_number(tactic->turn, variant, *turned, demand)};
     // An empty tensor meets most demands, and tells nothing.
     bool may_be_zero = kind != KNOB_SIZE || (demand.relation == RELATION_EQUAL &&
                                              (demand.have == 0 || demand.want == 0));
-    if (value == *turned || value < !may_be_zero || value > LARGEST_KNOB)
-        return false;
-    if (tactic->with_equals)
-        return is_number_knob(walk, knob) && turn_equals(walk, knob, value);
-    *turned = value;
-    return true;
+    return *values != *turned && *values >= !may_be_zero && *values <= LARGEST_KNOB &&
+           turn_knob(walk, tactic, knob, values);
 }
 
 // The greatest product of the free sizes of one argument.
@@ -171,10 +200,6 @@ static int64_t bulk(const Inputs *inputs) {
         greatest = product > greatest ? product : greatest;
     }
     return greatest;
-}
-
-static void set_knobs(Inputs *inputs, const int64_t *knobs) {
-    memcpy(inputs->knobs.items, knobs, inputs->knobs.count * sizeof *knobs);
 }
 
 static bool is_affordable(Walk *walk) {
@@ -193,20 +218,35 @@ typedef struct {
     bool *is_idle; // By knob: turning it changed nothing.
 } Step;
 
+// Other data leave the sizes alone, so steps measure progress, and do so within a loop too. Where
+// they cannot, as within a compiled kernel, a narrower range that brings up another culprit has
+// probably mended one. Ranges cannot narrow for ever.
+static bool is_range_progress(const Walk *walk, const Step *step, uint32_t knob,
+                              const Stop *reached) {
+    const int64_t *old = &step->saved[knob];
+    const int64_t *new = &walk->inputs->knobs.items[knob];
+    if (reached->steps != step->stop->steps)
+        return reached->steps > step->stop->steps;
+    bool is_narrower = new[KNOB_LOW] >= old[KNOB_LOW] && new[KNOB_HIGH] <= old[KNOB_HIGH];
+    bool is_compiled = !walk->skim && walk->search->engine != walk->search->reference;
+    return is_further(reached, step->stop) ||
+           (is_compiled && is_narrower && !is_same_stop(reached, step->stop));
+}
+
 static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_t knob,
                      uint32_t variant) {
     Inputs *inputs = walk->inputs;
-    if (!make_move(walk, tactic, knob, variant, step->stop->unmet) || !is_affordable(walk)) {
-        set_knobs(inputs, step->saved);
+    if (!make_move(walk, tactic, knob, variant, step->stop->unmet))
+        return false;
+    if (!is_affordable(walk)) {
+        inputs_set_knobs(inputs, step->saved);
         return false;
     }
     Stop reached = probe(walk);
     bool is_idle = is_same_stop(&reached, step->stop);
     bool is_past = is_further(&reached, step->stop);
-    // Other data leave the sizes alone, so steps measure progress, and do so within a loop too.
-    if (tactic->turn == TURN_RANGE && reached.kind == STOP_TRAP && step->stop->kind == STOP_TRAP &&
-        reached.steps != step->stop->steps)
-        is_past = reached.steps > step->stop->steps;
+    if (tactic->turn == TURN_RANGE && reached.kind == STOP_TRAP && step->stop->kind == STOP_TRAP)
+        is_past = is_range_progress(walk, step, knob, &reached);
     step->is_idle[knob] |= is_idle && tactic->turn != TURN_RANGE && !tactic->with_equals;
     if (tactic->detour && !is_past && !is_idle) {
         walk->frozen[knob] = true;
@@ -216,7 +256,7 @@ static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_
     if (is_past)
         *step->stop = reached;
     else
-        set_knobs(inputs, step->saved);
+        inputs_set_knobs(inputs, step->saved);
     return is_past;
 }
 
@@ -242,7 +282,8 @@ static bool take_step(Walk *walk, Stop *stop, uint32_t detours) {
                  ARENA_NEW(scratch, bool, count)};
     bool is_past = false;
     for (size_t i = 0; i < LENGTH_OF(tactics) && !is_past; i++)
-        is_past = (detours || !tactics[i].detour) && try_tactic(walk, &step, &tactics[i]);
+        is_past = (walk->is_hasty ? tactics[i].with_equals : detours || !tactics[i].detour) &&
+                  try_tactic(walk, &step, &tactics[i]);
     arena_release(scratch, mark);
     return is_past;
 }
@@ -257,7 +298,9 @@ static bool get_past(Walk *walk, Stop *stop, const Stop *goal, uint32_t detours)
 static bool walk_to_end(Walk *walk, bool skim) {
     static const Stop end = {.place = {UINT32_MAX - 1}};
     walk->skim = skim;
-    walk->probes_left = PROBES + PROBES_PER_ARGUMENT * walk->inputs->parameters.count;
+    walk->probes_left = walk->is_hasty
+                            ? CROWD_PROBES
+                            : PROBES + PROBES_PER_ARGUMENT * walk->inputs->parameters.count;
     Stop stop = probe(walk);
     return get_past(walk, &stop, &end, MAX_DETOURS);
 }
@@ -273,8 +316,44 @@ static void start_walk(Walk *walk, const Trial *trial, Guess guess, bool is_frug
     walk->bulk_limit = !is_frugal ? INT64_MAX : first > FRUGAL_BULK ? first : FRUGAL_BULK;
 }
 
+static bool is_crowded(const Inputs *inputs) {
+    uint32_t count = 0;
+    FOR_EACH (kind, inputs->kinds)
+        count += *kind != KNOB_FIXED;
+    return count > CROWD;
+}
+
+// Each turn of one knob costs a run, which for a crowd takes quadratic time. But a first guess has
+// few distinct values, so a few turns of whole classes meet any number of equalities.
+static bool walk_hastily(Walk *walk, bool skim) {
+    walk->is_hasty = true;
+    bool has_ended = walk_to_end(walk, skim);
+    walk->is_hasty = false;
+    return has_ended;
+}
+
+// Merging classes makes sizes equal that need not be, so distinct ones only get one try at first.
+static bool find_sizes_of_crowd(Walk *walk, const Trial *trial) {
+    walk->skim = true;
+    walk->probes_left = 1;
+    start_walk(walk, trial, GUESS_DISTINCT, true);
+    if (probe(walk).kind == STOP_NONE)
+        return true;
+    for (Guess guess = GUESS_BY_DIM; guess <= GUESS_EQUAL; guess++) {
+        start_walk(walk, trial, guess, true);
+        if (walk_hastily(walk, true))
+            return true;
+    }
+    return false;
+}
+
 // Sizes that grow with each repair are mostly a wrong path, so large ones are the last resort.
 static bool find_sizes(Walk *walk, const Trial *trial) {
+    if (is_crowded(walk->inputs)) {
+        bool found = find_sizes_of_crowd(walk, trial);
+        if (found || trial->is_pinned)
+            return found;
+    }
     for (Guess guess = 0; guess <= (trial->is_pinned ? GUESS_DISTINCT : GUESS_EQUAL); guess++) {
         start_walk(walk, trial, guess, true);
         if (walk_to_end(walk, true))
@@ -304,10 +383,11 @@ static bool economise(Walk *walk, const Trial *trial) {
         const int64_t *found =
             ARENA_COPY(&inputs->ctx->scratch, inputs->knobs.items, inputs->knobs.count);
         start_walk(walk, trial, GUESS_SMALL, !search->needs_bulk);
-        if (walk_to_end(walk, true) && skimmed_cost(search) < cost)
+        bool found_small = is_crowded(inputs) ? walk_hastily(walk, true) : walk_to_end(walk, true);
+        if (found_small && skimmed_cost(search) < cost)
             cost = skimmed_cost(search);
         else
-            set_knobs(inputs, found);
+            inputs_set_knobs(inputs, found);
     }
     if (search->least_cost == 0 || cost < search->least_cost)
         search->least_cost = cost;
@@ -329,7 +409,13 @@ bool search_inputs(Search *search, Trial trial) {
     } else if (!economise(&walk, &trial)) {
         return false;
     }
-    return walk_to_end(&walk, false);
+    if (!is_crowded(inputs))
+        return walk_to_end(&walk, false);
+    SavedInputs found = inputs_save(inputs, scratch);
+    if (walk_hastily(&walk, false))
+        return true;
+    inputs_restore(inputs, &found);
+    return !trial.is_pinned && walk_to_end(&walk, false);
 }
 
 bool search_is_hopeless(const Search *search) {

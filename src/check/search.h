@@ -16,6 +16,13 @@ typedef struct {
     int64_t value;
 } Trial;
 
+// Inputs on which the function failed an assertion.
+typedef struct {
+    SavedInputs inputs;
+    Stop stop;
+    bool has_skimmed;
+} Refusal;
+
 typedef struct {
     Inputs *inputs;
     Engine *reference;    // Skims, to find sizes.
@@ -33,6 +40,8 @@ typedef struct {
     Failure failure;
     int64_t *failed_knobs;
     Noise failed_noise;
+    ARRAY(Refusal)
+    refusals; // Of a checked request: one for each of the first assertions that failed.
 } Search;
 
 // Returns whether it found inputs for this trial on which the function ends.

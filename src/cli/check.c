@@ -11,7 +11,7 @@
 enum { FLAG_TOLERANCE = RUN_FLAG_COUNT, FLAG_COUNT };
 
 static const Flag flags[FLAG_COUNT] = {
-    RUN_FLAGS("Compare this function (default: each public one of both files)",
+    RUN_FLAGS("Compare this function (default: each public one of BEFORE)",
               "Give up on a run after N steps (default: 2^28)",
               "reference (default), native, or reference,native for BEFORE and AFTER"),
     {"tolerance", "X", "Relative, for computed floats; 0 for equal bits (default: by type)"},
@@ -78,26 +78,10 @@ static bool take_argument(Check *check, const Argument *argument) {
            report("--tolerance takes a number such as 1e-5, not '%s'", argument->value);
 }
 
-void print_quoted(FILE *stream, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:";
-    if (*word && !word[strspn(word, plain)]) {
-        fputs(word, stream);
-        return;
-    }
-    fputc('\'', stream);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", stream);
-        fputc(*word, stream);
-    }
-    fputc('\'', stream);
-}
-
 static void print_flag(FILE *stream, const char *flag, const char *value) {
     if (value) {
         fprintf(stream, " --%s ", flag);
-        print_quoted(stream, value);
+        print_word(stream, value);
     }
 }
 
@@ -106,7 +90,7 @@ static void print_command(FILE *stream, const Check *check, const PleatFinding *
     fputs("  to repeat: pleat check", stream);
     for (size_t i = 0; i < LENGTH_OF(check->paths); i++) {
         fputc(' ', stream);
-        print_quoted(stream, check->paths[i]);
+        print_word(stream, check->paths[i]);
     }
     print_flag(stream, "entry", finding->function);
     fprintf(stream, " --seed %" PRIu64, options->seed);
@@ -119,21 +103,29 @@ static void print_command(FILE *stream, const Check *check, const PleatFinding *
     fputc('\n', stream);
 }
 
+static void print_line(FILE *stream, const char *label, const char *text) {
+    fputs(label, stream);
+    print_text(stream, text);
+    fputc('\n', stream);
+}
+
 static void print_finding(FILE *stream, const Check *check, const PleatFinding *finding) {
-    if (finding->verdict == PLEAT_SAME) {
-        fprintf(stream, "@%s: same on these inputs (%zu trial%s)\n", finding->function,
-                finding->trials, finding->trials == 1 ? "" : "s");
-        return;
-    }
     bool differs = finding->verdict == PLEAT_DIFFERENT;
     const char *shapes = finding->shapes ? finding->shapes : check->options.run.shapes;
-    fprintf(stream, "@%s: %s: %s\n", finding->function, differs ? "different" : "no verdict",
-            finding->reason);
+    fputc('@', stream);
+    print_text(stream, finding->function);
+    if (finding->verdict == PLEAT_SAME)
+        fprintf(stream, ": same on these inputs (%zu trial%s)\n", finding->trials,
+                finding->trials == 1 ? "" : "s");
+    else
+        print_line(stream, differs ? ": different: " : ": no verdict: ", finding->reason);
     if (finding->error)
         fputs(finding->error->report, stream);
-    if (shapes && (differs || finding->error))
-        fprintf(stream, "  inputs: %s\n", shapes);
-    if (differs)
+    if (finding->note)
+        print_line(stream, "  note: ", finding->note);
+    if (shapes && (differs || finding->error) && !finding->is_lost)
+        print_line(stream, "  inputs: ", shapes);
+    if (differs && !finding->is_lost)
         print_command(stream, check, finding);
 }
 
@@ -144,9 +136,10 @@ static void report_finding(void *user, const PleatFinding *finding) {
     if (!check->pass) {
         print_finding(stdout, check, finding);
         fflush(stdout);
-    } else if (finding->verdict != PLEAT_SAME) {
-        if (finding->verdict == PLEAT_NO_VERDICT)
-            fprintf(stderr, "pleat: warning: pass '%s' is unchecked on ", check->pass);
+    } else if (finding->verdict != PLEAT_SAME || finding->note) {
+        if (finding->verdict != PLEAT_DIFFERENT)
+            fprintf(stderr, "pleat: warning: pass '%s' is %s on ", check->pass,
+                    finding->verdict == PLEAT_SAME ? "only partly checked" : "unchecked");
         print_finding(stderr, check, finding);
     }
 }

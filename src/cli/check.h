@@ -35,9 +35,6 @@ enum {
 // Takes one of these flags. Reports a failure and returns false.
 bool take_run_flag(PleatRunOptions *options, const Argument *argument);
 
-// Prints a word so that a shell reads it back.
-void print_quoted(FILE *stream, const char *word);
-
 // Compares a module after a pass with its copy from before. Reports a difference and returns false;
 // where there is no verdict, does the same if `is_strict`, and else warns.
 bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass,

@@ -21,6 +21,10 @@ static const char *dashes(const char *name) {
     return name[1] ? "--" : "-";
 }
 
+static bool is_switch(const Flag *flag) {
+    return !flag->value || strncmp(flag->value, "[=", 2) == 0;
+}
+
 // Ends a line of help on which `written` bytes stand.
 static void print_meaning(int written, const char *help) {
     if (written >= HELP_COLUMN - 1) {
@@ -33,8 +37,10 @@ static void print_meaning(int written, const char *help) {
 static void print_flags(const Flag *flags, size_t count) {
     for (const Flag *flag = flags; flag < flags + count; flag++) {
         int written = printf("  %s%s", dashes(flag->name), flag->name);
-        if (flag->value)
+        if (!is_switch(flag))
             written += printf("%c%s", flag->name[1] ? '=' : ' ', flag->value);
+        else if (flag->value)
+            written += printf("%s", flag->value);
         print_meaning(written, flag->help);
     }
 }
@@ -94,7 +100,7 @@ static bool list_options(CommandLine *line, int argc) {
     for (size_t i = 0; i < COMMON_FLAG_COUNT; i++)
         add_option(line, common_flags[i].name, false);
     for (size_t i = 0; i < command->flag_count; i++)
-        add_option(line, command->flags[i].name, command->flags[i].value != NULL);
+        add_option(line, command->flags[i].name, !is_switch(&command->flags[i]));
     for (size_t i = 0; i < pass_count; i++)
         add_option(line, pleat_pass(i).name, false);
     return true;
@@ -109,12 +115,18 @@ static bool add_operand(CommandLine *line, const char *word) {
     return true;
 }
 
-static bool read_switch(Argument *argument) {
+static bool read_switch(Argument *argument, const Flag *flag) {
     const char *value = argument->value;
     argument->on = !value || strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
     if (argument->on || strcmp(value, "false") == 0 || strcmp(value, "0") == 0)
         return true;
-    return report("--%s is true or false, not '%s'", argument->name, value);
+    if (!flag->value)
+        return report("--%s is true or false, not '%s'", argument->name, value);
+    const char *word = flag->value + strlen("[=");
+    size_t length = strcspn(word, "]");
+    argument->on = strlen(value) == length && strncmp(value, word, length) == 0;
+    return argument->on || report("--%s is true, false or %.*s, not '%s'", argument->name,
+                                  (int)length, word, value);
 }
 
 static bool add_flag(CommandLine *line, size_t option, const char *value) {
@@ -126,7 +138,8 @@ static bool add_flag(CommandLine *line, size_t option, const char *value) {
     bool is_pass = flag >= line->command->flag_count;
     Argument *argument = &line->arguments[line->argument_count++];
     *argument = (Argument){is_pass ? ARGUMENT_PASS : (int)flag, line->names[option], value, true};
-    return is_pass || line->command->flags[flag].value || read_switch(argument);
+    return is_pass || !is_switch(&line->command->flags[flag]) ||
+           read_switch(argument, &line->command->flags[flag]);
 }
 
 // The name in a word such as "--name=value". The word is cut there.

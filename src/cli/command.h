@@ -10,7 +10,9 @@
 // Written with one dash or two. A value follows `=` or is the next word.
 typedef struct {
     const char *name;
-    const char *value; // What the help calls its value, such as "FILE"; NULL for a switch.
+    // What the help calls its value, such as "FILE". A switch has NULL, or "[=word]" if it takes
+    // that word besides true and false.
+    const char *value;
     const char *help;
 } Flag;
 

@@ -53,14 +53,6 @@ int main(int argc, char **argv) {
     // A closed pipe and a limit on file size then fail a write, like a full disk.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    // By default an idle OpenMP thread spins for milliseconds. On a busy machine, that is how long
-    // it keeps the thread that it waits for off the processor, in every kernel.
-    setenv("GOMP_SPINCOUNT", "5000", false); // NOLINT(concurrency-mt-unsafe): there is one thread.
-    for (int i = 2; i < argc; i++) {
-        static char strict[] = "--check-strict";
-        if (is_flag(argv[i], "check=strict"))
-            argv[i] = strict;
-    }
     int status = dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {
         report("cannot write to standard output");

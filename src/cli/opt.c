@@ -22,7 +22,6 @@ typedef enum {
     FLAG_PRINT_AFTER_ALL,
     FLAG_VERIFY_EACH,
     FLAG_CHECK,
-    FLAG_STRICT_CHECK,
     FLAG_STATS,
     FLAG_TIMING,
     FLAG_THREADS,
@@ -45,8 +44,8 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_PRINT_AFTER_ALL] = {"mlir-print-ir-after-all", NULL,
                               "Print the IR to standard error after each pass"},
     [FLAG_VERIFY_EACH] = {"verify-each", NULL, "Verify the IR after each pass"},
-    [FLAG_CHECK] = {"check", NULL, "Run the program before and after each pass, and compare"},
-    [FLAG_STRICT_CHECK] = {"check-strict", NULL, "The same, and fail where there is no verdict"},
+    [FLAG_CHECK] = {"check", "[=strict]",
+                    "Compare runs before and after each pass; strict needs a verdict"},
     [FLAG_STATS] = {"stats", NULL, "Report counts before and after, and time per phase"},
     [FLAG_TIMING] = {"mlir-timing", NULL, "Report time per phase"},
     [FLAG_THREADS] = {"threads", "N", "Use at most N threads (default: one a processor)"},
@@ -58,6 +57,7 @@ static const Flag flags[FLAG_COUNT] = {
 typedef struct {
     const char *input_path, *output_path;
     bool on[FLAG_COUNT];
+    bool is_strict; // Of --check.
     size_t elide_above, threads;
     PleatContext *pipeline_context; // Each chunk has a context of its own.
     PleatPipeline *pipeline;
@@ -79,6 +79,10 @@ static bool take_argument(Opt *opt, const Argument *argument) {
                          pleat_pipeline_parse(opt->pipeline, argument->value));
     case FLAG_OUTPUT:
         opt->output_path = argument->value;
+        return true;
+    case FLAG_CHECK:
+        opt->on[FLAG_CHECK] = argument->on;
+        opt->is_strict = argument->value && strcmp(argument->value, "strict") == 0;
         return true;
     case FLAG_THREADS:
         return argument_number(argument, &opt->threads);
@@ -110,8 +114,7 @@ static PleatStatus print(const Opt *opt, PleatModule *module, PleatWrite *write,
 static bool run_step(Opt *opt, PleatContext *context, PleatModule *module, size_t step) {
     const char *name = pleat_pipeline_pass(opt->pipeline, step);
     PleatModule *before = NULL;
-    bool is_strict = opt->on[FLAG_STRICT_CHECK];
-    if ((opt->on[FLAG_CHECK] || is_strict) && !succeeded(context, pleat_clone(module, &before)))
+    if (opt->on[FLAG_CHECK] && !succeeded(context, pleat_clone(module, &before)))
         return false;
     double start = stats_now();
     if (!succeeded(context, pleat_apply_step(module, opt->pipeline, step)))
@@ -119,7 +122,7 @@ static bool run_step(Opt *opt, PleatContext *context, PleatModule *module, size_
     opt->stats.step_seconds[step] += stats_now() - start;
     if ((opt->on[FLAG_VERIFY_EACH] || before) && !succeeded(context, pleat_verify(module)))
         return report("pass '%s' left invalid IR, which is a fault in pleat", name);
-    if (before && !check_pass(context, before, module, name, is_strict))
+    if (before && !check_pass(context, before, module, name, opt->is_strict))
         return false;
     if (!opt->on[FLAG_PRINT_AFTER_ALL])
         return true;

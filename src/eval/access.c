@@ -1,5 +1,6 @@
 #include "eval/access.h"
 
+#include "eval/bits.h"
 #include "eval/layout.h"
 #include "ir/describe.h"
 
@@ -193,7 +194,8 @@ void load_result(Machine *m, const Op *op, const View *source, const int64_t *in
     }
     View window = vector_window(m, source, indices, result->type);
     require_memory(m, &window);
-    View copy = copy_of(m, &window);
+    bool is_packed = moves_packed_bits(m, op_operand(op, 0)->type, result->type);
+    View copy = is_packed ? load_packed_bits(m, &window) : copy_of(m, &window);
     bind_view(m, result, &copy);
 }
 
@@ -201,7 +203,10 @@ void store_value(Machine *m, const Value *value, const View *target, const int64
     const Datum *datum = datum_of(m, value);
     if (datum->view) {
         View window = vector_window(m, target, indices, value->type);
-        copy_checked(m, &window, datum->view);
+        if (moves_packed_bits(m, op_operand(m->frame->op, 1)->type, value->type))
+            store_packed_bits(m, &window, datum->view);
+        else
+            copy_checked(m, &window, datum->view);
         return;
     }
     int64_t position = locate(m, target, indices);

@@ -87,7 +87,8 @@ static void run_linearize(Machine *m, const Op *op) {
     int64_t basis[MAX_RANK];
     mixed_operands(m, op, static_basis, count, basis);
     bool is_disjoint = op_props(op)[AFFINE_DISJOINT]->kind == ATTR_UNIT;
-    uint64_t linear = 0;
+    int64_t linear = 0;
+    bool overflows = false;
     for (uint32_t i = 0; i < count; i++) {
         int64_t size = i ? basis[static_basis->count - count + i] : 0;
         int64_t index = integer_operand(m, op, i);
@@ -96,9 +97,10 @@ static void run_linearize(Machine *m, const Op *op) {
                     "is disjoint, but its index %" PRId64 " is not within the size %" PRId64, index,
                     size);
         }
-        linear = linear * size + index;
+        overflows |= __builtin_mul_overflow(linear, size, &linear);
+        overflows |= __builtin_add_overflow(linear, index, &linear);
     }
-    bind_integer(m, op_result(op, 0), (int64_t)linear);
+    bind_element(m, op_result(op, 0), (Element){{linear, 0}, overflows ? TAINT_POISON : 0});
 }
 
 // The indices of an access whose memref is operand `memref`.

@@ -1,33 +1,75 @@
-// The ops of the bufferization dialect. A tensor and a buffer made from each other share nothing.
+// The ops of the bufferization dialect. aliases.h tells how tensors and buffers share memory.
 #include "eval/access.h"
+#include "eval/aliases.h"
+#include "eval/layout.h"
+
+static const View *builtin_operand(Machine *m, const Op *op) {
+    const View *source = view_operand(m, op, 0);
+    if (!source || !type_is_shaped(op_result(op, 0)->type))
+        UNSUPPORTED(m, "its operand or result is no builtin tensor or memref");
+    return source;
+}
+
+// The result of an op that does not share the memory of this tensor operand.
+static void set_contents(Machine *m, const Op *op, uint32_t position) {
+    View view = *view_operand(m, op, position);
+    if (is_memory_tensor(op_operand(op, position)->type, &view))
+        view = copy_of(m, &view);
+    set_result(m, op, &view);
+}
 
 static void run_alloc_tensor(Machine *m, const Op *op) {
     Span copy = op_operand_group(op, 1);
     if (copy.count)
-        set_result(m, op, view_operand(m, op, copy.first));
+        set_contents(m, op, copy.first);
     else
         run_empty(m, op);
 }
 
-static void run_copy(Machine *m, const Op *op) {
-    const Type *type = op_result(op, 0)->type;
-    const View *source = view_operand(m, op, 0);
-    if (!source)
-        UNSUPPORTED(m, "its operand is no builtin tensor or memref");
-    View result = type_is_memref(type) ? new_memref(m, type, source->sizes, source->rank)
-                                       : new_view(m, type, source->sizes, source->rank);
+static void run_clone(Machine *m, const Op *op) {
+    const View *source = builtin_operand(m, op);
+    View result = new_memref(m, op_result(op, 0)->type, source->sizes, source->rank);
     copy_checked(m, &result, source);
     set_result(m, op, &result);
 }
 
+static void run_to_tensor(Machine *m, const Op *op) {
+    const View *memory = builtin_operand(m, op);
+    bool is_writable = op_attr(op, STR("writable")) && !memory->buffer->constant;
+    share_with_tensors(m, memory->buffer,
+                       is_writable ? TENSORS_ARE_WRITABLE : TENSORS_ARE_READ_ONLY);
+    set_result(m, op, memory);
+}
+
+// The buffer may be written, so it is a copy if that would change a tensor that is still needed.
+// But a tensor without contents has none to lose, and to_buffer(to_tensor(m)) is m.
+static void run_to_buffer(Machine *m, const Op *op) {
+    const View *tensor = builtin_operand(m, op);
+    bool may_share = tensor->buffer->is_blank || op_attr(op, STR("read_only")) ||
+                     value_op_of_kind(op_operand(op, 0), OP_BUFFERIZATION_TO_TENSOR) ||
+                     updates_in_place(m, op, 0);
+    if (may_share && has_layout_of(tensor, op_result(op, 0)->type))
+        set_result(m, op, tensor);
+    else
+        run_clone(m, op);
+}
+
+// Upstream refuses a tensor that it may not write to. That one is left alone.
 static void run_materialize(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
-    if (op->result_count) {
-        require_same_sizes(m, source, view_operand(m, op, 1), "its destination");
-        set_result(m, op, source);
-    } else {
-        copy_checked(m, view_operand(m, op, 1), source);
+    const View *destination = view_operand(m, op, 1);
+    if (op->result_count && destination->buffer->role != TENSORS_ARE_WRITABLE) {
+        require_same_sizes(m, source, destination, "its destination");
+        set_contents(m, op, 0);
+        return;
     }
+    copy_checked(m, destination, source);
+    destination->buffer->is_blank = false;
+    close_destination(m, op, destination);
+}
+
+static void run_dealloc_tensor(Machine *m, const Op *op) {
+    deallocate(m, view_operand(m, op, 0));
 }
 
 // Frees each memref whose condition holds, once, unless it is retained. A retained one is then
@@ -57,11 +99,11 @@ static void run_dealloc(Machine *m, const Op *op) {
 
 const OpRunner bufferization_runners[] = {
     {OP_BUFFERIZATION_ALLOC_TENSOR, run_alloc_tensor},
-    {OP_BUFFERIZATION_CLONE, run_copy},
+    {OP_BUFFERIZATION_CLONE, run_clone},
     {OP_BUFFERIZATION_DEALLOC, run_dealloc},
-    {OP_BUFFERIZATION_DEALLOC_TENSOR, run_nothing},
+    {OP_BUFFERIZATION_DEALLOC_TENSOR, run_dealloc_tensor},
     {OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION, run_materialize},
-    {OP_BUFFERIZATION_TO_BUFFER, run_copy},
-    {OP_BUFFERIZATION_TO_TENSOR, run_copy},
+    {OP_BUFFERIZATION_TO_BUFFER, run_to_buffer},
+    {OP_BUFFERIZATION_TO_TENSOR, run_to_tensor},
     {0},
 };

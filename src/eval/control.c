@@ -11,7 +11,7 @@ static void add_printed(Machine *m, const Type *type, const View *view) {
     if (m->printed.count == MAX_PRINTED)
         stop_run(m, STOP_LIMIT, "prints more than the limit of %d values", MAX_PRINTED);
     require_memory(m, view);
-    Output printed = {OUTPUT_PRINTED, m->printed.count, NULL, type, copy_of(m, view)};
+    Output printed = {OUTPUT_PRINTED, m->printed.count, .type = type, .view = copy_of(m, view)};
     printed.view.buffer->references++;
     ARRAY_PUSH(&m->heap->arena, m->printed, printed);
 }
@@ -44,6 +44,8 @@ static void call_declared(Machine *m, const Op *op, const Op *function, uint32_t
     uint32_t count = op->operand_count - first;
     View *arguments = heap_alloc(m->heap, count * sizeof(View));
     bool skips = false;
+    if (m->call->is_checked)
+        ARRAY_PUSH(&m->heap->arena, m->call->notes.callees, symbol_name(function));
     for (uint32_t i = 0; i < count; i++) {
         arguments[i] = boxed_value(m, op_operand(op, first + i));
         require_memory(m, &arguments[i]);
@@ -110,14 +112,16 @@ static void run_conversion_cast(Machine *m, const Op *op) {
     run_identity(m, op);
 }
 
-// What a comparison that came out false wanted, as a demand. See arith.cmpi for the predicates.
-static void demand_comparison(Machine *m, const Op *op) {
+// What it takes for a comparison to come out as `wanted`. See arith.cmpi for the predicates.
+static void demand_comparison(Machine *m, const Op *op, bool wanted) {
     enum { EQ, NE, SLT, SLE, SGT, SGE, ORDERS = 4 };
+    static const int64_t opposites[] = {NE, EQ, SGE, SGT, SLE, SLT};
     const Type *type = op_operand(op, 0)->type;
     int64_t left = integer_of(type, element_operand(m, op, 0).scalar);
     int64_t right = integer_of(type, element_operand(m, op, 1).scalar);
     int64_t predicate = op_props(op)[0]->integer;
     predicate -= predicate > SGE ? ORDERS : 0;
+    predicate = wanted ? predicate : opposites[predicate];
     if (predicate == EQ || predicate == NE) {
         demand(m, predicate == EQ ? RELATION_EQUAL : RELATION_DIFFERS, left, right);
         return;
@@ -128,14 +132,38 @@ static void demand_comparison(Machine *m, const Op *op) {
     demand(m, RELATION_AT_MOST, lesser, greater - (is_strict && greater > INT64_MIN));
 }
 
+// Follows a condition that did not come out as `wanted` back to a comparison that is to blame.
+static void demand_condition(Machine *m, const Value *condition, bool wanted) {
+    for (const Op *cause; (cause = value_op(condition));) {
+        if (cause->kind == OP_ARITH_CMPI || cause->kind == OP_INDEX_CMP) {
+            demand_comparison(m, cause, wanted);
+            return;
+        }
+        if (cause->kind != OP_ARITH_ANDI && cause->kind != OP_ARITH_ORI &&
+            cause->kind != OP_ARITH_XORI)
+            return;
+        bool first = element_operand(m, cause, 0).scalar.bits;
+        bool blames_first = cause->kind == OP_ARITH_XORI || first != wanted;
+        wanted = cause->kind == OP_ARITH_XORI ? !first : wanted;
+        condition = op_operand(cause, !blames_first);
+    }
+}
+
+// An assertion that can only fail is the end of a guard, whose branch has the condition.
+static void demand_assertion(Machine *m, const Op *op) {
+    const Op *maker = value_op(op_operand(op, 0));
+    const Op *branch = op_parent(op);
+    if (maker && op_has(maker, TRAIT_CONSTANT) && branch->kind == OP_SCF_IF)
+        demand_condition(m, op_operand(branch, 0), op->block->region != op_region(branch, 0));
+    else
+        demand_condition(m, op_operand(op, 0), true);
+}
+
 static void run_assert(Machine *m, const Op *op) {
     if (integer_operand(m, op, 0) || (element_operand(m, op, 0).taint & TAINT_UNDEFINED))
         return;
-    const Op *cause = value_op(op_operand(op, 0));
-    while (cause && (cause->kind == OP_ARITH_ANDI || cause->kind == OP_ARITH_ORI))
-        cause = value_op(op_operand(cause, element_operand(m, cause, 0).scalar.bits ? 1 : 0));
-    if (cause && (cause->kind == OP_ARITH_CMPI || cause->kind == OP_INDEX_CMP))
-        demand_comparison(m, cause);
+    demand_assertion(m, op);
+    m->call->stop.is_assertion = true;
     TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(op)[0]));
 }
 

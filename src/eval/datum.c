@@ -2,6 +2,7 @@
 #include "eval/datum.h"
 
 #include "eval/access.h"
+#include "eval/aliases.h"
 #include "eval/layout.h"
 #include "eval/recorder.h"
 
@@ -49,11 +50,13 @@ View boxed_value(Machine *m, const Value *value) {
 }
 
 static bool is_final_use(const Machine *m, const Use *use) {
-    return m->frame->routine->values[use->value->id].final_use == use;
+    return value_facts(m, use->value)->final_use == use;
 }
 
 View writable_operand(Machine *m, const Op *op, uint32_t position) {
     const View *view = view_operand(m, op, position);
+    if (is_memory_tensor(op_operand(op, position)->type, view))
+        return updates_in_place(m, op, position) ? *view : copy_of(m, view);
     if (is_final_use(m, &op_uses(op)[position]) && view->buffer->references == 1 &&
         view->buffer->taint_stride && view_is_dense(view) && !m->heap->recorder)
         return *view;
@@ -71,6 +74,33 @@ static Datum datum_holding(Machine *m, const View *view) {
     return (Datum){.view = copy};
 }
 
+static void replace_view(Machine *m, Datum *datum, const View *view) {
+    datum_clear(m, datum);
+    *datum = datum_holding(m, view);
+}
+
+static void give_memory(Machine *m, const Value *value, Datum *datum) {
+    const Op *maker = value_op(value);
+    bool is_constant = maker && op_has(maker, TRAIT_CONSTANT);
+    View memory =
+        copy_to_memory(m, datum->view, is_constant ? TENSORS_ARE_READ_ONLY : TENSORS_ARE_WRITABLE);
+    memory.buffer->is_blank = maker && makes_blank_tensor(maker);
+    replace_view(m, datum, &memory);
+}
+
+// The passes take it that an empty tensor that is computed would fit in memory if each size of 0
+// were 1. A check must not hold them to more.
+static void require_addressable(Machine *m, const Value *value, const View *view) {
+    const Op *maker = value_op(value);
+    if (!maker || !type_is_tensor(value->type) || maker->kind == OP_TENSOR_EMPTY ||
+        maker->kind == OP_TENSOR_SPLAT || maker->kind == OP_TENSOR_GENERATE)
+        return;
+    int64_t bytes = view->buffer->element_size;
+    for (uint32_t d = 0; d < view->rank; d++)
+        if (view->sizes[d] && __builtin_mul_overflow(bytes, view->sizes[d], &bytes))
+            stop_run(m, STOP_LIMIT, "makes an empty tensor whose strides overflow");
+}
+
 // Takes over `datum`.
 static void bind(Machine *m, const Value *value, Datum datum) {
     if (datum.view && !type_is_shaped(value->type)) {
@@ -78,6 +108,13 @@ static void bind(Machine *m, const Value *value, Datum datum) {
         datum_clear(m, &datum);
     } else if (datum.view) {
         conform_to_type(m, datum.view, value->type);
+        if (m->call->is_checked)
+            require_addressable(m, value, datum.view);
+        if (value_facts(m, value)->needs_memory && !is_memory_tensor(value->type, datum.view))
+            give_memory(m, value, &datum);
+        datum.is_live_tensor =
+            is_memory_tensor(value->type, datum.view) && value_facts(m, value)->last_reader;
+        datum.view->buffer->live_tensors += datum.is_live_tensor;
     }
     Datum *slot = datum_of(m, value);
     datum_clear(m, slot);
@@ -122,4 +159,16 @@ void pop_values(Machine *m, const Value *values, uint32_t count) {
     m->stack.count -= count;
     for (uint32_t i = 0; i < count; i++)
         bind(m, &values[i], m->stack.items[m->stack.count + i]);
+}
+
+void pop_carried(Machine *m, const Value *values, uint32_t count) {
+    m->stack.count -= count;
+    for (uint32_t i = 0; i < count; i++) {
+        Datum datum = m->stack.items[m->stack.count + i];
+        if (is_memory_tensor(values[i].type, datum.view) && !is_carried_in_place(datum.view)) {
+            View copy = copy_of(m, datum.view);
+            replace_view(m, &datum, &copy);
+        }
+        bind(m, &values[i], datum);
+    }
 }

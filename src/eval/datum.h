@@ -4,9 +4,16 @@
 
 #include "eval/machine.h"
 
+// Nothing will read the elements of this tensor again.
+static inline void datum_retire(Datum *datum) {
+    datum->view->buffer->live_tensors -= datum->is_live_tensor;
+    datum->is_live_tensor = false;
+}
+
 static inline void datum_clear(Machine *m, Datum *datum) {
     if (!datum->view)
         return;
+    datum_retire(datum);
     buffer_release(m->heap, datum->view->buffer);
     heap_free(m->heap, datum->view, sizeof(View));
     datum->view = NULL;

@@ -14,6 +14,7 @@ typedef struct {
     const Attr *symbol; // The name of a global.
     const Type *type;
     View view;
+    const View *initial; // Of a global that a checked call wrote; else NULL.
 } Output;
 
 // Whether it is memory that the call left alone.
@@ -50,6 +51,7 @@ enum { PLACE_LENGTH = 8 };
 // Why a call failed, for the search for inputs that work. An engine may leave all but `kind` zero.
 typedef struct {
     StopKind kind;
+    bool is_assertion; // The trap is one that the program asks for.
     Demand unmet;
     uint64_t steps;               // That came before it.
     uint32_t place[PLACE_LENGTH]; // Greater, word by word, for a call that got further in the text.
@@ -64,6 +66,21 @@ enum { STEP_ELEMENTS = 128 };
 // A call that skims still computes arrays this small, since they may be lists of sizes.
 enum { SKIM_ELEMENTS = MAX_RANK };
 
+// A constant or a global whose data is dense_resource<__elided__>.
+typedef struct {
+    const Op *holder;
+    const Type *type;
+} Elided;
+
+// What a check wants to know of a call besides its outputs. The lists are in the heap.
+typedef struct {
+    ARRAY(const Attr *) callees; // The name at each call of a function without a body.
+    ARRAY(Elided) elided;        // Those that it read.
+    uint64_t stack_bytes;        // The most that its allocas held at once.
+    bool assumes_fast_math;      // Some op may ignore NaN, infinities or the sign of zero.
+    bool lowers_otherwise;       // `as_lowered` would change what some op does.
+} Notes;
+
 typedef struct {
     Heap *heap;
     Op *function;
@@ -71,11 +88,18 @@ typedef struct {
     Noise noise;           // For the data and the functions that the text only declares.
     bool skim;             // Only sizes matter: large ops may leave their results uninitialised.
     bool is_unlegalized;   // The function may hold collapses that are no views; see mirror.h.
+    bool is_checked;       // Keep what only a check needs.
+    // Where upstream's lowering departs from an op's definition, follow that. For the reference
+    // engine only.
+    bool as_lowered;
+    const Op *altered; // One of `notes.elided` that gets other data than the rest; or NULL.
     uint64_t step_limit;
     ProgressFunction *progress; // May be NULL.
     void *user;
 
-    ARRAY(Output) outputs; // In the heap: the results, then the memref arguments, then the rest.
+    // In the heap: the results, the memref arguments, the globals it wrote, and what it printed.
+    ARRAY(Output) outputs;
+    Notes notes;
     uint64_t steps;
     double skipped_steps; // Roughly what a call that skims has spared itself.
     Stop stop;

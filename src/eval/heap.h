@@ -17,7 +17,8 @@ enum {
     TAINT_F16 = 1 << 4,
     TAINT_BF16 = 1 << 5,
     TAINT_F8 = 1 << 6,
-    TAINT_ROUNDED = TAINT_F64 | TAINT_F32 | TAINT_F16 | TAINT_BF16 | TAINT_F8,
+    TAINT_NARROW = TAINT_F16 | TAINT_BF16 | TAINT_F8,
+    TAINT_ROUNDED = TAINT_F64 | TAINT_F32 | TAINT_NARROW,
     TAINT_PENDING = 1 << 7, // The bits are no value yet; see recorder.h.
 };
 
@@ -27,6 +28,9 @@ typedef struct {
 } Element;
 
 typedef struct Recorder Recorder;
+
+// What a tensor is that views a buffer; see aliases.h.
+typedef enum { TENSORS_ARE_VALUES, TENSORS_ARE_READ_ONLY, TENSORS_ARE_WRITABLE } TensorRole;
 
 // Elements of one type, packed as in ir/dense.h.
 typedef struct Buffer {
@@ -41,9 +45,12 @@ typedef struct Buffer {
     size_t block_size; // In the heap.
     uint64_t writes;   // By ops that can reach it as memory.
     bool deallocated, constant;
-    struct Buffer *owner; // This buffer, or the one whose bytes it reads as another type.
-    struct Buffer *older; // In Heap.young.
-    Recorder *recorder;   // NULL if the elements are known.
+    bool is_blank; // It is the memory of a tensor without contents, which no update has written.
+    TensorRole role;
+    uint32_t live_tensors; // Unless they are values: those in it that may still be read.
+    struct Buffer *owner;  // This buffer, or the one whose bytes it reads as another type.
+    struct Buffer *older;  // In Heap.young.
+    Recorder *recorder;    // NULL if the elements are known.
 } Buffer;
 
 enum { HEAP_CLASSES = 256, CACHE_LINE = 64 };

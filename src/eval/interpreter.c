@@ -1,6 +1,7 @@
 // The reference engine: runs blocks op by op, and calls functions.
 #include "dialect/func.h"
 #include "eval/access.h"
+#include "eval/aliases.h"
 #include "eval/datum.h"
 #include "eval/mirror.h"
 
@@ -128,7 +129,10 @@ static const Op *run_block(Machine *m, const Block *block) {
         if (!*run)
             *run = find_runner(op);
         const Buffer *mark = m->heap->young;
-        (*run)(m, op);
+        if (m->has_memory_tensors)
+            run_with_aliases(m, op, *run);
+        else
+            (*run)(m, op);
         if (m->mirrors)
             sync_mirrors(m);
         heap_sweep(m->heap, mark);
@@ -184,20 +188,24 @@ void run_function(Machine *m, Op *function) {
     const Routine *routine = find_routine(m->interpreter, function);
     size_t size = routine->value_count * sizeof(Datum);
     Frame frame = {m->frame, routine, memset(heap_alloc(m->heap, size), 0, size), function};
+    uint64_t stack_bytes = m->stack_bytes;
     m->frame = &frame;
+    m->call->notes.assumes_fast_math |= routine->assumes_fast_math;
     pop_values(m, op_body(function)->args, op_body(function)->arg_count);
     run_region(m, op_region(function, 0));
     for (uint32_t id = 0; id < routine->value_count; id++)
         datum_clear(m, &frame.slots[id]);
     heap_free(m->heap, frame.slots, size);
     m->frame = frame.caller;
+    m->stack_bytes = stack_bytes;
 }
 
 static void add_output(Machine *m, OutputKind kind, uint32_t position, const Type *type,
                        const View *view) {
-    if (type_is_memref(type))
+    if (type_is_memref(type) || is_memory_tensor(type, view))
         require_memory(m, view);
-    ARRAY_PUSH(&m->heap->arena, m->call->outputs, (Output){kind, position, NULL, type, *view});
+    ARRAY_PUSH(&m->heap->arena, m->call->outputs,
+               (Output){kind, position, .type = type, .view = *view});
 }
 
 static void collect_outputs(Machine *m, const Type *signature) {
@@ -218,6 +226,7 @@ static void collect_outputs(Machine *m, const Type *signature) {
 
 void run_whole_call(Machine *m) {
     const Type *signature = function_type(m->call->function);
+    m->recorder = m->heap->recorder;
     for (uint32_t i = 0; i < signature->input_count; i++)
         push_view(m, &m->call->arguments[i]);
     run_function(m, m->call->function);

@@ -62,6 +62,18 @@ void type_layout(const Type *type, View *layout) {
     }
 }
 
+bool has_layout_of(const View *view, const Type *type) {
+    if (!type_is_ranked(type))
+        return true;
+    View stated = *view;
+    type_layout(type, &stated);
+    for (uint32_t d = 0; d < view->rank; d++)
+        if (view->sizes[d] != 1 && stated.strides[d] != DYNAMIC &&
+            stated.strides[d] != view->strides[d])
+            return false;
+    return stated.offset == DYNAMIC || stated.offset == view->offset - view->buffer->base;
+}
+
 const Type *flattened_type(Machine *m, const Type *type) {
     if (!holds_vectors(type))
         return type;

@@ -37,4 +37,7 @@ const Type *flattened_type(Machine *m, const Type *type);
 // no address, the view takes the type's.
 void conform_to_type(Machine *m, View *view, const Type *type);
 
+// Whether a memref of this type can have the view's strides and offset.
+bool has_layout_of(const View *view, const Type *type);
+
 #endif

@@ -36,8 +36,7 @@ typedef struct {
     Arena *arena;
     Symbols symbols;
     HashSet routines;
-    const Op *scope; // The module whose globals that can change are in `variables`.
-    ARRAY(const Op *) variables;
+    HashSet global_ranks; // The place of each global in its module, for the modules met so far.
     RunOp *runners[OP_KIND_COUNT];
 } Interpreter;
 
@@ -47,7 +46,8 @@ typedef struct {
         Element element;
         Op *function; // Of a func.constant.
     };
-    View *view; // NULL for a scalar.
+    View *view;          // NULL for a scalar.
+    bool is_live_tensor; // It counts among the live tensors of its buffer.
 } Datum;
 
 typedef struct Frame {
@@ -65,7 +65,11 @@ struct Machine {
     Frame *frame;
     ARRAY(Datum) stack; // Values on their way to block arguments or results.
     ARRAY(Output) printed;
-    HashSet globals;
+    HashSet globals, elided;
+    ARRAY(struct Global *) variables; // The globals that it has used and that can change.
+    Recorder *recorder;               // The heap's, when the call began.
+    bool has_memory_tensors;          // See aliases.h.
+    uint64_t stack_bytes;             // That allocas hold.
     Mirror *mirrors;
     uint32_t depth;              // Of the blocks that are running.
     uintptr_t stack_start;       // Where the C stack stood at the outermost of them.
@@ -118,6 +122,10 @@ static inline Datum *datum_of(const Machine *m, const Value *value) {
     return &m->frame->slots[value->id];
 }
 
+static inline const ValueFacts *value_facts(const Machine *m, const Value *value) {
+    return &m->frame->routine->values[value->id];
+}
+
 static inline Element element_operand(const Machine *m, const Op *op, uint32_t position) {
     return datum_of(m, op_operand(op, position))->element;
 }
@@ -147,8 +155,8 @@ uint32_t mixed_operands(Machine *m, const Op *op, const Attr *constants, uint32_
 // Any value as a view; a scalar has rank 0.
 View boxed_value(Machine *m, const Value *value);
 
-// A dense view with the elements of a tensor or vector, that the op may change. It is the operand's
-// own memory if nothing will read that again.
+// A view with the elements of a tensor or vector, that the op may change. It is the operand's own
+// memory if nothing will read that again.
 View writable_operand(Machine *m, const Op *op, uint32_t position);
 
 // Results
@@ -176,6 +184,10 @@ Element pop_element(Machine *m);
 
 // Gives the top `count` values of the stack to consecutive results or block arguments.
 void pop_values(Machine *m, const Value *values, uint32_t count);
+
+// The same for what a loop carries. A tensor that is memory becomes a copy, unless the loop may
+// write to it.
+void pop_carried(Machine *m, const Value *values, uint32_t count);
 
 static inline void pop_results(Machine *m, const Op *op) {
     pop_values(m, op->results, op->result_count);
@@ -210,11 +222,13 @@ void run_scalar_op(Machine *m, const Op *op);
 void run_constant(Machine *m, const Op *op);
 void run_structured_op(Machine *m, const Op *op);
 
+const LinalgView *structured_view(Machine *m, const Op *op);
+
 // The extents of a structured op's loops. Traps unless its operands agree on them.
 void find_extents(Machine *m, const LinalgView *linalg, const View *operands, int64_t *extents);
 
-// The elements of a constant of this type.
-View constant_view(Machine *m, const Attr *value, const Type *type);
+// The elements of a constant of this type, which `holder` defines.
+View constant_view(Machine *m, const Op *holder, const Attr *value, const Type *type);
 
 // An expression of a map or set, whose dims and then symbols are `inputs`.
 int64_t evaluate_affine(Machine *m, const Attr *map, const AffineExpr *expr, const int64_t *inputs);
@@ -225,7 +239,7 @@ Op *named_symbol(Machine *m, const Op *op);
 // Adds a copy of the value to what the call has printed.
 void record_printed(Machine *m, const Value *value);
 
-// Adds the globals that can change to the call's outputs.
+// Adds the globals that were written to the call's outputs.
 void output_globals(Machine *m);
 
 #endif

@@ -17,6 +17,21 @@ static void run_alloc(Machine *m, const Op *op) {
     set_result(m, op, &result);
 }
 
+// As upstream lowers it, an alloca lasts until its function or its alloca_scope ends.
+static void run_alloca(Machine *m, const Op *op) {
+    run_alloc(m, op);
+    const Buffer *buffer = datum_of(m, op_result(op, 0))->view->buffer;
+    m->stack_bytes += (uint64_t)buffer->count * buffer->element_size;
+    if (m->stack_bytes > m->call->notes.stack_bytes)
+        m->call->notes.stack_bytes = m->stack_bytes;
+}
+
+static void run_alloca_scope(Machine *m, const Op *op) {
+    uint64_t stack_bytes = m->stack_bytes;
+    run_inline(m, op);
+    m->stack_bytes = stack_bytes;
+}
+
 static void run_dealloc(Machine *m, const Op *op) {
     deallocate(m, view_operand(m, op, 0));
 }
@@ -176,8 +191,8 @@ static void run_generic_atomic_rmw(Machine *m, const Op *op) {
 
 const OpRunner memref_runners[] = {
     {OP_MEMREF_ALLOC, run_alloc},
-    {OP_MEMREF_ALLOCA, run_alloc},
-    {OP_MEMREF_ALLOCA_SCOPE, run_inline},
+    {OP_MEMREF_ALLOCA, run_alloca},
+    {OP_MEMREF_ALLOCA_SCOPE, run_alloca_scope},
     {OP_MEMREF_ASSUME_ALIGNMENT, run_identity},
     {OP_MEMREF_ATOMIC_RMW, run_atomic_rmw},
     {OP_MEMREF_CAST, run_identity},

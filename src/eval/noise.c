@@ -22,8 +22,7 @@ uint64_t noise_bits(Noise noise, uint64_t position) {
     return bits ^ (bits >> 31);
 }
 
-// From 0 up to 1.
-static double noise_fraction(Noise noise, uint64_t position) {
+double noise_fraction(Noise noise, uint64_t position) {
     return (double)(int64_t)(noise_bits(noise, position) >> 11) * 0x1p-53;
 }
 
@@ -32,8 +31,8 @@ Noise noise_named(Noise noise, const Attr *name) {
 }
 
 Range noise_range(Noise noise, const Type *element) {
-    if (element->width <= 1)
-        return (Range){0, element->width};
+    if (element->width <= 1 || noise.style == STYLE_MASK)
+        return (Range){0, element->width > 0};
     int64_t largest = (int64_t)wrap_to_width(INT64_MAX, element->width - 1);
     int64_t widest = noise.style == STYLE_POSITIVE ? WIDEST_POSITIVE : WIDEST_INTEGER;
     int64_t high = widest < largest ? widest : largest;
@@ -70,9 +69,7 @@ static Scalar draw(Noise noise, uint64_t position, const Type *type, Range range
         return (Scalar){draw(noise, 2 * position, type->element, range, interval).bits,
                         draw(noise, 2 * position + 1, type->element, range, interval).bits};
     }
-    uint64_t choices = (uint64_t)range.high - (uint64_t)range.low + 1;
-    uint64_t bits = noise_bits(noise, position);
-    return scalar_of_integer(type, (int64_t)(range.low + (choices ? bits % choices : bits)));
+    return scalar_of_integer(type, range_member(range, noise_bits(noise, position)));
 }
 
 // A model's weights are most of what is ever drawn, and can take longer than running it.

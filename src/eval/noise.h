@@ -11,6 +11,7 @@ typedef enum {
     STYLE_NETWORK,  // Signed weights that keep a deep network's scale, and positive vectors.
     STYLE_SIGNED,   // Both signs everywhere.
     STYLE_POSITIVE, // For programs that take roots and logarithms of their inputs.
+    STYLE_MASK,     // The first, with integers that are 0 or 1.
 } Style;
 
 typedef struct {
@@ -25,6 +26,15 @@ typedef struct {
 
 // The bits at a position of the stream.
 uint64_t noise_bits(Noise noise, uint64_t position);
+
+// From 0 up to 1.
+double noise_fraction(Noise noise, uint64_t position);
+
+// The member of a range that some random bits choose.
+static inline int64_t range_member(Range range, uint64_t bits) {
+    uint64_t choices = (uint64_t)range.high - (uint64_t)range.low + 1;
+    return (int64_t)(range.low + (choices ? bits % choices : bits));
+}
 
 // An independent stream.
 static inline Noise noise_fork(Noise noise, uint64_t key) {

@@ -26,8 +26,19 @@ static bool only_moves(unsigned kind) {
     }
 }
 
+// Whether each result has the magnitude of an operand.
+static bool only_picks(unsigned kind) {
+    return kind == OP_ARITH_MAXIMUMF || kind == OP_ARITH_MAXNUMF || kind == OP_ARITH_MINIMUMF ||
+           kind == OP_ARITH_MINNUMF || kind == OP_ARITH_NEGF || kind == OP_MATH_ABSF ||
+           kind == OP_MATH_COPYSIGN || kind == OP_MATH_CLAMPF;
+}
+
+// An op that only picks may still be rewritten as arithmetic, but it does not round as coarsely as
+// a narrow format does.
 static void classify(Operation *operation, unsigned kind, const Type *result) {
     operation->rounding = only_moves(kind) ? 0 : rounding_taint(type_scalar(result));
+    if (only_picks(kind) && (operation->rounding & TAINT_NARROW))
+        operation->rounding = TAINT_F32;
     operation->kind = kind;
     operation->result_type = type_scalar(result);
     operation->divides = scalar_is_division(kind);
@@ -70,6 +81,17 @@ static void refuse_operands(Machine *m, const Operation *operation, const Elemen
     TRAP(m, "has no result for %" PRId64 " and %" PRId64, left, right);
 }
 
+// Upstream lowers a truncation to f8E8M0FNU by keeping the exponent's bits, which does not round.
+static void truncate_to_exponent(Machine *m, const Operation *operation, Scalar in, Scalar *out) {
+    enum { F32_FRACTION_BITS = 23 };
+    m->call->notes.lowers_otherwise = true;
+    if (m->call->as_lowered) {
+        uint64_t bits =
+            float_from_double(FLOAT_F32, number_of(operation->operand_types[0], in).real);
+        out->bits = (uint8_t)(bits >> F32_FRACTION_BITS);
+    }
+}
+
 void operate(Machine *m, const Operation *operation, const Element *operands, Element *results) {
     Scalar in[MAX_SCALAR_OPERANDS];
     Scalar out[MAX_SCALAR_RESULTS];
@@ -86,6 +108,8 @@ void operate(Machine *m, const Operation *operation, const Element *operands, El
     if (operation->kind == OP_ARITH_SELECT)
         taint = operands[0].taint | operands[operands[0].scalar.bits ? 1 : 2].taint;
     ScalarStatus status = scalar_run(&operation->scalar, in, out);
+    if (operation->kind == OP_ARITH_TRUNCF && operation->result_type->format == FLOAT_F8E8M0FNU)
+        truncate_to_exponent(m, operation, in[0], out);
     if (status == SCALAR_UNDEFINED || (operation->divides && (operands[1].taint & TAINT_POISON)))
         refuse_operands(m, operation, operands);
     if (status == SCALAR_POISON && !(taint & TAINT_UNINITIALISED))
@@ -194,7 +218,26 @@ static void read_sparse(Machine *m, const Attr *sparse, const View *view) {
     }
 }
 
-View constant_view(Machine *m, const Attr *value, const Type *type) {
+static bool is_same_op(const void *op, const void *other) {
+    return op == other;
+}
+
+// Nothing says which __elided__ constant of one program is which of another, so all get the same
+// data. A check tells them apart by altering one at a time.
+static Noise missing_data(Machine *m, const Op *holder, const Attr *value) {
+    const Attr *name = value->resource->name;
+    Noise noise = noise_named(m->call->noise, name);
+    if (!m->call->is_checked || strcmp(name->text, "__elided__") != 0)
+        return noise;
+    uint64_t hash = hash_pointer(0, holder);
+    if (!hash_set_find(&m->elided, hash, is_same_op, holder)) {
+        hash_set_add(&m->heap->arena, &m->elided, hash, (void *)holder);
+        ARRAY_PUSH(&m->heap->arena, m->call->notes.elided, (Elided){holder, value->type});
+    }
+    return holder == m->call->altered ? noise_fork(noise, 0) : noise;
+}
+
+View constant_view(Machine *m, const Op *holder, const Attr *value, const Type *type) {
     const Type *element = storable_element(m, type);
     Scalar scalar;
     if (!type_is_shaped(type) && constant_scalar(value, &scalar))
@@ -219,7 +262,7 @@ View constant_view(Machine *m, const Attr *value, const Type *type) {
     else if (dense_is_readable(value))
         read_dense(value, view.buffer);
     else if (value->kind == ATTR_RESOURCE)
-        noise_fill_constant(noise_named(m->call->noise, value->resource->name), &view);
+        noise_fill_constant(missing_data(m, holder, value), &view);
     return view;
 }
 
@@ -229,7 +272,7 @@ void run_constant(Machine *m, const Op *op) {
     if (constant_scalar(op_props(op)[0], &scalar)) {
         bind_element(m, result, (Element){scalar, 0});
     } else {
-        View view = constant_view(m, op_props(op)[0], result->type);
+        View view = constant_view(m, op, op_props(op)[0], result->type);
         bind_view(m, result, &view);
     }
 }

@@ -29,9 +29,93 @@ static void find_death(Routine *routine, const Value *value) {
     }
     if (!last)
         return;
-    routine->values[value->id] =
-        (ValueFacts){.next_dying = routine->ops[last->id].first_dying, .final_use = final_use};
+    routine->values[value->id].next_dying = routine->ops[last->id].first_dying;
+    routine->values[value->id].final_use = final_use;
     routine->ops[last->id].first_dying = value;
+}
+
+bool reads_elements(const Op *op) {
+    return op->kind != OP_TENSOR_DIM && op->kind != OP_TENSOR_RANK &&
+           op->kind != OP_BUFFERIZATION_DEALLOC_TENSOR;
+}
+
+bool makes_blank_tensor(const Op *op) {
+    return op->kind == OP_TENSOR_EMPTY ||
+           (op->kind == OP_BUFFERIZATION_ALLOC_TENSOR && !op_operand_group(op, 1).count);
+}
+
+// Whether at most one region of the op runs, and that once.
+static bool is_choice(const Op *op) {
+    return op->kind == OP_SCF_IF || op->kind == OP_SCF_INDEX_SWITCH || op->kind == OP_AFFINE_IF ||
+           op->kind == OP_SCF_EXECUTE_REGION;
+}
+
+// The region of `owner` that holds `op`, or NULL.
+static const Region *region_around(const Op *op, const Op *owner) {
+    while (op && op->id > owner->id && op_parent(op) != owner)
+        op = op_parent(op);
+    return op && op_parent(op) == owner ? op->block->region : NULL;
+}
+
+// Both ops use a value of `home`, and only choices stand between that and `op`.
+static bool may_follow(const Op *reader, const Op *op, const Block *home) {
+    if (reader->id <= op->id)
+        return false;
+    for (; op->block != home; op = op_parent(op)) {
+        const Region *region = region_around(reader, op_parent(op));
+        if (region)
+            return region == op->block->region;
+    }
+    return true;
+}
+
+bool is_read_after(const Routine *routine, const Value *tensor, const Op *op) {
+    const Block *home = value_block(tensor);
+    const Op *last = routine->values[tensor->id].last_reader;
+    if (!last)
+        return false;
+    for (const Op *inner = op; inner->block != home; inner = op_parent(inner)) {
+        const Region *region = inner->block->region;
+        if (!is_choice(region->owner) || region->first != region->last)
+            return true;
+    }
+    if (last->id <= op->id || may_follow(last, op, home))
+        return last->id > op->id;
+    FOR_USES (use, tensor)
+        if (reads_elements(use->user) && may_follow(use->user, op, home))
+            return true;
+    return false;
+}
+
+static bool is_view(const Op *op) {
+    return op->kind == OP_TENSOR_EXTRACT_SLICE || op->kind == OP_TENSOR_CAST ||
+           op->kind == OP_TENSOR_COLLAPSE_SHAPE || op->kind == OP_TENSOR_EXPAND_SHAPE ||
+           op->kind == OP_TENSOR_RESHAPE;
+}
+
+// The tensor operand whose memory the op frees, writes or hands out; or NULL.
+static const Value *memory_used_by(const Op *op) {
+    if (op->kind == OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION)
+        return op->result_count ? op_operand(op, 1) : NULL;
+    bool uses =
+        op->kind == OP_BUFFERIZATION_DEALLOC_TENSOR || op->kind == OP_BUFFERIZATION_TO_BUFFER;
+    return uses ? op_operand(op, 0) : NULL;
+}
+
+static void require_own_memory(Routine *routine, const Value *tensor) {
+    while (!routine->values[tensor->id].needs_memory) {
+        routine->values[tensor->id].needs_memory = true;
+        if (value_op(tensor) && is_view(value_op(tensor)))
+            tensor = op_operand(value_op(tensor), 0);
+    }
+}
+
+static bool assumes_fast_math(const Op *op) {
+    enum { ROUNDS_ONLY = 1 << 5 }; // The bit of `contract`.
+    const Attr *flags = op_has(op, TRAIT_ELEMENTWISE) || op->kind == OP_VECTOR_REDUCTION
+                            ? op_attr(op, STR("fastmath"))
+                            : NULL;
+    return flags && flags->kind == ATTR_ENUM && (flags->integer & ~ROUNDS_ONLY);
 }
 
 // Whether the op only passes a memref on, or makes, frees or moves whole elements of it.
@@ -68,16 +152,37 @@ static bool splits_vectors(const Op *op) {
     return any && !takes_whole_elements(op);
 }
 
-static void study_regions(Routine *routine, const Op *owner) {
+typedef struct {
+    Routine *routine;
+    Arena *arena;
+    ARRAY(const Value *) allocated; // By alloc_tensor.
+    bool may_use_memory;            // Of some tensor, here or in a callee.
+} Study;
+
+static void study_op(Study *study, const Op *op) {
+    Routine *routine = study->routine;
+    for (uint32_t i = 0; i < op->result_count; i++)
+        find_death(routine, op_result(op, i));
+    for (uint32_t i = 0; i < op->operand_count && reads_elements(op); i++)
+        routine->values[op_operand(op, i)->id].last_reader = op;
+    routine->ops[op->id].splits_vectors = splits_vectors(op);
+    routine->assumes_fast_math |= assumes_fast_math(op);
+    const Value *memory = memory_used_by(op);
+    if (memory)
+        require_own_memory(routine, memory);
+    study->may_use_memory |= memory || op->kind == OP_FUNC_CALL;
+    if (op->kind == OP_BUFFERIZATION_ALLOC_TENSOR)
+        ARRAY_PUSH(study->arena, study->allocated, op_result(op, 0));
+}
+
+static void study_regions(Study *study, const Op *owner) {
     for (uint32_t r = 0; r < owner->region_count; r++) {
         FOR_BLOCKS (block, op_region(owner, r)) {
             for (uint32_t i = 0; i < block->arg_count; i++)
-                find_death(routine, &block->args[i]);
+                find_death(study->routine, &block->args[i]);
             FOR_OPS (op, block) {
-                for (uint32_t i = 0; i < op->result_count; i++)
-                    find_death(routine, op_result(op, i));
-                routine->ops[op->id].splits_vectors = splits_vectors(op);
-                study_regions(routine, op);
+                study_op(study, op);
+                study_regions(study, op);
             }
         }
     }
@@ -90,6 +195,11 @@ Routine *routine_new(Context *ctx, Arena *arena, Op *function) {
                          .value_count = ctx->value_count,
                          .ops = ARENA_NEW(arena, OpFacts, ctx->op_count),
                          .values = ARENA_NEW(arena, ValueFacts, ctx->value_count)};
-    study_regions(routine, function);
+    Study study = {routine, arena, .may_use_memory = false};
+    study_regions(&study, function);
+    // Branches, loops and calls hide where a tensor comes from, and most often it is from these.
+    if (study.may_use_memory)
+        FOR_EACH (tensor, study.allocated)
+            require_own_memory(routine, *tensor);
     return routine;
 }

@@ -15,11 +15,11 @@ static void repeat_body(Machine *m, const Op *op, uint64_t lower, uint64_t step,
     const Block *body = op_body(op);
     push_operands(m, op, op->operand_count - op->result_count, op->result_count);
     for (uint64_t trip = 0; trip < trips; trip++) {
-        pop_values(m, body->args + 1, op->result_count);
+        pop_carried(m, body->args + 1, op->result_count);
         bind_integer(m, &body->args[0], (int64_t)(lower + trip * step));
         run_region(m, op_region(op, 0));
     }
-    pop_results(m, op);
+    pop_carried(m, op->results, op->result_count);
 }
 
 void run_counted_loop(Machine *m, const Op *op, int64_t lower, int64_t upper, int64_t step) {
@@ -74,7 +74,7 @@ static void run_while(Machine *m, const Op *op) {
     const Block *after = op_region(op, 1)->first;
     push_operands(m, op, 0, op->operand_count);
     for (;;) {
-        pop_values(m, before->args, before->arg_count);
+        pop_carried(m, before->args, before->arg_count);
         const Op *condition = run_region(m, op_region(op, 0));
         bool goes_on = integer_operand(m, condition, 0);
         pop_values(m, goes_on ? after->args : op->results, op->result_count);

@@ -29,6 +29,10 @@ static const Kernel *find_kernel(Machine *m, const Op *op) {
     return *memo;
 }
 
+const LinalgView *structured_view(Machine *m, const Op *op) {
+    return &find_kernel(m, op)->linalg;
+}
+
 // Each dim of an operand that one loop indexes gives that loop its extent.
 void find_extents(Machine *m, const LinalgView *linalg, const View *operands, int64_t *extents) {
     uint32_t givers[MAX_RANK];

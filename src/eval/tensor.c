@@ -1,5 +1,6 @@
 // The ops of the tensor dialect.
 #include "eval/access.h"
+#include "eval/aliases.h"
 #include "eval/layout.h"
 
 static void run_bitcast(Machine *m, const Op *op) {
@@ -9,7 +10,11 @@ static void run_bitcast(Machine *m, const Op *op) {
 }
 
 static void set_reshaped(Machine *m, const Op *op, const int64_t *sizes, uint32_t rank) {
-    View result = reshaped(m, view_operand(m, op, 0), sizes, rank);
+    const View *source = view_operand(m, op, 0);
+    View result;
+    if (!is_memory_tensor(op_operand(op, 0)->type, source) ||
+        !view_regroup(source, sizes, rank, &result))
+        result = reshaped(m, source, sizes, rank);
     set_result(m, op, &result);
 }
 

@@ -1,5 +1,6 @@
 // The ops of the vector dialect that read and write tensors and memrefs.
 #include "eval/access.h"
+#include "eval/bits.h"
 #include "ir/affine.h"
 
 // One side of a transfer_read or transfer_write.
@@ -52,8 +53,23 @@ static int64_t transfer_position(Machine *m, const Transfer *transfer, const int
     return is_enabled(m, transfer->mask, mask_indices) ? locate(m, memory, indices) : -1;
 }
 
+// Whether upstream lowers the transfer to plain loads or stores, and those move packed bits.
+static bool is_packed(Machine *m, const Transfer *transfer, const Type *memory,
+                      const Type *vector) {
+    const Attr *map = transfer->map;
+    for (uint32_t v = 0; v < map->count; v++)
+        if (map->results[v]->kind != AFFINE_DIM || !transfer->in_bounds->items[v]->integer ||
+            map->results[v]->value != map->dim_count - map->count + v)
+            return false;
+    return !transfer->mask && moves_packed_bits(m, memory, vector);
+}
+
 static void run_transfer_read(Machine *m, const Op *op) {
     Transfer transfer = read_transfer(m, op, view_operand(m, op, 0), 1);
+    if (is_packed(m, &transfer, op_operand(op, 0)->type, op_result(op, 0)->type)) {
+        load_result(m, op, &transfer.memory, transfer.origin);
+        return;
+    }
     Element padding = element_operand(m, op, 1 + transfer.memory.rank);
     View result = new_static_view(m, op_result(op, 0)->type);
     if (result.buffer->element != transfer.memory.buffer->element)
@@ -72,6 +88,10 @@ static void run_transfer_write(Machine *m, const Op *op) {
     Transfer transfer = read_transfer(m, op, &memory, 2);
     if (vector->buffer->element != memory.buffer->element)
         UNSUPPORTED(m, "its vector and its destination have different elements");
+    if (is_packed(m, &transfer, op_operand(op, 1)->type, op_operand(op, 0)->type)) {
+        store_value(m, op_operand(op, 0), &memory, transfer.origin);
+        return;
+    }
     charge_elements(m, view_count(vector));
     FOR_INDICES (at, vector->sizes, vector->rank) {
         int64_t position = transfer_position(m, &transfer, at.indices);

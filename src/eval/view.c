@@ -172,6 +172,31 @@ View view_reshape(Heap *heap, const View *view, const int64_t *sizes, uint32_t r
     return view_dense(view_clone(heap, view).buffer, 0, sizes, rank);
 }
 
+// From the innermost dim out, `left` elements that lie `stride` apart are still to be dealt.
+bool view_regroup(const View *view, const int64_t *sizes, uint32_t rank, View *result) {
+    *result = view_dense(view->buffer, view->offset, sizes, rank);
+    if (view_is_dense(view))
+        return true;
+    uint32_t next = view->rank;
+    int64_t left = 1;
+    int64_t stride = 1;
+    for (uint32_t d = rank; d-- > 0;) {
+        while (left % sizes[d] != 0) {
+            if (view->sizes[--next] == 1)
+                continue;
+            if (left == 1)
+                stride = view->strides[next];
+            if (view->strides[next] != wrapping_product(stride, left))
+                return false;
+            left *= view->sizes[next];
+        }
+        result->strides[d] = stride;
+        stride = wrapping_product(stride, sizes[d]);
+        left /= sizes[d];
+    }
+    return true;
+}
+
 View view_permute(const View *view, const int64_t *permutation) {
     View permuted = *view;
     for (uint32_t d = 0; d < view->rank; d++) {

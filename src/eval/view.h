@@ -77,6 +77,9 @@ View view_clone(Heap *heap, const View *view);
 // The same elements in the same order under other sizes; a copy unless the view is dense.
 View view_reshape(Heap *heap, const View *view, const int64_t *sizes, uint32_t rank);
 
+// The same without a copy. Returns false if no strides can express it.
+bool view_regroup(const View *view, const int64_t *sizes, uint32_t rank, View *result);
+
 // Dim `d` of the result is dim permutation[d] of `view`.
 View view_permute(const View *view, const int64_t *permutation);
 
