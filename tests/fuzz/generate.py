@@ -12,6 +12,7 @@ import guard_programs  # noqa: E402
 import index_programs  # noqa: E402
 import memref_programs  # noqa: E402
 import tensor_programs  # noqa: E402
+import unreached_programs  # noqa: E402
 import vector_programs  # noqa: E402
 from program import Fault, Function  # noqa: E402
 
@@ -23,6 +24,7 @@ KINDS = {
     "guard": guard_programs,
     "buffer": buffer_programs,
     "branch": branch_programs,
+    "unreached": unreached_programs,
 }
 USUAL_STEPS = (2, 14)
 

@@ -45,6 +45,10 @@ class Trial:
     culprit: str = ""  # The program with the problem, if the judge can name it.
     counts: list = field(default_factory=list)  # A word for each thing that was found to hold.
 
+    @property
+    def lowerable(self):
+        return {name: text for name, text in self.programs.items() if not header(text, "lowers")}
+
     def file(self, name, text):
         path = self.folder / f"{name}.mlir"
         path.write_text(text)
@@ -54,6 +58,8 @@ class Trial:
         return run(self.options.pleat, "opt", "-", *shlex.split(self.passes), *flags, text=text)
 
     def each_optimized(self, programs, *flags):
+        if not programs:
+            return {}
         done = self.optimize(SPLIT.join(programs.values()), "--split-input-file", *flags)
         return dict(zip(programs, done.stdout.split("// -----\n"), strict=True))
 
@@ -91,7 +97,7 @@ def keeps_values(trial):
 def keeps_guards(trial):
     """On sizes that a guard refuses, the output stops at a guard, and not at what it guards."""
     programs = {name: text for name, text in trial.programs.items() if header(text, "fails")}
-    for name, text in trial.each_optimized(programs).items() if programs else []:
+    for name, text in trial.each_optimized(programs).items():
         flags = ["--engine=reference", "--entry", name, "--shapes", header(programs[name], "fails")]
         done = run(trial.options.checker, "run", "-", *flags, text=text)
         if "'cf.assert' op failed" not in done.stderr:
@@ -128,7 +134,7 @@ def those_that_bufferize(mlir_opt, texts):
 
 def keeps_bufferizing(trial):
     mlir_opt = trial.options.mlir_opt
-    names = those_that_bufferize(mlir_opt, tuple(trial.programs.values())) if mlir_opt else ()
+    names = those_that_bufferize(mlir_opt, tuple(trial.lowerable.values())) if mlir_opt else ()
     programs = {name: text for name, text in trial.programs.items() if name in names}
     if not programs:
         return None
@@ -141,8 +147,8 @@ def satisfies_command(trial):
     """The command that --judge gives accepts each program that the pass changes."""
     if not trial.options.judge:
         return None
-    unchanged = Trial(trial.options, {}, "", trial.folder).each_optimized(trial.programs)
-    for name, text in trial.each_optimized(trial.programs).items():
+    unchanged = Trial(trial.options, {}, "", trial.folder).each_optimized(trial.lowerable)
+    for name, text in trial.each_optimized(trial.lowerable).items():
         if text == unchanged[name]:
             continue
         files = trial.file("before", trial.programs[name]), trial.file("after", text)

@@ -127,6 +127,7 @@ class Function:
     fault: Fault
     closed: bool = False  # Its callers are written, so it can take no further argument.
     updates: bool = True  # An elementwise kernel may have a value in use as its init.
+    lowers: bool = True  # Upstream can compile it, and not only verify it.
     arguments: list = field(default_factory=list)
     samples: dict = field(default_factory=dict)  # A value for each dynamic number.
     refused: dict = field(default_factory=dict)  # Changes to those, with which a guard fails.
@@ -323,6 +324,7 @@ class Function:
             [
                 *([] if visibility else [f"// shapes: {self.shapes()}"]),
                 *([f"// fails: {refused.shapes()}"] if self.refused else []),
+                *([] if self.lowers else ["// lowers: no"]),
                 f"func.func {visibility}@{self.name}({arguments}) -> ({types(results)}) {{",
                 *self.lines,
                 f"  return {typed(results)}" if results else "  return",
