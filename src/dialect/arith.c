@@ -147,16 +147,27 @@ Value *build_index_constant(Builder *builder, int64_t value) {
     return build_constant(builder, attr_index(builder->ctx, value));
 }
 
+// A constant moves to the top of its function and becomes a global, so it takes its memory even if
+// the op that it replaces would never have run.
+Value *build_splat_constant(Builder *builder, const Type *type, const Attr *element) {
+    enum { MAX_ELEMENTS = 1 << 30 };
+    int64_t count;
+    bool is_small =
+        type->kind == TYPE_VECTOR ||
+        (type->kind == TYPE_TENSOR && type_element_count(type, &count) && count <= MAX_ELEMENTS);
+    return element && is_small ? build_constant(builder, attr_splat(builder->ctx, type, element))
+                               : NULL;
+}
+
 Value *build_uniform_for(Builder *builder, const Op *op, uint32_t result, uint64_t bits) {
     const Type *type = op->results[result].type;
     const Type *element = type_scalar(type);
-    if (!scalar_type_fits(element) ||
-        (type != element && (!type_is_ranked(type) || type_dynamic_dims(type))))
+    if (!scalar_type_fits(element))
         return NULL;
     const Attr *number = scalar_to_attr(builder->ctx, element, (Scalar){bits, 0});
     if (!op_is_of_dialect(op, &index_dialect) || (type->kind != TYPE_INDEX && type->width != 1))
-        return build_constant(builder,
-                              type == element ? number : attr_splat(builder->ctx, type, number));
+        return type == element ? build_constant(builder, number)
+                               : build_splat_constant(builder, type, number);
     unsigned kind = type->kind == TYPE_INDEX ? OP_INDEX_CONSTANT : OP_INDEX_BOOL_CONSTANT;
     Value *constant = build_value(builder, kind, type, NULL, 0);
     op_props(constant->op)[0] = number;

@@ -123,9 +123,11 @@ uint64_t dense_bits(const Attr *dense, size_t index);
 // An arith.constant of a typed attribute.
 Value *build_constant(Builder *builder, const Attr *value);
 Value *build_index_constant(Builder *builder, int64_t value);
+// A tensor or vector with `element` throughout. Returns NULL if that is NULL, or if the type has
+// dynamic sizes or more elements than a constant should have.
+Value *build_splat_constant(Builder *builder, const Type *type, const Attr *element);
 // A constant that can replace a result of a scalar op, with these bits in each element. It is of
-// the index dialect if the op is. Returns NULL if the type has dynamic sizes or is over 64 bits
-// wide.
+// the index dialect if the op is. Returns NULL if the type is over 64 bits wide, or as above.
 Value *build_uniform_for(Builder *builder, const Op *op, uint32_t result, uint64_t bits);
 // The value itself, or a new constant.
 Value *build_mixed(Builder *builder, Mixed index);

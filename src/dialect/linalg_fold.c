@@ -110,8 +110,7 @@ static bool fold_uniform_input(Builder *builder, Op *op) {
         return fold_to(op, build_fill(builder, op_operand(fill, 0), op_operand(op, 1)));
     const Attr *constant = value_constant(op_operand(op, 0));
     const Attr *element = constant ? dense_splat_value(builder->ctx, constant) : NULL;
-    return element && !type_dynamic_dims(type) && !type->encoding &&
-           fold_to(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
+    return !type->encoding && fold_to(op, build_splat_constant(builder, type, element));
 }
 
 // Two transposes are one, through the first permutation as the second picks from it.

@@ -74,8 +74,12 @@ static bool fold_uniform(Builder *builder, Op *op, const ScalarOp *scalar, const
     Scalar results[MAX_SCALAR_RESULTS];
     if (!scalar_fold(scalar, operands, results))
         return false;
-    for (uint32_t i = 0; i < op->result_count; i++)
-        value_replace(op_result(op, i), build_uniform_for(builder, op, i, results[i].bits));
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        Value *constant = build_uniform_for(builder, op, i, results[i].bits);
+        if (!constant) // The results have one shape, so this is the first.
+            return false;
+        value_replace(op_result(op, i), constant);
+    }
     op_erase(op);
     return true;
 }

@@ -45,9 +45,7 @@ static const Attr *constant_number(const Value *value) {
 // splat(2.0) : tensor<4xf32> = dense<2.0>
 bool fold_tensor_splat(Builder *builder, Op *op) {
     const Attr *element = constant_number(op_operand(op, 0));
-    const Type *type = op_result_type(op, 0);
-    return element && !type_dynamic_dims(type) &&
-           fold_to(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
+    return fold_to(op, build_splat_constant(builder, op_result_type(op, 0), element));
 }
 
 // from_elements(1, 2) = dense<[1, 2]>
@@ -235,8 +233,8 @@ bool fold_tensor_extract_slice(Builder *builder, Op *op) {
     // Any part of a splat is a splat.
     const Attr *constant = value_constant(source);
     const Attr *element = constant ? dense_splat_value(builder->ctx, constant) : NULL;
-    if (element && !type_dynamic_dims(type))
-        return fold_to(op, build_constant(builder, attr_splat(builder->ctx, type, element)));
+    if (fold_to(op, build_splat_constant(builder, type, element)))
+        return true;
     // extract_slice(insert_slice(x, y, box), box) = x
     const Op *insert = value_producer_of_kind(source, OP_TENSOR_INSERT_SLICE);
     if (insert && op_operand_type(insert, 0) == type && same_box(&box, insert))

@@ -146,3 +146,24 @@ func.func @pads_of_pads(%a: tensor<4xf32>, %x: f32, %y: f32) -> tensor<10xf32> {
   } : tensor<8xf32> to tensor<10xf32>
   return %2 : tensor<10xf32>
 }
+
+// As a constant, it would take 32 GiB even though the branch never runs.
+// CHECK-LABEL: @huge_splat(
+// CHECK: scf.if
+// CHECK-NEXT: tensor.splat
+func.func @huge_splat(%n: index, %x: tensor<?xf32>) -> tensor<?xf32> {
+  %one = arith.constant 1.0 : f32
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %square = arith.muli %n, %n : index
+  %rest = arith.andi %square, %c3 : index
+  %never = arith.cmpi eq, %rest, %c2 : index
+  %r = scf.if %never -> tensor<?xf32> {
+    %huge = tensor.splat %one : tensor<8589934592xf32>
+    %loose = tensor.cast %huge : tensor<8589934592xf32> to tensor<?xf32>
+    scf.yield %loose : tensor<?xf32>
+  } else {
+    scf.yield %x : tensor<?xf32>
+  }
+  return %r : tensor<?xf32>
+}
