@@ -1,4 +1,4 @@
-// No shell takes part, and no word of the compiler's command comes from the program.
+// No shell takes part, and the compiler's words are fixed but for the path of its output.
 #include "native/compiler.h"
 
 #include "ir/parallel.h"
@@ -31,7 +31,7 @@ static const char *const options[] = {
     "-lm",
 };
 
-#define BLANKS " \t"
+enum { MORE_WORDS = 5 }; // The program, the output in two, the target, and the end.
 
 typedef struct {
     Unit *unit;
@@ -46,9 +46,9 @@ typedef struct {
     SignalHold hold;
 } Build;
 
-static const char *compiler_command(void) {
-    const char *command = secure_getenv("PLEAT_CC");
-    return command && *command ? command : "cc";
+static const char *compiler_name(void) {
+    const char *name = secure_getenv("PLEAT_CC");
+    return name && *name ? name : "cc";
 }
 
 static bool is_program(const char *path) {
@@ -56,35 +56,18 @@ static bool is_program(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-static bool find_program(Str name, char path[PATH_MAX]) {
-    if (memchr(name.bytes, '/', name.length))
-        return snprintf(path, PATH_MAX, "%.*s", STR_ARGS(name)) < PATH_MAX && is_program(path);
+static bool find_compiler(char path[PATH_MAX]) {
+    const char *name = compiler_name();
+    if (strchr(name, '/'))
+        return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX && is_program(path);
     for (const char *rest = secure_getenv("PATH"); rest && *rest;) {
         int length = (int)strcspn(rest, ":");
-        if (length &&
-            snprintf(path, PATH_MAX, "%.*s/%.*s", length, rest, STR_ARGS(name)) < PATH_MAX &&
+        if (length && snprintf(path, PATH_MAX, "%.*s/%s", length, rest, name) < PATH_MAX &&
             is_program(path))
             return true;
         rest += length + (rest[length] == ':');
     }
     return false;
-}
-
-// Takes the next word off `*rest`. It is empty at the end.
-static Str next_word(const char **rest) {
-    *rest += strspn(*rest, BLANKS);
-    Str word = {*rest, strcspn(*rest, BLANKS)};
-    *rest += word.length;
-    return word;
-}
-
-// Returns the arguments that follow the program, or NULL if there is no such program. A path may
-// hold blanks, so the whole command is tried first.
-static const char *find_compiler(char path[PATH_MAX]) {
-    const char *rest = compiler_command();
-    if (find_program(str_of(rest), path))
-        return "";
-    return find_program(next_word(&rest), path) ? rest : NULL;
 }
 
 bool has_compiler(void) {
@@ -96,35 +79,23 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(text, strlen(text), hash);
 }
 
-// An upgrade changes the compiler's file, which in "ccache gcc" is not the first word. The target
-// names every instruction that it may use.
-static uint64_t hash_toolchain(const Compiler *compiler) {
-    uint64_t hash = hash_text(0, compiler->target->name);
-    FOR_EACH (word, compiler->command) {
-        char path[PATH_MAX];
-        struct stat status;
-        hash = hash_text(hash, *word);
-        if (find_program(str_of(*word), path) && stat(path, &status) == 0)
-            hash = hash_word(hash_word(hash, status.st_size), status.st_mtime);
-    }
-    for (size_t i = 0; i < LENGTH_OF(options); i++)
-        hash = hash_text(hash, options[i]);
-    return hash;
-}
-
+// An upgrade changes the compiler's file, and the target names every instruction that it may use.
 void compiler_open(Compiler *compiler) {
     char path[PATH_MAX];
-    const char *rest = find_compiler(path);
-    if (!rest)
+    struct stat status;
+    if (!find_compiler(path) || stat(path, &status) != 0)
         fail_at(compiler->ctx, NULL,
-                "the native engine needs a C compiler, but there is no '%s'; install one, name it "
-                "in PLEAT_CC, or use --engine=reference",
-                compiler_command());
-    for (Str word = str_of(path); word.length; word = next_word(&rest)) {
-        const char *copy = arena_printf(compiler->arena, "%.*s", STR_ARGS(word));
-        ARRAY_PUSH(compiler->arena, compiler->command, copy);
-    }
-    compiler->toolchain = hash_toolchain(compiler);
+                "the native engine needs a C compiler, but there is no '%s'; %s, or use "
+                "--engine=reference",
+                compiler_name(),
+                strchr(compiler_name(), ' ')
+                    ? "PLEAT_CC takes no arguments, so put them in a script"
+                    : "install one, name it in PLEAT_CC");
+    uint64_t hash = hash_word(hash_word(hash_text(0, path), status.st_size), status.st_mtime);
+    for (size_t i = 0; i < LENGTH_OF(options); i++)
+        hash = hash_text(hash, options[i]);
+    compiler->toolchain = hash_text(hash, compiler->target->name);
+    compiler->program = arena_printf(compiler->arena, "%s", path);
 }
 
 static bool load(Compiler *compiler, Unit *unit, const char *path) {
@@ -135,19 +106,15 @@ static bool load(Compiler *compiler, Unit *unit, const char *path) {
     return unit->library;
 }
 
-// pleat's options follow the user's, and so prevail.
-static const char **command_words(const Compiler *compiler, const char *output) {
-    enum { MORE_WORDS = 4 }; // The output in two, the target, and the end.
-    size_t count = compiler->command.count;
-    const char **words =
-        ARENA_NEW(&compiler->ctx->scratch, const char *, count + LENGTH_OF(options) + MORE_WORDS);
-    memcpy(words, compiler->command.items, count * sizeof *words);
-    words[count++] = "-o";
-    words[count++] = output;
+// Returns 0 or an errno.
+static int spawn(const Build *build, Job *job, int source) {
+    const Compiler *compiler = build->compiler;
+    const char *words[LENGTH_OF(options) + MORE_WORDS] = {compiler->program, "-o", job->temporary};
+    size_t count = 3;
     if (compiler->target->flag)
         words[count++] = compiler->target->flag;
     memcpy(words + count, options, sizeof options);
-    return words;
+    return process_start(&job->process, words, source, job->log, &build->hold);
 }
 
 static void start_job(Build *build, Job *job) {
@@ -157,18 +124,16 @@ static void start_job(Build *build, Job *job) {
         fail_at(compiler->ctx, NULL,
                 "cannot write to the cache '%s': %m; PLEAT_CACHE_DIR can name another",
                 compiler->cache);
-    const char **words = command_words(compiler, job->temporary);
     Str text = job->unit->source;
     int source = memfd_create("source", MFD_CLOEXEC);
     job->log = memfd_create("log", MFD_CLOEXEC);
     bool is_ready =
         job->log >= 0 && pwrite(source, text.bytes, text.length, 0) == (ssize_t)text.length;
-    int error =
-        is_ready ? process_start(&job->process, words, source, job->log, &build->hold) : errno;
+    int error = is_ready ? spawn(build, job, source) : errno;
     close(source);
     errno = error;
     if (error || !is_ready)
-        fail_at(compiler->ctx, NULL, "cannot start the C compiler '%s': %m", compiler_command());
+        fail_at(compiler->ctx, NULL, "cannot start the C compiler '%s': %m", compiler->program);
 }
 
 // The progress function is asked again and again, so that it can cancel a long compile.
@@ -192,11 +157,11 @@ static void finish_job(Compiler *compiler, Job *job) {
         fail_at(compiler->ctx, NULL,
                 "the C compiler '%s' failed; pleat needs GCC 12 or Clang 14, or "
                 "--engine=reference. It said:\n%.*s",
-                compiler_command(), length > 0 ? (int)length : 0, log);
+                compiler->program, length > 0 ? (int)length : 0, log);
     }
     if (!load(compiler, job->unit, job->temporary))
         fail_at(compiler->ctx, NULL, "cannot load what the C compiler '%s' made: %s",
-                compiler_command(),
+                compiler->program,
                 dlerror()); // NOLINT(concurrency-mt-unsafe): glibc keeps it for each thread.
     if (cache_publish(job->temporary, job->path))
         job->temporary = NULL;

@@ -13,8 +13,8 @@ typedef struct {
     ProgressFunction *progress; // Counts units. May be NULL.
     void *user;
 
-    ARRAY(const char *) command; // The program's path, and the arguments that the user gave it.
-    const char *cache;           // NULL until it is needed.
+    const char *program;
+    const char *cache; // NULL until it is needed.
     uint64_t toolchain;
     ARRAY(void *) libraries;
 } Compiler;
