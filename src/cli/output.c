@@ -127,9 +127,10 @@ bool output_write(void *output, const char *bytes, size_t size) {
     return !self->error;
 }
 
-static bool close_file(Output *output) {
+bool output_end(Output *output) {
     if (output->file != STDOUT_FILENO && close(output->file) != 0 && !output->error)
         output->error = errno;
+    output->file = STDOUT_FILENO;
     return !output->error;
 }
 
@@ -146,7 +147,7 @@ static bool settle(Output *output, bool keep) {
 
 bool outputs_close(Output *outputs, size_t count, bool keep) {
     for (size_t i = 0; i < count; i++)
-        keep = close_file(&outputs[i]) && keep;
+        keep = output_end(&outputs[i]) && keep;
     // A signal waits, so that it cannot come between two renames.
     sigset_t all;
     sigset_t usual;

@@ -25,6 +25,9 @@ bool output_open(Output *output, const char *path);
 // A PleatWrite on an Output. It does not buffer.
 bool output_write(void *output, const char *bytes, size_t size);
 
+// Ends the writing early, which gives back a file descriptor. Returns whether all writes worked.
+bool output_end(Output *output);
+
 // Puts the file in place if `keep` is set and all writes worked, and returns whether that was so.
 // Reports a failed write.
 bool output_close(Output *output, bool keep);

@@ -100,18 +100,37 @@ static bool take_argument(Run *run, const Argument *argument) {
     }
 }
 
-static bool save_output(const Run *run, const PleatOutput *given, const char *path) {
+static bool write_output(const Run *run, const PleatOutput *given, Output *file) {
     if (given->array.undefined) {
         fputs("pleat: warning: ", stderr);
         print_text(stderr, given->name);
         fputs(" has undefined elements, whose values in '", stderr);
-        print_text(stderr, path);
+        print_text(stderr, file->name);
         fputs("' mean nothing\n", stderr);
     }
-    Output file;
-    return output_open(&file, path) &&
-           output_close(&file, succeeded(run->context, pleat_npy_write(run->context, &given->array,
-                                                                       output_write, &file)));
+    PleatStatus status = pleat_npy_write(run->context, &given->array, output_write, file);
+    return succeeded(run->context, status) && output_end(file);
+}
+
+// Saves the first `count` outputs in the files that -o names: all of them, or none.
+static bool save_outputs(const Run *run, const PleatOutput *given, const Argument *arguments,
+                         size_t count) {
+    Output *files = malloc((count + 1) * sizeof *files); // malloc() may return NULL for none.
+    if (!files)
+        return report("out of memory");
+    size_t opened = 0;
+    bool done = true;
+    for (const Argument *argument = arguments; opened < count && done; argument++) {
+        if (argument->flag != FLAG_OUTPUT)
+            continue;
+        if (!output_open(&files[opened], argument->value))
+            break;
+        done = write_output(run, &given[opened], &files[opened]);
+        opened++;
+    }
+    done = outputs_close(files, opened, done && opened == count);
+    free(files);
+    return done;
 }
 
 static bool print_output(const Run *run, const PleatOutput *output) {
@@ -159,14 +178,12 @@ static bool deliver(const Run *run, const PleatOutputs *given, const Argument *a
         print_word(stderr, given->shapes);
         fputc('\n', stderr);
     }
-    const PleatOutput *output = given->outputs;
-    for (size_t i = 0; i < count; i++)
-        if (arguments[i].flag == FLAG_OUTPUT && !save_output(run, output++, arguments[i].value))
-            return false;
+    if (!save_outputs(run, given->outputs, arguments, files))
+        return false;
     if (given->timing)
         print_timing(run, given->timing);
-    for (; output < given->outputs + given->count && !given->timing; output++)
-        if (!print_output(run, output))
+    for (size_t i = files; i < given->count && !given->timing; i++)
+        if (!print_output(run, &given->outputs[i]))
             return false;
     return true;
 }

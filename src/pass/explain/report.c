@@ -104,11 +104,21 @@ void report_as_text(Report *report) {
     report_flush(report);
 }
 
+// How much of `text` a JSON string can hold as it is.
+static size_t plain_length(Str text) {
+    size_t plain = 0;
+    for (size_t length; (length = printable_length((Str){text.bytes + plain, text.length - plain}));
+         plain += length)
+        if (text.bytes[plain] == '"' || text.bytes[plain] == '\\')
+            break;
+    return plain;
+}
+
 static void write_member(Report *report, const char *name, const char *text) {
     report_write(report, "\"%s\": \"", name);
     for (Str rest = str_of(text); rest.length;) {
         uint8_t byte = (uint8_t)*rest.bytes;
-        size_t length = byte == '"' || byte == '\\' ? 0 : printable_length(rest);
+        size_t length = plain_length(rest);
         if (length)
             report_write(report, "%.*s", (int)length, rest.bytes);
         else // JSON has no way to write a byte that is no character.
