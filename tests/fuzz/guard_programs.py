@@ -31,9 +31,8 @@ def guard(f, predicate, left, right):
     else:
         f.line(f"scf.if {truth} {{{'} else {' if form == 'else' else ''}")
     with f.region():
-        f.line(
-            f'cf.assert {truth if form == "nested" else f.constant("i1", "false").name}, "guard"'
-        )
+        asserted = truth if form == "nested" else f.constant("i1", "false").name
+        f.line(f'cf.assert {asserted}, "guard"')
         f.line("scf.yield")
 
 
@@ -66,7 +65,10 @@ def observe(f):
 
 
 def unrelated(f, like, dim, sample):
-    """An argument with a size of its own in one dim, that some ops work on. Gives that size."""
+    """An argument with a size of its own in one dim, that some ops work on.
+
+    Returns that size, and what the ops give.
+    """
     shape = list(like.shape)
     shape[dim] = ("?",)
     argument = f.argument(tensor(shape, "f32"))
@@ -83,7 +85,6 @@ def unrelated(f, like, dim, sample):
         else:
             kernels.named(f, op, [source], tensors.empty(f, source))
     if f.chance(0.5):
-        f.values.append(f.values[-1])
         observe(f)
     return symbol, f.use(f.values[-1])
 
@@ -154,8 +155,15 @@ def work(f):
     f.closed = False
 
 
-GUARDS = {equal_sizes: 4, known_size: 1, divisible_size: 1.5, least_size: 1}
-STEPS = GUARDS | {conditional_guard: 1, observe: 1.5, work: 8}
+STEPS = {
+    equal_sizes: 4,
+    known_size: 1,
+    divisible_size: 1.5,
+    least_size: 1,
+    conditional_guard: 1,
+    observe: 1.5,
+    work: 8,
+}
 
 
 def build(f, steps):

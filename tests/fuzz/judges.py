@@ -87,8 +87,9 @@ def keeps_values(trial):
     for name in (name for name, verdict in verdicts.items() if verdict != "same"):
         # The checker need not find the sizes that pass every guard.
         shapes = ["--shapes", header(trial.programs[name], "shapes")]
-        alone = run(*check, "--entry", name, *shapes * (verdicts[name] == "no verdict"))
-        if alone.returncode:
+        is_open = verdicts[name] == "no verdict"
+        alone = run(*check, "--entry", name, *(shapes if is_open else []))
+        if alone.returncode or not is_open:
             return trial.blame(name, alone.stdout + alone.stderr)
     trial.counts += ["same"] * len(verdicts)
     return None

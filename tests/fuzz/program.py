@@ -159,7 +159,9 @@ class Function:
         return f"@{self.name}_{self.fresh()[2:]}"
 
     def callee(self):
-        return Function(self.symbol()[1:], self.rng, self.dynamic, self.fault, True, self.updates)
+        return Function(
+            self.symbol()[1:], self.rng, self.dynamic, self.fault, closed=True, updates=self.updates
+        )
 
     def line(self, text):
         self.lines.append("  " * self.depth + text)

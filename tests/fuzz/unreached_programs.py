@@ -158,10 +158,11 @@ def loop(f):
 def divide(f):
     dividend, divisor = number(f), number(f)
     operator = f.rng.choice(["floordiv", "ceildiv", "mod", "*"])
+    op = f.rng.choice(["divsi", "remsi", "ceildivsi", "shli"])
     texts = [
         f"affine.apply affine_map<(d0)[s0] -> (d0 {operator} s0)>({dividend})[{divisor}]",
         f"affine.linearize_index disjoint [{dividend}, {dividend}] by ({divisor}) : index",
-        f"arith.{f.rng.choice(['divsi', 'remsi', 'ceildivsi', 'shli'])} {dividend}, {divisor} : index",
+        f"arith.{op} {dividend}, {divisor} : index",
     ]
     if f.chance(0.75):
         show_index(f, f.emit(f.rng.choice(texts)))
