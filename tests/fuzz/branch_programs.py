@@ -44,7 +44,7 @@ def condition(f):
 
 
 def through_kernel(f, value):
-    kernels.named(f, "tanh", [value], tensors.empty(f, value))
+    kernels.named(f, "add", [value, value], tensors.empty(f, value))
     return f.use(f.values[-1])
 
 

@@ -70,7 +70,9 @@ def new_memory(f, like):
         value = tensors.empty(f, like) if way == "empty" else computed(f, like)
         text = f"bufferization.to_buffer {value.name} : {like.type} to {memref.type}"
     buffer = Buffer(like, f.define(memref, text))
-    if way != "computed":
+    if way == "computed":  # Upstream folds a to_tensor that directly follows its to_buffer.
+        negate(f, buffer.memref)
+    else:
         overwrite(f, buffer)
     return buffer
 
@@ -87,6 +89,10 @@ def new_buffer(f):
 
 def some_buffer(f):
     return f.buffers[-1] if f.chance(0.6) else f.rng.choice(f.buffers)
+
+
+def negate(f, memref):
+    f.line(f"linalg.negf {kernels.operands_text([memref], [memref])}")
 
 
 def overwrite(f, buffer):
@@ -122,7 +128,7 @@ def write(f):
         place = listed([f.index(f.rng.randrange(min(dim, 2))) for dim in memref.dims])
         f.line(f"memref.store {f.constant('f32').name}, {memref.name}[{place}] : {memref.type}")
     elif way == "kernel":
-        f.line(f"linalg.negf {kernels.operands_text([memref], [memref])}")
+        negate(f, memref)
     else:
         both = [memref.named("%a")]
         body = [f"linalg.tanh {kernels.operands_text(both, both)}", "return"]
@@ -176,13 +182,15 @@ def view(f):
         buffer.maybe.append(through_region(f, value))
 
 
-COPIES = ["tanh", "negf", "copy", "mul", "generic", "transpose", "gather"]
+def copy_of(f, value):
+    """A new tensor, mostly by ops that a fold could take for none.
 
-
-def copy_of(f, value, ways=(*COPIES, "insert")):
-    """A new tensor, mostly by ops that a fold could take for none."""
+    It is by none that upstream folds before it bufferizes, such as a transpose of one dim.
+    """
     init, loops = tensors.empty(f, value), range(value.rank)
-    way = f.rng.choice(ways)
+    way = f.rng.choice(
+        ["tanh", "negf", "copy", "mul", "generic", "gather"] + ["transpose"] * (value.rank > 1)
+    )
     if way == "generic":
         return kernels.generic(f, value.shape, [(value, loops)], [(init, loops)], lambda a, _: a)[0]
     if way == "gather":
@@ -198,9 +206,6 @@ def copy_of(f, value, ways=(*COPIES, "insert")):
             text = f"linalg.transpose {kernels.operands_text([value], [init])}"
             value = f.define(init, f"{text} permutation = {order}")
         return value
-    if way == "insert":
-        box = f"{[0] * value.rank} [{listed(f.mixed(value))}] {[1] * value.rank}"
-        return tensors.insert(f, value, init, box)
     inputs = [value, tensors.filled(f, value, "1.0")] if way == "mul" else [value]
     return f.define(init, f"linalg.{way} {kernels.operands_text(inputs, [init])} -> {init.type}")
 
@@ -245,7 +250,7 @@ def use_up(f):
             like, f"bufferization.alloc_tensor() copy({source(f, like).name}) : {like.type}"
         )
     value = updated(f, value) if f.chance(0.6) else value
-    first = copy_of(f, value, COPIES)  # Upstream would fold an insert, and then find a conflict.
+    first = copy_of(f, value)
     if f.chance(0.4):
         text = f"{source(f, like).name} in {value.name} : ({like.type}, {like.type}) -> {like.type}"
         value = f.define(like, f"bufferization.materialize_in_destination {text}")

@@ -54,7 +54,7 @@ def learn(f, symbol, size):
 
 def observe(f):
     """Reads an element if there is one, which keeps its kernel above the guards that follow."""
-    value, log = f.pick(), f.arguments[0]
+    value, log = f.pick(lambda v: v.element == "f32"), f.arguments[0]
     count = f.size_value(product(value.shape))
     f.line(f"scf.if {f.emit(f'arith.cmpi sgt, {count}, {f.index(0)} : index')} {{")
     with f.region():
@@ -95,7 +95,7 @@ def only_dynamic_dim(value):
 
 
 def equal_sizes(f):
-    first = f.pick(lambda v: only_dynamic_dim(v) is not None)
+    first = f.pick(lambda v: v.element == "f32" and only_dynamic_dim(v) is not None)
     if not first:
         return
     dim = only_dynamic_dim(first)
