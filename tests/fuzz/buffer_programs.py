@@ -182,12 +182,12 @@ def view(f):
         buffer.maybe.append(through_region(f, value))
 
 
-def copy_of(f, value):
+def copy_of(f, value, init=None):
     """A new tensor, mostly by ops that a fold could take for none.
 
     It is by none that upstream folds before it bufferizes, such as a transpose of one dim.
     """
-    init, loops = tensors.empty(f, value), range(value.rank)
+    init, loops = init or tensors.empty(f, value), range(value.rank)
     way = f.rng.choice(
         ["tanh", "negf", "copy", "mul", "generic", "gather"] + ["transpose"] * (value.rank > 1)
     )
@@ -201,10 +201,10 @@ def copy_of(f, value):
 
         return kernels.generic(f, value.shape, [], [(init, loops)], extract)[0]
     if way == "transpose":
-        for order in [list(loops)[::-1]] * 2:
-            init = tensors.empty(f, value.select(order))
-            text = f"linalg.transpose {kernels.operands_text([value], [init])}"
-            value = f.define(init, f"{text} permutation = {order}")
+        order = list(loops)[::-1]
+        for target in (tensors.empty(f, value.select(order)), init):
+            text = f"linalg.transpose {kernels.operands_text([value], [target])}"
+            value = f.define(target, f"{text} permutation = {order}")
         return value
     inputs = [value, tensors.filled(f, value, "1.0")] if way == "mul" else [value]
     return f.define(init, f"linalg.{way} {kernels.operands_text(inputs, [init])} -> {init.type}")
@@ -286,7 +286,10 @@ def region(f):
     result = f.define(initial, f"{text} -> ({initial.type}) {{")
     with f.region("}" if is_loop else f"}} else {{ scf.yield {typed([initial])} }}"):
         run_steps(f, INNER_STEPS, f.rng.randint(1, 3))
-        kernels.named(f, "add", [latest_like(f, total), total], total)
+        if is_loop and f.chance(0.3):  # A bufferizer needs what is yielded to be where `total` is.
+            f.keep(copy_of(f, latest_like(f, total), total))
+        else:
+            kernels.named(f, "add", [latest_like(f, total), total], total)
         f.line(f"scf.yield {typed([f.values[-1]])}")
     for buffer, views in zip(f.buffers, outer, strict=True):
         buffer.views, buffer.maybe = views, []
