@@ -22,6 +22,8 @@ typedef struct {
     Search *search;
     Inputs *inputs;
     bool skim;
+    bool is_crowded;
+    uint32_t last_turned;
     bool is_hasty; // It only turns whole classes of equal knobs.
     uint32_t probes_left;
     bool *frozen; // By knob.
@@ -253,17 +255,22 @@ static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_
         is_past = get_past(walk, &reached, step->stop, step->detours - 1);
         walk->frozen[knob] = false;
     }
-    if (is_past)
+    if (is_past) {
         *step->stop = reached;
-    else
+        walk->last_turned = knob;
+    } else {
         inputs_set_knobs(inputs, step->saved);
+    }
     return is_past;
 }
 
-// Later arguments go first: programs tend to use them later, so fewer demands rest on them.
+// Later arguments go first: programs tend to use them later, so fewer demands rest on them. But
+// in a crowd, the knob to blame is mostly one of the next after the last that was.
 static bool try_tactic(Walk *walk, const Step *step, const Tactic *tactic) {
     const Inputs *inputs = walk->inputs;
-    for (uint32_t knob = inputs->knobs.count; knob-- > 0;) {
+    uint32_t count = inputs->knobs.count;
+    for (uint32_t i = 0, first = walk->last_turned + 1; i < count && !is_exhausted(walk); i++) {
+        uint32_t knob = walk->is_crowded ? (first + i) % count : count - 1 - i;
         if (inputs->kinds.items[knob] == KNOB_FIXED || walk->frozen[knob])
             continue;
         for (uint32_t variant = 0; variant < TURN_VARIANTS && !is_exhausted(walk); variant++)
@@ -298,6 +305,7 @@ static bool get_past(Walk *walk, Stop *stop, const Stop *goal, uint32_t detours)
 static bool walk_to_end(Walk *walk, bool skim) {
     static const Stop end = {.place = {UINT32_MAX - 1}};
     walk->skim = skim;
+    walk->last_turned = 0;
     walk->probes_left = walk->is_hasty
                             ? CROWD_PROBES
                             : PROBES + PROBES_PER_ARGUMENT * walk->inputs->parameters.count;
@@ -349,7 +357,7 @@ static bool find_sizes_of_crowd(Walk *walk, const Trial *trial) {
 
 // Sizes that grow with each repair are mostly a wrong path, so large ones are the last resort.
 static bool find_sizes(Walk *walk, const Trial *trial) {
-    if (is_crowded(walk->inputs)) {
+    if (walk->is_crowded) {
         bool found = find_sizes_of_crowd(walk, trial);
         if (found || trial->is_pinned)
             return found;
@@ -383,7 +391,7 @@ static bool economise(Walk *walk, const Trial *trial) {
         const int64_t *found =
             ARENA_COPY(&inputs->ctx->scratch, inputs->knobs.items, inputs->knobs.count);
         start_walk(walk, trial, GUESS_SMALL, !search->needs_bulk);
-        bool found_small = is_crowded(inputs) ? walk_hastily(walk, true) : walk_to_end(walk, true);
+        bool found_small = walk->is_crowded ? walk_hastily(walk, true) : walk_to_end(walk, true);
         if (found_small && skimmed_cost(search) < cost)
             cost = skimmed_cost(search);
         else
@@ -398,7 +406,8 @@ static bool economise(Walk *walk, const Trial *trial) {
 bool search_inputs(Search *search, Trial trial) {
     Inputs *inputs = search->inputs;
     Arena *scratch = &inputs->ctx->scratch;
-    Walk walk = {search, inputs, .frozen = ARENA_NEW(scratch, bool, inputs->knobs.count)};
+    Walk walk = {search, inputs, .is_crowded = is_crowded(inputs),
+                 .frozen = ARENA_NEW(scratch, bool, inputs->knobs.count)};
     if (!search->failed_knobs)
         search->failed_knobs = ARENA_NEW(scratch, int64_t, inputs->knobs.count);
     bool has_sizes = inputs_have_sizes(inputs);
@@ -409,7 +418,7 @@ bool search_inputs(Search *search, Trial trial) {
     } else if (!economise(&walk, &trial)) {
         return false;
     }
-    if (!is_crowded(inputs))
+    if (!walk.is_crowded)
         return walk_to_end(&walk, false);
     SavedInputs found = inputs_save(inputs, scratch);
     if (walk_hastily(&walk, false))

@@ -38,7 +38,7 @@ static bool reads_own_element(Machine *m, const Op *op, uint32_t input, uint32_t
 
 bool updates_in_place(Machine *m, const Op *op, uint32_t position) {
     const View *view = memory_operand(m, op, position);
-    if (!view || !is_carried_in_place(view))
+    if (!view || !is_carried_in_place(view) || is_dead(m, op))
         return false;
     for (uint32_t i = 0; i < op->operand_count; i++) {
         const View *other = i == position ? NULL : memory_operand(m, op, i);
@@ -94,7 +94,7 @@ static void read_operands(Machine *m, const Op *op) {
         const View *view = memory_operand(m, op, i);
         if (!view)
             continue;
-        if (reads_elements(op))
+        if (reads_elements(m->frame->routine, op))
             require_memory(m, view);
         Datum *datum = datum_of(m, op_operand(op, i));
         if (datum->is_live_tensor && !is_read_after(m->frame->routine, op_operand(op, i), op))
@@ -102,8 +102,32 @@ static void read_operands(Machine *m, const Op *op) {
     }
 }
 
+// Upstream folds a transpose that moves no dim, and an insert_slice that replaces all, to their
+// source. So these neither copy nor write. But a program that frees the source is valid as written,
+// and must not trap for that.
+static bool folds_to_source(Machine *m, const Op *op) {
+    if (m->frame->routine->frees_memory)
+        return false;
+    if (op->kind == OP_LINALG_TRANSPOSE && op->result_count) {
+        const LinalgView *linalg = structured_view(m, op);
+        return linalg->maps[0] == linalg->maps[1] && memory_operand(m, op, 0) &&
+               view_same_sizes(view_operand(m, op, 0), view_operand(m, op, 1));
+    }
+    if (op->kind != OP_TENSOR_INSERT_SLICE)
+        return false;
+    const Type *type = op_operand(op, 0)->type;
+    if (type != op_operand(op, 1)->type || type_dynamic_dims(type))
+        return false;
+    View whole = view_dense(NULL, 0, type->shape, type->rank);
+    return slice_box(m, op, &whole, 2, type).offset == 0;
+}
+
 void run_with_aliases(Machine *m, const Op *op, RunOp *run) {
     read_operands(m, op);
+    if (folds_to_source(m, op)) {
+        run_identity(m, op);
+        return;
+    }
     uint32_t position;
     if (!op->result_count || !find_destinations(op, &position)) {
         run(m, op);

@@ -20,6 +20,11 @@ static inline bool is_memory_tensor(const Type *type, const View *view) {
     return view && view->buffer->role != TENSORS_ARE_VALUES && type_is_tensor(type);
 }
 
+// Upstream removes dead code before it bufferizes, so a dead update writes nothing.
+static inline bool is_dead(const Machine *m, const Op *op) {
+    return m->frame->routine->ops[op->id].is_dead;
+}
+
 // Lets tensors be views of this buffer.
 void share_with_tensors(Machine *m, Buffer *buffer, TensorRole role);
 

@@ -33,8 +33,20 @@ static void run_clone(Machine *m, const Op *op) {
     set_result(m, op, &result);
 }
 
+// Upstream folds a to_tensor that directly follows the to_buffer of a value to that value.
+static bool undoes_to_buffer(const Op *op) {
+    const Op *maker = value_op_of_kind(op_operand(op, 0), OP_BUFFERIZATION_TO_BUFFER);
+    return maker && maker->next == op &&
+           !value_op_of_kind(op_operand(maker, 0), OP_BUFFERIZATION_TO_TENSOR);
+}
+
 static void run_to_tensor(Machine *m, const Op *op) {
     const View *memory = builtin_operand(m, op);
+    if (undoes_to_buffer(op)) {
+        View copy = copy_of(m, memory);
+        set_result(m, op, &copy);
+        return;
+    }
     bool is_writable = op_attr(op, STR("writable")) && !memory->buffer->constant;
     share_with_tensors(m, memory->buffer,
                        is_writable ? TENSORS_ARE_WRITABLE : TENSORS_ARE_READ_ONLY);
@@ -58,7 +70,7 @@ static void run_to_buffer(Machine *m, const Op *op) {
 static void run_materialize(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
     const View *destination = view_operand(m, op, 1);
-    if (op->result_count && destination->buffer->role != TENSORS_ARE_WRITABLE) {
+    if (op->result_count && (destination->buffer->role != TENSORS_ARE_WRITABLE || is_dead(m, op))) {
         require_same_sizes(m, source, destination, "its destination");
         set_contents(m, op, 0);
         return;

@@ -34,9 +34,42 @@ static void find_death(Routine *routine, const Value *value) {
     routine->ops[last->id].first_dying = value;
 }
 
-bool reads_elements(const Op *op) {
-    return op->kind != OP_TENSOR_DIM && op->kind != OP_TENSOR_RANK &&
-           op->kind != OP_BUFFERIZATION_DEALLOC_TENSOR;
+static bool only_computes(const Op *op) {
+    bool computes =
+        op_has(op, TRAIT_PURE) || op_has(op, TRAIT_READS) || op_has(op, TRAIT_EFFECTS_INSIDE);
+    for (uint32_t i = 0; i < op->operand_count && op_has(op, TRAIT_EFFECTS_INSIDE); i++)
+        computes &= !type_is_memref(op_operand(op, i)->type);
+    for (uint32_t r = 0; r < op->region_count; r++)
+        FOR_BLOCKS (block, op_region(op, r))
+            FOR_OPS (inner, block)
+                computes = computes && only_computes(inner);
+    return computes;
+}
+
+static bool is_unused(const Routine *routine, const Op *op) {
+    for (uint32_t i = 0; i < op->result_count; i++)
+        FOR_USES (use, op_result(op, i))
+            if (!routine->ops[use->user->id].is_dead)
+                return false;
+    return op->result_count > 0;
+}
+
+// Users mostly come later in the text. One that does not counts as alive.
+static void find_dead_ops(Routine *routine, const Op *owner) {
+    for (uint32_t r = 0; r < owner->region_count; r++) {
+        FOR_BLOCKS (block, op_region(owner, r)) {
+            FOR_OPS_REVERSED (op, block) {
+                routine->ops[op->id].is_dead = routine->ops[owner->id].is_dead ||
+                                               (is_unused(routine, op) && only_computes(op));
+                find_dead_ops(routine, op);
+            }
+        }
+    }
+}
+
+bool reads_elements(const Routine *routine, const Op *op) {
+    return !routine->ops[op->id].is_dead && op->kind != OP_TENSOR_DIM &&
+           op->kind != OP_TENSOR_RANK && op->kind != OP_BUFFERIZATION_DEALLOC_TENSOR;
 }
 
 bool makes_blank_tensor(const Op *op) {
@@ -82,7 +115,7 @@ bool is_read_after(const Routine *routine, const Value *tensor, const Op *op) {
     if (last->id <= op->id || may_follow(last, op, home))
         return last->id > op->id;
     FOR_USES (use, tensor)
-        if (reads_elements(use->user) && may_follow(use->user, op, home))
+        if (reads_elements(routine, use->user) && may_follow(use->user, op, home))
             return true;
     return false;
 }
@@ -163,10 +196,12 @@ static void study_op(Study *study, const Op *op) {
     Routine *routine = study->routine;
     for (uint32_t i = 0; i < op->result_count; i++)
         find_death(routine, op_result(op, i));
-    for (uint32_t i = 0; i < op->operand_count && reads_elements(op); i++)
+    for (uint32_t i = 0; i < op->operand_count && reads_elements(routine, op); i++)
         routine->values[op_operand(op, i)->id].last_reader = op;
     routine->ops[op->id].splits_vectors = splits_vectors(op);
     routine->assumes_fast_math |= assumes_fast_math(op);
+    routine->frees_memory |=
+        op->kind == OP_BUFFERIZATION_DEALLOC_TENSOR || op->kind == OP_MEMREF_DEALLOC;
     const Value *memory = memory_used_by(op);
     if (memory)
         require_own_memory(routine, memory);
@@ -196,6 +231,7 @@ Routine *routine_new(Context *ctx, Arena *arena, Op *function) {
                          .ops = ARENA_NEW(arena, OpFacts, ctx->op_count),
                          .values = ARENA_NEW(arena, ValueFacts, ctx->value_count)};
     Study study = {routine, arena, .may_use_memory = false};
+    find_dead_ops(routine, function);
     study_regions(&study, function);
     // Branches, loops and calls hide where a tensor comes from, and most often it is from these.
     if (study.may_use_memory)

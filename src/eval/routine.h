@@ -8,6 +8,7 @@ typedef struct {
     const Value *first_dying; // Of the shaped values that nothing reads after the op.
     void *memo;
     bool splits_vectors; // It would have to look inside the elements of a memref of vectors.
+    bool is_dead; // It has no effect but on tensors, and no op that is not dead uses its results.
 } OpFacts;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     const Op *function;
     uint32_t value_count;
+    bool frees_memory;
     bool assumes_fast_math; // Some op may ignore NaN, infinities or the sign of zero.
     OpFacts *ops;           // By id.
     ValueFacts *values;
@@ -30,8 +32,9 @@ static inline bool holds_vectors(const Type *type) {
     return type_is_shaped(type) && type->element->kind == TYPE_VECTOR;
 }
 
-// Whether the op needs more of its tensor operands than their sizes and their memory.
-bool reads_elements(const Op *op);
+// Whether the op needs more of its tensor operands than their sizes and their memory. A dead op
+// does not.
+bool reads_elements(const Routine *routine, const Op *op);
 
 // Whether the op's result is a tensor without contents.
 bool makes_blank_tensor(const Op *op);

@@ -43,15 +43,14 @@ func.func @views() -> (!t, tensor<2x1xi32>, !t, !t) {
   %updated = call @set_first(%t) : (!t) -> !t
   %nine = arith.constant 9 : i32
   affine.store %nine, %m[2] : !m
-  %r = linalg.copy ins(%column : tensor<2x1xi32>) outs(%column : tensor<2x1xi32>) -> tensor<2x1xi32>
-  return %same, %r, %copy, %updated : !t, tensor<2x1xi32>, !t, !t
+  return %same, %column, %copy, %updated : !t, tensor<2x1xi32>, !t, !t
 }
 
 // Updates write to a writable buffer, through a call, a branch and a loop.
 // REDEFINE: %{entry} = in_place
 // RUN: %{run}
 // in_place: [56, 16, 24, 32]
-func.func @in_place() -> !m {
+func.func @in_place() -> (!m, !t) {
   %m = call @counting() : () -> !m
   %t = bufferization.to_tensor %m restrict writable : !m to !t
   %first = affine.load %m[0] : !m
@@ -63,11 +62,13 @@ func.func @in_place() -> !m {
   } else {
     scf.yield %t : !t
   }
-  %r = affine.for %i = 0 to 3 iter_args(%a = %u) -> !t {
+  %zero = arith.constant 0 : i32
+  %three = arith.constant 3 : i32
+  %r = scf.for %i = %zero to %three step %one iter_args(%a = %u) -> !t : i32 {
     %twice = linalg.add ins(%a, %a : !t, !t) outs(%a : !t) -> !t
-    affine.yield %twice : !t
+    scf.yield %twice : !t
   }
-  return %m : !m
+  return %m, %r : !m, !t
 }
 
 // But not while the old tensor is still to be read.
@@ -84,15 +85,19 @@ func.func @conflict() -> (!m, !t) {
   return %m, %r : !m, !t
 }
 
+// An update that nothing uses is dead code.
 // REDEFINE: %{entry} = materialized
 // RUN: %{run}
 // materialized: [5, 6, 7, 8]
-func.func @materialized() -> !m {
+func.func @materialized() -> (!m, i32) {
   %m = call @counting() : () -> !m
   %t = bufferization.to_tensor %m restrict writable : !m to !t
   %x = arith.constant dense<[5, 6, 7, 8]> : !t
   %r = bufferization.materialize_in_destination %x in %t : (!t, !t) -> !t
-  return %m : !m
+  %c0 = arith.constant 0 : index
+  %first = tensor.extract %r[%c0] : !t
+  %dead = linalg.fill ins(%first : i32) outs(%r : !t) -> !t
+  return %m, %first : !m, i32
 }
 
 // Two buffers of one empty tensor are one. The buffer of a tensor that is read later is a copy.
@@ -126,6 +131,26 @@ func.func @global() -> (!t, !t) {
   %u = call @set_first(%t) : (!t) -> !t
   ml_program.global_store @state = %u : !t
   return %t, %twice : !t, !t
+}
+
+// Two folds of upstream come before its bufferization: of a whole insert_slice, and of a to_tensor
+// that directly follows its to_buffer.
+// REDEFINE: %{entry} = folded
+// RUN: %{run}
+// folded: [9, 9, 9, 9]
+// folded: [7, 2, 3, 4]
+func.func @folded() -> (!t, !t) {
+  %m = call @counting() : () -> !m
+  %t = bufferization.to_tensor %m restrict : !m to !t
+  %e = tensor.empty() : !t
+  %whole = tensor.insert_slice %t into %e[0] [4] [1] : !t into !t
+  %u = call @set_first(%t) : (!t) -> !t
+  %b = bufferization.to_buffer %u : !t to !m
+  %back = bufferization.to_tensor %b restrict : !m to !t
+  %nine = arith.constant 9 : i32
+  linalg.fill ins(%nine : i32) outs(%m : !m)
+  linalg.fill ins(%nine : i32) outs(%b : !m)
+  return %whole, %back : !t, !t
 }
 
 // RUN: not pleat run %s --entry freed --engine=reference 2>&1 | FileCheck %s --check-prefix FREED
