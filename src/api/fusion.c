@@ -5,7 +5,10 @@
 
 static bool ask_filter(void *data, const Op *op, const Op *into) {
     const PleatContext *context = data;
-    return context->fusion_filter(context->fusion_user, handle_of_op(op), handle_of_op(into));
+    bool allows;
+    IN_HOST_MODE(context, allows = context->fusion_filter(context->fusion_user, handle_of_op(op),
+                                                          handle_of_op(into)));
+    return allows;
 }
 
 void pleat_set_fusion_filter(PleatContext *context, PleatFusionFilter *filter, void *user) {

@@ -9,7 +9,7 @@ enum {
     SLACK_FACTOR = 4, // A trial may cost so many times the plain one, and some steps more.
     SLACK_STEPS = 1 << 11,
     // What each kind of trial may cost in all, and what is left for repeats.
-    STAGE_STEPS = 1 << 20,
+    STAGE_STEPS = 1 << 21,
     REPEAT_STEPS = 1 << 15,
     FEW_REPEATS = 3,
     MOST_KNOBS = 8,
@@ -62,13 +62,14 @@ static void try_palettes(Extremes *x) {
     uint32_t repeats = inputs_have_short(x->inputs) ? PALETTE_REPEATS : FEW_REPEATS;
     x->stage_start = check->steps;
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {
-        for (PaletteKind kind = PALETTE_COUNTS; kind < PALETTE_COUNT; kind++) {
-            bool is_needed = !repeat && kind <= PALETTE_TIES && check->rounds_otherwise;
+        for (PaletteKind kind = PALETTE_TIES; kind < PALETTE_KINDS; kind++) {
+            bool is_needed = !repeat && (kind == PALETTE_TIES || kind == PALETTE_COUNTS) &&
+                             check->rounds_otherwise && !has_finding(check);
             bool is_idle =
                 (kind == PALETTE_COUNTS && repeat) ||
                 (kind == PALETTE_SPECIAL && check->assumes_fast_math) ||
                 (kind == PALETTE_CONSTANTS && !constants.real_count && !constants.integer_count);
-            if (!is_idle && (is_needed || may_go_on(x, repeat ? REPEAT_STEPS : 4 * STAGE_STEPS)))
+            if (!is_idle && (is_needed || may_go_on(x, repeat ? REPEAT_STEPS : STAGE_STEPS)))
                 try_palette(x, (Palette){kind, repeat, &constants});
         }
     }

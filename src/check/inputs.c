@@ -177,7 +177,7 @@ static bool has_free_knob(const Inputs *inputs, const Parameter *parameter, uint
 static Noise noise_of(const Inputs *inputs, const Parameter *parameter) {
     Noise noise = noise_fork(inputs->noise, parameter - inputs->parameters.items);
     Palette palette = inputs->palette;
-    return palette.kind ? noise_fork(noise, palette.repeat * PALETTE_COUNT + palette.kind) : noise;
+    return palette.kind ? noise_fork(noise, palette.repeat * PALETTE_KINDS + palette.kind) : noise;
 }
 
 static Drawing drawing_of(const Inputs *inputs, const Parameter *parameter, Noise noise) {

@@ -6,13 +6,13 @@
 
 typedef enum {
     PALETTE_ORDINARY,  // What eval/noise.h draws.
-    PALETTE_COUNTS,    // 1, 2 and 3, whose sums are exact.
     PALETTE_TIES,      // A few whole numbers and halves of both signs, and 0.
     PALETTE_LARGE,     // Floats up to about a million, and integers of every length.
     PALETTE_SPECIAL,   // NaN, infinities and both zeros; the least and the greatest integer.
     PALETTE_CONSTANTS, // Those of the program, and their neighbours.
     PALETTE_SMALL,     // Floats down to about a billionth, and small integers of both signs.
-    PALETTE_COUNT
+    PALETTE_COUNTS,    // 1, 2 and 3, whose sums are exact.
+    PALETTE_KINDS
 } PaletteKind;
 
 enum { MOST_CONSTANTS = 32 };

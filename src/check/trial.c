@@ -66,6 +66,8 @@ static bool run_side(Check *check, Side side, Manner manner, int rounding, Call 
     call->noise = search->inputs->noise;
     call->skim = manner.skim;
     call->as_lowered = manner.as_lowered;
+    call->seeks_close_calls =
+        rounding != FE_TONEAREST && search->inputs->palette.kind != PALETTE_ORDINARY;
     call->altered = manner.altered;
     if (side == AFTER) {
         call->function = check->after;
@@ -102,24 +104,37 @@ static bool run_redirected(Check *check, Side side, Manner manner, Call *calls) 
     return true;
 }
 
+// Two computed floats that are about equal may compare either way after any change of arithmetic,
+// even where no direction of rounding shows it, as for tanh(10) and tanh(20). Where a palette aims
+// at ties, only a change that is known is an excuse.
+static bool may_have_flipped(const Comparison *comparison, PaletteKind palette,
+                             const Call *reruns) {
+    bool is_by_chance = palette == PALETTE_LARGE || palette == PALETTE_SMALL;
+    return (reruns[0].notes.had_close_call || reruns[1].notes.had_close_call) &&
+           (is_by_chance || comparison->rounds_otherwise);
+}
+
 // A program may magnify its rounding errors past any fixed tolerance, and then another order of a
 // sum is no fault. Running it with its arithmetic rounded up and down shows how far it does. Harsh
 // data can leave BEFORE exact and AFTER not, so there both are asked.
 static const char *compare_values(Check *check, Manner manner) {
     Context *ctx = context_of(check);
     PaletteKind palette = check->search->inputs->palette.kind;
+    bool has_two_engines =
+        !manner.on_reference && check->search->engine != check->search->after_engine;
     Comparison comparison = {.tolerance = check->tolerance,
                              .symbols = check->symbols,
                              .is_harsh = palette != PALETTE_ORDINARY && check->tolerance != 0,
-                             .rounds_otherwise =
-                                 check->rounds_otherwise || check->assumes_fast_math};
+                             .rounds_otherwise = check->rounds_otherwise ||
+                                                 check->assumes_fast_math || has_two_engines};
     const char *difference = compare_calls(ctx, check->calls, &comparison);
     bool is_by_type = check->tolerance == TOLERANCE_BY_TYPE;
     comparison.wants_exact = palette == PALETTE_COUNTS && is_by_type && comparison.has_moved;
     Call reruns[SIDES][DIRECTIONS];
     if (comparison.wants_exact || (difference && (is_by_type || comparison.is_harsh))) {
         for (Side side = BEFORE; side <= (comparison.is_harsh ? AFTER : BEFORE); side++) {
-            if (!run_redirected(check, side, manner, reruns[side])) {
+            if (!run_redirected(check, side, manner, reruns[side]) ||
+                may_have_flipped(&comparison, palette, reruns[side])) {
                 check->is_unstable = comparison.is_harsh;
                 return comparison.is_harsh ? NULL : difference;
             }

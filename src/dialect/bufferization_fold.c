@@ -9,7 +9,7 @@ bool fold_to_buffer(Builder *builder, Op *op) {
     if (tensor->type->kind != TYPE_TENSOR)
         return false;
     FOR_USES (use, op_result(op, 0))
-        if (use->user->kind != OP_MEMREF_LOAD)
+        if (use->user->kind != OP_MEMREF_LOAD || op_is_kept(use->user))
             return false;
     FOR_USES (use, op_result(op, 0)) {
         Op *load = use->user;

@@ -2,6 +2,7 @@
 #include "dialect/flow.h"
 #include "dialect/func.h"
 #include "dialect/ops.h"
+#include "ir/keep.h"
 
 static void verify_module(Context *ctx, Op *op) {
     verify_no_arguments(ctx, op);
@@ -22,7 +23,8 @@ static bool gives_types_of(const Op *source, const Op *cast) {
 
 // The cast whose results are exactly the operands of `op`, or NULL.
 static const Op *cast_before(const Op *op) {
-    const Op *first = op->operand_count ? value_op_of_kind(op_operand(op, 0), op->kind) : NULL;
+    const Op *first =
+        op->operand_count ? value_producer_of_kind(op_operand(op, 0), op->kind) : NULL;
     bool feeds = first && first->result_count == op->operand_count;
     for (uint32_t i = 0; feeds && i < op->operand_count; i++)
         feeds = op_operand(op, i) == op_result(first, i);

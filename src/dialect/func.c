@@ -2,6 +2,7 @@
 
 #include "dialect/flow.h"
 #include "dialect/ops.h"
+#include "ir/keep.h"
 #include "ir/symbols.h"
 #include "ir/verify.h"
 #include "text/printer.h"
@@ -96,7 +97,7 @@ static void infer_indirect_call(Parser *parser, OpState *state) {
 
 // A call of a func.constant is a direct call.
 static bool fold_indirect_call(Builder *builder, Op *op) {
-    const Op *callee = value_op_of_kind(op_operand(op, 0), OP_FUNC_CONSTANT);
+    const Op *callee = value_producer_of_kind(op_operand(op, 0), OP_FUNC_CONSTANT);
     if (!callee || op->attrs)
         return false;
     OpCounts counts = {.operands = op->operand_count - 1, .results = op->result_count};

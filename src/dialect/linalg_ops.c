@@ -96,6 +96,20 @@ static void verify_pack(Context *ctx, Op *op) {
                 type_text(ctx, op_operand(op, PADDING)->type));
 }
 
+// A tile is not 0, and without padding it divides its dim. The dynamic ones are the last operands.
+static bool refuses_tile(const Op *op, uint32_t operand, int64_t constant) {
+    const Attr *tiles = op_props(op)[TILING_TILES];
+    bool needs_whole = op->kind == OP_LINALG_PACK && !op_operand_group(op, 2).count;
+    for (uint32_t i = tiles->count, position = op->operand_count; i-- > 0;) {
+        if (tiles->integers[i] != DYNAMIC || --position != operand)
+            continue;
+        int64_t size =
+            needs_whole ? input_type(op)->shape[op_props(op)[TILING_DIMS]->integers[i]] : DYNAMIC;
+        return constant == 0 || (size != DYNAMIC && size % constant != 0);
+    }
+    return false;
+}
+
 static void verify_unpack(Context *ctx, Op *op) {
     verify_tiling(ctx, op, init_type(op), input_type(op), 2);
 }

@@ -43,9 +43,6 @@ const Type *subview_type(Context *ctx, const Type *source, const Slice *slice, D
 // Checks the op's first property, which is an alignment or absent.
 void verify_alignment(Context *ctx, Op *op);
 
-// Whether the op's first result is a view of the buffer of its first operand.
-bool op_is_memref_view(const Op *op);
-
 // The source of the memref.cast that defines the ranked `value`, if that is strided and its type
 // says all that the value's does. Otherwise `value` itself.
 Value *memref_before_cast(Value *value);
@@ -56,18 +53,6 @@ bool collapse_needs_copy(const Op *op);
 
 // The unit dims that a verified subview of this box leaves out.
 DimSet subview_dropped_dims(const Op *op, const Slice *slice);
-
-// Finds a size of a ranked memref in its type or among the operands of the ops that made it.
-bool memref_known_size(Value *memref, uint32_t dim, Mixed *size);
-
-// Whether a size of a ranked memref is certainly `size`.
-bool memref_size_is(Value *memref, uint32_t dim, Mixed size);
-
-// Whether build_memref_size() does without a memref.dim of this very memref.
-bool memref_size_is_derived(Value *memref, uint32_t dim);
-
-// A known size, or else one computed from the dims of the earliest memrefs that tell it.
-Mixed build_memref_size(Builder *builder, Value *memref, uint32_t dim);
 
 // A buffer with the identity layout, and the elements and memory space of `like`.
 Value *build_memref_alloc(Builder *builder, const Type *like, const Mixed *sizes, uint32_t rank);

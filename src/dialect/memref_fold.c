@@ -89,8 +89,9 @@ static bool fold_constant_sizes(Builder *builder, Op *op, uint32_t group) {
 bool fold_memref_alloc(Builder *builder, Op *op) {
     Value *buffer = op_result(op, 0);
     FOR_USES (use, buffer)
-        if (use->user->kind != OP_MEMREF_DEALLOC &&
-            (use->user->kind != OP_MEMREF_STORE || use_position(use) == 0))
+        if (op_is_kept(use->user) ||
+            (use->user->kind != OP_MEMREF_DEALLOC &&
+             (use->user->kind != OP_MEMREF_STORE || use_position(use) == 0)))
             return fold_constant_sizes(builder, op, 0);
     while (buffer->uses)
         op_erase(buffer->uses->user);
@@ -104,15 +105,11 @@ bool fold_memref_view(Builder *builder, Op *op) {
     return fold_constant_sizes(builder, op, 2) || changed;
 }
 
-// dim(alloc(%n), 0) = %n, and dim(collapse(m : ? x 4), 0) = dim(m, 0) * 4.
+// dim(cast(m), i) = dim(m, i)
 bool fold_memref_dim(Builder *builder, Op *op) {
+    (void)builder;
     Value *source = before_cast(op_operand(op, 0));
-    const Type *type = source->type;
-    int64_t dim;
-    if (type->kind == TYPE_MEMREF && value_integer(op_operand(op, 1), &dim) && dim >= 0 &&
-        dim < type->rank && memref_size_is_derived(source, (uint32_t)dim))
-        return fold_to(op, build_mixed(builder, build_memref_size(builder, source, (uint32_t)dim)));
-    return type->rank > 0 && set_operand(op, 0, source);
+    return source->type->rank > 0 && set_operand(op, 0, source);
 }
 
 bool fold_memref_rank(Builder *builder, Op *op) {
@@ -144,13 +141,15 @@ bool fold_extract_strided_metadata(Builder *builder, Op *op) {
     Value *source = op_operand(op, 0);
     Metadata known;
     memref_known_metadata(source, &known);
-    if (!source->type->layout && (value_producer_of_kind(source, OP_MEMREF_ALLOC) ||
-                                  value_producer_of_kind(source, OP_MEMREF_ALLOCA))) {
-        bool strides_used = false;
-        for (uint32_t i = METADATA_SIZES + known.rank; i < op->result_count; i++)
-            strides_used |= op->results[i].uses != NULL;
-        if (strides_used)
-            build_packed_strides(builder, &known);
+    bool strides_used = false;
+    for (uint32_t dim = 0; dim < known.rank; dim++)
+        strides_used |= op->results[METADATA_SIZES + known.rank + dim].uses != NULL;
+    if (strides_used && !source->type->layout &&
+        (value_op_of_kind(source, OP_MEMREF_ALLOC) || value_op_of_kind(source, OP_MEMREF_ALLOCA))) {
+        for (uint32_t dim = 1; dim < known.rank; dim++)
+            if (known.sizes[dim].constant == DYNAMIC)
+                known.sizes[dim].value = build_dim(builder, source, dim);
+        build_packed_strides(builder, &known);
     }
     bool all_known = true;
     for (uint32_t i = METADATA_OFFSET; i < op->result_count; i++) {
@@ -219,7 +218,7 @@ static bool bypass_cast(Context *ctx, Value *cast) {
     Value *source = cast->type->kind == TYPE_MEMREF ? memref_before_cast(cast) : cast;
     bool changed = false;
     FOR_USES (use, cast)
-        changed |= source != cast && give_source(ctx, use, source);
+        changed |= source != cast && !op_is_kept(use->user) && give_source(ctx, use, source);
     return changed;
 }
 
@@ -242,24 +241,7 @@ bool fold_memory_space_cast(Builder *builder, Op *op) {
     return source->type == op->results[0].type ? fold_to(op, source) : set_operand(op, 0, source);
 }
 
-// Whether `metadata` is that of the strided `memref`.
-static bool restates(Metadata *metadata, Value *memref) {
-    Metadata known;
-    memref_known_metadata(memref, &known);
-    for (uint32_t i = METADATA_OFFSET; i < METADATA_SIZES + 2 * known.rank; i++) {
-        Mixed item = *metadata_item(metadata, i);
-        const Op *query =
-            item.value ? value_producer_of_kind(item.value, OP_MEMREF_EXTRACT_STRIDED_METADATA)
-                       : NULL;
-        if (!mixed_equal(item, *metadata_item(&known, i)) &&
-            !(query && op_operand(query, 0) == memref && item.value->position == i))
-            return false;
-    }
-    return true;
-}
-
 // A reinterpret_cast takes only the allocation from its source, so it looks through other views.
-// One that restates a memref's own layout is that memref.
 bool fold_reinterpret_cast(Builder *builder, Op *op) {
     const Type *type = op->results[0].type;
     Metadata metadata;
@@ -272,11 +254,7 @@ bool fold_reinterpret_cast(Builder *builder, Op *op) {
         layout.sizes[dim] = metadata.sizes[dim].constant;
         layout.strides[dim] = metadata.strides[dim].constant;
     }
-    Value *candidates[] = {metadata.buffer, viewed_buffer(metadata.buffer)};
-    for (size_t i = 0; i < LENGTH_OF(candidates); i++)
-        if (candidates[i]->type == type && restates(&metadata, candidates[i]))
-            return fold_to(op, candidates[i]);
-    metadata.buffer = candidates[1];
+    metadata.buffer = viewed_buffer(metadata.buffer);
     if (!has_constants)
         return set_operand(op, 0, metadata.buffer);
     const Type *exact = memref_with_layout(builder->ctx, type, &layout);
@@ -284,16 +262,8 @@ bool fold_reinterpret_cast(Builder *builder, Op *op) {
     return fold_to(op, exact == type ? view : build_value(builder, OP_MEMREF_CAST, type, &view, 1));
 }
 
-static bool takes_everything(Value *source, const Slice *slice) {
-    for (uint32_t dim = 0; dim < slice->rank; dim++)
-        if (slice->offsets[dim].constant != 0 || slice->strides[dim].constant != 1 ||
-            !memref_size_is(source, dim, slice->sizes[dim]))
-            return false;
-    return true;
-}
-
-// A subview of everything is its source. Otherwise constants, and what a cast of the source hid,
-// move into the type: subview(m)[%c2] = cast(subview(m)[2]).
+// Constants, and what a cast of the source hid, move into the type:
+// subview(m)[%c2] = cast(subview(m)[2]).
 bool fold_subview(Builder *builder, Op *op) {
     const Type *type = op->results[0].type;
     Slice slice;
@@ -306,11 +276,7 @@ bool fold_subview(Builder *builder, Op *op) {
         changed |= settle_index(&slice.sizes[dim], 0);
         changed |= settle_index(&slice.strides[dim], DYNAMIC + 1);
     }
-    Value *view = NULL;
-    if (!dropped && takes_everything(source, &slice))
-        view = source;
-    else if (changed)
-        view = build_subview(builder, source, &slice, dropped);
+    Value *view = changed ? build_subview(builder, source, &slice, dropped) : NULL;
     return view && fold_to(op, build_memref_as(builder, view, type));
 }
 

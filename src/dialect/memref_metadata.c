@@ -73,11 +73,8 @@ void memref_known_metadata(Value *memref, Metadata *metadata) {
         return;
     }
     metadata->offset = unknown;
-    for (uint32_t dim = 0; dim < metadata->rank; dim++) {
-        metadata->strides[dim] = unknown;
-        if (!memref_known_size(memref, dim, &metadata->sizes[dim]))
-            metadata->sizes[dim] = unknown;
-    }
+    for (uint32_t dim = 0; dim < metadata->rank; dim++)
+        metadata->sizes[dim] = metadata->strides[dim] = unknown;
     overrule_by_type(metadata, memref->type);
 }
 

@@ -20,8 +20,8 @@ enum { METADATA_BASE, METADATA_OFFSET, METADATA_SIZES };
 // The item that stands for the result of an extract_strided_metadata at `position`, not the base.
 Mixed *metadata_item(Metadata *metadata, uint32_t position);
 
-// What the type of a strided memref and the ops that made it tell. The other items are DYNAMIC,
-// with no value.
+// What the type of a strided memref tells, or the reinterpret_cast that made it. The other items
+// are DYNAMIC, with no value.
 void memref_known_metadata(Value *memref, Metadata *metadata);
 
 Op *build_extract_strided_metadata(Builder *builder, Value *memref);

@@ -42,6 +42,12 @@ bool settle_index(Mixed *index, int64_t least) {
     return true;
 }
 
+Value *build_dim(Builder *builder, Value *shaped, uint32_t dim) {
+    Value *operands[] = {shaped, build_index_constant(builder, dim)};
+    return build_value(builder, type_is_memref(shaped->type) ? OP_MEMREF_DIM : OP_TENSOR_DIM,
+                       type_index(builder->ctx), operands, LENGTH_OF(operands));
+}
+
 void verify_mixed(Context *ctx, const Op *op, const Attr *constants, uint32_t group, uint32_t count,
                   const char *what) {
     if (constants->count != count)

@@ -35,6 +35,9 @@ static inline Mixed mixed_folded(Mixed index) {
     return index;
 }
 
+// A tensor.dim or a memref.dim.
+Value *build_dim(Builder *builder, Value *shaped, uint32_t dim);
+
 // Checks that the array `constants` has `count` items, and one operand in the row's `group` for
 // each that is DYNAMIC. `what` names the items in the plural.
 void verify_mixed(Context *ctx, const Op *op, const Attr *constants, uint32_t group, uint32_t count,

@@ -103,6 +103,11 @@ static void verify_in_parallel(Context *ctx, Op *op) {
     }
 }
 
+static bool refuses_step(const Op *op, uint32_t operand, int64_t constant) {
+    Span steps = op_operand_group(op, LOOP_STEP);
+    return operand - steps.first < steps.count && constant <= 0;
+}
+
 static void verify_parallel(Context *ctx, Op *op) {
     uint32_t rank = op_body(op)->arg_count;
     if (!rank)

@@ -6,7 +6,7 @@
 #include "ir/dense.h"
 
 Value *tensor_before_cast(Value *value) {
-    const Op *cast = value_op_of_kind(value, OP_TENSOR_CAST);
+    const Op *cast = value_producer_of_kind(value, OP_TENSOR_CAST);
     if (!cast)
         return value;
     Value *source = op_operand(cast, 0);
@@ -76,11 +76,6 @@ Value *build_empty(Builder *builder, const Mixed *sizes, uint32_t rank, const Ty
             values[count++] = sizes[d].value;
     const Type *type = type_of_sizes(builder->ctx, sizes, rank, element, NULL);
     return build_value(builder, OP_TENSOR_EMPTY, type, values, count);
-}
-
-Value *build_tensor_dim(Builder *builder, Value *source, uint32_t dim) {
-    Value *operands[] = {source, build_index_constant(builder, dim)};
-    return build_value(builder, OP_TENSOR_DIM, type_index(builder->ctx), operands, 2);
 }
 
 Value *build_tensor_cast(Builder *builder, Value *source, const Type *type) {

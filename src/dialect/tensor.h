@@ -31,7 +31,6 @@ const Type *type_of_sizes(Context *ctx, const Mixed *sizes, uint32_t rank, const
 
 // The type is dynamic where a size is a value.
 Value *build_empty(Builder *builder, const Mixed *sizes, uint32_t rank, const Type *element);
-Value *build_tensor_dim(Builder *builder, Value *source, uint32_t dim);
 // Returns `source` itself if it has the type.
 Value *build_tensor_cast(Builder *builder, Value *source, const Type *type);
 Value *build_collapse_shape(Builder *builder, Value *source, const Reassociation *groups);

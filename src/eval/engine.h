@@ -79,6 +79,8 @@ typedef struct {
     uint64_t stack_bytes;        // The most that its allocas held at once.
     bool assumes_fast_math;      // Some op may ignore NaN, infinities or the sign of zero.
     bool lowers_otherwise;       // `as_lowered` would change what some op does.
+    bool had_close_call; // A comparison or a rounding to an integer hung on the last bits of a
+                         // computed float.
 } Notes;
 
 typedef struct {
@@ -92,7 +94,8 @@ typedef struct {
     // Where upstream's lowering departs from an op's definition, follow that. For the reference
     // engine only.
     bool as_lowered;
-    const Op *altered; // One of `notes.elided` that gets other data than the rest; or NULL.
+    bool seeks_close_calls; // For its notes, which takes time.
+    const Op *altered;      // One of `notes.elided` that gets other data than the rest; or NULL.
     uint64_t step_limit;
     ProgressFunction *progress; // May be NULL.
     void *user;

@@ -41,6 +41,9 @@ static void classify(Operation *operation, unsigned kind, const Type *result) {
         operation->rounding = TAINT_F32;
     operation->kind = kind;
     operation->result_type = type_scalar(result);
+    operation->is_stepwise = kind == OP_ARITH_CMPF || kind == OP_ARITH_FPTOSI ||
+                             kind == OP_ARITH_FPTOUI || kind == OP_MATH_FLOOR ||
+                             kind == OP_MATH_CEIL || kind == OP_MATH_TRUNC;
     operation->divides = scalar_is_division(kind);
 }
 
@@ -92,10 +95,20 @@ static void truncate_to_exponent(Machine *m, const Operation *operation, Scalar 
     }
 }
 
+// A step at 0 does not count: no error that is relative crosses it.
+static bool is_close_call(const Operation *operation, const Element *operands) {
+    static const double CLOSE = 1e-5;
+    const Type *type = operation->operand_types[0];
+    double value = number_of(type, operands[0].scalar).real;
+    double step =
+        operation->kind == OP_ARITH_CMPF ? number_of(type, operands[1].scalar).real : round(value);
+    return fabs(value - step) < CLOSE * fabs(step);
+}
+
 void operate(Machine *m, const Operation *operation, const Element *operands, Element *results) {
     Scalar in[MAX_SCALAR_OPERANDS];
     Scalar out[MAX_SCALAR_RESULTS];
-    Taint taint = operation->rounding;
+    Taint taint = 0;
     for (uint32_t i = 0; i < operation->operand_count; i++) {
         in[i] = operands[i].scalar;
         taint |= operands[i].taint;
@@ -105,6 +118,9 @@ void operate(Machine *m, const Operation *operation, const Element *operands, El
         *results = m->heap->recorder->operate(m->heap->recorder, operation, operands);
         return;
     }
+    if (operation->is_stepwise && m->call->seeks_close_calls && (taint & TAINT_ROUNDED))
+        m->call->notes.had_close_call |= is_close_call(operation, operands);
+    taint |= operation->rounding;
     if (operation->kind == OP_ARITH_SELECT)
         taint = operands[0].taint | operands[operands[0].scalar.bits ? 1 : 2].taint;
     ScalarStatus status = scalar_run(&operation->scalar, in, out);

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t operand_count, result_count;
     Taint rounding; // What it adds to the taints of its operands.
     bool divides;
+    bool is_stepwise; // The least change of a float operand may change the result by a lot.
 } Operation;
 
 // Returns false if `op` is no scalar op, or has a type that does not fit.

@@ -119,6 +119,7 @@ static void execute(Machine *m, const Instruction *instruction, Row *rows, uint3
     Row *out = &rows[instruction->result];
     const Scalar *operands[] = {a->scalars, b->scalars, c->scalars};
     if (operation->scalar.loop && !operation->divides &&
+        !(operation->is_stepwise && m->call->seeks_close_calls) &&
         operation->scalar.loop(&operation->scalar, operands, out->scalars, lanes)) {
         merge_taints(out->taints, a->taints, b->taints, c->taints, operation->rounding);
         return;

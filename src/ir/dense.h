@@ -22,6 +22,11 @@ struct Resource {
     uint32_t alignment;
 };
 
+// Printers give all the constants that they leave out this one name, so it does not make two equal.
+static inline bool resource_is_elided(const Resource *resource) {
+    return !resource->blob && str_is(attr_text(resource->name), "__elided__");
+}
+
 // The blob of these bytes, which are copied.
 const Blob *blob_of_bytes(Context *ctx, const void *bytes, size_t size);
 

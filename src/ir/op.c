@@ -2,7 +2,14 @@
 
 #include <stdio.h>
 
+static void check_value_count(Context *ctx, Loc loc, uint32_t count) {
+    if (count > MAX_VALUES_IN_LIST)
+        fail_at(ctx, loc.at, "%u results or arguments are past the limit of %d", count,
+                MAX_VALUES_IN_LIST);
+}
+
 Op *op_new(Context *ctx, const OpInfo *info, Loc loc, OpCounts counts) {
+    check_value_count(ctx, loc, counts.results);
     size_t size = sizeof(Op) + counts.results * sizeof(Value) + counts.operands * sizeof(Use) +
                   info->prop_count * sizeof(Attr *) + counts.regions * sizeof(Region) +
                   counts.successors * sizeof(Block *);
@@ -98,6 +105,7 @@ bool op_is_within(const Op *op, const Op *ancestor) {
 }
 
 Block *block_new(Context *ctx, uint32_t arg_count, Loc loc) {
+    check_value_count(ctx, loc, arg_count);
     Block *block = arena_alloc(&ctx->arena, sizeof *block);
     *block = (Block){.args = arena_alloc(&ctx->arena, arg_count * sizeof(Value)),
                      .arg_locs = arena_alloc(&ctx->arena, arg_count * sizeof(Loc)),

@@ -11,6 +11,19 @@ typedef struct Use {
     struct Use *next, **link;
 } Use;
 
+// What analysis/effects/storage.h has found out about the memory that will hold a tensor.
+typedef enum {
+    STORAGE_SHARED = 1 << 0,  // It is a buffer that changes, or whose changes show.
+    STORAGE_EXPOSED = 1 << 1, // A memref would show any update of it.
+    STORAGE_CARRIED = 1 << 2, // A loop carries it, and needs each update to be in place.
+    STORAGE_FIXED = 1 << 3,   // It is or becomes a buffer, so no equal tensor may share its memory.
+    STORAGE_SEALED = 1 << 4,  // Its op reads memory that a later op may find changed.
+    STORAGE_OVERWRITABLE = STORAGE_SHARED | STORAGE_EXPOSED | STORAGE_CARRIED,
+} StorageMarks;
+
+// Of the results of an op, or the arguments of a block.
+enum { POSITION_BITS = 26, MAX_VALUES_IN_LIST = 1 << POSITION_BITS };
+
 struct Value {
     const Type *type;
     Use *uses;
@@ -19,8 +32,9 @@ struct Value {
         Block *block; // Of an argument.
     };
     uint32_t id;
-    uint32_t position : 31; // Among its op's results or its block's arguments.
+    uint32_t position : POSITION_BITS; // Among its op's results or its block's arguments.
     uint32_t is_argument : 1;
+    uint32_t storage : 5; // StorageMarks.
 };
 
 struct Region {

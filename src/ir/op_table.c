@@ -31,11 +31,12 @@ static const OpInfo *compile(Context *ctx, const OpDef *def, Str name) {
     for (uint32_t i = 0; i < signature->prop_count; i++)
         if (!signature->props[i].is_optional)
             defaults[i] = signature->props[i].fallback;
+    bool accesses = def->reads || def->writes || def->frees;
     OpInfo info = {.name = attr_string(ctx, name),
                    .def = def,
                    .prop_defaults = defaults,
                    .signature = signature,
-                   .traits = def->traits,
+                   .traits = def->traits | (accesses ? TRAIT_ACCESSES : 0),
                    .kind = def->kind,
                    .prop_count = signature->prop_count};
     return ARENA_COPY(&ctx->arena, &info, 1);
@@ -55,6 +56,10 @@ const OpInfo *op_info(Context *ctx, unsigned kind) {
     // Threads may compile one row at once. All then use the result of the first.
     return atomic_compare_exchange_strong(&table->by_kind[kind], &known, compiled) ? compiled
                                                                                    : known;
+}
+
+bool op_table_has_met(const Context *ctx, unsigned kind) {
+    return ctx->ops->by_kind[kind] != NULL;
 }
 
 const OpInfo *op_info_named(Context *ctx, Str name) {

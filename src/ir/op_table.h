@@ -41,12 +41,13 @@ typedef struct Parser Parser;
 typedef struct Printer Printer;
 typedef struct Symbols Symbols;
 
-// An op with none of the first four traits may do anything, so no pass moves or removes it.
+// An op with none of the TRAITS_OF_EFFECTS may do anything, so no pass moves or removes it. One
+// that has some does only that, and what its row says of its operands.
 typedef enum {
     TRAIT_PURE = 1 << 0,           // Touches no memory. Its result may still be undefined.
-    TRAIT_READS = 1 << 1,          // Only reads memory.
-    TRAIT_ALLOCATES = 1 << 2,      // Only allocates its result.
-    TRAIT_EFFECTS_INSIDE = 1 << 3, // Does what its regions do, and uses its memref operands.
+    TRAIT_READS = 1 << 1,          // Reads memory that no operand names.
+    TRAIT_ALLOCATES = 1 << 2,      // Allocates its result.
+    TRAIT_EFFECTS_INSIDE = 1 << 3, // Does what its regions do.
     TRAIT_TERMINATOR = 1 << 4,
     TRAIT_ISOLATED = 1 << 5,    // Its regions use no value from outside.
     TRAIT_CONSTANT = 1 << 6,    // Its result is its first property.
@@ -59,13 +60,40 @@ typedef enum {
     TRAIT_SYMBOL_TABLE = 1 << 12,
     TRAIT_SYMBOL = 1 << 13,       // Has the properties `sym_name` and `sym_visibility`.
     TRAIT_AFFINE_SCOPE = 1 << 14, // The values at the top of its regions are affine symbols.
+    TRAIT_WRITES = 1 << 15,       // Writes memory that no operand names.
+    TRAIT_ABORTS = 1 << 16,       // May stop the program.
+    TRAIT_SIGNALS = 1 << 17,      // Has an effect outside memory, such as output.
+    TRAIT_ACCESSES = 1 << 18,     // Follows from a row's `reads`, `writes` or `frees`.
+    TRAIT_OPEN_REGIONS = 1 << 19, // Passes may rewrite the ops in its regions.
+    // A loop or a branch. Its regions are open and hold ordinary code. Its last operands, the last
+    // arguments of its regions and its results are the values that it carries.
+    TRAIT_CONTROL_FLOW = 1 << 20,
+    TRAITS_OF_EFFECTS = TRAIT_PURE | TRAIT_READS | TRAIT_ALLOCATES | TRAIT_EFFECTS_INSIDE |
+                        TRAIT_WRITES | TRAIT_ABORTS | TRAIT_SIGNALS | TRAIT_ACCESSES,
 } OpTraits;
+
+// What an op does with a memref or a tensor.
+typedef enum {
+    OPERAND_ESCAPES,  // It goes where it cannot be followed.
+    OPERAND_MEASURED, // Only its shape counts.
+    OPERAND_VIEWED,   // The first result shares its elements.
+    OPERAND_READ,
+    OPERAND_WRITTEN, // Maybe also read. For a tensor, a result is the update.
+    OPERAND_FREED,
+} OperandRole;
+
+static inline bool role_changes_memory(OperandRole role) {
+    return role >= OPERAND_WRITTEN;
+}
 
 typedef struct {
     uint16_t kind; // An OpKind of dialect/ops.h.
     const char *name;
     OpTraits traits;
     const char *operands, *results, *props, *regions, *successors;
+    // The operand groups that have each OperandRole, as "source, shape". A structured op needs
+    // none.
+    const char *measures, *views, *reads, *writes, *frees;
     const char *parents;         // The ops that may hold it, as "scf.for, scf.if"; NULL for any.
     uint16_t terminator;         // The kind that ends each block, and that the text may leave out.
     const char *default_dialect; // Whose ops drop their prefix in its regions.
@@ -93,6 +121,8 @@ typedef struct {
     // Once everything is verified, rewrites a valid op that MLIR would refuse into ops that it
     // takes. `builder` stands just before the op, which the hook may erase.
     void (*respell)(Builder *builder, Op *op);
+    // Whether MLIR's verifier refuses this constant as an operand, though it takes any other value.
+    bool (*refuses_constant)(const Op *op, uint32_t operand, int64_t constant);
     // Simplifies `op` in place, or replaces its results and erases it. `builder` stands just before
     // the op. Returns whether anything changed. A fold that needs size analysis belongs in a pass.
     bool (*fold)(Builder *builder, Op *op);
@@ -172,6 +202,9 @@ void op_table_init(Context *ctx, const Dialect *const *dialects);
 
 // `kind` is an OpKind of dialect/ops.h.
 const OpInfo *op_info(Context *ctx, unsigned kind);
+
+// Whether op_info() was ever asked for this kind. If not, the context holds no such op.
+bool op_table_has_met(const Context *ctx, unsigned kind);
 
 // The op of this full name; NULL if its dialect is known and has no such op.
 const OpInfo *op_info_named(Context *ctx, Str name);

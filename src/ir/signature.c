@@ -463,6 +463,18 @@ static void read_props(Row row, Signature *signature) {
     }
 }
 
+static void read_role(Row row, const Groups *operands, const char *names, OperandRole role) {
+    for (Str rest = list_of(names); rest.length;) {
+        Str name = take_until(&rest, ',');
+        uint8_t at = 0;
+        while (at < operands->count && !str_equal(operands->items[at].name, name))
+            at++;
+        if (at == operands->count)
+            fail_row(row, "a role for an unknown operand", name);
+        operands->items[at].role = role;
+    }
+}
+
 const Signature *signature_compile(Context *ctx, const OpDef *def) {
     Row row = {ctx, def};
     Signature *signature = ARENA_NEW(&ctx->arena, Signature, 1);
@@ -471,6 +483,11 @@ const Signature *signature_compile(Context *ctx, const OpDef *def) {
     signature->regions = read_groups(row, def->regions);
     signature->successors = read_groups(row, def->successors);
     read_props(row, signature);
+    read_role(row, &signature->operands, def->measures, OPERAND_MEASURED);
+    read_role(row, &signature->operands, def->views, OPERAND_VIEWED);
+    read_role(row, &signature->operands, def->reads, OPERAND_READ);
+    read_role(row, &signature->operands, def->writes, OPERAND_WRITTEN);
+    read_role(row, &signature->operands, def->frees, OPERAND_FREED);
     for (uint8_t i = 0; i < signature->operands.count; i++)
         read_types(row, signature, &signature->operands.items[i], (Field){FIELD_OPERAND, i});
     for (uint8_t i = 0; i < signature->results.count; i++)

@@ -32,6 +32,7 @@ typedef struct {
     Str name;
     Str constraint_text;
     Arity arity;
+    OperandRole role; // Of operands.
     bool names_values;
     bool needs_block, allows_blocks; // Of a region: at least one, and more than one.
     TypeConstraint constraint;

@@ -375,8 +375,9 @@ static RunOp *const tracers[OP_KIND_COUNT] = {
 static bool has_static_results(const Op *op) {
     for (uint32_t i = 0; i < op->result_count; i++) {
         const Type *type = op_result(op, i)->type;
-        if (!is_native_type(type->kind == TYPE_TENSOR && !type_dynamic_dims(type) ? type->element
-                                                                                  : type))
+        if (type->kind == TYPE_TENSOR && !type_dynamic_dims(type))
+            type = type->element;
+        if (!scalar_type_fits(type) || !is_native_type(type))
             return false;
     }
     return op->result_count;

@@ -7,6 +7,7 @@
 #include "dialect/flow.h"
 #include "dialect/func.h"
 #include "dialect/ops.h"
+#include "ir/keep.h"
 #include "ir/location.h"
 #include "ir/symbols.h"
 
@@ -18,6 +19,8 @@ enum {
     GROWTH_PER_OP = 8,
     // Of regions and of call-site locations together, far below what the reader accepts.
     MAX_INLINED_DEPTH = 200,
+    // That copies add to the stack of one function. A call would have given them back at once.
+    MAX_STACK_BYTES = 1 << 16,
 };
 
 typedef struct {
@@ -32,10 +35,9 @@ typedef struct {
     uint64_t op_count;
     uint64_t expanded_count; // With what inlining its calls would add, up to UINT32_MAX.
     uint32_t depth;
-    bool is_opaque; // It holds an unknown op.
-    // It holds affine ops, whose symbols must be at the top of a function, or allocates on the
-    // stack, which a loop would exhaust.
-    bool needs_top;
+    bool is_opaque;       // It holds an unknown op.
+    bool is_affine;       // It holds affine ops, whose symbols must be at the top of a function.
+    uint64_t stack_bytes; // Each op counts for at most just over MAX_STACK_BYTES.
     bool is_called, is_open, is_measured, is_recursive, stays;
 } Function;
 
@@ -46,8 +48,8 @@ typedef struct {
     Symbols symbols;
     ARRAY(Function) functions; // The func.func ops that have a body.
     ARRAY(Function *) by_op;
-    ARRAY(Function *) staying;  // Those whose calls are yet to be inlined.
-    ARRAY(bool) attrs_searched; // By id.
+    ARRAY(Function *) staying;                  // Those whose calls are yet to be inlined.
+    ARRAY(bool) attrs_searched, types_searched; // By id.
     uint64_t ops_left;
     ValueMap copies;
     LineIndex lines;
@@ -72,8 +74,9 @@ static void survey_regions(Context *ctx, Function *function, const Op *owner, ui
             FOR_OPS (op, block) {
                 function->op_count++;
                 function->is_opaque |= op->kind == OP_UNREGISTERED || op_has(op, TRAIT_SYMBOL);
-                function->needs_top |=
-                    op_is_of_dialect(op, &affine_dialect) || op->kind == OP_MEMREF_ALLOCA;
+                function->is_affine |= op_is_of_dialect(op, &affine_dialect);
+                int64_t bytes = op_stack_bytes(op);
+                function->stack_bytes += bytes < MAX_STACK_BYTES ? bytes : MAX_STACK_BYTES + 1;
                 if (op->kind == OP_FUNC_CALL && is_open)
                     ARRAY_PUSH(&ctx->scratch, function->calls, (Call){op, depth});
                 if (op->region_count)
@@ -95,7 +98,8 @@ static bool has_one_block(const Function *function) {
 }
 
 static bool wants_inlined(const Inliner *inliner, const Function *function) {
-    if (function->is_opaque || function->is_recursive || op_props(function->op)[FUNC_NO_INLINE])
+    if (function->is_opaque || function->is_recursive || op_props(function->op)[FUNC_NO_INLINE] ||
+        op_is_kept(function->op))
         return false;
     return !inliner->only_small ||
            (function->expanded_count <= MAX_SMALL_OPS && is_private(function) &&
@@ -147,7 +151,7 @@ static void keep(Inliner *inliner, Function *function) {
     }
 }
 
-// Another dialect's attribute is only text, in which any `@name` may be a reference.
+// Another dialect's attribute or type is only text, in which any `@name` may be a reference.
 static void keep_mentioned(Inliner *inliner, const char *text) {
     while ((text = strchr(text, '@'))) {
         bool is_quoted = *++text == '"';
@@ -157,10 +161,30 @@ static void keep_mentioned(Inliner *inliner, const char *text) {
     }
 }
 
+static void keep_named_in(Inliner *inliner, const Attr *attr);
+
+static void keep_named_in_type(Inliner *inliner, const Type *type) {
+    if (!type || *TABLE_AT(&inliner->ctx->scratch, inliner->types_searched, type->id))
+        return;
+    inliner->types_searched.items[type->id] = true;
+    if (type->kind == TYPE_OPAQUE)
+        keep_mentioned(inliner, type->text);
+    else if (type->kind == TYPE_TUPLE || type->kind == TYPE_FUNCTION)
+        for (uint32_t i = 0; i < type->count; i++)
+            keep_named_in_type(inliner, type->members[i]);
+    keep_named_in_type(inliner, type->element);
+    keep_named_in(inliner, type->encoding); // Or its layout, or the aliases that it mentions.
+    keep_named_in(inliner, type->space);
+}
+
 static void keep_named_in(Inliner *inliner, const Attr *attr) {
     if (!attr || *TABLE_AT(&inliner->ctx->scratch, inliner->attrs_searched, attr->id))
         return;
     inliner->attrs_searched.items[attr->id] = true;
+    if (attr->kind != ATTR_ENUM)
+        keep_named_in_type(inliner, attr->type);
+    if (attr->kind == ATTR_OPAQUE)
+        keep_named_in(inliner, attr->mentions);
     if (attr->kind == ATTR_SYMBOL)
         keep(inliner, function_named(inliner, attr->items[0]));
     else if (attr->kind == ATTR_OPAQUE)
@@ -177,10 +201,16 @@ static void keep_referenced(Inliner *inliner, const Op *op) {
     keep_named_in(inliner, op->attrs);
     for (uint32_t i = 0; i < op->prop_count; i++)
         keep_named_in(inliner, op_props(op)[i]);
-    for (uint32_t i = 0; i < op->region_count; i++)
-        FOR_BLOCKS (block, op_region(op, i))
+    for (uint32_t i = 0; i < op->result_count; i++)
+        keep_named_in_type(inliner, op_result_type(op, i));
+    for (uint32_t i = 0; i < op->region_count; i++) {
+        FOR_BLOCKS (block, op_region(op, i)) {
+            for (uint32_t a = 0; a < block->arg_count; a++)
+                keep_named_in_type(inliner, block->args[a].type);
             FOR_OPS (inner, block)
                 keep_referenced(inliner, inner);
+        }
+    }
 }
 
 // Copying.
@@ -244,11 +274,20 @@ static void splice_blocks(Context *ctx, Op *call, Region *body) {
         home->region->last = rest;
 }
 
-static bool can_inline(const Inliner *inliner, Call call, const Function *callee) {
+// Any block but the first of a function may run again and again, and take more stack each time.
+static bool has_room_on_stack(const Function *caller, const Op *call, const Function *callee) {
+    return callee->stack_bytes == 0 ||
+           (call->block == op_body(caller->op) && !caller->is_recursive &&
+            caller->stack_bytes + callee->stack_bytes <= MAX_STACK_BYTES);
+}
+
+static bool can_inline(const Inliner *inliner, const Function *caller, Call call,
+                       const Function *callee) {
     if (!callee || !wants_inlined(inliner, callee) || op_props(call.op)[CALL_NO_INLINE] ||
-        (inliner->only_small && call.op->attrs))
+        op_is_kept(call.op) || (inliner->only_small && call.op->attrs) ||
+        !has_room_on_stack(caller, call.op, callee))
         return false;
-    if (op_parent(call.op)->kind != OP_FUNC_FUNC && (callee->needs_top || !has_one_block(callee)))
+    if (op_parent(call.op)->kind != OP_FUNC_FUNC && (callee->is_affine || !has_one_block(callee)))
         return false;
     return callee->expanded_count <= inliner->ops_left && callee->op_count <= inliner->ops_left &&
            call.depth + callee->depth < MAX_INLINED_DEPTH;
@@ -277,7 +316,7 @@ static void inline_into(Inliner *inliner, Function *caller) {
     while (caller->calls.count) {
         Call call = ARRAY_POP(caller->calls);
         const Function *callee = callee_of(inliner, call.op);
-        if (can_inline(inliner, call, callee))
+        if (can_inline(inliner, caller, call, callee))
             inline_call(inliner, caller, call, callee);
     }
     keep_referenced(inliner, caller->op);
@@ -309,7 +348,7 @@ static void keep_roots(Inliner *inliner) {
     FOR_EACH (function, inliner->functions) {
         bool may_go =
             !inliner->only_small || (function->is_called && wants_inlined(inliner, function));
-        if (!is_private(function) || !may_go)
+        if (!is_private(function) || !may_go || op_is_kept(function->op))
             keep(inliner, function);
     }
     keep_named_in(inliner, inliner->module->attrs);

@@ -1,5 +1,6 @@
 #include "pass/manager.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/ops.h"
 #include "ir/parallel.h"
 
@@ -12,6 +13,7 @@ static void run_on_function(Context *ctx, Op *function, const void *data) {
 }
 
 static void run_on_functions(Context *ctx, Op *module, const PassStep *step) {
+    mark_storage(ctx, module);
     ARRAY(Op *) functions = {0};
     FOR_OPS (op, op_body(module))
         if (op->kind == OP_FUNC_FUNC && op_body(op))

@@ -1,14 +1,13 @@
 #include "pass/reshape.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/arith.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "ir/dense.h"
-#include "pass/fusion/control.h"
 
-// Whether a slice op moves all of `whole`.
-static bool covers(Sizes *sizes, const Op *op, Value *whole) {
+bool slice_covers(Sizes *sizes, const Op *op, Value *whole) {
     Slice slice;
     slice_read(op, &slice);
     for (uint32_t d = 0; d < slice.rank; d++) {
@@ -26,9 +25,12 @@ bool op_is_reshape(Sizes *sizes, const Op *op) {
     if (!is_slice && op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_TENSOR_COLLAPSE_SHAPE &&
         op->kind != OP_TENSOR_RESHAPE && op->kind != OP_TENSOR_CAST)
         return false;
-    return !op_is_kept(op) && type_is_plain_tensor(op_operand(op, 0)->type) &&
+    return value_producer(op_result(op, 0)) && !op_touches_buffer(op) &&
+           (op->kind != OP_TENSOR_INSERT_SLICE || !(operand_marks(op) | result_marks(op))) &&
+           type_is_plain_tensor(op_operand(op, 0)->type) &&
            type_is_plain_tensor(op->results[0].type) &&
-           (!is_slice || covers(sizes, op, op_operand(op, op->kind == OP_TENSOR_INSERT_SLICE)));
+           (!is_slice ||
+            slice_covers(sizes, op, op_operand(op, op->kind == OP_TENSOR_INSERT_SLICE)));
 }
 
 const Type *stated_type(Context *ctx, const Size *shape, uint32_t rank, const Type *element) {
@@ -63,15 +65,15 @@ static bool has_count(SizeAlgebra *algebra, SizeShape shape, int64_t count) {
 }
 
 bool is_remakable(const Value *tensor) {
-    const Op *op = value_op(tensor);
-    if (!op || op_is_kept(op))
+    const Op *op = value_producer(tensor);
+    if (!op || (tensor->storage & STORAGE_OVERWRITABLE))
         return false;
     switch (op->kind) {
     case OP_TENSOR_EMPTY:
     case OP_TENSOR_SPLAT:
         return true;
     case OP_LINALG_FILL:
-        return value_op_of_kind(tensor_before_cast(op_operand(op, 1)), OP_TENSOR_EMPTY);
+        return value_producer_of_kind(tensor_before_cast(op_operand(op, 1)), OP_TENSOR_EMPTY);
     case OP_ARITH_CONSTANT:
         return op_props(op)[0]->kind == ATTR_DENSE || op_props(op)[0]->kind == ATTR_RESOURCE;
     case OP_TENSOR_FROM_ELEMENTS:

@@ -7,8 +7,12 @@
 
 // Whether the op's result is its first operand, a plain tensor, under another shape or type:
 // an expand_shape, collapse_shape, reshape or cast between ranked tensors, or a slice of
-// everything, extracted or inserted. An op marked `pleat.keep` does not count.
+// everything, extracted or inserted. An op that has to stay does not count: one that is marked
+// `pleat.keep`, a view of a buffer, or an insert whose destination matters.
 bool op_is_reshape(Sizes *sizes, const Op *op);
+
+// Whether a slice op or a subview moves all of `whole`.
+bool slice_covers(Sizes *sizes, const Op *op, Value *whole);
 
 // `source` with the available sizes `shape`, as a value of `type`, by the fewest ops. It makes no
 // expand_shape with two dynamic sizes in a group, which MLIR cannot lower. Constants, empties and

@@ -12,7 +12,10 @@ typedef bool Rewrite(Context *ctx, Op *op, void *data);
 // not open, except a vector.mask's. Returns whether anything changed.
 bool rewrite_each_op(Context *ctx, Op *owner, Rewrite *rewrite, void *data);
 
-// The same on a function, and then simplify(), as MLIR too folds what such a pass leaves.
+// The same on a freshly numbered function, with its size analysis as `data`.
+bool rewrite_with_sizes(Context *ctx, Op *function, Rewrite *rewrite);
+
+// That, and then simplify(), as MLIR too folds what such a pass leaves.
 void rewrite_and_simplify(Context *ctx, Op *function, Rewrite *rewrite);
 
 #endif

@@ -21,6 +21,7 @@ SizeAlgebra *size_algebra_new(Arena *arena) {
 Size size_symbol(SizeAlgebra *algebra) {
     Product *symbol = add_product(algebra);
     symbol->symbols = (SymbolList){&symbol->id, 1};
+    symbol->facts.range = range_of_width(64);
     return (Size){1, symbol->id};
 }
 

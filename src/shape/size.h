@@ -1,13 +1,15 @@
 // Symbolic sizes: a constant times a product of symbols, each an unknown integer that may be 0.
 //
+// The arithmetic is that of mathematics: nothing wraps, and a size may lie beyond 64 bits.
+//
 // Most equalities replace a symbol (n = 32 * q), and so show in the normal form. The others
 // (a * b = 6 * q) are kept as relations, which only size_equal() sees through.
 #ifndef PLEAT_SHAPE_SIZE_H
 #define PLEAT_SHAPE_SIZE_H
 
+#include "shape/range.h"
 #include "shape/shape.h"
 #include "support/arena.h"
-#include "support/order.h"
 
 // The symbols, their products and the equalities learnt about them.
 typedef struct SizeAlgebra SizeAlgebra;
@@ -47,7 +49,7 @@ static inline bool size_same(Size a, Size b) {
 
 SizeAlgebra *size_algebra_new(Arena *arena);
 
-// A new symbol, about which nothing is known.
+// A new symbol for any signed number of 64 bits.
 Size size_symbol(SizeAlgebra *algebra);
 
 // The symbols of a product in rising order, with repeats. They live as long as the algebra.
@@ -98,20 +100,29 @@ bool size_equal(SizeAlgebra *algebra, Size a, Size b);
 // The set of ways in which `a` may compare to `b`.
 Order size_order(SizeAlgebra *algebra, Size a, Size b);
 
+Range size_range(SizeAlgebra *algebra, Size size);
+
 // Learning. A statement that can never hold teaches nothing.
 
-void size_learn_equal(SizeAlgebra *algebra, Size a, Size b);
+// Returns false if it sees that this one never holds.
+bool size_learn_equal(SizeAlgebra *algebra, Size a, Size b);
 void size_learn_nonzero(SizeAlgebra *algebra, Size size);
-void size_learn_nonnegative(SizeAlgebra *algebra, Size size);
+void size_learn_range(SizeAlgebra *algebra, Size size, Range range);
+
+// The sizes are not negative, and those that are not 0 multiply to at most `limit`.
+void size_learn_limited(SizeAlgebra *algebra, const Size *sizes, uint32_t rank, int64_t limit);
 
 // Takes one of the symbols that learning has replaced since the last call; NO_SYMBOLS at the end.
 Monomial size_take_replaced(SizeAlgebra *algebra);
 
 typedef struct {
-    uint32_t changes;
+    uint32_t changes, products;
 } SizeMark;
 
 SizeMark size_mark(const SizeAlgebra *algebra);
+
+// Whether what was learnt since the mark may have made sizes equal that are older than it.
+bool size_has_equated(const SizeAlgebra *algebra, SizeMark mark);
 
 // Forgets what was learnt since the mark. Symbols stay valid.
 void size_forget(SizeAlgebra *algebra, SizeMark mark);

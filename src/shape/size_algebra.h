@@ -16,12 +16,26 @@ typedef struct RelationLink {
     const struct RelationLink *next;
 } RelationLink;
 
+// What size_learn_limited() was told, with the static sizes divided out of the limit.
+typedef struct {
+    const Size *dims;
+    uint32_t rank;
+    int64_t limit;
+} LimitedShape;
+
+typedef struct ShapeLink {
+    const LimitedShape *shape;
+    const struct ShapeLink *next;
+} ShapeLink;
+
 // What has been learnt about a symbol.
 typedef struct {
     Size replacement;
     const RelationLink *relations; // Those that it occurs in, newest first.
-    uint32_t absorbed;             // How many symbols it stands for besides itself.
-    bool is_replaced, is_nonzero, is_nonnegative;
+    const ShapeLink *shapes;       // Likewise.
+    Range range;
+    uint32_t absorbed; // How many symbols it stands for besides itself.
+    bool is_replaced, is_nonzero;
 } Facts;
 
 typedef struct {
@@ -49,6 +63,12 @@ struct SizeAlgebra {
 static inline const Facts *symbol_facts(const SizeAlgebra *algebra, Monomial symbol) {
     return &algebra->products.items[symbol]->facts;
 }
+
+// The facts of a symbol, for a change that size_forget() can undo.
+Facts *change_facts(SizeAlgebra *algebra, Monomial symbol);
+
+// Learns of its replacement all that bounded a symbol.
+void inherit_bounds(SizeAlgebra *algebra, const Facts *replaced);
 
 // The product of symbols that are in rising order.
 Monomial intern_product(SizeAlgebra *algebra, const Monomial *symbols, uint32_t count);

@@ -4,15 +4,28 @@
 // When a symbol is replaced, this many of its newest relations carry over to the replacement.
 enum { MAX_INHERITED_RELATIONS = 16 };
 
-// The facts of a symbol, for a change that size_forget() can undo.
-static Facts *change_facts(SizeAlgebra *algebra, Monomial symbol) {
+Facts *change_facts(SizeAlgebra *algebra, Monomial symbol) {
     Facts *facts = &algebra->products.items[symbol]->facts;
     ARRAY_PUSH(algebra->arena, algebra->changes, (Change){symbol, *facts});
     return facts;
 }
 
 SizeMark size_mark(const SizeAlgebra *algebra) {
-    return (SizeMark){algebra->changes.count};
+    return (SizeMark){algebra->changes.count, algebra->products.count};
+}
+
+bool size_has_equated(const SizeAlgebra *algebra, SizeMark mark) {
+    for (uint32_t i = mark.changes; i < algebra->changes.count; i++) {
+        const Change *change = &algebra->changes.items[i];
+        const Facts *then = &change->before;
+        const Facts *now = symbol_facts(algebra, change->symbol);
+        // A factor that is not 0 cancels in its relations.
+        if ((uint32_t)change->symbol < mark.products &&
+            (now->is_replaced != then->is_replaced || now->relations != then->relations ||
+             (now->relations && now->is_nonzero != then->is_nonzero)))
+            return true;
+    }
+    return false;
 }
 
 void size_forget(SizeAlgebra *algebra, SizeMark mark) {
@@ -25,20 +38,6 @@ void size_forget(SizeAlgebra *algebra, SizeMark mark) {
 
 Monomial size_take_replaced(SizeAlgebra *algebra) {
     return algebra->replaced.count ? ARRAY_POP(algebra->replaced) : NO_SYMBOLS;
-}
-
-void size_learn_nonzero(SizeAlgebra *algebra, Size size) {
-    SymbolList symbols = size_symbols(algebra, size_normal(algebra, size));
-    for (uint32_t i = 0; i < symbols.count; i++)
-        if (!symbol_facts(algebra, symbols.items[i])->is_nonzero)
-            change_facts(algebra, symbols.items[i])->is_nonzero = true;
-}
-
-void size_learn_nonnegative(SizeAlgebra *algebra, Size size) {
-    size = size_normal(algebra, size);
-    if (size.factor > 0 && size_symbols(algebra, size).count == 1 &&
-        !symbol_facts(algebra, size.symbols)->is_nonnegative)
-        change_facts(algebra, size.symbols)->is_nonnegative = true;
 }
 
 static bool is_symbol(const SizeAlgebra *algebra, Size size) {
@@ -58,10 +57,7 @@ static void replace(SizeAlgebra *algebra, Monomial symbol, Size replacement) {
     facts->is_replaced = true;
     facts->replacement = replacement;
     ARRAY_PUSH(algebra->arena, algebra->replaced, symbol);
-    if (facts->is_nonzero)
-        size_learn_nonzero(algebra, replacement);
-    if (facts->is_nonnegative)
-        size_learn_nonnegative(algebra, replacement);
+    inherit_bounds(algebra, facts);
     if (is_symbol(algebra, replacement))
         change_facts(algebra, replacement.symbols)->absorbed += facts->absorbed + 1;
     const RelationLink *link = facts->relations;
@@ -109,7 +105,7 @@ static void cancel(SizeAlgebra *algebra, Size *a, Size *b) {
 static bool learn_all_ones(SizeAlgebra *algebra, Size product) {
     SymbolList symbols = size_symbols(algebra, product);
     for (uint32_t i = 0; i < symbols.count; i++)
-        if (!symbol_facts(algebra, symbols.items[i])->is_nonnegative)
+        if (symbol_facts(algebra, symbols.items[i])->range.least < 0)
             return false;
     for (uint32_t i = 0; i < symbols.count; i++)
         ARRAY_PUSH(algebra->arena, algebra->pending,
@@ -127,8 +123,6 @@ static bool solve(SizeAlgebra *algebra, Size a, Size b) {
         replace(algebra, a.symbols, b);
         return true;
     }
-    if (size_is_static(b) && a.factor != 1) // As in 2 * n = 3.
-        return true;
     if (size_is(b, 1))
         return learn_all_ones(algebra, a);
     if (size_symbols(algebra, a).count != 1 || size_symbols(algebra, b).count != 1)
@@ -143,28 +137,34 @@ static bool solve(SizeAlgebra *algebra, Size a, Size b) {
     return true;
 }
 
-static void learn_one(SizeAlgebra *algebra, Size a, Size b) {
+static bool learn_one(SizeAlgebra *algebra, Size a, Size b) {
     a = size_normal(algebra, a);
     b = size_normal(algebra, b);
     if (a.factor < 0 || b.factor < 0 || !size_is_reduced(algebra, a) ||
-        !size_is_reduced(algebra, b) || size_same(a, b) ||
-        !(size_order(algebra, a, b) & ORDER_EQUAL))
-        return;
+        !size_is_reduced(algebra, b) || size_same(a, b))
+        return true;
+    if (!(size_order(algebra, a, b) & ORDER_EQUAL))
+        return false;
     cancel(algebra, &a, &b);
     if (size_is_static(a) && size_is_static(b))
-        return;
-    if ((size_is_static(a) ? solve(algebra, b, a) : solve(algebra, a, b)) ||
-        size_equal(algebra, a, b))
-        return;
+        return size_same(a, b);
+    if (size_is_static(a))
+        return learn_one(algebra, b, a);
+    if (size_is_static(b) && a.factor != 1) // As in 2 * n = 3.
+        return false;
+    if (solve(algebra, a, b) || size_equal(algebra, a, b))
+        return true;
     const Relation *relation = ARENA_COPY(algebra->arena, (&(Relation){a, b}), 1);
     link_relation(algebra, relation, a);
     link_relation(algebra, relation, b);
+    return true;
 }
 
-void size_learn_equal(SizeAlgebra *algebra, Size a, Size b) {
-    learn_one(algebra, a, b);
+bool size_learn_equal(SizeAlgebra *algebra, Size a, Size b) {
+    bool can_hold = learn_one(algebra, a, b);
     while (algebra->pending.count) {
         Relation next = ARRAY_POP(algebra->pending);
-        learn_one(algebra, next.left, next.right);
+        can_hold &= learn_one(algebra, next.left, next.right);
     }
+    return can_hold;
 }

@@ -27,6 +27,7 @@ static Monomial intern_symbol(SizeAlgebra *algebra, uint32_t function, const Siz
         Monomial id = size_symbol(algebra).symbols;
         symbol = algebra->products.items[id];
         symbol->function = function;
+        symbol->facts.range = RANGE_ANY;
         symbol->operands = (TermList){ARENA_COPY(algebra->arena, operands, count), count};
         hash_set_add(algebra->arena, &algebra->by_operands, hash, symbol);
     }
@@ -108,38 +109,24 @@ bool size_add(SizeAlgebra *algebra, Size a, Size b, int64_t scale, Size *result)
     return true;
 }
 
-static Order sign_of_term(const SizeAlgebra *algebra, Size term) {
-    Order order = term.factor < 0 ? ORDER_LESS : ORDER_GREATER;
+static bool is_nonzero(const SizeAlgebra *algebra, Size term) {
     SymbolList symbols = size_symbols(algebra, term);
-    for (uint32_t i = 0; i < symbols.count; i++) {
-        const Facts *facts = symbol_facts(algebra, symbols.items[i]);
-        if (!facts->is_nonnegative)
-            order |= ORDER_LESS | ORDER_GREATER;
-        if (!facts->is_nonzero)
-            order |= ORDER_EQUAL;
-    }
-    return order;
+    for (uint32_t i = 0; i < symbols.count; i++)
+        if (!symbol_facts(algebra, symbols.items[i])->is_nonzero)
+            return false;
+    return true;
 }
 
-// Terms of one sign add up to 0 only if each is 0.
-static Order sign_of_sum(const SizeAlgebra *algebra, const Sum *sum) {
-    Order any = 0;
-    Order all = ORDER_ANY;
-    for (uint32_t i = 0; i < sum->count; i++) {
-        Order order = sign_of_term(algebra, sum->terms[i]);
-        any |= order;
-        all &= order;
-    }
-    Order signs = any & ~ORDER_EQUAL;
-    return signs == (ORDER_LESS | ORDER_GREATER) ? ORDER_ANY : signs | (all & ORDER_EQUAL);
+static Order sign_of_sum(SizeAlgebra *algebra, const Sum *sum) {
+    Range range = range_exactly(0);
+    for (uint32_t i = 0; i < sum->count; i++)
+        range = range_add(range, size_range(algebra, sum->terms[i]));
+    Order order = range_order(range, range_exactly(0));
+    return sum->count == 1 && is_nonzero(algebra, sum->terms[0]) ? order & ~ORDER_EQUAL : order;
 }
 
 Order size_order(SizeAlgebra *algebra, Size a, Size b) {
     Order order = ORDER_ANY;
-    if (size_is(a, INT64_MAX))
-        order &= ~ORDER_LESS;
-    if (size_is(b, INT64_MAX))
-        order &= ~ORDER_GREATER;
     Sum difference;
     if (add_halves(algebra, &difference, a, b, -1))
         order &= sign_of_sum(algebra, &difference);

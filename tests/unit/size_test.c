@@ -119,7 +119,7 @@ static void orders_cover_every_outcome(void **state) {
     World *world = *state;
     assert_int_equal(size_order(world->algebra, world->symbols[0], size_constant(-1)), ORDER_ANY);
     for (uint32_t i = 0; i < SYMBOLS; i++)
-        size_learn_nonnegative(world->algebra, world->symbols[i]);
+        size_learn_range(world->algebra, world->symbols[i], RANGE_OF_SIZES);
     assert_int_equal(size_order(world->algebra, world->symbols[0], size_constant(-1)),
                      ORDER_GREATER);
     for (uint32_t i = 0; i < PROGRAMS / 10; i++) {
@@ -137,7 +137,7 @@ static void orders_cover_every_outcome(void **state) {
 
 static void learns_nothing_from_what_never_holds(void **state) {
     World *world = *state;
-    size_learn_nonnegative(world->algebra, world->symbols[0]);
+    size_learn_range(world->algebra, world->symbols[0], RANGE_OF_SIZES);
     Size positive = plus(world, world->symbols[0], size_constant(1), 1);
     size_learn_equal(world->algebra, positive, times(world, positive, size_constant(2)));
     assert_true(size_same(size_normal(world->algebra, positive), positive));

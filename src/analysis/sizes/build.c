@@ -5,20 +5,21 @@
 // yields q by an exact division. Each source is filed under one symbol of its normal form.
 #include "analysis/sizes/state.h"
 #include "dialect/arith.h"
+#include "dialect/mixed.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
 
 // These bound the time of one search: the sources that it tries, how deeply it takes sums apart,
 // and how far it looks back from an op that was not visited.
 enum { MAX_TRIES = 256, MAX_SUM_DEPTH = 4, MAX_UNVISITED = 64 };
 
 // Visited ops have rising even stamps. What is built before one has the odd stamp below it.
-enum { BLOCK_START = 0, BLOCK_END = UINT32_MAX };
+enum { BLOCK_START = 0, BLOCK_END = UINT32_MAX, NOW = UINT32_MAX };
 
 // A place in a block, after the ops with lower stamps.
 typedef struct {
     const Block *block;
     uint32_t stamp;
+    uint32_t time; // The stamp of the op there if it has been visited, and else NOW.
 } Point;
 
 static void set_stamp(Sizes *sizes, const Op *op, uint32_t stamp) {
@@ -40,17 +41,18 @@ void stamp_op(Sizes *sizes, const Op *op) {
 
 static Point point_before(Sizes *sizes, const Op *op) {
     uint32_t stamp = stamp_of(sizes, op);
+    uint32_t time = stamp ? stamp : NOW;
     const Op *earlier = op->previous;
     for (uint32_t i = 0; !stamp && earlier && i < MAX_UNVISITED; i++, earlier = earlier->previous) {
         uint32_t found = stamp_of(sizes, earlier);
         stamp = found && found % 2 == 0 ? found + 1 : 0;
     }
-    return (Point){op->block, stamp};
+    return (Point){op->block, stamp, time};
 }
 
 static Point point_of(Sizes *sizes, const Builder *builder) {
     return builder->before ? point_before(sizes, builder->before)
-                           : (Point){builder->block, BLOCK_END};
+                           : (Point){builder->block, BLOCK_END, NOW};
 }
 
 static bool dominates(Sizes *sizes, const Value *value, Point point) {
@@ -68,6 +70,18 @@ static bool dominates(Sizes *sizes, const Value *value, Point point) {
         point = point_before(sizes, region->owner);
     }
     return false;
+}
+
+static bool can_read(Sizes *sizes, const SizeSource *source, Point point) {
+    return source->since <= point.time && dominates(sizes, source->value, point);
+}
+
+// Where a source's value is made, as of when it may first be used.
+static Point point_of_source(Sizes *sizes, const SizeSource *source) {
+    const Op *op = value_op(source->value);
+    Point point = op ? point_before(sizes, op) : (Point){source->value->block, BLOCK_START, 0};
+    point.time = source->since > point.time ? source->since : point.time;
+    return point;
 }
 
 struct SourceLink {
@@ -100,7 +114,7 @@ static bool find_recipe(Search *search, Size size, uint32_t sum_depth, Recipe *r
 
 static bool is_usable(Search *search, const SizeSource *source, uint32_t sum_depth) {
     if (source->value)
-        return dominates(search->sizes, source->value, search->point);
+        return can_read(search->sizes, source, search->point);
     TermList terms = size_terms(search->sizes->algebra, source->size.symbols);
     bool usable = sum_depth < MAX_SUM_DEPTH;
     for (uint32_t i = 0; usable && i < terms.count; i++) {
@@ -157,10 +171,7 @@ static bool is_redundant(Sizes *sizes, SizeSource source, const SourceLink *riva
         return false;
     }
     const Op *op = value_op(source.value);
-    if (op && !op->block)
-        return true;
-    Point point = op ? point_before(sizes, op) : (Point){source.value->block, BLOCK_START};
-    return is_available(sizes, source.size, point);
+    return (op && !op->block) || is_available(sizes, source.size, point_of_source(sizes, &source));
 }
 
 bool add_source(Sizes *sizes, SizeSource source) {
@@ -180,16 +191,14 @@ void move_sources(Sizes *sizes, Monomial symbol) {
     const SourceLink *link = *sources_of(sizes, symbol);
     for (uint32_t i = 0; link && i < MAX_TRIES; i++, link = link->next) {
         add_source(sizes, link->source);
-        Value *value = link->source.value;
-        if (value && value->type->kind == TYPE_INDEX && !value_sizes(sizes, value)->holds_tensor)
-            offer_value(sizes, link->source.size, value);
+        if (link->source.value)
+            offer_value(sizes, link->source);
     }
 }
 
 // An index value that holds a size.
 typedef struct {
-    Size size;
-    Value *value;
+    SizeSource source;
     ScopeId scope;
 } Computed;
 
@@ -198,28 +207,30 @@ static uint64_t hash_size(Size size) {
 }
 
 static bool has_size(const void *item, const void *size) {
-    return size_same(((const Computed *)item)->size, *(const Size *)size);
+    return size_same(((const Computed *)item)->source.size, *(const Size *)size);
 }
 
 static Value *computed_value(Sizes *sizes, Size size, Point point) {
     const Computed *known = hash_set_find(&sizes->computed, hash_size(size), has_size, &size);
-    return known && scope_is_open(sizes, known->scope) && dominates(sizes, known->value, point)
-               ? known->value
+    return known && scope_is_open(sizes, known->scope) && can_read(sizes, &known->source, point)
+               ? known->source.value
                : NULL;
 }
 
-void offer_value(Sizes *sizes, Size size, Value *index) {
-    size = size_normal(sizes->algebra, size);
-    const Op *op = value_op(index);
-    if (size_is_static(size) ||
-        (op && (!op->block || computed_value(sizes, size, point_before(sizes, op)))))
+// One that reads a derived dim would keep that tensor alive.
+void offer_value(Sizes *sizes, SizeSource source) {
+    Size size = source.size = size_normal(sizes->algebra, source.size);
+    const Op *op = value_op(source.value);
+    if (size_is_static(size) || source.value->type->kind != TYPE_INDEX ||
+        value_sizes(sizes, source.value)->reads_derived_dim ||
+        (op && (!op->block || computed_value(sizes, size, point_of_source(sizes, &source)))))
         return;
     Computed *known = hash_set_find(&sizes->computed, hash_size(size), has_size, &size);
     if (!known) {
         known = ARENA_NEW(&sizes->ctx->scratch, Computed, 1);
         hash_set_add(&sizes->ctx->scratch, &sizes->computed, hash_size(size), known);
     }
-    *known = (Computed){size, index, current_scope(sizes)};
+    *known = (Computed){source, current_scope(sizes)};
 }
 
 // Offers what was just built, if it has a known place: before a visited op.
@@ -228,7 +239,7 @@ static Value *offer_built(Sizes *sizes, const Builder *builder, Size size, Value
     const Op *op = value_op(index);
     if (next && op && op->next == builder->before && !stamp_of(sizes, op)) {
         set_stamp(sizes, op, (next - 1) | 1);
-        offer_value(sizes, size, index);
+        offer_value(sizes, (SizeSource){.size = size, .value = index});
     }
     return index;
 }
@@ -259,8 +270,8 @@ static Value *build_source(Sizes *sizes, Builder *builder, const SizeSource *sou
     if (!value)
         value =
             build_sum(sizes, builder, size_terms(sizes->algebra, source->size.symbols), sum_depth);
-    else if (value->type->kind == TYPE_TENSOR)
-        value = build_tensor_dim(builder, value, source->dim);
+    else if (has_sizes(value))
+        value = build_dim(builder, value, source->dim);
     else if (value->type->kind != TYPE_INDEX)
         value = build_value(builder, OP_ARITH_INDEX_CAST, type_index(builder->ctx), &value, 1);
     return offer_built(sizes, builder, size, value);
@@ -300,4 +311,10 @@ Mixed build_size(Sizes *sizes, Builder *builder, Size size) {
     size = size_normal(sizes->algebra, size);
     return size_is_static(size) ? mixed_constant(size.factor)
                                 : mixed_value(build_product(sizes, builder, size, 0));
+}
+
+Mixed build_size_of_dim(Sizes *sizes, Builder *builder, Value *shaped, uint32_t dim) {
+    Size size = sizes_of_dim(sizes, shaped, dim);
+    return sizes_available_to(sizes, size, builder) ? build_size(sizes, builder, size)
+                                                    : mixed_value(build_dim(builder, shaped, dim));
 }

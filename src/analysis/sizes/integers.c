@@ -1,278 +1,66 @@
-// Integers as sizes: the arithmetic behind shapes, and the conditions that programs assert on it.
-//
-// An integer stands for its signed value. Only 64-bit arithmetic is followed, as narrower
-// arithmetic wraps at sizes that do occur.
+// What each op makes of integers. An integer stands for its signed value.
 #include "analysis/sizes/state.h"
 #include "dialect/arith.h"
+#include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
+#include "dialect/scalar.h"
+#include "dialect/scf.h"
 #include "ir/affine.h"
 
-// The functions that become symbols where they do not simplify.
-typedef enum {
-    NO_FUNCTION,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    DIVIDE_UNSIGNED,
-    DIVIDE_DOWN,
-    DIVIDE_UP,
-    DIVIDE_UP_UNSIGNED,
-    REMAINDER,
-    REMAINDER_UNSIGNED,
-    MODULO,
-    MINIMUM,
-    MAXIMUM,
-} SizeFunction;
-
-static SizeFunction function_of_op(const Op *op) {
-    static const uint8_t functions[OP_KIND_COUNT] = {
-        [OP_ARITH_ADDI] = ADD,
-        [OP_ARITH_SUBI] = SUBTRACT,
-        [OP_ARITH_MULI] = MULTIPLY,
-        [OP_ARITH_DIVSI] = DIVIDE,
-        [OP_ARITH_DIVUI] = DIVIDE_UNSIGNED,
-        [OP_ARITH_FLOORDIVSI] = DIVIDE_DOWN,
-        [OP_ARITH_CEILDIVSI] = DIVIDE_UP,
-        [OP_ARITH_CEILDIVUI] = DIVIDE_UP_UNSIGNED,
-        [OP_ARITH_REMSI] = REMAINDER,
-        [OP_ARITH_REMUI] = REMAINDER_UNSIGNED,
-        [OP_ARITH_MINSI] = MINIMUM,
-        [OP_ARITH_MAXSI] = MAXIMUM,
-        [OP_INDEX_ADD] = ADD,
-        [OP_INDEX_SUB] = SUBTRACT,
-        [OP_INDEX_MUL] = MULTIPLY,
-        [OP_INDEX_DIVS] = DIVIDE,
-        [OP_INDEX_DIVU] = DIVIDE_UNSIGNED,
-        [OP_INDEX_FLOORDIVS] = DIVIDE_DOWN,
-        [OP_INDEX_CEILDIVS] = DIVIDE_UP,
-        [OP_INDEX_CEILDIVU] = DIVIDE_UP_UNSIGNED,
-        [OP_INDEX_REMS] = REMAINDER,
-        [OP_INDEX_REMU] = REMAINDER_UNSIGNED,
-        [OP_INDEX_MINS] = MINIMUM,
-        [OP_INDEX_MAXS] = MAXIMUM,
-    };
-    return (SizeFunction)functions[op->kind];
-}
-
-static bool is_nonnegative(Sizes *sizes, Size size) {
-    return !(size_order(sizes->algebra, size, size_constant(0)) & ORDER_LESS);
-}
-
-bool add_sizes(Sizes *sizes, Size a, Size b, int64_t scale, Size *sum) {
-    if (!size_add(sizes->algebra, a, b, scale, sum))
-        return false;
-    if (size_terms(sizes->algebra, sum->symbols).count)
-        add_source(sizes, (SizeSource){.size = {1, sum->symbols}});
-    return true;
-}
-
-// A division or remainder. Where it runs, its divisor is not 0; where it is exact, rounding does
-// not matter; and where no operand is negative, all the ways to round toward 0 are one.
-static Size divide(Sizes *sizes, SizeFunction function, Size a, Size b) {
-    SizeAlgebra *algebra = sizes->algebra;
-    size_learn_nonzero(algebra, b);
-    bool is_remainder = function >= REMAINDER;
-    bool is_unsigned = function == DIVIDE_UNSIGNED || function == DIVIDE_UP_UNSIGNED ||
-                       function == REMAINDER_UNSIGNED;
-    bool is_plain = is_nonnegative(sizes, a) && is_nonnegative(sizes, b);
-    Size quotient;
-    if ((is_plain || !is_unsigned) && size_divide(algebra, a, b, &quotient))
-        return is_remainder ? size_constant(0) : quotient;
-    if (!is_plain || b.factor == 0)
-        return size_apply(algebra, function, a, b);
-    bool rounds_up = function == DIVIDE_UP || function == DIVIDE_UP_UNSIGNED;
-    if (size_is_static(a) && size_is_static(b))
-        return size_constant(is_remainder ? a.factor % b.factor : a.factor / b.factor + rounds_up);
-    if (!is_remainder) { // 4 * n / 8 is n / 2.
-        int64_t common = size_gcd(a.factor, b.factor);
-        a.factor /= common;
-        b.factor /= common;
-    }
-    Size result = size_apply(algebra,
-                             is_remainder ? REMAINDER
-                             : rounds_up  ? DIVIDE_UP
-                                          : DIVIDE,
-                             a, b);
-    size_learn_nonnegative(algebra, result);
-    return result;
-}
-
-static Size choose_extreme(Sizes *sizes, SizeFunction function, Size a, Size b) {
-    Order order = size_order(sizes->algebra, a, b);
-    if (!(order & ORDER_GREATER))
-        return function == MINIMUM ? a : b;
-    if (!(order & ORDER_LESS))
-        return function == MINIMUM ? b : a;
-    return size_apply(sizes->algebra, function, a, b);
-}
-
-static Size apply(Sizes *sizes, SizeFunction function, Size a, Size b) {
-    a = size_normal(sizes->algebra, a);
-    b = size_normal(sizes->algebra, b);
-    Size result;
-    if (function == MINIMUM || function == MAXIMUM)
-        return choose_extreme(sizes, function, a, b);
-    if (function >= DIVIDE)
-        return divide(sizes, function, a, b);
-    bool fits = function == MULTIPLY ? size_multiply(sizes->algebra, a, b, &result)
-                                     : add_sizes(sizes, a, b, function == ADD ? 1 : -1, &result);
-    return fits ? result : size_apply(sizes->algebra, function, a, b);
-}
-
-static bool evaluate_affine(Sizes *sizes, const Op *op, const AffineExpr *expr, Size *size) {
-    static const SizeFunction functions[] = {[AFFINE_ADD] = ADD,
-                                             [AFFINE_MUL] = MULTIPLY,
-                                             [AFFINE_MOD] = MODULO,
-                                             [AFFINE_FLOORDIV] = DIVIDE_DOWN,
-                                             [AFFINE_CEILDIV] = DIVIDE_UP};
-    if (expr->kind == AFFINE_CONSTANT) {
-        *size = size_constant(expr->value);
-        return expr->value != DYNAMIC;
-    }
-    if (expr->kind == AFFINE_DIM || expr->kind == AFFINE_SYMBOL) {
-        uint32_t first = expr->kind == AFFINE_DIM ? 0 : op_props(op)[0]->dim_count;
-        *size = integer_size(sizes, op_operand(op, first + expr->value));
-        return true;
-    }
-    if (!begin_step(sizes))
-        return false;
-    Size right;
-    bool known = evaluate_affine(sizes, op, expr->left, size) &&
-                 evaluate_affine(sizes, op, expr->right, &right);
-    end_step(sizes);
-    if (known)
-        *size = apply(sizes, functions[expr->kind], *size, right);
-    return known;
-}
-
-// An affine.apply, or the least or greatest result of an affine.min or affine.max.
-static bool evaluate_map(Sizes *sizes, const Op *op, Size *size) {
-    const Attr *map = op_props(op)[0];
-    for (uint32_t i = 0; i < map->count; i++) {
-        Size next;
-        if (!evaluate_affine(sizes, op, map->results[i], &next))
-            return false;
-        *size = i ? apply(sizes, op->kind == OP_AFFINE_MIN ? MINIMUM : MAXIMUM, *size, next) : next;
-    }
-    return map->count != 0;
-}
-
-// Whether a Size can stand for a value of this type.
-static bool is_countable(const Type *type) {
-    return type->kind == TYPE_INDEX ||
-           (type->kind == TYPE_INTEGER && type->width > 1 && type->width <= 64);
-}
-
+// A binary op.
 typedef struct {
-    Size left, right;
-    Order true_for;
-} Comparison;
+    uint8_t function; // A SizeFunction.
+    bool is_unsigned; // So it is that function only while no operand is negative.
+    bool is_shift;    // Its second operand is the exponent of a power of 2.
+} Meaning;
 
-static bool read_comparison(Sizes *sizes, const Value *condition, Comparison *comparison) {
-    const Op *op = value_op(condition);
-    if (!op || (op->kind != OP_ARITH_CMPI && op->kind != OP_INDEX_CMP) ||
-        !is_countable(op_operand(op, 0)->type))
-        return false;
-    IntegerPredicate predicate = compare_predicate(op);
-    comparison->left = integer_size(sizes, op_operand(op, 0));
-    comparison->right = integer_size(sizes, op_operand(op, 1));
-    comparison->true_for = integer_predicate_orders(predicate);
-    return !predicate_is_unsigned(predicate) ||
-           (is_nonnegative(sizes, comparison->left) && is_nonnegative(sizes, comparison->right));
+static const Meaning meanings[OP_KIND_COUNT] = {
+    [OP_ARITH_ADDI] = {ADD},
+    [OP_ARITH_SUBI] = {SUBTRACT},
+    [OP_ARITH_MULI] = {MULTIPLY},
+    [OP_ARITH_SHLI] = {MULTIPLY, .is_shift = true},
+    [OP_ARITH_SHRSI] = {DIVIDE_DOWN, .is_shift = true},
+    [OP_ARITH_SHRUI] = {DIVIDE, .is_unsigned = true, .is_shift = true},
+    [OP_ARITH_DIVSI] = {DIVIDE},
+    [OP_ARITH_DIVUI] = {DIVIDE, .is_unsigned = true},
+    [OP_ARITH_FLOORDIVSI] = {DIVIDE_DOWN},
+    [OP_ARITH_CEILDIVSI] = {DIVIDE_UP},
+    [OP_ARITH_CEILDIVUI] = {DIVIDE_UP, .is_unsigned = true},
+    [OP_ARITH_REMSI] = {REMAINDER},
+    [OP_ARITH_REMUI] = {REMAINDER, .is_unsigned = true},
+    [OP_ARITH_MINSI] = {MINIMUM},
+    [OP_ARITH_MINUI] = {MINIMUM, .is_unsigned = true},
+    [OP_ARITH_MAXSI] = {MAXIMUM},
+    [OP_ARITH_MAXUI] = {MAXIMUM, .is_unsigned = true},
+    [OP_INDEX_ADD] = {ADD},
+    [OP_INDEX_SUB] = {SUBTRACT},
+    [OP_INDEX_MUL] = {MULTIPLY},
+    [OP_INDEX_DIVS] = {DIVIDE},
+    [OP_INDEX_DIVU] = {DIVIDE, .is_unsigned = true},
+    [OP_INDEX_FLOORDIVS] = {DIVIDE_DOWN},
+    [OP_INDEX_CEILDIVS] = {DIVIDE_UP},
+    [OP_INDEX_CEILDIVU] = {DIVIDE_UP, .is_unsigned = true},
+    [OP_INDEX_REMS] = {REMAINDER},
+    [OP_INDEX_REMU] = {REMAINDER, .is_unsigned = true},
+    [OP_INDEX_MINS] = {MINIMUM},
+    [OP_INDEX_MINU] = {MINIMUM, .is_unsigned = true},
+    [OP_INDEX_MAXS] = {MAXIMUM},
+    [OP_INDEX_MAXU] = {MAXIMUM, .is_unsigned = true},
+};
+
+bool type_is_countable(const Type *type) {
+    return type->kind == TYPE_INDEX ||
+           (type->kind == TYPE_INTEGER && type->signedness == SIGNLESS && type->width > 1 &&
+            type->width <= 64);
 }
 
-// A select whose outcome is certain, or that chooses between the two things that it compares, as
-// clamps do: select(a < b, a, b) is the minimum, and select(a == b, a, b) is b.
-static bool evaluate_select(Sizes *sizes, const Op *op, Size *size) {
-    Comparison test;
-    if (!read_comparison(sizes, op_operand(op, 0), &test))
-        return false;
-    SizeAlgebra *algebra = sizes->algebra;
-    Order possible = size_order(algebra, test.left, test.right);
-    if (!(possible & test.true_for) || !(possible & ~test.true_for)) {
-        *size = integer_size(sizes, op_operand(op, possible & test.true_for ? 1 : 2));
-        return true;
-    }
-    Size if_true = integer_size(sizes, op_operand(op, 1));
-    Size if_false = integer_size(sizes, op_operand(op, 2));
-    if (size_equal(algebra, if_true, if_false)) {
-        *size = if_true;
-        return true;
-    }
-    Order gives_left;
-    if (size_equal(algebra, if_true, test.left) && size_equal(algebra, if_false, test.right))
-        gives_left = test.true_for;
-    else if (size_equal(algebra, if_true, test.right) && size_equal(algebra, if_false, test.left))
-        gives_left = ORDER_ANY & ~test.true_for;
-    else
-        return false;
-    bool when_less = gives_left & ORDER_LESS;
-    bool when_greater = gives_left & ORDER_GREATER;
-    *size = when_less != when_greater
-                ? apply(sizes, when_less ? MINIMUM : MAXIMUM, test.left, test.right)
-            : when_less ? test.left
-                        : test.right;
-    return true;
+bool are_nonnegative(Sizes *sizes, Integer a, Integer b) {
+    return (a.range.least >= 0 || size_range(sizes->algebra, a.size).least >= 0) &&
+           (b.range.least >= 0 || size_range(sizes->algebra, b.size).least >= 0);
 }
 
-bool op_reads_dim(const Op *op, Value **shaped, uint32_t *dim) {
-    int64_t index;
-    if ((op->kind != OP_TENSOR_DIM && op->kind != OP_MEMREF_DIM) ||
-        !value_integer(op_operand(op, 1), &index))
-        return false;
-    *shaped = op_operand(op, 0);
-    const Op *cast = value_op_of_kind(*shaped, OP_TENSOR_CAST);
-    if (cast && !type_is_ranked((*shaped)->type))
-        *shaped = op_operand(cast, 0);
-    *dim = (uint32_t)index;
-    return type_is_ranked((*shaped)->type) && index >= 0 && index < (*shaped)->type->rank;
-}
-
-static bool evaluate_dim(Sizes *sizes, const Op *op, Size *size) {
-    Value *tensor;
-    uint32_t dim;
-    if (!op_reads_dim(op, &tensor, &dim))
-        return false;
-    *size = sizes_of_dim(sizes, tensor, dim);
-    sizes->read_tensor = !sizes_is_origin(sizes, tensor, dim);
-    return true;
-}
-
-// A cast to 64 bits keeps the value if it extends the sign or has nothing to extend.
-static bool evaluate_cast(Sizes *sizes, const Op *op, bool extends_sign, Size *size) {
-    Value *source = op_operand(op, 0);
-    if (!is_countable(source->type) || (!extends_sign && source->type->width != 64))
-        return false;
-    *size = integer_size(sizes, source);
-    return true;
-}
-
-static bool evaluate(Sizes *sizes, const Op *op, Size *size) {
-    switch (op->kind) {
-    case OP_TENSOR_DIM:
-    case OP_MEMREF_DIM:
-        return evaluate_dim(sizes, op, size);
-    case OP_ARITH_INDEX_CAST:
-    case OP_ARITH_EXTSI:
-    case OP_INDEX_CASTS:
-        return evaluate_cast(sizes, op, true, size);
-    case OP_ARITH_INDEX_CASTUI:
-    case OP_INDEX_CASTU:
-        return evaluate_cast(sizes, op, false, size);
-    case OP_ARITH_SELECT:
-        return evaluate_select(sizes, op, size);
-    case OP_AFFINE_APPLY:
-    case OP_AFFINE_MIN:
-    case OP_AFFINE_MAX:
-        return evaluate_map(sizes, op, size);
-    default:
-        if (!function_of_op(op))
-            return false;
-        Size left = integer_size(sizes, op_operand(op, 0));
-        *size = apply(sizes, function_of_op(op), left, integer_size(sizes, op_operand(op, 1)));
-        return true;
-    }
+static Integer constant_integer(int64_t value) {
+    return integer_exactly(size_constant(value), range_exactly(value));
 }
 
 static Size own_symbol(Sizes *sizes, const Value *integer) {
@@ -282,73 +70,310 @@ static Size own_symbol(Sizes *sizes, const Value *integer) {
     return (Size){1, entry->own_symbol};
 }
 
-static void define_integer(Sizes *sizes, Value *integer) {
-    bool read_before = sizes->read_tensor;
-    sizes->read_tensor = false;
-    Size size;
-    bool known = false;
-    if (value_op(integer) && integer->type->width == 64 && begin_step(sizes)) {
-        known = evaluate(sizes, value_op(integer), &size);
-        end_step(sizes);
+// An integer of which only a range is known. It is the one source of its symbol.
+static Integer unexplained(Sizes *sizes, Value *value, Range range) {
+    Size size = own_symbol(sizes, value);
+    range = range_meet(range_of_width(value->type->width), range);
+    size_learn_range(sizes->algebra, size, range);
+    add_source(sizes, (SizeSource){.size = size, .value = value});
+    return integer_exactly(size, range);
+}
+
+static bool has_nsw(const Op *op) {
+    return op->prop_count && (scalar_mode(op) & NO_SIGNED_WRAP);
+}
+
+static bool read_operands(Sizes *sizes, const Op *op, Integer *a, Integer *b) {
+    Meaning meaning = meanings[op->kind];
+    *a = integer_of(sizes, op_operand(op, 0));
+    *b = integer_of(sizes, op_operand(op, 1));
+    if (meaning.is_shift) {
+        if (!size_is_static(b->size) || b->size.factor < 0 ||
+            b->size.factor >= op_result_type(op, 0)->width - 1)
+            return false;
+        *b = constant_integer(INT64_C(1) << b->size.factor);
     }
-    if (!known)
-        size = own_symbol(sizes, integer);
-    if (integer->type->kind == TYPE_INDEX || integer->type->signedness == SIGNLESS)
-        add_source(sizes, (SizeSource){.size = size, .value = integer});
-    if (integer->type->kind == TYPE_INDEX && !sizes->read_tensor)
-        offer_value(sizes, size, integer);
-    ValueSizes *entry = value_sizes(sizes, integer);
-    entry->sizes = ARENA_COPY(&sizes->ctx->scratch, &size, 1);
-    entry->scope = current_scope(sizes);
-    entry->holds_tensor = sizes->read_tensor;
-    sizes->read_tensor = read_before;
+    return !meaning.is_unsigned || are_nonnegative(sizes, *a, *b);
 }
 
-Size integer_size(Sizes *sizes, Value *integer) {
-    int64_t constant;
-    if (value_integer(integer, &constant) && constant != DYNAMIC)
-        return size_constant(constant);
-    if (!scope_is_open(sizes, value_sizes(sizes, integer)->scope))
-        define_integer(sizes, integer);
-    const ValueSizes *entry = value_sizes(sizes, integer);
-    sizes->read_tensor |= entry->holds_tensor;
-    return size_normal(sizes->algebra, *entry->sizes);
+static Integer evaluate_binary(Sizes *sizes, const Op *op) {
+    Meaning meaning = meanings[op->kind];
+    Integer a, b;
+    if (!read_operands(sizes, op, &a, &b)) {
+        bool is_below_b =
+            (meaning.function == REMAINDER || meaning.function == MINIMUM) && b.range.least >= 0;
+        return unexplained(sizes, op_result(op, 0),
+                           is_below_b ? (Range){0, b.range.most - (meaning.function == REMAINDER)}
+                                      : RANGE_ANY);
+    }
+    // A quotient that does not fit is undefined.
+    return fit_to_width(sizes, apply_to_integers(sizes, meaning.function, a, b),
+                        op_result_type(op, 0)->width, meaning.function > MULTIPLY || has_nsw(op));
 }
 
-// n % c == 0 makes n equal to c * (n / c).
-static void learn_exact_division(Sizes *sizes, const Value *zero) {
-    const Op *op = value_op(zero);
-    if (!op || zero->type->width != 64 || function_of_op(op) != REMAINDER)
-        return;
-    Size dividend = integer_size(sizes, op_operand(op, 0));
-    Size divisor = integer_size(sizes, op_operand(op, 1));
-    Size quotient = apply(sizes, DIVIDE, dividend, divisor);
-    learn_equal(sizes, dividend, apply(sizes, MULTIPLY, divisor, quotient));
+// MLIR lowers the products of a map with `nsw`, and its sums without.
+static bool evaluate_affine(Sizes *sizes, const Op *op, const AffineExpr *expr, Integer *result) {
+    static const SizeFunction functions[] = {[AFFINE_ADD] = ADD,
+                                             [AFFINE_MUL] = MULTIPLY,
+                                             [AFFINE_MOD] = MODULO,
+                                             [AFFINE_FLOORDIV] = DIVIDE_DOWN,
+                                             [AFFINE_CEILDIV] = DIVIDE_UP};
+    if (expr->kind == AFFINE_CONSTANT) {
+        *result = constant_integer(expr->value);
+        return expr->value != DYNAMIC;
+    }
+    if (expr->kind == AFFINE_DIM || expr->kind == AFFINE_SYMBOL) {
+        uint32_t first = expr->kind == AFFINE_DIM ? 0 : op_props(op)[0]->dim_count;
+        *result = integer_of(sizes, op_operand(op, first + expr->value));
+        return true;
+    }
+    if (!begin_step(sizes))
+        return false;
+    Integer right;
+    bool known = evaluate_affine(sizes, op, expr->left, result) &&
+                 evaluate_affine(sizes, op, expr->right, &right);
+    end_step(sizes);
+    if (known)
+        *result =
+            fit_to_width(sizes, apply_to_integers(sizes, functions[expr->kind], *result, right), 64,
+                         expr->kind != AFFINE_ADD);
+    return known;
 }
 
-static void learn_comparison(Sizes *sizes, const Value *condition) {
+// An affine.apply, or the least or greatest result of an affine.min or affine.max.
+static bool evaluate_map(Sizes *sizes, const Op *op, Integer *result) {
+    const Attr *map = op_props(op)[0];
+    SizeFunction extreme = op->kind == OP_AFFINE_MIN ? MINIMUM : MAXIMUM;
+    for (uint32_t i = 0; i < map->count; i++) {
+        Integer next;
+        if (!evaluate_affine(sizes, op, map->results[i], &next))
+            return false;
+        *result = i ? apply_to_integers(sizes, extreme, *result, next) : next;
+    }
+    return map->count != 0;
+}
+
+// A select whose outcome is certain, or that chooses between the two things that it compares, as
+// clamps do: select(a < b, a, b) is the minimum, and select(a == b, a, b) is b.
+static bool select_size(Sizes *sizes, const Value *condition, Size if_true, Size if_false,
+                        Size *size) {
+    SizeAlgebra *algebra = sizes->algebra;
+    *size = if_true;
     Comparison test;
-    if (!read_comparison(sizes, condition, &test))
-        return;
-    if (test.true_for == ORDER_EQUAL) {
-        if (size_is(test.right, 0))
-            learn_exact_division(sizes, op_operand(value_op(condition), 0));
-        learn_equal(sizes, test.left, test.right);
-    } else if (size_is_static(test.right) && test.right.factor >= 0) {
-        if (!(test.true_for & ORDER_LESS))
-            size_learn_nonnegative(sizes->algebra, test.left);
-        if (!(test.true_for & (test.right.factor ? ORDER_LESS : ORDER_EQUAL)))
-            size_learn_nonzero(sizes->algebra, test.left);
+    if (size_equal(algebra, if_true, if_false))
+        return true;
+    if (!read_comparison(sizes, condition, &test) ||
+        (test.is_unsigned && !are_nonnegative(sizes, test.left, test.right)))
+        return false;
+    Size left = test.left.size, right = test.right.size;
+    Order possible = size_order(algebra, left, right);
+    if (!(possible & test.true_for) || !(possible & ~test.true_for)) {
+        *size = possible & test.true_for ? if_true : if_false;
+        return true;
+    }
+    Order gives_left;
+    if (size_equal(algebra, if_true, left) && size_equal(algebra, if_false, right))
+        gives_left = test.true_for;
+    else if (size_equal(algebra, if_true, right) && size_equal(algebra, if_false, left))
+        gives_left = ORDER_ANY & ~test.true_for;
+    else
+        return false;
+    bool when_less = gives_left & ORDER_LESS;
+    bool when_greater = gives_left & ORDER_GREATER;
+    *size = when_less != when_greater
+                ? apply_to_sizes(sizes, when_less ? MINIMUM : MAXIMUM, left, right)
+            : when_less ? left
+                        : right;
+    return true;
+}
+
+static Integer evaluate_select(Sizes *sizes, const Op *op) {
+    Integer if_true = integer_of(sizes, op_operand(op, 1));
+    Integer if_false = integer_of(sizes, op_operand(op, 2));
+    Range range = range_join(if_true.range, if_false.range);
+    Size size;
+    return select_size(sizes, op_operand(op, 0), if_true.size, if_false.size, &size)
+               ? integer_exactly(size, range)
+               : unexplained(sizes, op_result(op, 0), range);
+}
+
+bool value_is_dim(const Value *index, Value **shaped, uint32_t *dim) {
+    const Op *op = value_op(index);
+    int64_t position = (int64_t)index->position - METADATA_SIZES;
+    if (!op || (op->kind != OP_MEMREF_EXTRACT_STRIDED_METADATA &&
+                ((op->kind != OP_TENSOR_DIM && op->kind != OP_MEMREF_DIM) ||
+                 !value_integer(op_operand(op, 1), &position))))
+        return false;
+    *shaped = op_operand(op, 0);
+    const Op *cast = value_producer(*shaped);
+    if (cast && (cast->kind == OP_TENSOR_CAST || cast->kind == OP_MEMREF_CAST) &&
+        !type_is_ranked((*shaped)->type))
+        *shaped = op_operand(cast, 0);
+    *dim = (uint32_t)position;
+    return type_is_ranked((*shaped)->type) && position >= 0 && position < (*shaped)->type->rank;
+}
+
+static Integer evaluate_dim(Sizes *sizes, Value *index, Range otherwise) {
+    Value *shaped;
+    uint32_t dim;
+    if (!value_is_dim(index, &shaped, &dim))
+        return unexplained(sizes, index, otherwise);
+    Size size = sizes_of_dim(sizes, shaped, dim);
+    sizes->read_derived_dim = !sizes_is_origin(sizes, shaped, dim);
+    return shaped->type->shape[dim] == DYNAMIC ? integer_exactly(size, RANGE_OF_SIZES)
+                                               : constant_integer(size.factor);
+}
+
+// A cast keeps the value if there is room for it, and it extends the sign or has none to extend.
+static Integer evaluate_cast(Sizes *sizes, const Op *op, bool extends_sign) {
+    Value *source = op_operand(op, 0);
+    Value *result = op_result(op, 0);
+    bool fills_with_zeros = !extends_sign && source->type->width < result->type->width;
+    if (type_is_countable(source->type)) {
+        Integer integer = integer_of(sizes, source);
+        if (source->type->width == result->type->width)
+            return integer;
+        if (!fills_with_zeros || are_nonnegative(sizes, integer, integer))
+            return fit_to_width(sizes, integer, result->type->width, has_nsw(op));
+    }
+    return unexplained(sizes, result,
+                       fills_with_zeros ? (Range){0, ((Bound)1 << source->type->width) - 1}
+                                        : RANGE_ANY);
+}
+
+// The bits of a mask that is not negative bound what it leaves.
+static Integer evaluate_mask(Sizes *sizes, const Op *op) {
+    Range range = RANGE_ANY;
+    for (uint32_t i = 0; i < 2; i++) {
+        Range mask = integer_of(sizes, op_operand(op, i)).range;
+        range = mask.least >= 0 ? range_meet(range, (Range){0, mask.most}) : range;
+    }
+    return unexplained(sizes, op_result(op, 0), range);
+}
+
+static Integer evaluate_result(Sizes *sizes, Value *result) {
+    const Op *op = result->op;
+    Integer integer;
+    switch (op->kind) {
+    case OP_TENSOR_DIM:
+    case OP_MEMREF_DIM:
+        return evaluate_dim(sizes, result, RANGE_OF_SIZES);
+    case OP_MEMREF_EXTRACT_STRIDED_METADATA:
+        return evaluate_dim(sizes, result, RANGE_ANY);
+    case OP_LINALG_INDEX:
+        return unexplained(sizes, result, (Range){0, INT64_MAX - 1});
+    case OP_ARITH_INDEX_CAST:
+    case OP_ARITH_EXTSI:
+    case OP_ARITH_TRUNCI:
+    case OP_INDEX_CASTS:
+        return evaluate_cast(sizes, op, true);
+    case OP_ARITH_INDEX_CASTUI:
+    case OP_ARITH_EXTUI:
+    case OP_INDEX_CASTU:
+        return evaluate_cast(sizes, op, false);
+    case OP_ARITH_ANDI:
+    case OP_INDEX_AND:
+        return evaluate_mask(sizes, op);
+    case OP_ARITH_SELECT:
+        return evaluate_select(sizes, op);
+    case OP_AFFINE_APPLY:
+    case OP_AFFINE_MIN:
+    case OP_AFFINE_MAX:
+        return evaluate_map(sizes, op, &integer) ? integer : unexplained(sizes, result, RANGE_ANY);
+    default:
+        return meanings[op->kind].function ? evaluate_binary(sizes, op)
+                                           : unexplained(sizes, result, RANGE_ANY);
     }
 }
 
-void learn_condition(Sizes *sizes, const Value *condition) {
-    const Op *both = value_op_of_kind(condition, OP_ARITH_ANDI);
-    if (!both) {
-        learn_comparison(sizes, condition);
-    } else if (begin_step(sizes)) {
-        learn_condition(sizes, op_operand(both, 0));
-        learn_condition(sizes, op_operand(both, 1));
+// The variable of a loop lies between its bounds, and is a multiple of whatever divides both its
+// first value and its step.
+static Integer evaluate_argument(Sizes *sizes, Value *argument) {
+    const Op *loop = argument->block->region ? argument->block->region->owner : NULL;
+    if (!loop || loop->kind != OP_SCF_FOR || argument->position != 0 || for_is_unsigned(loop))
+        return unexplained(sizes, argument, RANGE_ANY);
+    Integer lower = integer_of(sizes, op_operand(loop, LOOP_LOWER));
+    Integer upper = integer_of(sizes, op_operand(loop, LOOP_UPPER));
+    Integer step = integer_of(sizes, op_operand(loop, LOOP_STEP));
+    Range range =
+        range_meet((Range){lower.range.least, INT64_MAX}, range_where(ORDER_LESS, upper.range));
+    Size granule = size_constant(size_gcd(lower.size.factor, step.size.factor));
+    if (granule.factor < 2)
+        return unexplained(sizes, argument, range);
+    Size count = size_apply(sizes->algebra, DIVIDE, own_symbol(sizes, argument), granule);
+    Size size = apply_to_sizes(sizes, MULTIPLY, count, granule);
+    size_learn_range(sizes->algebra, size, range);
+    return integer_exactly(size, range);
+}
+
+static void define_integer(Sizes *sizes, Value *value) {
+    bool read_before = sizes->read_derived_dim;
+    sizes->read_derived_dim = false;
+    Integer integer;
+    if (begin_step(sizes)) {
+        integer =
+            value->is_argument ? evaluate_argument(sizes, value) : evaluate_result(sizes, value);
+        end_step(sizes);
+    } else {
+        integer = unexplained(sizes, value, RANGE_ANY);
+    }
+    ValueSizes *entry = value_sizes(sizes, value);
+    entry->integer = ARENA_COPY(&sizes->ctx->scratch, &integer, 1);
+    entry->scope = current_scope(sizes);
+    entry->reads_derived_dim = sizes->read_derived_dim;
+    sizes->read_derived_dim = read_before;
+}
+
+Integer integer_of(Sizes *sizes, Value *value) {
+    int64_t constant;
+    if (value_integer(value, &constant) && constant != DYNAMIC)
+        return constant_integer(constant);
+    if (!scope_is_open(sizes, value_sizes(sizes, value)->scope))
+        define_integer(sizes, value);
+    const ValueSizes *entry = value_sizes(sizes, value);
+    sizes->read_derived_dim |= entry->reads_derived_dim;
+    Integer integer = *entry->integer;
+    if (scope_is_open(sizes, entry->tested_in))
+        integer.range = range_meet(integer.range, *entry->tested);
+    integer.size = size_normal(sizes->algebra, integer.size);
+    integer.unwrapped = size_normal(sizes->algebra, integer.unwrapped);
+    return integer;
+}
+
+void learn_exact_division(Sizes *sizes, const Op *op) {
+    SizeFunction function = meanings[op->kind].function;
+    Integer a, b;
+    if ((function != REMAINDER && function != DIVIDE) || !read_operands(sizes, op, &a, &b))
+        return;
+    Size quotient = apply_to_sizes(sizes, DIVIDE, a.size, b.size);
+    learn_equal(sizes, a.size, apply_to_sizes(sizes, MULTIPLY, b.size, quotient));
+}
+
+bool op_is_remainder(const Op *op) {
+    return meanings[op->kind].function == REMAINDER;
+}
+
+// An elementwise op is poison if an operand is, but for the side that a select does not take.
+static bool passes_poison_on(const Op *op) {
+    return op->kind == OP_AFFINE_APPLY || meanings[op->kind].function ||
+           (op_has(op, TRAIT_ELEMENTWISE) && op->kind != OP_ARITH_SELECT);
+}
+
+void learn_defined(Sizes *sizes, Value *value) {
+    if (!type_is_countable(value->type) || value_constant(value) ||
+        scope_is_open(sizes, value_sizes(sizes, value)->defined_in))
+        return;
+    Size size = integer_of(sizes, value).size;
+    value_sizes(sizes, value)->defined_in = current_scope(sizes);
+    const Op *op = value_op(value);
+    if (op && passes_poison_on(op) && begin_step(sizes)) {
+        for (uint32_t i = 0; i < op->operand_count; i++)
+            learn_defined(sizes, op_operand(op, i));
         end_step(sizes);
     }
+    if (op && meanings[op->kind].function == DIVIDE && op->prop_count && scalar_mode(op))
+        learn_exact_division(sizes, op);
+    SizeSource source = {.size = size, .value = value, .since = sizes->clock};
+    add_source(sizes, source);
+    offer_value(sizes, source);
 }

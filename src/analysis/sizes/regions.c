@@ -6,7 +6,7 @@
 enum { MAX_LOOKAHEAD = 3, MAX_GUESSES = 2 };
 
 static DimSet dynamic_dims(const Value *value) {
-    return value->type->kind == TYPE_TENSOR ? type_dynamic_dims(value->type) : 0;
+    return has_sizes(value) ? type_dynamic_dims(value->type) : 0;
 }
 
 // Visits a block in the scope that was just opened for it.
@@ -74,7 +74,7 @@ static bool guesses_are_invariant(Sizes *sizes, Op *loop, Guess *guesses) {
     Block *body = op_body(loop);
     bool hold = false;
     for (uint32_t round = 0; !hold && round < MAX_GUESSES && can_look_ahead(sizes, body); round++) {
-        open_scope(sizes);
+        sizes_suppose(sizes);
         for (uint32_t i = 0; i < loop->result_count; i++)
             define_as_guessed(sizes, carrier(loop, i), guesses[i]);
         look_ahead(sizes, body);
@@ -112,13 +112,13 @@ void infer_branches(Sizes *sizes, Op *branches) {
     if (!can_look_ahead(sizes, first) || !can_look_ahead(sizes, second))
         return;
     Guess *guesses = ARENA_NEW(&sizes->ctx->scratch, Guess, branches->result_count);
-    open_scope(sizes);
+    sizes_suppose(sizes);
     look_ahead(sizes, first);
     for (uint32_t i = 0; i < branches->result_count; i++)
         guesses[i] = guess_like(sizes, op_operand(first->last, i));
     sizes_leave(sizes);
 
-    open_scope(sizes);
+    sizes_suppose(sizes);
     look_ahead(sizes, second);
     check_guesses(sizes, second->last, guesses);
     sizes_leave(sizes);

@@ -2,14 +2,11 @@
 #include "analysis/sizes/state.h"
 #include "dialect/arith.h"
 #include "dialect/linalg.h"
+#include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/dense.h"
-
-static bool has_sizes(const Value *value) {
-    return value->type->kind == TYPE_TENSOR || value->type->kind == TYPE_MEMREF;
-}
 
 static void define_like(Sizes *sizes, Value *result, Value *model) {
     if (!has_sizes(result) || !has_sizes(model))
@@ -88,8 +85,9 @@ static void infer_from_operands(Sizes *sizes, Op *op, uint32_t first) {
     const Type *type = op->results[0].type;
     Size shape[MAX_RANK];
     for (uint32_t d = 0; d < type->rank; d++)
-        shape[d] = type->shape[d] == DYNAMIC ? integer_size(sizes, op_operand(op, first++))
-                                             : size_constant(type->shape[d]);
+        shape[d] = type->shape[d] == DYNAMIC
+                       ? use_as_size(sizes, mixed_value(op_operand(op, first++)))
+                       : size_constant(type->shape[d]);
     define_shape(sizes, op_result(op, 0), shape);
 }
 
@@ -122,7 +120,7 @@ static void infer_expand(Sizes *sizes, Op *op) {
     Size shape[MAX_RANK];
     expand_output_shape(op, output);
     for (uint32_t d = 0; d < result->type->rank; d++)
-        shape[d] = sizes_of_index(sizes, output[d]);
+        shape[d] = use_as_size(sizes, output[d]);
     define_shape(sizes, result, shape);
     sizes_of_shape(sizes, result, shape);
     Reassociation groups = reshape_groups(op);
@@ -138,10 +136,10 @@ static Size shape_element(Sizes *sizes, const Value *shape, uint32_t dim) {
     if (op && op->kind == OP_ARITH_INDEX_CAST && op->results[0].type->element->width == 64 &&
         op_operand(op, 0)->type->element->width <= 64)
         shape = op_operand(op, 0);
-    if (shape->type->element->width == 1 || shape->type->element->width > 64)
+    if (!type_is_countable(shape->type->element))
         return UNKNOWN_SIZE;
     if ((op = value_op_of_kind(shape, OP_TENSOR_FROM_ELEMENTS)))
-        return integer_size(sizes, op_operand(op, dim));
+        return use_as_size(sizes, mixed_value(op_operand(op, dim)));
     const Attr *constant = value_constant(shape);
     if (!constant || !dense_is_readable(constant))
         return UNKNOWN_SIZE;
@@ -170,10 +168,31 @@ static void infer_reshape(Sizes *sizes, Op *op) {
 static void slice_shape(Sizes *sizes, const Op *op, const Type *type, Size *shape) {
     Slice slice;
     slice_read(op, &slice);
-    DimSet dropped = slice_dropped_dims(&slice, type);
-    for (uint32_t d = 0; d < slice.rank; d++)
+    DimSet dropped = op->kind == OP_MEMREF_SUBVIEW ? subview_dropped_dims(op, &slice)
+                                                   : slice_dropped_dims(&slice, type);
+    for (uint32_t d = 0; d < slice.rank; d++) {
+        use_as_index(sizes, slice.offsets[d]);
+        use_as_index(sizes, slice.strides[d]);
         if (!has_dim(dropped, d))
-            *shape++ = sizes_of_index(sizes, slice.sizes[d]);
+            *shape++ = use_as_size(sizes, slice.sizes[d]);
+    }
+}
+
+static void infer_reinterpret_cast(Sizes *sizes, Op *op) {
+    Metadata metadata;
+    memref_known_metadata(op_result(op, 0), &metadata);
+    Size shape[MAX_RANK];
+    for (uint32_t d = 0; d < metadata.rank; d++)
+        shape[d] = use_as_size(sizes, metadata.sizes[d]);
+    define_shape(sizes, op_result(op, 0), shape);
+}
+
+static void infer_memref_transpose(Sizes *sizes, Op *op) {
+    const Attr *order = op_props(op)[0];
+    Size shape[MAX_RANK];
+    for (uint32_t d = 0; d < order->count; d++)
+        shape[d] = sizes_of_dim(sizes, op_operand(op, 0), (uint32_t)order->results[d]->value);
+    define_shape(sizes, op_result(op, 0), shape);
 }
 
 static void infer_extract_slice(Sizes *sizes, Op *op) {
@@ -191,6 +210,12 @@ static void infer_insert_slice(Sizes *sizes, Op *op) {
     define_like(sizes, op_result(op, 0), op_operand(op, 1));
 }
 
+// For a sum that is negative, or whose constants overflow.
+static Size impossible_size(Sizes *sizes) {
+    learn_contradiction(sizes);
+    return UNKNOWN_SIZE;
+}
+
 static void infer_pad(Sizes *sizes, Op *op) {
     Value *source = op_operand(op, 0);
     Mixed low[MAX_RANK];
@@ -198,10 +223,14 @@ static void infer_pad(Sizes *sizes, Op *op) {
     Size shape[MAX_RANK];
     pad_amounts(op, low, high);
     sizes_of_shape(sizes, source, shape);
-    for (uint32_t d = 0; d < source->type->rank; d++)
-        if (!add_sizes(sizes, shape[d], sizes_of_index(sizes, low[d]), 1, &shape[d]) ||
-            !add_sizes(sizes, shape[d], sizes_of_index(sizes, high[d]), 1, &shape[d]))
-            shape[d] = UNKNOWN_SIZE;
+    for (uint32_t d = 0; d < source->type->rank; d++) {
+        Size before = use_as_index(sizes, low[d]);
+        Size after = use_as_index(sizes, high[d]);
+        if (!add_sizes(sizes, shape[d], before, 1, &shape[d]) ||
+            !add_sizes(sizes, shape[d], after, 1, &shape[d]) ||
+            size_range(sizes->algebra, shape[d]).most < 0)
+            shape[d] = impossible_size(sizes);
+    }
     define_shape(sizes, op_result(op, 0), shape);
 }
 
@@ -220,7 +249,7 @@ static void infer_concat(Sizes *sizes, Op *op) {
         }
     }
     if (!fits)
-        shape[axis] = UNKNOWN_SIZE;
+        shape[axis] = impossible_size(sizes);
     define_shape(sizes, op_result(op, 0), shape);
 }
 
@@ -234,7 +263,13 @@ void infer_shapes(Sizes *sizes, Op *op) {
     switch (op->kind) {
     case OP_TENSOR_CAST:
     case OP_MEMREF_CAST:
+    case OP_MEMREF_ASSUME_ALIGNMENT:
+    case OP_MEMREF_COPY:
+    case OP_MEMREF_MEMORY_SPACE_CAST:
     case OP_TENSOR_BITCAST:
+    case OP_BUFFERIZATION_CLONE:
+    case OP_BUFFERIZATION_TO_BUFFER:
+    case OP_BUFFERIZATION_TO_TENSOR:
     case OP_LINALG_SOFTMAX:
     case OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
         infer_elementwise(sizes, op);
@@ -244,10 +279,22 @@ void infer_shapes(Sizes *sizes, Op *op) {
         break;
     case OP_TENSOR_EMPTY:
     case OP_TENSOR_GENERATE:
+    case OP_MEMREF_ALLOC:
+    case OP_MEMREF_ALLOCA:
         infer_from_operands(sizes, op, 0);
         break;
     case OP_TENSOR_SPLAT:
+    case OP_MEMREF_REALLOC:
         infer_from_operands(sizes, op, 1);
+        break;
+    case OP_MEMREF_VIEW:
+        infer_from_operands(sizes, op, 2);
+        break;
+    case OP_MEMREF_REINTERPRET_CAST:
+        infer_reinterpret_cast(sizes, op);
+        break;
+    case OP_MEMREF_TRANSPOSE:
+        infer_memref_transpose(sizes, op);
         break;
     case OP_BUFFERIZATION_ALLOC_TENSOR:
         infer_alloc_tensor(sizes, op);
@@ -264,6 +311,7 @@ void infer_shapes(Sizes *sizes, Op *op) {
         infer_reshape(sizes, op);
         break;
     case OP_TENSOR_EXTRACT_SLICE:
+    case OP_MEMREF_SUBVIEW:
         infer_extract_slice(sizes, op);
         break;
     case OP_TENSOR_INSERT_SLICE:

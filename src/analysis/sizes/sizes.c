@@ -1,11 +1,12 @@
 // Size analysis: its scopes, and the table of shapes.
 #include "analysis/sizes/state.h"
 #include "dialect/ops.h"
+#include "ir/dense.h"
 
 // How many ops one question may look through. Whatever lies beyond becomes a symbol.
 enum { MAX_STEPS = 64 };
 
-void open_scope(Sizes *sizes) {
+void sizes_suppose(Sizes *sizes) {
     Arena *scratch = &sizes->ctx->scratch;
     SizeScope scope = {(ScopeId)sizes->is_open.count, size_mark(sizes->algebra)};
     ARRAY_PUSH(scratch, sizes->scopes, scope);
@@ -18,7 +19,7 @@ Sizes *sizes_new(Context *ctx) {
     sizes->algebra = size_algebra_new(&ctx->scratch);
     ARRAY_RESERVE(&ctx->scratch, sizes->ops, ctx->op_count);
     ARRAY_PUSH(&ctx->scratch, sizes->is_open, false); // NO_SCOPE
-    open_scope(sizes);
+    sizes_suppose(sizes);
     return sizes;
 }
 
@@ -40,12 +41,38 @@ void end_step(Sizes *sizes) {
     sizes->depth--;
 }
 
+void learn_contradiction(Sizes *sizes) {
+    if (!sizes_contradict(sizes))
+        sizes->contradicted_in = current_scope(sizes);
+}
+
+bool sizes_contradict(const Sizes *sizes) {
+    return scope_is_open(sizes, sizes->contradicted_in);
+}
+
 void learn_equal(Sizes *sizes, Size a, Size b) {
     if (size_same(a, b))
         return;
-    size_learn_equal(sizes->algebra, a, b);
+    if (!size_learn_equal(sizes->algebra, a, b))
+        learn_contradiction(sizes);
     for (Monomial symbol; (symbol = size_take_replaced(sizes->algebra));)
         move_sources(sizes, symbol);
+}
+
+Size use_as_index(Sizes *sizes, Mixed index) {
+    if (index.value)
+        learn_defined(sizes, index.value);
+    return sizes_of_index(sizes, index);
+}
+
+Size use_as_size(Sizes *sizes, Mixed index) {
+    if (index.value)
+        learn_unwrapped(sizes, integer_of(sizes, index.value), RANGE_OF_SIZES,
+                        index.value->type->width);
+    Size size = use_as_index(sizes, index);
+    if (size_is_static(size) && size.factor < 0)
+        learn_contradiction(sizes);
+    return size;
 }
 
 static bool is_defined(Sizes *sizes, const Value *value) {
@@ -54,7 +81,7 @@ static bool is_defined(Sizes *sizes, const Value *value) {
 
 static void set_shape(Sizes *sizes, const Value *shaped, const Size *shape, DimSet origins) {
     ValueSizes *entry = value_sizes(sizes, shaped);
-    entry->sizes = ARENA_COPY(&sizes->ctx->scratch, shape, shaped->type->rank);
+    entry->shape = ARENA_COPY(&sizes->ctx->scratch, shape, shaped->type->rank);
     entry->origins = origins;
     entry->scope = current_scope(sizes);
 }
@@ -62,6 +89,24 @@ static void set_shape(Sizes *sizes, const Value *shaped, const Size *shape, DimS
 void sizes_declare(Sizes *sizes, Value *shaped, const Size *shape) {
     if (type_dynamic_dims(shaped->type))
         set_shape(sizes, shaped, shape, 0);
+}
+
+// These ops only name a shape, which nothing may ever store.
+static bool only_names_shape(const Op *op) {
+    return op->kind == OP_TENSOR_EMPTY || op->kind == OP_TENSOR_SPLAT ||
+           op->kind == OP_TENSOR_GENERATE || op->kind == OP_MEMREF_REINTERPRET_CAST;
+}
+
+// An index can count the bytes of an array, also with its sizes of 0 left out: its strides in any
+// order of dims need that. A view may repeat elements, and a sparse tensor leaves them out.
+static void learn_that_it_exists(Sizes *sizes, const Value *shaped, const Size *shape) {
+    const Type *type = shaped->type;
+    if ((value_op(shaped) && only_names_shape(shaped->op)) ||
+        (type->kind == TYPE_TENSOR && type->encoding))
+        return;
+    bool is_packed = type->kind == TYPE_TENSOR || !type->layout;
+    int64_t bytes = is_packed ? (int64_t)dense_element_size(type->element) : 1;
+    size_learn_limited(sizes->algebra, shape, type->rank, INT64_MAX / bytes);
 }
 
 void define_shape(Sizes *sizes, Value *shaped, const Size *shape) {
@@ -78,41 +123,39 @@ void define_shape(Sizes *sizes, Value *shaped, const Size *shape) {
         if (type->shape[d] != DYNAMIC)
             continue;
         defined[d] = shape && shape[d].factor >= 0 ? shape[d] : size_symbol(sizes->algebra);
-        size_learn_nonnegative(sizes->algebra, defined[d]);
-        if (type->kind != TYPE_TENSOR || add_source(sizes, (SizeSource){defined[d], shaped, d}))
+        size_learn_range(sizes->algebra, defined[d], RANGE_OF_SIZES);
+        if (add_source(sizes, (SizeSource){.size = defined[d], .value = shaped, .dim = d}))
             origins |= dim_bit(d);
     }
+    learn_that_it_exists(sizes, shaped, defined);
     set_shape(sizes, shaped, defined, origins);
 }
 
-static bool is_dynamic_tensor(const Value *value) {
-    return value->type->kind == TYPE_TENSOR && type_dynamic_dims(value->type);
+static bool is_dynamic(const Value *value) {
+    return has_sizes(value) && type_dynamic_dims(value->type);
 }
 
 static void define_if_new(Sizes *sizes, Value *value) {
-    if (is_dynamic_tensor(value) && !is_defined(sizes, value))
+    if (is_dynamic(value) && !is_defined(sizes, value))
         define_shape(sizes, value, NULL);
 }
 
-static bool has_dynamic_tensor(const Sizes *sizes, const Op *op) {
+static bool has_dynamic_sizes(const Sizes *sizes, const Op *op) {
     for (uint32_t i = 0; i < op->result_count; i++)
-        if (is_dynamic_tensor(op_result(op, i)))
+        if (is_dynamic(op_result(op, i)))
             return true;
-    // Until some value has sizes on record, no operand can be dynamic.
+    // Such an op takes offsets or sizes. And until some value is on record, no operand is dynamic.
+    if (op->operand_count > 1 && op->result_count && has_sizes(op_result(op, 0)) &&
+        op_operand_type(op, op->operand_count - 1)->kind == TYPE_INDEX)
+        return true;
     for (uint32_t i = 0; sizes->values.count && i < op->operand_count; i++)
-        if (is_dynamic_tensor(op_operand(op, i)))
+        if (is_dynamic(op_operand(op, i)))
             return true;
     return false;
 }
 
-static bool reshapes_memref(const Op *op) {
-    return op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE ||
-           op->kind == OP_MEMREF_CAST;
-}
-
 void sizes_learn(Sizes *sizes, Op *op) {
-    if (!(has_dynamic_tensor(sizes, op) || reshapes_memref(op)) ||
-        scope_is_open(sizes, op_sizes(sizes, op)->learnt_in))
+    if (!has_dynamic_sizes(sizes, op) || scope_is_open(sizes, op_sizes(sizes, op)->learnt_in))
         return;
     op_sizes(sizes, op)->learnt_in = current_scope(sizes);
     infer_shapes(sizes, op);
@@ -122,12 +165,19 @@ void sizes_learn(Sizes *sizes, Op *op) {
 
 void sizes_visit(Sizes *sizes, Op *op) {
     stamp_op(sizes, op);
-    if (op->kind == OP_CF_ASSERT)
-        learn_condition(sizes, op_operand(op, 0));
-    else if (op->kind == OP_TENSOR_DIM) // Offers it for reuse.
-        integer_size(sizes, op_result(op, 0));
-    else
+    Value *shaped;
+    uint32_t dim;
+    if (op->kind == OP_CF_ASSERT) {
+        learn_condition(sizes, op_operand(op, 0), true);
+    } else if (op->kind == OP_TENSOR_DIM || op->kind == OP_MEMREF_DIM) {
+        Value *index = op_result(op, 0);
+        if (value_is_dim(index, &shaped, &dim))
+            offer_value(sizes, (SizeSource){.size = integer_of(sizes, index).size, .value = index});
+    } else {
         sizes_learn(sizes, op);
+        if (op->kind == OP_SCF_IF)
+            learn_from_aborting_branch(sizes, op);
+    }
 }
 
 void define_args(Sizes *sizes, Block *block) {
@@ -140,9 +190,11 @@ void sizes_enter(Sizes *sizes, Block *block) {
     bool is_loop = owner && (owner->kind == OP_SCF_FOR || owner->kind == OP_SCF_FORALL);
     if (is_loop)
         sizes_learn(sizes, owner);
-    open_scope(sizes);
+    sizes_suppose(sizes);
     if (is_loop)
         define_carried_args(sizes, block);
+    if (owner && owner->kind == OP_SCF_IF)
+        learn_condition(sizes, op_operand(owner, 0), block == op_body(owner));
     define_args(sizes, block);
 }
 
@@ -165,7 +217,7 @@ static const ValueSizes *dynamic_shape(Sizes *sizes, Value *shaped) {
 Size sizes_of_dim(Sizes *sizes, Value *shaped, uint32_t dim) {
     if (shaped->type->shape[dim] != DYNAMIC)
         return size_constant(shaped->type->shape[dim]);
-    return size_normal(sizes->algebra, dynamic_shape(sizes, shaped)->sizes[dim]);
+    return size_normal(sizes->algebra, dynamic_shape(sizes, shaped)->shape[dim]);
 }
 
 void sizes_of_shape(Sizes *sizes, Value *shaped, Size *shape) {
@@ -180,14 +232,23 @@ bool sizes_is_origin(Sizes *sizes, Value *shaped, uint32_t dim) {
            has_dim(dynamic_shape(sizes, shaped)->origins, dim);
 }
 
-Size sizes_of_index(Sizes *sizes, Mixed index) {
-    return index.value ? integer_size(sizes, index.value) : size_constant(index.constant);
-}
-
 void sizes_set_was_wide(Sizes *sizes, const Value *tensor) {
     value_sizes(sizes, tensor)->was_wide = true;
 }
 
 bool sizes_was_wide(Sizes *sizes, const Value *tensor) {
     return tensor->id < sizes->values.count && value_sizes(sizes, tensor)->was_wide;
+}
+
+Size sizes_of_index(Sizes *sizes, Mixed index) {
+    return index.value ? integer_of(sizes, index.value).size : size_constant(index.constant);
+}
+
+Range sizes_range(Sizes *sizes, Value *integer) {
+    return integer_of(sizes, integer).range;
+}
+
+bool sizes_may_wrap(Sizes *sizes, Value *integer) {
+    Integer known = integer_of(sizes, integer);
+    return !size_same(known.size, known.unwrapped);
 }

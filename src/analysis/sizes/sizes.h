@@ -1,9 +1,15 @@
-// Size analysis: the symbolic size of every dim and index value in a function.
+// Size analysis: the symbolic size of every dim and integer in a function.
 //
-// Equalities come from what ops require of their operands, and from the arithmetic behind sizes.
-// What a block teaches holds only where that block runs, so it never leaks out of a region.
-// Memrefs' sizes are followed only through reshapes and casts, and are never read anew.
-// Arithmetic that yields a size is taken not to wrap.
+// A Size is a number of mathematics, and equals its value exactly. So a sum or a product is a
+// formula only where it cannot wrap: by the ranges of its operands, by a flag, or because it counts
+// elements of a tensor or a buffer that exists. Otherwise it is a symbol of its own.
+//
+//     %n = tensor.dim %x, %c0 : tensor<?x12xf32>
+//     arith.muli %n, %c3     is 3 * n, since %x has 12 * n elements
+//     arith.muli %seed, %c3  is a new symbol
+//
+// Equalities come from what ops require of their operands, and from guards and branches. A fact
+// holds from its op on, and only where that op runs, so it never leaks out of a region.
 #ifndef PLEAT_ANALYSIS_SIZES_SIZES_H
 #define PLEAT_ANALYSIS_SIZES_SIZES_H
 
@@ -17,9 +23,11 @@ Sizes *sizes_new(Context *ctx);
 
 SizeAlgebra *sizes_algebra(Sizes *sizes);
 
-// Learns from one op, but not from its regions. Call it on the ops of a block in order, and on the
-// ops of a nested block between sizes_enter() and sizes_leave(). New ops need no visit to be asked
-// about.
+// Visiting
+
+// Learns what holds once an op has run. Call it on the ops of a block in order, each after its
+// regions, whose blocks go between sizes_enter() and sizes_leave(). New ops need no visit to be
+// asked about.
 void sizes_visit(Sizes *sizes, Op *op);
 
 // Learns what `op` requires, ahead of its visit.
@@ -29,23 +37,53 @@ void sizes_learn(Sizes *sizes, Op *op);
 void sizes_enter(Sizes *sizes, Block *block);
 void sizes_leave(Sizes *sizes);
 
-// The sizes of a ranked value, in normal form.
-Size sizes_of_dim(Sizes *sizes, Value *shaped, uint32_t dim);
-void sizes_of_shape(Sizes *sizes, Value *shaped, Size *shape);
+// Starts visits that sizes_leave() will take back, to see what ops have to teach.
+void sizes_suppose(Sizes *sizes);
 
-// The value of an index that is used as a size or an offset, in normal form.
-Size sizes_of_index(Sizes *sizes, Mixed index);
-
-// Whether a dim comes from outside the analysis, as those of arguments and of calls' results do, so
-// that a tensor.dim of this very value is the way to read it.
-bool sizes_is_origin(Sizes *sizes, Value *shaped, uint32_t dim);
-
-// Whether the op is a tensor.dim or memref.dim of a ranked value, at a constant in range. It looks
-// through a cast to an unranked tensor.
-bool op_reads_dim(const Op *op, Value **shaped, uint32_t *dim);
+// Whether the ops so far require what cannot all hold, so that no valid run gets here. They may be
+// valid IR only as long as their types hide that.
+bool sizes_contradict(const Sizes *sizes);
 
 // States the sizes of a ranked value that a rewrite has just made.
 void sizes_declare(Sizes *sizes, Value *shaped, const Size *shape);
+
+// Shapes
+
+// The sizes of a ranked tensor or memref, in normal form.
+Size sizes_of_dim(Sizes *sizes, Value *shaped, uint32_t dim);
+void sizes_of_shape(Sizes *sizes, Value *shaped, Size *shape);
+
+// Whether a dim comes from outside the analysis, as those of arguments and of calls' results do, so
+// that asking this very value is the way to read it.
+bool sizes_is_origin(Sizes *sizes, Value *shaped, uint32_t dim);
+
+// Whether an index is one dim of a ranked value, as tensor.dim, memref.dim or the metadata of a
+// memref give it. This looks through a cast to an unranked type.
+bool value_is_dim(const Value *index, Value **shaped, uint32_t *dim);
+
+// Records and tells that a tensor was made through a wide expansion (see shape/reshape_plan.h),
+// which may since have been folded away.
+void sizes_set_was_wide(Sizes *sizes, const Value *tensor);
+bool sizes_was_wide(Sizes *sizes, const Value *tensor);
+
+// Integers. Of one that may be poison, each answer holds wherever it is not.
+
+// Whether the analysis follows values of this type: indices, and signless integers of 2 to 64 bits.
+bool type_is_countable(const Type *type);
+
+// The value of such an integer, in normal form.
+Size sizes_of_index(Sizes *sizes, Mixed index);
+
+// Its range by the ops that compute it and the guards that test it.
+Range sizes_range(Sizes *sizes, Value *integer);
+
+// Whether the last step in computing it may have wrapped.
+bool sizes_may_wrap(Sizes *sizes, Value *integer);
+
+// Whether the value of an i1 is known from those ranges, or from a guard or a branch on it.
+bool sizes_decide(Sizes *sizes, const Value *condition, bool *holds);
+
+// Building
 
 // Whether `size` can be computed just before `op`, a visited op of the current block or of one
 // around it. Once true, it is true for all later ops of that block.
@@ -54,13 +92,12 @@ bool sizes_available(Sizes *sizes, Size size, const Op *op);
 // The same for where a builder stands, in a block that is part of the function.
 bool sizes_available_to(Sizes *sizes, Size size, const Builder *builder);
 
-// An available size as a constant or a value. Reuses a value where one dominates the builder, and
-// divides only by constants. It reads the dims of origins alone, the earliest that will do.
+// An available size as a constant or a value. It reuses a value only if that dominates the builder
+// and cannot be poison there, and divides only by constants. It reads the dims of origins alone,
+// the earliest that will do.
 Mixed build_size(Sizes *sizes, Builder *builder, Size size);
 
-// Records and tells that a tensor was made through a wide expansion (see shape/reshape_plan.h),
-// which may since have been folded away.
-void sizes_set_was_wide(Sizes *sizes, const Value *tensor);
-bool sizes_was_wide(Sizes *sizes, const Value *tensor);
+// One size of a ranked value that dominates the builder: as above, or else by asking the value.
+Mixed build_size_of_dim(Sizes *sizes, Builder *builder, Value *shaped, uint32_t dim);
 
 #endif

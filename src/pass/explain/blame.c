@@ -1,5 +1,6 @@
 #include "pass/explain/blame.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/ops.h"
 #include "pass/explain/need.h"
 #include "pass/fusion/control.h"
@@ -144,6 +145,9 @@ static Blame blame_reshape(Context *ctx, const Graph *graph, Op *op) {
     Value *result = op_result(op, 0);
     if (!type_is_tensor(result->type))
         return blame_itself(op, CAUSE_MEMREF, "ops on memrefs are not fused, so their views stay");
+    if (op_touches_buffer(op))
+        return blame_itself(op, CAUSE_MEMREF,
+                            "the tensor is a buffer that changes, so its views stay");
     if (!user_allows_rewrite(ctx, op))
         return blame_itself(op, CAUSE_KEPT, "the reshape is pinned on request");
     if (!graph)
@@ -177,15 +181,16 @@ static void blame_block(Blamer *blamer, Block *block, bool is_planned) {
     if (is_planned)
         sizes_enter(blamer->planner.sizes, block);
     FOR_OPS (op, block) {
-        if (is_planned)
-            sizes_visit(blamer->planner.sizes, op);
         if (op_is_listed_reshape(op)) {
             ARRAY_PUSH(scratch, own, blamer->blames->count);
             ARRAY_PUSH(scratch, *blamer->blames, (Blame){.reshape = op});
         }
         blame_regions(blamer, op, is_planned);
+        if (is_planned)
+            sizes_visit(blamer->planner.sizes, op);
     }
-    const Graph *graph = is_planned && own.count ? lift_block(&blamer->planner, block) : NULL;
+    const Graph *graph =
+        is_planned && own.count ? lift_segment(&blamer->planner, block->first, NULL) : NULL;
     FOR_EACH (position, own) {
         Blame *blame = &blamer->blames->items[*position];
         *blame = blame_reshape(blamer->ctx, graph, (Op *)blame->reshape);
@@ -195,10 +200,12 @@ static void blame_block(Blamer *blamer, Block *block, bool is_planned) {
 }
 
 static void blame_regions(Blamer *blamer, Op *op, bool is_planned) {
+    if (op->kind == OP_BUILTIN_MODULE)
+        mark_storage(blamer->ctx, op);
     bool starts_plan = op->kind == OP_FUNC_FUNC && !blamer->planner.sizes;
     if (starts_plan) {
         ir_number(blamer->ctx, op);
-        blamer->planner = planner_new(blamer->ctx, full_strategy);
+        blamer->planner = planner_new(blamer->ctx, op, full_strategy);
     }
     is_planned =
         starts_plan || (is_planned && op->kind != OP_FUNC_FUNC && op_holds_plannable_blocks(op));

@@ -1,5 +1,6 @@
 #include "pass/fusion/carry.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "pass/fusion/control.h"
@@ -126,8 +127,8 @@ static Target build_target(const Carrier *carrier, SizeShape shape, Op *op) {
 // Sizes that are known before the op are the same in every iteration and branch.
 static void plan_change(Carrier *carrier, Value *result, SizeShape new) {
     SizeShape old = kept_shape(carrier, result);
-    if (!is_available(carrier, new, result->op) || !is_available(carrier, old, result->op) ||
-        agreed(old, new).sizes)
+    if (sizes_contradict(carrier->sizes) || !is_available(carrier, new, result->op) ||
+        !is_available(carrier, old, result->op) || agreed(old, new).sizes)
         return;
     Size count = element_count(carrier, old);
     if (size_is(count, 0) || !size_same(count, element_count(carrier, new)))
@@ -137,9 +138,9 @@ static void plan_change(Carrier *carrier, Value *result, SizeShape new) {
     ARRAY_PUSH(&carrier->ctx->scratch, carrier->changes, change);
 }
 
-// A reshape that is valid wherever its source is, and whose source is from outside its block.
+// A reshape that is valid wherever its source is, and whose source is from outside its region.
 static bool is_invariant(const Carrier *carrier, const Op *op) {
-    return op->operand_count == 1 && value_block(op_operand(op, 0)) != op->block &&
+    return op->operand_count == 1 && value_block(op_operand(op, 0))->region != op->block->region &&
            is_movable_reshape(carrier, op) &&
            (op->kind == OP_TENSOR_COLLAPSE_SHAPE || !type_dynamic_dims(op_operand(op, 0)->type));
 }
@@ -149,22 +150,20 @@ static void visit_regions(Carrier *carrier, Op *op);
 static void visit_block(Carrier *carrier, Block *block) {
     bool is_nested = block->region->owner->kind != OP_FUNC_FUNC;
     FOR_OPS (op, block) {
-        if (op->region_count && op_holds_plannable_blocks(op))
+        if (op_has(op, TRAIT_CONTROL_FLOW))
             visit_regions(carrier, op);
-        else
-            sizes_visit(carrier->sizes, op);
+        sizes_visit(carrier->sizes, op);
         if (is_nested && !carrier->pushes && is_invariant(carrier, op))
             ARRAY_PUSH(&carrier->ctx->scratch, carrier->invariants, op);
     }
 }
 
 static void visit_regions(Carrier *carrier, Op *op) {
-    bool carries =
-        (op->kind == OP_SCF_FOR || op->kind == OP_SCF_IF) && user_allows_rewrite(carrier->ctx, op);
+    bool carries = (op->kind == OP_SCF_FOR || op->kind == OP_SCF_IF) && !op_touches_buffer(op) &&
+                   user_allows_rewrite(carrier->ctx, op);
     uint32_t count = carries ? op->result_count : 0;
     SizeShape *shapes = ARENA_NEW(&carrier->ctx->scratch, SizeShape, count);
-    if (op->kind != OP_FUNC_FUNC)
-        sizes_visit(carrier->sizes, op);
+    sizes_learn(carrier->sizes, op);
     for (uint32_t region = 0; region < op->region_count; region++) {
         FOR_BLOCKS (block, op_region(op, region)) {
             sizes_enter(carrier->sizes, block);
@@ -215,6 +214,7 @@ static void apply_change(Context *ctx, const Change *change) {
 }
 
 static bool move_reshapes(Context *ctx, Op *function, bool pushes) {
+    spread_storage_marks(ctx, function);
     Carrier carrier = {.ctx = ctx, .sizes = sizes_new(ctx), .pushes = pushes};
     visit_regions(&carrier, function);
     FOR_EACH (item, carrier.invariants) {

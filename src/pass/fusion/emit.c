@@ -101,7 +101,10 @@ void emit_plan(Graph *graph) {
     planner->has_changes |= is_better;
     FOR_EACH (node, armed)
         disarm(is_better ? (*node)->op : (*node)->emitted);
-    if (is_better)
-        FOR_EACH (edit, emitter.edits)
-            use_set(edit->use, edit->value);
+    if (!is_better)
+        return;
+    FOR_EACH (edit, emitter.edits) {
+        edit->value->storage |= edit->use->value->storage; // For the segments that follow.
+        use_set(edit->use, edit->value);
+    }
 }

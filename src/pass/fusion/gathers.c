@@ -1,4 +1,5 @@
 // Gathers that only follow the loops of their kernel, as PyTorch's broadcasts do.
+#include "analysis/effects/storage.h"
 #include "dialect/arith.h"
 #include "dialect/iterators.h"
 #include "dialect/linalg.h"
@@ -62,7 +63,7 @@ static const AffineExpr *index_as_loop(const Kernel *kernel, const Value *index,
 static const Attr *gather_as_map(const Kernel *kernel, const Op *extract) {
     Value *source = op_operand(extract, 0);
     if (!type_is_plain_tensor(source->type) || value_block(source) == kernel->view.body ||
-        op_is_kept(extract))
+        !value_producer(op_result(extract, 0)))
         return NULL;
     const AffineExpr *results[MAX_RANK];
     for (uint32_t d = 0; d < source->type->rank; d++) {
@@ -82,7 +83,7 @@ static bool can_take_inputs(const Kernel *kernel) {
             kernel->view.maps[i]->symbol_count)
             return false;
     }
-    return op->result_count && !op_props(op)[GENERIC_LIBRARY_CALL];
+    return op->result_count && !op_touches_buffer(op) && !op_props(op)[GENERIC_LIBRARY_CALL];
 }
 
 // The new inputs come first, so that the old operands keep their order behind them.

@@ -4,6 +4,7 @@
 #include "dialect/ops.h"
 #include "ir/dense.h"
 #include "pass/fusion/control.h"
+#include "pass/fusion/storage.h"
 
 Term *term_resolve(Term *term) {
     Term *last = term;
@@ -31,7 +32,8 @@ SizeShape shape_of_axes(const Access *access, Size *storage) {
 bool op_is_plain_fill(const Op *op) {
     return op->kind == OP_LINALG_FILL && op->result_count == 1 &&
            op_operand(op, 0)->type == op_result(op, 0)->type->element &&
-           value_op_of_kind(op_operand(op, 1), OP_TENSOR_EMPTY);
+           value_producer_of_kind(op_operand(op, 1), OP_TENSOR_EMPTY) &&
+           !(op->results[0].storage & STORAGE_OVERWRITABLE);
 }
 
 uint32_t reshape_cost(const Op *op) {
@@ -46,6 +48,7 @@ Tensor *graph_find_tensor(const Graph *graph, const Value *value) {
 
 void graph_add_alias(Graph *graph, const Value *value, Tensor *tensor) {
     *TABLE_AT(graph->arena, graph->planner->tensors, value->id) = tensor;
+    tensor->storage |= value->storage & ~STORAGE_SEALED;
 }
 
 static void make_uniform(Graph *graph, Tensor *tensor, Term term) {
@@ -66,25 +69,23 @@ static void note_origin(Graph *graph, Tensor *tensor, const Op *op) {
         tensor->is_free = true;
     } else if (op->kind == OP_TENSOR_SPLAT || op_is_plain_fill(op)) {
         make_uniform(graph, tensor, (Term){.value = op_operand(op, 0)});
-    } else if (op->kind == OP_BUFFERIZATION_TO_TENSOR) {
-        tensor->is_memory = true;
     }
 }
 
 void tensor_set_root(Graph *graph, Tensor *tensor, Value *root) {
     tensor->root = root;
     tensor->keeps_root = true;
-    const Op *op = value_op(root);
-    if (op && !op_is_kept(op))
+    const Op *op = value_producer(root);
+    if (op && !(root->storage & STORAGE_OVERWRITABLE))
         note_origin(graph, tensor, op);
 }
 
 Tensor *graph_tensor(Graph *graph, Value *value) {
     Tensor *tensor = graph_find_tensor(graph, value);
-    if (tensor)
+    if (tensor && (tensor->epoch == graph->epoch || !(tensor->storage & STORAGE_SHARED)))
         return tensor;
     tensor = arena_alloc(graph->arena, sizeof *tensor);
-    *tensor = (Tensor){.element = value->type->element, .graph = graph};
+    *tensor = (Tensor){.element = value->type->element, .graph = graph, .epoch = graph->epoch};
     graph_add_alias(graph, value, tensor);
     tensor_set_root(graph, tensor, value);
     return tensor;
@@ -183,17 +184,7 @@ DimSet node_bounded_loops(const Node *node, const Access *ignored) {
     return loops;
 }
 
-static bool reads_memory(const Node *node) {
-    FOR_ACCESSES (access, node)
-        if (access->tensor && access->role != ROLE_OUTPUT && access->tensor->is_memory)
-            return true;
-    FOR_EACH (pin, node->pins)
-        if ((*pin)->tensor->is_memory)
-            return true;
-    return false;
-}
-
 bool node_can_join(const Graph *graph, const Node *node, const Node *later) {
-    return !node->has_asserts && (node->epoch == later->epoch || !reads_memory(node)) &&
+    return !node->has_asserts && (!graph->planner->has_marks || reads_stay_valid(node, later)) &&
            user_allows_fusion(graph->planner->ctx, node->op, later->op);
 }

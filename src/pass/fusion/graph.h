@@ -1,4 +1,5 @@
-// The planner's picture of one block: flat tensors, and the loop nests that read and write them.
+// The planner's picture of a block, or of a segment of one: flat tensors, and the loop nests that
+// read and write them.
 //
 // Values that differ only by reshapes are one Tensor, so the graph has no reshapes. The phases edit
 // the graph and leave the block as it is, until emit_plan() writes the result beside the old ops.
@@ -39,20 +40,23 @@ typedef struct Member {
     struct Member *next;
 } Member;
 
-typedef struct {
+typedef struct Tensor {
     Value *root; // The original value that its other values are reshapes of; NULL if it is new.
     const Type *element;
     Access *writer;    // NULL unless a node that the planner may rewrite makes it.
     Access *readers;   // Newest first.
     Term *uniform;     // The scalar that every element equals, if there is one.
     bool is_free;      // It can be made anew in any shape: a constant, a fill or an empty.
-    bool is_memory;    // It shares its storage with a memref, so it matters when it is read.
+    uint8_t storage;   // The StorageMarks of its values.
     bool keeps_root;   // The root, and so its original reshapes, are part of the result.
     bool is_reshaped;  // Shapes chosen so far disagree on it.
     TensorCut *cuts;   // Those that were weighed.
     Version *versions; // The values that hold it, as emitted so far.
     const Op *reshape; // One of its original reshapes, for the location.
     const struct Graph *graph;
+    uint32_t epoch; // Of a buffer's tensor. Reads in different epochs are of different tensors.
+    // Of a carried tensor: the one that it is an update of, and the one that it lies in at all.
+    const struct Tensor *place, *base;
 } Tensor;
 
 typedef enum {
@@ -150,6 +154,9 @@ typedef struct {
     SizeAlgebra *algebra;
     ARRAY(Tensor *) tensors; // By value id.
     ValueMap clones;
+    ARRAY(const struct Graph *)
+    graph_of;       // By op id, where a block has several or others follow it.
+    bool has_marks; // See analysis/effects/storage.h.
     bool has_changes;
 } Planner;
 
@@ -158,6 +165,7 @@ typedef struct Graph {
     Arena *arena;
     Block *block;
     Node *first, *last;
+    uint32_t epoch;         // That of the op that is being lifted.
     uint32_t reshape_count; // In the original, by reshape_cost().
     uint32_t kernel_count;  // In the original.
     bool is_fused;          // The plan saves a kernel, an operand or some work.

@@ -1,5 +1,6 @@
 #include "pass/fusion/idioms.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
@@ -32,7 +33,9 @@ static bool read_piece(Context *ctx, Sizes *sizes, const Op *op, uint32_t *dim, 
     Value *source = op_operand(op, SOURCE);
     Value *destination = op_operand(op, DESTINATION);
     if (!type_is_plain_tensor(source->type) || !type_is_plain_tensor(destination->type) ||
-        source->type->rank != destination->type->rank || !user_allows_rewrite(ctx, op))
+        source->type->rank != destination->type->rank ||
+        ((operand_marks(op) | result_marks(op)) & STORAGE_OVERWRITABLE) ||
+        !user_allows_rewrite(ctx, op))
         return false;
     Slice slice;
     slice_read(op, &slice);
@@ -92,7 +95,7 @@ Op *concat_from_inserts(Context *ctx, Sizes *sizes, Op *op) {
 
 // The matrix that `weights` is a broadcast of, along its first dim; else NULL.
 static Value *broadcast_matrix(Context *ctx, const Value *weights) {
-    const Op *op = value_op(weights);
+    const Op *op = value_producer(weights);
     if (!op || !op_has(op, TRAIT_STRUCTURED) || op->operand_count != 2 ||
         !user_allows_rewrite(ctx, op))
         return NULL;
@@ -113,8 +116,9 @@ static bool is_static_tensor(const Value *value) {
 
 Op *unbatch_quantized_matmul(Context *ctx, Op *op) {
     enum { ROWS, WEIGHTS, INIT = 4 };
-    if (op->kind != OP_LINALG_QUANTIZED_BATCH_MATMUL || !user_allows_rewrite(ctx, op) ||
-        !is_static_tensor(op_operand(op, ROWS)) || !is_static_tensor(op_operand(op, INIT)))
+    if (op->kind != OP_LINALG_QUANTIZED_BATCH_MATMUL || op_touches_buffer(op) ||
+        !user_allows_rewrite(ctx, op) || !is_static_tensor(op_operand(op, ROWS)) ||
+        !is_static_tensor(op_operand(op, INIT)))
         return NULL;
     Value *matrix = broadcast_matrix(ctx, op_operand(op, WEIGHTS));
     if (!matrix || !is_static_tensor(matrix) || op_operand(op, ROWS)->type->shape[0] == 1 ||

@@ -1,9 +1,11 @@
 #include "pass/fusion/lift.h"
 
 #include "analysis/effects/effects.h"
+#include "analysis/effects/storage.h"
 #include "dialect/ops.h"
 #include "pass/fusion/control.h"
 #include "pass/fusion/phases.h"
+#include "pass/fusion/storage.h"
 #include "pass/reshape.h"
 
 bool value_is_reshapable(const Graph *graph, Value *value) {
@@ -86,9 +88,6 @@ static void pin_operands(Graph *graph, Node *node, Op *op, bool only_captures) {
         Access *pin = node_add_access(graph, node, ROLE_PINNED, value);
         pin->use = &op_uses(op)[i];
         access_attach(pin, graph_tensor(graph, value));
-        if (op->kind == OP_BUFFERIZATION_TO_BUFFER ||
-            op->kind == OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION)
-            pin->tensor->is_memory = true;
     }
 }
 
@@ -103,24 +102,32 @@ static void pin_captures(Graph *graph, Node *node, const Op *op) {
     }
 }
 
-// A later block of the region may use a value of this one: as it is, and at any time.
-static void pin_uses_in_other_blocks(Graph *graph) {
+static bool is_in_graph(const Graph *graph, const Op *op) {
+    while (op->block->region != graph->block->region)
+        op = op_parent(op);
+    return op->id < graph->planner->graph_of.count &&
+           graph->planner->graph_of.items[op->id] == graph;
+}
+
+// A later segment or block may use a value of this one: as it is, and at any time.
+static void pin_later_uses(Graph *graph, Op *first, Op *end) {
+    Op *anchor = end ? end : graph->block->last;
     Node *node = graph->last;
-    if (!node || node->op != graph->block->last) {
-        node = node_new(graph, graph->block->last);
+    if (!node || node->op != anchor) {
+        node = node_new(graph, anchor);
         node->position = UINT32_MAX;
+        node->epoch = graph->epoch;
         graph_insert(graph, graph->last, node);
     }
-    FOR_OPS (op, graph->block) {
+    for (const Op *op = first; op != end; op = op->next)
+        *TABLE_AT(graph->arena, graph->planner->graph_of, op->id) = graph;
+    for (const Op *op = first; op != end; op = op->next) {
         for (uint32_t i = 0; i < op->result_count; i++) {
             Value *value = op_result(op, i);
             if (!type_is_plain_tensor(value->type))
                 continue;
             FOR_USES (use, value) {
-                const Op *user = use->user;
-                while (user->block->region != graph->block->region)
-                    user = op_parent(user);
-                if (user->block == graph->block)
+                if (is_in_graph(graph, use->user))
                     continue;
                 Access *pin = node_add_access(graph, node, ROLE_PINNED, value);
                 pin->use = use;
@@ -131,15 +138,15 @@ static void pin_uses_in_other_blocks(Graph *graph) {
 }
 
 static void attach_accesses(Graph *graph, Node *node) {
-    bool is_memory = false;
-    FOR_ACCESSES (access, node) {
-        if (access->role == ROLE_INDEX)
-            continue;
-        access_attach(access, graph_tensor(graph, access->value));
-        // A slice may be a view of its source.
-        access->tensor->is_memory |= is_memory;
-        is_memory = node->kind == NODE_EXTRACT && access->tensor->is_memory;
-    }
+    FOR_ACCESSES (access, node)
+        if (access->role != ROLE_INDEX)
+            access_attach(access, graph_tensor(graph, access->value));
+}
+
+// An op that makes, views or updates a buffer's tensor stays. One that only reads it may be fused.
+static bool may_rewrite(const Graph *graph, const Op *op) {
+    return op->result_count && !(result_marks(op) & STORAGE_SHARED) &&
+           user_allows_rewrite(graph->planner->ctx, op);
 }
 
 static bool has_tensors(const Op *op) {
@@ -155,7 +162,7 @@ static Node *lift_op(Graph *graph, Op *op) {
         return NULL;
     Node *node = NULL;
     lift_outer_reshapes(graph, op, 2);
-    if (op->result_count && user_allows_rewrite(graph->planner->ctx, op)) {
+    if (may_rewrite(graph, op)) {
         if (op_is_plain_fill(op) || lift_reshape(graph, op))
             return NULL;
         node = node_new(graph, op);
@@ -170,27 +177,27 @@ static Node *lift_op(Graph *graph, Op *op) {
         pin_operands(graph, node, op, false);
     }
     pin_captures(graph, node, op);
+    trace_carried_storage(graph, node);
     return node;
 }
 
-Graph *lift_block(Planner *planner, Block *block) {
+Graph *lift_segment(Planner *planner, Op *first, Op *end) {
     Arena *arena = &planner->ctx->scratch;
     Graph *graph = ARENA_NEW(arena, Graph, 1);
-    *graph = (Graph){.planner = planner, .arena = arena, .block = block};
+    *graph = (Graph){.planner = planner, .arena = arena, .block = first->block};
     uint32_t position = 0;
-    uint32_t epoch = 0;
-    FOR_OPS (op, block) {
+    for (Op *op = first; op != end; op = op_advance(op)) {
         Node *node = lift_op(graph, op);
         if (node) {
             node->position = position++;
-            node->epoch = epoch;
+            node->epoch = graph->epoch;
             graph_insert(graph, graph->last, node);
         }
-        if (!node || node->kind == NODE_PINNED)
-            epoch += !op_is_removable(op);
+        if (planner->has_marks && (!node || node->kind == NODE_PINNED))
+            graph->epoch += (op_effects(op) & EFFECT_WRITE) != 0;
     }
     graph->kernel_count = count_kernels(graph);
-    if (block->region->first != block->region->last)
-        pin_uses_in_other_blocks(graph);
+    if (end || graph->block->region->first != graph->block->region->last)
+        pin_later_uses(graph, first, end);
     return graph;
 }

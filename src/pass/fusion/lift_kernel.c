@@ -164,7 +164,7 @@ static bool body_reads(const Lifting *lifting, uint32_t position) {
 // Inside a loop, bufferization wants a carried value to be updated in place, so an op there keeps
 // writing where it did. If that is a kernel's result, the kernel's own destination stands for it.
 static Value *destination_of(const Lifting *lifting, Value *init) {
-    if (op_parent(lifting->op)->kind == OP_FUNC_FUNC)
+    if (op_parent(lifting->op)->kind == OP_FUNC_FUNC && !(init->storage & STORAGE_CARRIED))
         return NULL;
     const Tensor *tensor = graph_tensor(lifting->graph, init);
     const Access *writer = tensor->writer;
@@ -255,6 +255,8 @@ static bool scan_body(Lifting *lifting, Member *member) {
     const Block *body = lifting->view.body;
     for (Op *op = body->first; op != body->last; op = op->next) {
         lifting->node->op_count++;
+        if (op_is_kept(op))
+            return false;
         if (op->kind == OP_LINALG_INDEX) {
             if (!member->indices)
                 member->indices =

@@ -4,8 +4,9 @@
 
 #include "pass/fusion/graph.h"
 
-// Pictures a block whose ops the size analysis has visited.
-Graph *lift_block(Planner *planner, Block *block);
+// Pictures the ops from `first` up to `end`, or with NULL to the end of their block. The size
+// analysis has visited them.
+Graph *lift_segment(Planner *planner, Op *first, Op *end);
 
 // Moves transposes, broadcasts, copies and uniform tensors into the maps and bodies of their users.
 void absorb_views(Graph *graph);

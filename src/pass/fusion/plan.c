@@ -1,8 +1,8 @@
 // The fusion passes are one planner under different strategies.
 #include "pass/fusion/plan.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/ops.h"
-
 #include "pass/fusion/carry.h"
 #include "pass/fusion/guards.h"
 #include "pass/fusion/idioms.h"
@@ -18,28 +18,15 @@ const Strategy full_strategy = {.fuses = true,
                                 .folds_constants = true,
                                 .units = UNITS_DROPPED};
 
-Planner planner_new(Context *ctx, Strategy strategy) {
-    Sizes *sizes = sizes_new(ctx);
-    return (Planner){
-        .ctx = ctx, .strategy = strategy, .sizes = sizes, .algebra = sizes_algebra(sizes)};
+Planner planner_new(Context *ctx, Op *function, Strategy strategy) {
+    Planner planner = {ctx, strategy, .has_marks = spread_storage_marks(ctx, function)};
+    planner.sizes = sizes_new(ctx);
+    planner.algebra = sizes_algebra(planner.sizes);
+    return planner;
 }
 
 bool op_holds_plannable_blocks(const Op *op) {
-    switch (op->kind) {
-    case OP_FUNC_FUNC:
-    case OP_AFFINE_FOR:
-    case OP_SCF_FOR:
-    case OP_SCF_IF:
-    case OP_SCF_WHILE:
-    case OP_SCF_FORALL:
-    case OP_SCF_PARALLEL:
-    case OP_SCF_EXECUTE_REGION:
-    case OP_SCF_INDEX_SWITCH:
-    case OP_AFFINE_IF:
-        return true;
-    default:
-        return false;
-    }
+    return op->kind == OP_FUNC_FUNC || op_has(op, TRAIT_CONTROL_FLOW);
 }
 
 // Returns the op to visit next.
@@ -55,21 +42,31 @@ static Op *rewrite_idiom(Planner *planner, Op *op) {
 
 static void plan_regions(Planner *planner, const Op *op);
 
-static void plan_block(Planner *planner, Block *block) {
-    const Strategy *strategy = &planner->strategy;
-    hoist_guards(planner->ctx, block);
+// Returns whether the ops from `first` up to `end` make any tensor.
+static bool visit_segment(Planner *planner, Op *first, const Op *end) {
     bool has_tensors = false;
-    for (Op *op = block->first; op; op = op->next) {
-        if (strategy->rewrites_idioms)
+    for (Op *op = first; op != end; op = op->next) {
+        if (planner->strategy.rewrites_idioms)
             op = rewrite_idiom(planner, op);
-        sizes_visit(planner->sizes, op);
-        if (op->region_count && op_holds_plannable_blocks(op))
+        if (planner->has_marks)
+            mark_results(op);
+        if (op_has(op, TRAIT_CONTROL_FLOW))
             plan_regions(planner, op);
-        has_tensors |= op->result_count && op_result(op, 0)->type->kind == TYPE_TENSOR;
+        sizes_visit(planner->sizes, op);
+        for (uint32_t i = 0; i < op->result_count; i++)
+            has_tensors |= op_result_type(op, i)->kind == TYPE_TENSOR;
     }
-    if (!has_tensors)
+    return has_tensors;
+}
+
+// `end` is the op after the segment, or NULL.
+static void plan_segment(Planner *planner, Op *first, Op *end) {
+    const Strategy *strategy = &planner->strategy;
+    Block *block = first->block;
+    const Op *before = first->previous; // An idiom may replace the first.
+    if (!visit_segment(planner, first, end) || sizes_contradict(planner->sizes))
         return;
-    Graph *graph = lift_block(planner, block);
+    Graph *graph = lift_segment(planner, before ? before->next : block->first, end);
     if (strategy->fuses) {
         absorb_views(graph);
         merge_kernels(graph);
@@ -77,6 +74,16 @@ static void plan_block(Planner *planner, Block *block) {
     place_cuts(graph);
     place_units(graph);
     emit_plan(graph);
+}
+
+static void plan_block(Planner *planner, Block *block) {
+    SegmentStarts starts = divide_at_guards(planner->ctx, planner->sizes, block);
+    Op *first = block->first;
+    FOR_EACH (start, starts) {
+        plan_segment(planner, first, *start);
+        first = *start;
+    }
+    plan_segment(planner, first, NULL);
 }
 
 static void plan_regions(Planner *planner, const Op *op) {
@@ -90,7 +97,7 @@ static void plan_regions(Planner *planner, const Op *op) {
 }
 
 static bool plan(Context *ctx, Op *function, Strategy strategy) {
-    Planner planner = planner_new(ctx, strategy);
+    Planner planner = planner_new(ctx, function, strategy);
     plan_regions(&planner, function);
     remove_dead_code(ctx, function);
     return planner.has_changes;

@@ -8,7 +8,7 @@
 extern const Strategy full_strategy;
 
 // A planner for one function, which is freshly numbered.
-Planner planner_new(Context *ctx, Strategy strategy);
+Planner planner_new(Context *ctx, Op *function, Strategy strategy);
 
 // Whether the op's regions are ordinary code, which the planner may add ops to.
 bool op_holds_plannable_blocks(const Op *op);

@@ -107,7 +107,7 @@ static void make_uniform(Graph *graph, Node *node, Access *output) {
     }
     Tensor *tensor = output->tensor;
     tensor->uniform = term_resolve(output->term);
-    if (!output->init) {
+    if (!output->init && !(tensor->storage & STORAGE_EXPOSED)) {
         tensor->is_free = true;
         graph_remove(graph, node);
     }
@@ -195,7 +195,7 @@ static void absorb(Graph *graph, Node *view, const Access *source, const Access 
     Tensor *tensor = output->tensor;
     // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
     bool is_reshape = axes_equal(&source->axes, &output->axes) && !output->init &&
-                      !tensor->is_memory && !source->tensor->is_memory;
+                      !tensor->storage && !(source->tensor->storage & STORAGE_OVERWRITABLE);
     // A transpose that is stored anyway is as good to read as its source.
     if (!is_reshape && ((access_has_all_loops(source) && !all_can_absorb(tensor)) ||
                         is_better_stored(graph, output)))

@@ -14,6 +14,7 @@
 #include "pass/rewrite.h"
 
 typedef enum {
+    NO_ACCESS,
     FORM_SCALAR,   // Touches the element at its indices.
     FORM_AFFINE,   // The same, at the results of a map.
     FORM_HINT,     // May name an element that does not exist.
@@ -22,32 +23,31 @@ typedef enum {
 } AccessForm;
 
 typedef struct {
-    AccessKind kind;
     AccessForm form;
     uint32_t memref; // The position of that operand, and of its group. The indices are the next.
 } AccessRow;
 
 static const AccessRow rows[OP_KIND_COUNT] = {
-    [OP_AFFINE_LOAD] = {ACCESS_READS, FORM_AFFINE, 0},
-    [OP_AFFINE_STORE] = {ACCESS_WRITES, FORM_AFFINE, 1},
-    [OP_MEMREF_ATOMIC_RMW] = {ACCESS_WRITES, FORM_SCALAR, 1},
-    [OP_MEMREF_GENERIC_ATOMIC_RMW] = {ACCESS_WRITES, FORM_SCALAR, 0},
-    [OP_MEMREF_LOAD] = {ACCESS_READS, FORM_SCALAR, 0},
-    [OP_MEMREF_PREFETCH] = {ACCESS_READS, FORM_HINT, 0},
-    [OP_MEMREF_STORE] = {ACCESS_WRITES, FORM_SCALAR, 1},
-    [OP_VECTOR_COMPRESSSTORE] = {ACCESS_WRITES, FORM_VECTOR, 0},
-    [OP_VECTOR_EXPANDLOAD] = {ACCESS_READS, FORM_VECTOR, 0},
-    [OP_VECTOR_LOAD] = {ACCESS_READS, FORM_VECTOR, 0},
-    [OP_VECTOR_MASKEDLOAD] = {ACCESS_READS, FORM_VECTOR, 0},
-    [OP_VECTOR_MASKEDSTORE] = {ACCESS_WRITES, FORM_VECTOR, 0},
-    [OP_VECTOR_STORE] = {ACCESS_WRITES, FORM_VECTOR, 1},
-    [OP_VECTOR_TRANSFER_READ] = {ACCESS_READS, FORM_TRANSFER, 0},
-    [OP_VECTOR_TRANSFER_WRITE] = {ACCESS_WRITES, FORM_TRANSFER, 1},
+    [OP_AFFINE_LOAD] = {FORM_AFFINE, 0},
+    [OP_AFFINE_STORE] = {FORM_AFFINE, 1},
+    [OP_MEMREF_ATOMIC_RMW] = {FORM_SCALAR, 1},
+    [OP_MEMREF_GENERIC_ATOMIC_RMW] = {FORM_SCALAR, 0},
+    [OP_MEMREF_LOAD] = {FORM_SCALAR, 0},
+    [OP_MEMREF_PREFETCH] = {FORM_HINT, 0},
+    [OP_MEMREF_STORE] = {FORM_SCALAR, 1},
+    [OP_VECTOR_COMPRESSSTORE] = {FORM_VECTOR, 0},
+    [OP_VECTOR_EXPANDLOAD] = {FORM_VECTOR, 0},
+    [OP_VECTOR_LOAD] = {FORM_VECTOR, 0},
+    [OP_VECTOR_MASKEDLOAD] = {FORM_VECTOR, 0},
+    [OP_VECTOR_MASKEDSTORE] = {FORM_VECTOR, 0},
+    [OP_VECTOR_STORE] = {FORM_VECTOR, 1},
+    [OP_VECTOR_TRANSFER_READ] = {FORM_TRANSFER, 0},
+    [OP_VECTOR_TRANSFER_WRITE] = {FORM_TRANSFER, 1},
 };
 
-AccessKind access_kind(const Use *use) {
+bool use_is_access(const Use *use) {
     const AccessRow *row = &rows[use->user->kind];
-    return use_position(use) == row->memref ? row->kind : ACCESS_NONE;
+    return row->form != NO_ACCESS && use_position(use) == row->memref;
 }
 
 typedef struct {
@@ -66,6 +66,7 @@ typedef struct {
 
 // A subview, collapse_shape, expand_shape or cast between ranked memrefs.
 typedef struct {
+    Sizes *sizes;
     const Op *op;
     Value *source;
     Reassociation groups; // Of a reshape.
@@ -73,8 +74,9 @@ typedef struct {
     DimSet dropped;       // with the unit dims that it leaves out.
 } View;
 
-static bool read_view(Value *memref, View *view) {
-    const Op *op = view->op = value_op(memref);
+static bool read_view(Sizes *sizes, Value *memref, View *view) {
+    const Op *op = view->op = value_producer(memref);
+    view->sizes = sizes;
     switch (op ? op->kind : OP_UNREGISTERED) {
     case OP_MEMREF_SUBVIEW:
         slice_read(op, &view->slice);
@@ -105,11 +107,11 @@ static bool move_axis_through_subview(const View *view, Axis *axis) {
         return false;
     if (!axis->is_open)
         return true;
-    Mixed offset = mixed_folded(view->slice.offsets[dim]), size = view->slice.sizes[dim];
-    int64_t end = static_add(offset.constant, mixed_folded(size).constant);
-    if (end != DYNAMIC)
-        return memref_size_is(view->source, dim, mixed_constant(end));
-    return offset.constant == 0 && memref_size_is(view->source, dim, size);
+    SizeAlgebra *algebra = sizes_algebra(view->sizes);
+    Size end;
+    return size_add(algebra, sizes_of_index(view->sizes, view->slice.offsets[dim]),
+                    sizes_of_index(view->sizes, view->slice.sizes[dim]), 1, &end) &&
+           size_equal(algebra, end, sizes_of_dim(view->sizes, view->source, dim));
 }
 
 // Only the innermost part of a split dim steps as the whole dim does, and only the sole part ends
@@ -126,29 +128,12 @@ static bool move_axis_through_expand(const View *view, Axis *axis) {
     return false;
 }
 
-static bool is_constant_multiple(Value *value, int64_t factor) {
-    int64_t constant;
-    return value_integer(value, &constant) && constant % factor == 0;
-}
-
-static bool is_multiple(Value *index, int64_t factor) {
-    enum { LOWER_BOUND = 0, STEP = 2 };
-    const Op *product = value_op_of_kind(index, OP_ARITH_MULI);
-    if (product)
-        return is_constant_multiple(op_operand(product, 0), factor) ||
-               is_constant_multiple(op_operand(product, 1), factor);
-    const Op *loop = index->is_argument ? index->block->region->owner : NULL;
-    return loop && loop->kind == OP_SCF_FOR && index->position == 0 &&
-           is_constant_multiple(op_operand(loop, LOWER_BOUND), factor) &&
-           is_constant_multiple(op_operand(loop, STEP), factor);
-}
-
 // Whether `extent` elements from `index` on lie in one row of `row` elements.
-static bool stays_in_row(Mixed index, int64_t extent, int64_t row) {
+static bool stays_in_row(Sizes *sizes, Mixed index, int64_t extent, int64_t row) {
     if (extent == DYNAMIC || row <= 0)
         return false;
     if (index.value)
-        return row % extent == 0 && is_multiple(index.value, extent);
+        return row % extent == 0 && sizes_of_index(sizes, index).factor % extent == 0;
     return index.constant >= 0 && extent <= row - index.constant % row;
 }
 
@@ -159,7 +144,7 @@ static bool move_axis_through_collapse(const View *view, Axis *axis, Mixed index
     axis->dim = steps ? innermost_dim(steps) : view->groups.starts[axis->dim + 1] - 1U;
     if (count_dims(steps) < 2 || !takes_steps(axis))
         return true;
-    return !axis->is_open && stays_in_row(index, axis->extent, shape[axis->dim]);
+    return !axis->is_open && stays_in_row(view->sizes, index, axis->extent, shape[axis->dim]);
 }
 
 static bool move_axis(const View *view, Axis *axis, Mixed index) {
@@ -236,7 +221,7 @@ static void index_collapse(Builder *builder, const View *view, const Access *acc
         Mixed rest = access->indices[group];
         while (count_dims(steps) > 1) {
             uint32_t dim = innermost_dim(steps);
-            Mixed size = build_memref_size(builder, view->source, dim);
+            Mixed size = build_size_of_dim(view->sizes, builder, view->source, dim);
             if (access->form >= FORM_HINT || !size.value)
                 size = build_index_op(builder, OP_ARITH_MAXUI, size, mixed_constant(1));
             mapped[dim] = build_index_op(builder, OP_ARITH_REMUI, rest, size);
@@ -362,10 +347,10 @@ static void replace_access(Builder *builder, Op *op, const AccessRow *row, const
     op_erase(op);
 }
 
-bool fold_views_into_access(Context *ctx, Op *op) {
+bool fold_views_into_access(Context *ctx, Sizes *sizes, Op *op) {
     const AccessRow *row = &rows[op->kind];
     View view;
-    if (row->kind == ACCESS_NONE || !read_view(op_operand(op, row->memref), &view))
+    if (row->form == NO_ACCESS || !read_view(sizes, op_operand(op, row->memref), &view))
         return false;
     // A masked op must stay alone in its region.
     Builder builder =
@@ -375,7 +360,7 @@ bool fold_views_into_access(Context *ctx, Op *op) {
         return false;
     for (uint32_t views = 0; views < MAX_FOLDED_VIEWS && move_axes(&view, &access); views++) {
         index_source(&builder, &view, &access);
-        if (!read_view(access.memref, &view))
+        if (!read_view(sizes, access.memref, &view))
             break;
     }
     if (access.memref == op_operand(op, row->memref))
@@ -385,12 +370,12 @@ bool fold_views_into_access(Context *ctx, Op *op) {
 }
 
 // A box of a box is a box: m[o1, s1][o2, s2] = m[o1 + o2 * s1, s1 * s2].
-static bool fold_subview_of_subview(Context *ctx, Op *op) {
+static bool fold_subview_of_subview(Context *ctx, Sizes *sizes, Op *op) {
     View outer, inner;
-    if (!value_op_of_kind(op_operand(op, 0), OP_MEMREF_SUBVIEW))
+    if (!value_producer_of_kind(op_operand(op, 0), OP_MEMREF_SUBVIEW))
         return false;
-    read_view(op_result(op, 0), &outer);
-    read_view(outer.source, &inner);
+    read_view(sizes, op_result(op, 0), &outer);
+    read_view(sizes, outer.source, &inner);
     Builder builder = builder_before(ctx, op);
     Slice box = inner.slice;
     DimSet dropped = inner.dropped;
@@ -409,11 +394,12 @@ static bool fold_subview_of_subview(Context *ctx, Op *op) {
 }
 
 // As in MLIR, affine accesses stay affine.
-static bool fold_aliases(Context *ctx, Op *op, void *data) {
-    (void)data;
+static bool fold_aliases(Context *ctx, Op *op, void *sizes) {
+    if (op_is_kept(op))
+        return false;
     if (op->kind == OP_MEMREF_SUBVIEW)
-        return fold_subview_of_subview(ctx, op);
-    return rows[op->kind].form != FORM_AFFINE && fold_views_into_access(ctx, op);
+        return fold_subview_of_subview(ctx, sizes, op);
+    return rows[op->kind].form != FORM_AFFINE && fold_views_into_access(ctx, sizes, op);
 }
 
 void fold_memref_alias_ops(Context *ctx, Op *function) {

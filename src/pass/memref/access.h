@@ -2,12 +2,10 @@
 #ifndef PLEAT_PASS_MEMREF_ACCESS_H
 #define PLEAT_PASS_MEMREF_ACCESS_H
 
-#include "ir/op.h"
+#include "analysis/sizes/sizes.h"
 
-typedef enum { ACCESS_NONE, ACCESS_READS, ACCESS_WRITES } AccessKind;
-
-// What the user of a memref does to its elements, if it is a load or a store that indexes it.
-AccessKind access_kind(const Use *use);
+// Whether the user of a memref is a load or a store that indexes it.
+bool use_is_access(const Use *use);
 
 // How many views one access moves through, which keeps the time and the output linear.
 enum { MAX_FOLDED_VIEWS = 32 };
@@ -15,6 +13,6 @@ enum { MAX_FOLDED_VIEWS = 32 };
 // Makes such an op index the source of the subview, collapse_shape, expand_shape or cast that
 // defines its memref, and so on for as long as that reaches the same elements. An affine access
 // becomes a memref one. Returns whether `op` was replaced.
-bool fold_views_into_access(Context *ctx, Op *op);
+bool fold_views_into_access(Context *ctx, Sizes *sizes, Op *op);
 
 #endif

@@ -1,90 +1,9 @@
 #include "pass/memref/copy_safety.h"
 
-#include "dialect/linalg.h"
-#include "dialect/memref.h"
+#include "analysis/effects/aliases.h"
+#include "analysis/effects/effects.h"
 #include "dialect/ops.h"
 #include "pass/memref/access.h"
-
-// What an op does with a memref operand.
-typedef enum {
-    USE_VIEWS,
-    USE_READS,
-    USE_WRITES,
-    USE_FREES,
-    USE_ESCAPES, // It goes where it cannot be followed.
-} UseKind;
-
-typedef ARRAY(Use *) UseList;
-
-static UseKind classify(Context *ctx, const Use *use) {
-    const Op *op = use->user;
-    uint32_t position = use_position(use);
-    if (access_kind(use) != ACCESS_NONE)
-        return access_kind(use) == ACCESS_READS ? USE_READS : USE_WRITES;
-    if (op_is_memref_view(op))
-        return position == 0 ? USE_VIEWS : USE_READS;
-    if (op_has(op, TRAIT_STRUCTURED))
-        return position < linalg_view(ctx, op).input_count ? USE_READS : USE_WRITES;
-    switch (op->kind) {
-    case OP_MEMREF_COPY:
-        return position == 0 ? USE_READS : USE_WRITES;
-    case OP_MEMREF_DIM:
-    case OP_MEMREF_RANK:
-        return USE_READS;
-    case OP_MEMREF_DEALLOC:
-        return USE_FREES;
-    default:
-        return USE_ESCAPES;
-    }
-}
-
-// The uses of a memref and of the views of it, but not of `skipped` and the views of that.
-static UseList collect_uses(Context *ctx, Value *memref, const Op *skipped) {
-    UseList uses = {0};
-    FOR_USES (use, memref)
-        ARRAY_PUSH(&ctx->scratch, uses, use);
-    for (uint32_t i = 0; i < uses.count; i++) {
-        const Op *user = uses.items[i]->user;
-        if (user != skipped && classify(ctx, uses.items[i]) == USE_VIEWS)
-            FOR_USES (use, op_result(user, 0))
-                ARRAY_PUSH(&ctx->scratch, uses, use);
-    }
-    return uses;
-}
-
-// The memref that `memref` is a view of, going no further than the result of `stop`. In unreachable
-// code views may form a cycle, which takes fewer steps than there are ops.
-static Value *find_root(const Context *ctx, Value *memref, const Op *stop) {
-    for (uint32_t steps = 0; steps < ctx->op_count; steps++) {
-        const Op *op = value_op(memref);
-        if (!op || op == stop || !op_is_memref_view(op))
-            break;
-        memref = op_operand(op, 0);
-    }
-    return memref;
-}
-
-static bool is_fresh(const Value *root) {
-    return value_op_of_kind(root, OP_MEMREF_ALLOC) || value_op_of_kind(root, OP_MEMREF_ALLOCA);
-}
-
-// Whether the buffer was there before the function began.
-static bool is_given(const Value *root) {
-    if (!root->is_argument)
-        return root->op->kind == OP_MEMREF_GET_GLOBAL;
-    const Region *region = root->block->region;
-    return region->owner->kind == OP_FUNC_FUNC && region->first == root->block;
-}
-
-// Of two roots that are different values.
-static bool may_alias(const Value *a, const Value *b) {
-    const Op *global = value_op_of_kind(a, OP_MEMREF_GET_GLOBAL);
-    if (global && value_op_of_kind(b, OP_MEMREF_GET_GLOBAL))
-        return op_props(global)[0] == op_props(b->op)[0];
-    if (is_fresh(a) || is_fresh(b))
-        return !(is_fresh(a) || is_given(a)) || !(is_fresh(b) || is_given(b));
-    return true;
-}
 
 // The op of `block` that is or holds `op`, or NULL.
 static Op *holder_in(const Block *block, Op *op) {
@@ -132,18 +51,18 @@ static void find_live_range(Planner *planner, UseList uses) {
 
 static void study_root(Planner *planner) {
     Op *view = planner->plan.view;
-    planner->root = find_root(planner->ctx, op_operand(view, 0), NULL);
-    if (!is_fresh(planner->root))
+    planner->root = memref_root(op_operand(view, 0), NULL);
+    if (root_kind(planner->root) != ROOT_FRESH)
         return;
     // In an inner block, the next trip of a loop might read the source again.
     bool is_dead = planner->root->op->block == view->block;
-    UseList uses = collect_uses(planner->ctx, planner->root, view);
+    UseList uses = memref_uses(planner->ctx, planner->root, view);
     FOR_EACH (use, uses) {
-        UseKind kind = classify(planner->ctx, *use);
+        OperandRole role = use_role(*use);
         const Op *holder = holder_in(view->block, (*use)->user);
-        if (kind == USE_ESCAPES)
+        if (role == OPERAND_ESCAPES)
             return;
-        if (kind == USE_READS || kind == USE_WRITES)
+        if (role == OPERAND_READ || role == OPERAND_WRITTEN)
             is_dead &= holder && holder->id < planner->plan.first->id;
     }
     planner->root_is_private = true;
@@ -158,18 +77,18 @@ static bool exposes_buffer(const Op *op) {
 static void check_use_of_copy(Planner *planner, const Use *use) {
     CopyPlan *plan = &planner->plan;
     const Op *user = use->user;
-    UseKind kind = classify(planner->ctx, use);
-    if (kind == USE_WRITES && !planner->root_is_dead)
+    OperandRole role = use_role(use);
+    if (role == OPERAND_WRITTEN && !planner->root_is_dead)
         object(planner, user, true, "writes the view while its source is live");
-    if (kind == USE_FREES)
+    if (role == OPERAND_FREED)
         object(planner, user, true, "frees the source through the view");
-    if (kind == USE_ESCAPES || exposes_buffer(user)) {
+    if (role == OPERAND_ESCAPES || exposes_buffer(user)) {
         object(planner, user, false, "lets the view escape");
         plan->escapes = true;
     }
     if (use->value == op_result(plan->view, 0))
-        plan->needs_type |= kind == USE_VIEWS || kind == USE_ESCAPES;
-    if (kind != USE_VIEWS && user->kind != OP_MEMREF_DIM && access_kind(use) == ACCESS_NONE)
+        plan->needs_type |= role == OPERAND_VIEWED || role == OPERAND_ESCAPES;
+    if (role != OPERAND_VIEWED && user->kind != OP_MEMREF_DIM && !use_is_access(use))
         plan->only_accessed = false;
 }
 
@@ -181,17 +100,13 @@ static bool consumes_copy(const Planner *planner, const Op *op) {
 
 static void check_operand(Planner *planner, const Use *use) {
     const Op *op = use->user;
-    UseKind kind = classify(planner->ctx, use);
-    bool only_passes_on =
-        op_has(op, TRAIT_PURE | TRAIT_READS | TRAIT_TERMINATOR) || op_has(op, TRAIT_EFFECTS_INSIDE);
-    if (kind != USE_WRITES && (kind != USE_ESCAPES || only_passes_on))
+    if (use_role(use) != OPERAND_WRITTEN)
         return;
-    const Value *root = find_root(planner->ctx, use->value, planner->plan.view);
-    if (root == planner->root && kind == USE_WRITES)
+    const Value *root = memref_root(use->value, planner->plan.view);
+    if (root == planner->root)
         object(planner, op, true, "writes the source while the view is live");
-    else if (root == planner->root ||
-             (value_op(root) != planner->plan.view && !planner->root_is_private &&
-              may_alias(root, planner->root) && !consumes_copy(planner, op)))
+    else if (value_op(root) != planner->plan.view && !planner->root_is_private &&
+             roots_may_alias(root, planner->root) && !consumes_copy(planner, op))
         object(planner, op, false, "may write the source while the view is live");
 }
 
@@ -199,9 +114,7 @@ static void check_writes(Planner *planner, const Op *op) {
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (type_is_memref(op_operand(op, i)->type))
             check_operand(planner, &op_uses(op)[i]);
-    bool is_opaque = op->kind == OP_UNREGISTERED || op->kind == OP_FUNC_CALL ||
-                     op->kind == OP_FUNC_CALL_INDIRECT;
-    if (is_opaque && !planner->root_is_private)
+    if (op_may_write_elsewhere(op) && !planner->root_is_private)
         object(planner, op, false, "may write the source while the view is live");
     for (uint32_t i = 0; i < op->region_count; i++)
         FOR_BLOCKS (block, op_region(op, i))
@@ -212,7 +125,7 @@ static void check_writes(Planner *planner, const Op *op) {
 CopyPlan plan_copy(Context *ctx, Op *view, CopyPolicy policy) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     Planner planner = {ctx, policy, .plan = {.view = view, .only_accessed = true}};
-    UseList uses = collect_uses(ctx, op_result(view, 0), NULL);
+    UseList uses = memref_uses(ctx, op_result(view, 0), NULL);
     find_live_range(&planner, uses);
     study_root(&planner);
     FOR_EACH (use, uses)

@@ -1,5 +1,6 @@
 // --legalize-reshapes: a memref.collapse_shape that is no view gets the meaning that a view would
 // have. Its loads and stores index its source instead, and other users get a copy.
+#include "analysis/effects/aliases.h"
 #include "dialect/arith.h"
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
@@ -8,6 +9,7 @@
 #include "pass/memref/access.h"
 #include "pass/memref/copy_safety.h"
 #include "pass/rewrite.h"
+#include "pass/simplify/size_folds.h"
 
 static bool is_illegal(const Op *op) {
     return op && op->kind == OP_MEMREF_COLLAPSE_SHAPE && collapse_needs_copy(op);
@@ -24,14 +26,13 @@ static bool comes_from_illegal(const Value *memref) {
 }
 
 // Reports a change at each illegal op, so that one that is unused goes with the other dead code.
-static bool bypass_illegal(Context *ctx, Op *op, void *data) {
-    (void)data;
+static bool bypass_illegal(Context *ctx, Op *op, void *sizes) {
     Builder builder = builder_before(ctx, op);
     if (op->kind == OP_MEMREF_DIM)
-        return comes_from_illegal(op_operand(op, 0)) && op->info->def->fold(&builder, op);
+        return comes_from_illegal(op_operand(op, 0)) && fold_dim(sizes, &builder, op);
     for (uint32_t i = 0; i < op->operand_count; i++)
-        if (access_kind(&op_uses(op)[i]) != ACCESS_NONE && comes_from_illegal(op_operand(op, i)))
-            return fold_views_into_access(ctx, op);
+        if (use_is_access(&op_uses(op)[i]) && comes_from_illegal(op_operand(op, i)))
+            return fold_views_into_access(ctx, sizes, op);
     return is_illegal(op);
 }
 
@@ -112,11 +113,10 @@ static void make_copy(Context *ctx, const CopyPlan *plan) {
     Builder builder = {ctx, op->block, plan->first, op->loc};
     Mixed sizes[MAX_RANK];
     Value *source = op_operand(op, 0);
-    for (uint32_t dim = 0; dim < source->type->rank; dim++) {
-        sizes[dim] = build_memref_size(&builder, source, dim);
-        if (source->type->shape[dim] == DYNAMIC) // The copy's type must say `?` too.
-            sizes[dim] = mixed_value(build_mixed(&builder, sizes[dim]));
-    }
+    for (uint32_t dim = 0; dim < source->type->rank; dim++)
+        sizes[dim] = source->type->shape[dim] == DYNAMIC
+                         ? mixed_value(build_dim(&builder, source, dim))
+                         : mixed_constant(source->type->shape[dim]);
 
     Layout stated;
     memref_layout(type, &stated);
@@ -181,7 +181,7 @@ void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy) {
         if (!plan->obstacle && !plan->only_accessed)
             make_copy(ctx, plan);
 
-    if (!rewrite_each_op(ctx, function, bypass_illegal, NULL))
+    if (!rewrite_with_sizes(ctx, function, bypass_illegal))
         return;
     ir_number(ctx, function);
     eliminate_common_subexpressions(ctx, function);

@@ -3,6 +3,7 @@
 #include "dialect/flow.h"
 #include "dialect/ops.h"
 #include "ir/dominance.h"
+#include "ir/keep.h"
 
 // Gives the region's blocks the ids from 0 on, so that tables are as small as the region.
 static uint32_t number_blocks(const Region *region) {
@@ -66,7 +67,7 @@ bool tidy_branches(Context *ctx, Region *region) {
     // Starting from the heads of chains moves each op once.
     bool *follows = ARENA_NEW(&ctx->scratch, bool, count);
     FOR_BLOCKS (block, region)
-        if (block->last && block->last->kind == OP_CF_BR)
+        if (block->last && block->last->kind == OP_CF_BR && !op_is_kept(block->last))
             follows[op_successors(block->last)[0]->id] =
                 ways_in[op_successors(block->last)[0]->id] == 1;
     bool joined = false;

@@ -5,6 +5,7 @@
 #include "dialect/affine.h"
 #include "dialect/flow.h"
 #include "dialect/ops.h"
+#include "ir/keep.h"
 #include "pass/passes.h"
 
 static bool is_loop(const Op *op) {
@@ -49,6 +50,7 @@ static void thin_carried_arguments(Block *body, const Kept *kept) {
         if (!kept->flags[from - 1])
             continue;
         body->args[to].type = body->args[from].type;
+        body->args[to].storage = body->args[from].storage;
         body->args[to].id = body->args[from].id;
         body->arg_locs[to] = body->arg_locs[from];
         value_replace(&body->args[from], &body->args[to++]);
@@ -71,6 +73,7 @@ static Op *drop_results(Context *ctx, Op *op, const Kept *kept) {
     for (uint32_t i = 0, at = 0; i < op->result_count; i++) {
         if (kept->flags[i]) {
             thinned->results[at].type = op->results[i].type;
+            thinned->results[at].storage = op->results[i].storage;
             value_replace(op_result(op, i), op_result(thinned, at++));
         }
     }
@@ -109,7 +112,8 @@ static void clean_block(Context *ctx, Block *block, DeadCode what, bool deep) {
         }
         if (!op->region_count || what == DEAD_OPS || !op_has_open_regions(op))
             continue;
-        Op *live = is_loop(op) || is_conditional(op) ? drop_unneeded_results(ctx, op) : op;
+        bool may_thin = (is_loop(op) || is_conditional(op)) && !op_is_kept(op);
+        Op *live = may_thin ? drop_unneeded_results(ctx, op) : op;
         if (deep || live != op)
             clean_regions(ctx, live, deep);
         if (live->kind == OP_SCF_IF || live->kind == OP_AFFINE_IF)

@@ -35,18 +35,21 @@ static Chain trace_chain(const Op *last) {
         chain.sources[chain.count++] = source;
         chain.unshared += chain.unshared == chain.count && value_has_one_use(source) &&
                           value_has_one_use(op_operand(link, 0));
-        link = value_op(source);
+        link = value_producer(source);
     }
     return chain;
 }
 
-// Expands `source` to the sizes of `result`. MLIR wants a dim of the source to be dynamic exactly
+// Expands `source` to `shape`. MLIR wants a dim of the source to be dynamic exactly
 // when its group is, so this returns NULL if a static one splits into unknown sizes.
-static Value *build_expansion(Builder *builder, Value *source, const Reassociation *groups,
-                              Value *result, SizeShape shape) {
+static Value *build_expansion(Sizes *analysis, Builder *builder, Value *source,
+                              const Reassociation *groups, SizeShape shape) {
     DimSet values = 0;
-    for (uint32_t dim = 0; dim < shape.rank; dim++)
+    for (uint32_t dim = 0; dim < shape.rank; dim++) {
+        if (!sizes_available_to(analysis, shape.sizes[dim], builder))
+            return NULL;
         values |= size_is_static(shape.sizes[dim]) ? 0 : dim_bit(dim);
+    }
     for (uint32_t group = 0; group < groups->count; group++) {
         DimSet dims = all_dims(groups->starts[group + 1]) & ~all_dims(groups->starts[group]);
         if (source->type->shape[group] != DYNAMIC && (values & dims))
@@ -56,8 +59,7 @@ static Value *build_expansion(Builder *builder, Value *source, const Reassociati
     }
     Mixed sizes[MAX_RANK];
     for (uint32_t dim = 0; dim < shape.rank; dim++) {
-        sizes[dim] = size_is_static(shape.sizes[dim]) ? mixed_constant(shape.sizes[dim].factor)
-                                                      : build_memref_size(builder, result, dim);
+        sizes[dim] = build_size(analysis, builder, shape.sizes[dim]);
         if (has_dim(values, dim))
             sizes[dim] = mixed_value(build_mixed(builder, sizes[dim]));
     }
@@ -65,13 +67,13 @@ static Value *build_expansion(Builder *builder, Value *source, const Reassociati
 }
 
 // Returns NULL where MLIR would refuse a step.
-static Value *build_plan(Builder *builder, Value *source, const ReshapePlan *plan, Value *result,
+static Value *build_plan(Sizes *sizes, Builder *builder, Value *source, const ReshapePlan *plan,
                          SizeShape shape) {
     for (uint32_t step = 0; source && step < plan->step_count; step++) {
         const Reassociation *groups = &plan->groups[step];
         bool is_last = step + 1 == plan->step_count;
         source = is_last && shape.rank > source->type->rank
-                     ? build_expansion(builder, source, groups, result, shape)
+                     ? build_expansion(sizes, builder, source, groups, shape)
                      : build_memref_reshape(builder, source, groups, NULL, groups->count);
     }
     return source;
@@ -101,7 +103,7 @@ bool fold_memref_chain(Sizes *sizes, Builder *builder, Op *op) {
                           chain.expansions, &plan) ||
             !is_shortcut(op, &chain, link, &plan))
             continue;
-        Value *view = build_plan(builder, source, &plan, result, shape);
+        Value *view = build_plan(sizes, builder, source, &plan, shape);
         if (view && shapes_are_compatible(view->type, result->type)) {
             op_replace(op, build_memref_as(builder, view, result->type));
             return true;

@@ -2,6 +2,11 @@
 // first of its operands that has none filed yet, and is hashed only if there is no such operand.
 #include "pass/simplify/numbering.h"
 
+#include "ir/dense.h"
+
+// Ops that differ only deep inside have one hash. Each would be compared with all the others.
+enum { MAX_OPS_PER_HASH = 8 };
+
 // Copies of a body differ in the values that they define, so only the position of one counts.
 static inline uint64_t hash_operand(const Value *value, const Block *body) {
     return body && value_block(value) == body ? value->position : (uintptr_t)value;
@@ -83,10 +88,15 @@ static bool same_region(Numbering *numbering, const Block *a, const Block *b) {
     return !left && !right;
 }
 
+static bool is_elided(const Op *op) {
+    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
+    return value && value->kind == ATTR_RESOURCE && resource_is_elided(value->resource);
+}
+
 static bool same_op(Numbering *numbering, const Op *a, const Op *b) {
-    if (a->info != b->info || a->attrs != b->attrs || a->operand_count != b->operand_count ||
-        a->result_count != b->result_count || a->region_count != b->region_count ||
-        a->successor_count || b->successor_count ||
+    if (is_elided(a) || a->info != b->info || a->attrs != b->attrs ||
+        a->operand_count != b->operand_count || a->result_count != b->result_count ||
+        a->region_count != b->region_count || a->successor_count || b->successor_count ||
         memcmp(op_props(a), op_props(b), a->prop_count * sizeof(Attr *)) != 0 ||
         !same_types(a->results, b->results, a->result_count) || !same_operands(numbering, a, b))
         return false;
@@ -99,12 +109,16 @@ static bool same_op(Numbering *numbering, const Op *a, const Op *b) {
 typedef struct {
     Numbering *numbering;
     const Op *op;
+    const Op *erased; // One of the ops that it was compared with.
+    uint32_t unequal; // How many others there were.
 } Search;
 
 static bool matches(const void *item, const void *key) {
     const Op *known = item;
-    const Search *search = key;
+    Search *search = (Search *)key;
     search->numbering->comparisons++;
+    search->erased = known->block ? search->erased : known;
+    search->unequal += known->block != NULL;
     return known->block && known != search->op && same_op(search->numbering, known, search->op);
 }
 
@@ -112,7 +126,11 @@ static Op *find_or_offer_by_hash(Numbering *numbering, Op *op, uint64_t context,
     Arena *arena = &numbering->ctx->scratch;
     // Mixing in a word is one to one, so ops that differ only in their context never meet.
     uint64_t hash = hash_word(op_hash(op), context);
-    Op *equal = hash_set_find(&numbering->by_hash, hash, matches, &(Search){numbering, op});
+    Search search = {numbering, .op = op};
+    Op *equal = hash_set_find(&numbering->by_hash, hash, matches, &search);
+    if (search.erased)
+        hash_set_remove(&numbering->by_hash, hash, search.erased);
+    offer = search.unequal < MAX_OPS_PER_HASH ? offer : OFFER_NEVER;
     if (!equal && offer != OFFER_NEVER)
         hash_set_add(arena, &numbering->by_hash, hash, op);
     if (!equal && offer == OFFER_IN_SCOPE)
@@ -131,7 +149,7 @@ Op *find_or_offer(Numbering *numbering, Op *op, uint64_t context, Offer offer) {
         Op **place = &numbering->by_operand.items[op_operand(op, i)->id];
         if (!*place)
             free_place = free_place ? free_place : place;
-        else if ((*place)->kind == op->kind && matches(*place, &(Search){numbering, op}))
+        else if ((*place)->kind == op->kind && matches(*place, &(Search){numbering, .op = op}))
             return *place;
     }
     if (!free_place)

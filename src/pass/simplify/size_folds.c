@@ -1,35 +1,50 @@
 #include "pass/simplify/size_folds.h"
 
+#include "dialect/affine.h"
 #include "dialect/arith.h"
+#include "dialect/folds.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
 #include "ir/affine.h"
 #include "ir/verify.h"
-#include "pass/fusion/control.h"
 #include "pass/reshape.h"
-#include "pass/simplify/dim_arithmetic.h"
+#include "pass/simplify/integer_folds.h"
 #include "pass/simplify/memref_chain.h"
+#include "pass/simplify/memref_folds.h"
 #include "pass/simplify/tensor_chain.h"
 
 // dim(t, d) is the size that the analysis knows, computed from where that size comes from:
-// dim(collapse(x : 4 x ?), 0) -> dim(x, 1) * 4.
-static bool fold_dim(Sizes *sizes, Builder *builder, Op *op) {
-    Value *tensor;
+// dim(collapse(x : 4 x ?), 0) -> dim(x, 1) * 4. Returns NULL if there is no other way to get it.
+static Value *build_derived_dim(Sizes *sizes, Builder *builder, const Value *index) {
+    Value *shaped;
     uint32_t dim;
-    if (!op_reads_dim(op, &tensor, &dim))
-        return false;
-    if (sizes_is_origin(sizes, tensor, dim)) {
-        bool is_cast = tensor != op_operand(op, 0);
-        if (is_cast)
-            op_set_operand(op, 0, tensor);
-        return is_cast;
+    if (!value_is_dim(index, &shaped, &dim))
+        return NULL;
+    if (sizes_is_origin(sizes, shaped, dim))
+        return shaped == op_operand(index->op, 0) ? NULL : build_dim(builder, shaped, dim);
+    Size size = sizes_of_dim(sizes, shaped, dim);
+    if (!sizes_available(sizes, size, index->op))
+        return NULL;
+    // A dim may be a symbol to an affine op where an equal value is not.
+    Value *value = build_mixed(builder, build_size(sizes, builder, size));
+    return value != index && affine_role(value) >= affine_role(index) ? value : NULL;
+}
+
+bool fold_dim(Sizes *sizes, Builder *builder, Op *op) {
+    return fold_to(op, build_derived_dim(sizes, builder, op_result(op, 0)));
+}
+
+static bool fold_metadata_sizes(Sizes *sizes, Builder *builder, Op *op) {
+    bool changed = false;
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        Value *size =
+            op->results[i].uses ? build_derived_dim(sizes, builder, op_result(op, i)) : NULL;
+        if (size)
+            value_replace(op_result(op, i), size);
+        changed |= size != NULL;
     }
-    Size size = sizes_of_dim(sizes, tensor, dim);
-    if (!sizes_available(sizes, size, op))
-        return false;
-    op_replace(op, build_mixed(builder, build_size(sizes, builder, size)));
-    return true;
+    return changed;
 }
 
 static bool can_cast(const Type *from, const Type *to) {
@@ -43,8 +58,8 @@ static bool fold_cast(Op *op) {
         op_replace(op, source);
         return true;
     }
-    Op *inner = value_op_of_kind(source, OP_TENSOR_CAST);
-    if (!inner || op_is_kept(inner) || op_operand(inner, 0) == source ||
+    Op *inner = value_producer_of_kind(source, OP_TENSOR_CAST);
+    if (!inner || op_operand(inner, 0) == source ||
         !can_cast(op_operand(inner, 0)->type, op->results[0].type))
         return false;
     op_set_operand(op, 0, op_operand(inner, 0));
@@ -138,21 +153,24 @@ static bool fold_hiding_casts(Sizes *sizes, Builder *builder, Op *op) {
 }
 
 bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
-    if (op_is_kept(op))
-        return false;
     switch (op->kind) {
     case OP_TENSOR_DIM:
+    case OP_MEMREF_DIM:
         return fold_dim(sizes, builder, op);
+    case OP_MEMREF_EXTRACT_STRIDED_METADATA:
+        return fold_metadata_sizes(sizes, builder, op);
+    case OP_MEMREF_SUBVIEW:
+        return fold_whole_subview(sizes, builder, op);
+    case OP_MEMREF_REINTERPRET_CAST:
+        return fold_restated_layout(sizes, op);
     case OP_ARITH_CMPI:
-        return fold_sign_test(builder, op);
+        return fold_decided_comparison(sizes, builder, op);
+    case OP_CF_ASSERT:
+        return fold_repeated_assert(sizes, op);
     case OP_ARITH_DIVSI:
     case OP_ARITH_DIVUI:
     case OP_ARITH_FLOORDIVSI:
-        // The analysis must see the division before it goes, to learn that the divisor is not 0.
-        if (op_result(op, 0)->type->kind == TYPE_INDEX &&
-            value_op_of_kind(op_operand(op, 0), OP_ARITH_MULI))
-            sizes_of_index(sizes, mixed_value(op_result(op, 0)));
-        return fold_undone_product(op);
+        return fold_undone_product(sizes, op);
     case OP_TENSOR_CAST:
         return fold_cast(op) || fold_tensor_chain(sizes, builder, op);
     case OP_TENSOR_COLLAPSE_SHAPE:

@@ -10,4 +10,7 @@
 // ops before it are. It may also erase earlier reshapes that only `op` used.
 bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op);
 
+// The same, for a tensor.dim or a memref.dim.
+bool fold_dim(Sizes *sizes, Builder *builder, Op *op);
+
 #endif

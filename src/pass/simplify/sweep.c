@@ -10,11 +10,14 @@
 // dialects, so the sweep also stops folding after a number of visits in proportion to the size of
 // the function. That would leave valid IR that is less simple.
 #include "analysis/effects/effects.h"
+#include "analysis/effects/storage.h"
 #include "dialect/ops.h"
+#include "ir/keep.h"
 #include "pass/passes.h"
 #include "pass/simplify/branches.h"
 #include "pass/simplify/dead_code.h"
 #include "pass/simplify/numbering.h"
+#include "pass/simplify/refused_constants.h"
 #include "pass/simplify/size_folds.h"
 
 enum { VISITS_PER_VALUE_OR_OP = 32 };
@@ -24,8 +27,9 @@ enum { MAX_BRANCH_ROUNDS = 4 };
 
 typedef struct {
     Context *ctx;
-    Sizes *sizes; // NULL unless it folds.
-    bool merges;  // Equal ops. Folding always merges constants.
+    Sizes *sizes;   // NULL unless it folds.
+    bool merges;    // Equal ops. Folding always merges constants.
+    bool has_marks; // See analysis/effects/storage.h.
     Numbering numbering;
     ARRAY(const Block *) settled_in; // By op: where it was when the sweep was done with it.
     int64_t visits_left;
@@ -87,11 +91,19 @@ static Offer offer_of(const Sweep *sweep, const Op *op) {
                                                                                : OFFER_NEVER;
 }
 
-// Returns whether an equal op has replaced this one.
+// A tensor that a fold has made has no marks yet to say whether it will become a buffer.
+static bool needs_own_memory(const Sweep *sweep, const Op *op) {
+    return sweep->has_marks &&
+           (result_marks(op) || (op->id >= sweep->old_op_count && op->kind == OP_TENSOR_EMPTY));
+}
+
+// Returns whether an equal op has replaced this one. Once a kernel with asserts has run, an equal
+// one cannot fail, and so need not run.
 static bool merge(Sweep *sweep, Op *op, Effects effects) {
-    if ((effects & EFFECT_ANY) && op_only_asserts(op))
-        effects = EFFECT_NONE;
-    if (!op->result_count || (effects & ~EFFECT_READ))
+    if (op_has(op, TRAIT_STRUCTURED))
+        effects &= ~EFFECT_ABORT;
+    if (!op->result_count || (effects & ~EFFECT_READ) || op_is_kept(op) ||
+        needs_own_memory(sweep, op))
         return false;
     uint64_t context = effects                       ? sweep->writes
                        : op->kind == OP_LINALG_INDEX ? (uintptr_t)op->block
@@ -110,10 +122,12 @@ static bool concerns_sizes(const Op *op) {
 }
 
 static bool fold(Sweep *sweep, Op *op) {
-    if (!sweep->sizes || sweep->visits_left < 0)
+    if (!sweep->sizes || sweep->visits_left < 0 || op_is_kept(op) ||
+        (sweep->has_marks && op_touches_buffer(op) && !op->info->def->measures))
         return false;
     Builder builder = builder_before(sweep->ctx, op);
-    bool (*hook)(Builder *, Op *) = op->info->def->fold;
+    bool (*hook)(Builder *, Op *) =
+        sweep->has_marks && op_needs_own_storage(op) ? NULL : op->info->def->fold;
     bool changed = (hook && hook(&builder, op)) ||
                    (concerns_sizes(op) && fold_with_sizes(sweep->sizes, &builder, op));
     sweep->fold_count += changed;
@@ -135,6 +149,8 @@ static Op *resume_after_fold(const Sweep *sweep, const Block *block, Op *op) {
 static Effects sweep_region(Sweep *sweep, Region *region);
 
 static Effects sweep_regions(Sweep *sweep, Op *op) {
+    if (op->kind == OP_UNREGISTERED)
+        hide_refused_constants_inside(sweep->ctx, op);
     if (!op_has_open_regions(op))
         return op_effects(op);
     Effects inside = EFFECT_NONE;
@@ -147,7 +163,9 @@ static Effects sweep_regions(Sweep *sweep, Op *op) {
 static Op *sweep_op(Sweep *sweep, Op *op, Effects *all) {
     Block *block = op->block;
     Op *next = op->next;
-    if (sweep->sizes && op_has(op, TRAIT_CONSTANT)) {
+    if (sweep->has_marks)
+        mark_results(op);
+    if (sweep->sizes && op_has(op, TRAIT_CONSTANT) && !op_is_kept(op)) {
         gather_constant(sweep, op);
         return next;
     }
@@ -165,8 +183,9 @@ static Op *sweep_op(Sweep *sweep, Op *op, Effects *all) {
         if ((folds_before != sweep->fold_count || !op_has(op, TRAIT_STRUCTURED)) && fold(sweep, op))
             return resume_after_fold(sweep, block, op);
     }
+    hide_refused_constants(sweep->ctx, op);
     *all |= effects;
-    sweep->writes += (effects & EFFECT_ANY) != 0;
+    sweep->writes += (effects & EFFECT_WRITE) != 0;
     if (sweep->merges && merge(sweep, op, effects))
         return next;
     if (sweep->sizes) {
@@ -240,6 +259,7 @@ static void sweep_function(Context *ctx, Op *function, bool folds, bool merges) 
     Sweep sweep = {.ctx = ctx,
                    .sizes = folds ? sizes_new(ctx) : NULL,
                    .merges = merges,
+                   .has_marks = spread_storage_marks(ctx, function),
                    .numbering = {.ctx = ctx},
                    .visits_left =
                        ((int64_t)ctx->op_count + ctx->value_count) * VISITS_PER_VALUE_OR_OP,

@@ -2,6 +2,7 @@
 // reshape nearer to the start of its chain or makes a size static. So folding comes to an end.
 #include "pass/simplify/tensor_chain.h"
 
+#include "analysis/effects/storage.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
@@ -28,7 +29,8 @@ static uint32_t list_long_loops(Sizes *sizes, Value *operand, const Attr *map, i
 
 // A transpose that moves only unit dims leaves the elements in order.
 static bool is_unit_transpose(Sizes *sizes, Context *ctx, const Op *op) {
-    if (op->kind != OP_LINALG_TRANSPOSE || !type_is_plain_tensor(op_operand(op, 0)->type) ||
+    if (op->kind != OP_LINALG_TRANSPOSE || op_needs_own_storage(op) ||
+        !type_is_plain_tensor(op_operand(op, 0)->type) ||
         !type_is_plain_tensor(op_operand(op, 1)->type))
         return false;
     LinalgView view = linalg_view(ctx, op);

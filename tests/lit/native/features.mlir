@@ -5,6 +5,7 @@
 // RUN: qemu-x86_64 -cpu max %{run} --target=avx2 | FileCheck %s
 // RUN: qemu-x86_64 -cpu max,-abm %{run} | FileCheck %s
 // RUN: qemu-x86_64 -cpu max,-f16c %{run} | FileCheck %s
+// RUN: not qemu-x86_64 -cpu max,-bmi2 %{run} --target=avx2 2>&1 | FileCheck %s --check-prefix=LACKS
 // RUN: not qemu-x86_64 -cpu max,-movbe %{run} --target=avx2 2>&1 | FileCheck %s --check-prefix=LACKS
 // RUN: not qemu-x86_64 -cpu max,-popcnt %{run} --target=avx2 2>&1 | FileCheck %s --check-prefix=LACKS
 // RUN: not qemu-x86_64 -cpu max,-xsave %{run} --target=avx2 2>&1 | FileCheck %s --check-prefix=LACKS
