@@ -156,6 +156,38 @@ static void reports_overflow(void **state) {
     assert_false(size_multiply(world->algebra, power, world->symbols[0], &result));
 }
 
+static int64_t product_of_nonzero(const World *world, const Size *sizes, const int64_t *numbers) {
+    int64_t first = evaluate(world, sizes[0], numbers);
+    int64_t second = evaluate(world, sizes[1], numbers);
+    return (first ? first : 1) * (second ? second : 1);
+}
+
+static void ranges_hold_every_value(void **state) {
+    World *world = *state;
+    uint32_t bounded = 0;
+    for (uint32_t program = 0; program < PROGRAMS / 3; program++) {
+        Size shape[] = {draw_size(world), draw_size(world)};
+        Size tested = draw_size(world);
+        Size asked = draw_size(world);
+        int64_t limit = 1 + draw(world, 40);
+        Range allowed = {draw(world, 3), 3 + draw(world, 12)};
+
+        SizeMark mark = size_mark(world->algebra);
+        size_learn_limited(world->algebra, shape, 2, limit);
+        size_learn_range(world->algebra, tested, allowed);
+        Range range = size_range(world->algebra, asked);
+        bounded += !size_is_static(asked) && range.most < INT32_MAX;
+        int64_t numbers[SYMBOLS] = {0};
+        do {
+            if (product_of_nonzero(world, shape, numbers) <= limit &&
+                range_is_within(range_exactly(evaluate(world, tested, numbers)), allowed))
+                assert_true(range_is_within(range_exactly(evaluate(world, asked, numbers)), range));
+        } while (next_assignment(numbers));
+        size_forget(world->algebra, mark);
+    }
+    assert_true(bounded > 20);
+}
+
 static void equates_a_long_chain_in_any_order(void **state) {
     enum { LENGTH = 5000 };
     World *world = *state;
@@ -177,6 +209,7 @@ int main(void) {
         WORLD_TEST(orders_cover_every_outcome),
         WORLD_TEST(learns_nothing_from_what_never_holds),
         WORLD_TEST(reports_overflow),
+        WORLD_TEST(ranges_hold_every_value),
         WORLD_TEST(equates_a_long_chain_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

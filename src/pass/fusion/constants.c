@@ -114,14 +114,14 @@ static bool compile_kernel(Graph *graph, const Node *node, const Access *output,
     return compiles;
 }
 
-// Returns false if the result is poison or undefined, which is left for run time to meet.
+// Returns false if a result is left for run time: poison, or one on which targets differ.
 static bool run(const Program *program) {
     Scalar *slots = program->slots.items;
     FOR_EACH (step, program->steps) {
         Scalar operands[MAX_SCALAR_OPERANDS];
         for (uint32_t i = 0; i < step->operand_count; i++)
             operands[i] = slots[step->operands[i]];
-        if (scalar_run(&step->meaning, operands, &slots[step->result]) != SCALAR_DEFINED)
+        if (!scalar_fold(&step->meaning, operands, &slots[step->result]))
             return false;
     }
     return true;

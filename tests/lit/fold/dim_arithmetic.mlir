@@ -42,13 +42,14 @@ func.func @signs(%x: tensor<?xf32>) -> (i1, i1, i1, i1) {
   return %a, %b, %c, %d : i1, i1, i1, i1
 }
 
+// The product is below the element count of a tensor that exists.
 // CHECK-LABEL: @undone_product(
 // CHECK: %[[N:.*]] = tensor.dim
 // CHECK-NEXT: return %[[N]]
-func.func @undone_product(%x: tensor<?xf32>) -> index {
+func.func @undone_product(%x: tensor<?x12xf32>) -> index {
   %c0 = arith.constant 0 : index
   %c6 = arith.constant 6 : index
-  %n = tensor.dim %x, %c0 : tensor<?xf32>
+  %n = tensor.dim %x, %c0 : tensor<?x12xf32>
   %product = arith.muli %n, %c6 : index
   %r = arith.divsi %product, %c6 : index
   return %r : index

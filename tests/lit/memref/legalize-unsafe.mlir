@@ -42,3 +42,16 @@ func.func @f(%m: memref<3x4xf32, strided<[6, 1]>>, %x: f32, %out: memref<12xf32>
   linalg.abs ins(%f : memref<12xf32>) outs(%out : memref<12xf32>)
   return
 }
+
+// -----
+
+// CHECK: error: {{.*}} 'linalg.softmax' on line {{[0-9]+}} writes the source while the view is live
+func.func @f(%in: memref<2x3xf32>, %out: memref<4xf32>) {
+  %source = memref.alloc() : memref<2x3xf32>
+  %v = memref.subview %source[0, 0] [2, 2] [1, 1] : memref<2x3xf32> to memref<2x2xf32, strided<[3, 1]>>
+  %c = memref.collapse_shape %v [[0, 1]] : memref<2x2xf32, strided<[3, 1]>> into memref<4xf32, strided<[1]>>
+  memref.copy %c, %out : memref<4xf32, strided<[1]>> to memref<4xf32>
+  linalg.softmax dimension(1) ins(%in : memref<2x3xf32>) outs(%source : memref<2x3xf32>)
+  memref.copy %c, %out : memref<4xf32, strided<[1]>> to memref<4xf32>
+  return
+}
