@@ -151,10 +151,12 @@ Value *build_index_constant(Builder *builder, int64_t value) {
 // the op that it replaces would never have run.
 Value *build_splat_constant(Builder *builder, const Type *type, const Attr *element) {
     enum { MAX_ELEMENTS = 1 << 30 };
-    int64_t count;
-    bool is_small =
-        type->kind == TYPE_VECTOR ||
-        (type->kind == TYPE_TENSOR && type_element_count(type, &count) && count <= MAX_ELEMENTS);
+    bool is_small = type->kind == TYPE_VECTOR || type->kind == TYPE_TENSOR;
+    int64_t count = 1; // Without the dims of size 0, beside which strides may still overflow.
+    for (uint32_t d = 0; is_small && type->kind == TYPE_TENSOR && d < type->rank; d++)
+        is_small = type->shape[d] != DYNAMIC &&
+                   !__builtin_mul_overflow(count, type->shape[d] ? type->shape[d] : 1, &count) &&
+                   count <= MAX_ELEMENTS;
     return element && is_small ? build_constant(builder, attr_splat(builder->ctx, type, element))
                                : NULL;
 }

@@ -126,6 +126,11 @@ static void verify_parallel(Context *ctx, Op *op) {
     verify_flow(ctx, op, flow_operands_from("reduced values", op_body(op)->last, 0), results);
 }
 
+// With no region before them, MLIR takes the brace of the attributes for the start of one.
+static bool attrs_pass_for_region(const Op *op) {
+    return !op->region_count && op->attrs && op->attrs->count;
+}
+
 static void verify_reduce(Context *ctx, Op *op) {
     if (op->region_count != op->operand_count)
         op_fail(ctx, op, "has %u regions for %u values", op->region_count, op->operand_count);

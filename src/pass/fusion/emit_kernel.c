@@ -167,13 +167,15 @@ static Op *build_kernel(Emitter *emitter, const Node *node, const Loops *loops,
     return build_generic(&emitter->builder, &view, values);
 }
 
-// Returns NULL unless the kernel only permutes the dims of one operand.
+// Returns NULL unless the kernel only permutes the dims of one operand. A plain copy is no such
+// kernel: it may have to stay a copy, and MLIR folds a transpose that moves nothing.
 static Op *build_as_transpose(Emitter *emitter, const Node *node, const Operands *operands) {
     if (access_count(node) != 2 || last_access(node)->role != ROLE_OUTPUT ||
         !kernel_source(node, last_access(node)))
         return NULL;
     const Attr *source = operands->maps[0];
-    if (!map_is_identity(operands->maps[1]) || source->count != source->dim_count)
+    if (!map_is_identity(operands->maps[1]) || source->count != source->dim_count ||
+        map_is_identity(source))
         return NULL;
     int64_t permutation[MAX_RANK];
     DimSet seen = 0;

@@ -118,3 +118,18 @@ func.func @materialized(%m: memref<4xf32>, %x: tensor<4xf32>) -> tensor<4xf32> {
   %b = linalg.add ins(%a, %r : tensor<4xf32>, tensor<4xf32>) outs(%e : tensor<4xf32>) -> tensor<4xf32>
   return %b : tensor<4xf32>
 }
+
+// Two transposes that cancel are still a copy, in a form that MLIR does not fold.
+// CHECK-LABEL: func.func @there_and_back(
+// CHECK-NOT: permutation = [0, 1]
+// CHECK: linalg.fill
+func.func @there_and_back(%m: memref<2x3xf32>) -> tensor<2x3xf32> {
+  %nine = arith.constant 9.0 : f32
+  %t = bufferization.to_tensor %m restrict : memref<2x3xf32> to tensor<2x3xf32>
+  %e = tensor.empty() : tensor<3x2xf32>
+  %f = tensor.empty() : tensor<2x3xf32>
+  %a = linalg.transpose ins(%t : tensor<2x3xf32>) outs(%e : tensor<3x2xf32>) permutation = [1, 0]
+  %b = linalg.transpose ins(%a : tensor<3x2xf32>) outs(%f : tensor<2x3xf32>) permutation = [1, 0]
+  linalg.fill ins(%nine : f32) outs(%m : memref<2x3xf32>)
+  return %b : tensor<2x3xf32>
+}

@@ -126,3 +126,15 @@ func.func @sym_in_type(%x: f32, %t: tensor<4xf32, @kept>, %u: !foo.fn<@kept2>) -
   "foo.use"() {t = tensor<4xf32, @kept3>} : () -> ()
   return %c : f32
 }
+
+// MLIR cannot read the custom form of this op.
+// CHECK-LABEL: func.func @reduce_with_attribute(
+// CHECK: "scf.reduce"() {pleat.keep}
+func.func @reduce_with_attribute(%n: index, %m: memref<f32>, %v: f32) {
+  %c1 = arith.constant 1 : index
+  scf.parallel (%i) = (%c1) to (%n) step (%c1) {
+    memref.store %v, %m[] : memref<f32>
+    "scf.reduce"() {pleat.keep} : () -> ()
+  }
+  return
+}

@@ -147,6 +147,22 @@ func.func @pads_of_pads(%a: tensor<4xf32>, %x: f32, %y: f32) -> tensor<10xf32> {
   return %2 : tensor<10xf32>
 }
 
+// It has no elements, but its strides would overflow.
+// CHECK-LABEL: @huge_empty_splat(
+// CHECK-NOT: dense<
+// CHECK: return
+func.func private @huge_empty_splat(%c: i1, %x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %one = arith.constant 1.0 : f32
+  %r = scf.if %c -> tensor<?x?xf32> {
+    %huge = tensor.splat %one : tensor<9223372036854775807x0xf32>
+    %loose = tensor.cast %huge : tensor<9223372036854775807x0xf32> to tensor<?x?xf32>
+    scf.yield %loose : tensor<?x?xf32>
+  } else {
+    scf.yield %x : tensor<?x?xf32>
+  }
+  return %r : tensor<?x?xf32>
+}
+
 // As a constant, it would take 32 GiB even though the branch never runs.
 // CHECK-LABEL: @huge_splat(
 // CHECK: scf.if
