@@ -27,6 +27,10 @@ typedef enum {
 PleatStatus pleat_explain(PleatModule *module, PleatExplainFormat format, PleatWrite *write,
                           void *user);
 
+// The same with --fewest-reshapes in place of -O.
+PleatStatus pleat_explain_fewest_reshapes(PleatModule *module, PleatExplainFormat format,
+                                          PleatWrite *write, void *user);
+
 #ifdef __cplusplus
 }
 #endif

@@ -19,6 +19,7 @@ void pleat_set_fusion_filter(PleatContext *context, PleatFusionFilter *filter, v
 
 typedef struct {
     PleatModule *module;
+    Aim aim;
     PleatExplainFormat format;
     ApiWriter writer;
 } Explaining;
@@ -27,7 +28,7 @@ static void explain(Context *ctx, void *data) {
     Explaining *explaining = data;
     Op *module = explaining->module->ir.op;
     Report report = {.ctx = ctx, .sink = api_sink(&explaining->writer)};
-    find_blames(ctx, module, &report.blames);
+    find_blames(ctx, module, explaining->aim, &report.blames, &report.hints);
     if (explaining->format == PLEAT_EXPLAIN_DOT)
         report_as_dot(&report, module);
     else if (explaining->format == PLEAT_EXPLAIN_JSON)
@@ -36,13 +37,24 @@ static void explain(Context *ctx, void *data) {
         report_as_text(&report);
 }
 
-PleatStatus pleat_explain(PleatModule *module, PleatExplainFormat format, PleatWrite *write,
-                          void *user) {
+static PleatStatus plan_and_explain(PleatModule *module, Aim aim, PleatExplainFormat format,
+                                    PleatWrite *write, void *user) {
     if (format > PLEAT_EXPLAIN_DOT)
         return api_refuse(module->context, PLEAT_BAD_ARGUMENT, "there is no such format");
-    PleatStatus status = pleat_apply_passes(module, "O");
+    PleatStatus status =
+        pleat_apply_passes(module, aim == AIM_NEXT_COMPILER ? "O" : "fewest-reshapes");
     if (status != PLEAT_OK)
         return status;
-    Explaining explaining = {module, format, {module->context, write, user, false}};
+    Explaining explaining = {module, aim, format, {module->context, write, user, false}};
     return api_call_on(module, PLEAT_WRITE_FAILED, explain, &explaining);
+}
+
+PleatStatus pleat_explain(PleatModule *module, PleatExplainFormat format, PleatWrite *write,
+                          void *user) {
+    return plan_and_explain(module, AIM_NEXT_COMPILER, format, write, user);
+}
+
+PleatStatus pleat_explain_fewest_reshapes(PleatModule *module, PleatExplainFormat format,
+                                          PleatWrite *write, void *user) {
+    return plan_and_explain(module, AIM_FEWEST_RESHAPES, format, write, user);
 }

@@ -61,7 +61,7 @@ PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options,
     if (status == PLEAT_OK)
         status = api_call_on(*copy, PLEAT_BAD_ARGUMENT, publish_entry,
                              &(Publishing){*copy, options->entry});
-    return status == PLEAT_OK ? pleat_apply_passes(*copy, "O") : status;
+    return status == PLEAT_OK ? pleat_apply_passes(*copy, "fewest-reshapes") : status;
 }
 
 void rehearse_calls(Session *session, Search *search, const PleatModule *copy,

@@ -5,15 +5,17 @@
 
 #include <pleat/fusion.h>
 
-enum { FLAG_JSON, FLAG_DOT, FLAG_OUTPUT, FLAG_COUNT };
+enum { FLAG_JSON, FLAG_DOT, FLAG_FEWEST, FLAG_OUTPUT, FLAG_COUNT };
 
 static const Flag flags[FLAG_COUNT] = {
     {"json", NULL, "Write the reasons for a script to read"},
     {"dot", NULL, "Draw the kernels and what stands between them, for Graphviz"},
+    {"fewest-reshapes", NULL, "Explain what that pass leaves, and not -O"},
     {"o", "FILE", "Write to this file (default: standard output)"},
 };
 
-static bool explain(const char *path, PleatExplainFormat format, const char *output_path) {
+static bool explain(const char *path, bool fewest, PleatExplainFormat format,
+                    const char *output_path) {
     PleatContext *context = new_context();
     Input input = {0};
     PleatModule *module = context ? input_read_module(&input, path, context, NULL) : NULL;
@@ -21,7 +23,8 @@ static bool explain(const char *path, PleatExplainFormat format, const char *out
     bool done =
         module && output_open(&output, output_path) &&
         output_close(&output,
-                     succeeded(context, pleat_explain(module, format, output_write, &output)));
+                     succeeded(context, (fewest ? pleat_explain_fewest_reshapes : pleat_explain)(
+                                            module, format, output_write, &output)));
     pleat_context_destroy(context);
     input_close(&input);
     return done;
@@ -44,7 +47,7 @@ static int run(const Argument *arguments, size_t count) {
     PleatExplainFormat format = wanted[FLAG_JSON]  ? PLEAT_EXPLAIN_JSON
                                 : wanted[FLAG_DOT] ? PLEAT_EXPLAIN_DOT
                                                    : PLEAT_EXPLAIN_TEXT;
-    return !explain(path, format, output_path);
+    return !explain(path, wanted[FLAG_FEWEST], format, output_path);
 }
 
 const Command explain_command = {

@@ -184,6 +184,10 @@ Value *build_binary(Builder *builder, unsigned kind, Value *left, Value *right) 
     return build_value(builder, kind, left->type, (Value *[]){left, right}, 2);
 }
 
+void promise_no_overflow(Context *ctx, Op *op) {
+    op_props(op)[0] = attr_enum(ctx, &overflow_enum, NO_SIGNED_WRAP);
+}
+
 static Value *build_comparison(Builder *builder, unsigned kind, unsigned predicate, Value *left,
                                Value *right) {
     const Type *type = type_with_element(builder->ctx, left->type, type_bool(builder->ctx));

@@ -133,6 +133,8 @@ Value *build_uniform_for(Builder *builder, const Op *op, uint32_t result, uint64
 Value *build_mixed(Builder *builder, Mixed index);
 // An op such as OP_ARITH_MULI, whose result has the type of its two operands.
 Value *build_binary(Builder *builder, unsigned kind, Value *left, Value *right);
+// Gives an integer sum or product the flag `nsw`.
+void promise_no_overflow(Context *ctx, Op *op);
 Value *build_cmpi(Builder *builder, IntegerPredicate predicate, Value *left, Value *right);
 Value *build_cmpf(Builder *builder, FloatPredicate predicate, Value *left, Value *right);
 // `condition` is an i1.

@@ -101,6 +101,15 @@ static bool is_contraction_kind(unsigned kind) {
     return named && named->body == BODY_PRODUCT && !named_window_count(named);
 }
 
+bool linalg_is_plain_product(Context *ctx, const Op *op) {
+    return op_props(op)[0] == default_nest(ctx, op->kind)->maps && named_cast(op) == CAST_SIGNED;
+}
+
+bool linalg_is_convolution(const Op *op) {
+    const NamedOp *named = named_op(op->kind);
+    return named && named->body == BODY_PRODUCT && named_window_count(named);
+}
+
 bool linalg_is_contraction(const Op *op, LinalgCast *cast) {
     if (!is_contraction_kind(op->kind))
         return false;

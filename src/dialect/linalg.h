@@ -38,6 +38,12 @@ typedef enum { CAST_SIGNED, CAST_UNSIGNED } LinalgCast;
 // maps that are projected permutations.
 bool linalg_is_contraction(const Op *op, LinalgCast *cast);
 
+// Whether a named contraction has its default maps and cast.
+bool linalg_is_plain_product(Context *ctx, const Op *op);
+
+// Whether `op` is a named op that computes init += cast(a) * cast(b) through windows of `a`.
+bool linalg_is_convolution(const Op *op);
+
 // The contraction of operands (a, b, init) through three projected permutations: a linalg.matmul,
 // batch_matmul or other named op where one can have these maps once the parallel loops are
 // reordered and maybe the inputs swapped, else a linalg.contract. That needs a reduced loop, and

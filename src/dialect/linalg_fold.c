@@ -73,13 +73,16 @@ static Value *copied_input(const Op *op, const LinalgView *view, uint32_t result
                : NULL;
 }
 
-// An op on tensors that only yields inputs through the maps of its inits gives those inputs.
+// An op on tensors that only yields inputs through the maps of its inits gives those inputs, unless
+// it says where they should lie.
 static bool forward_copies(Builder *builder, Op *op) {
     if (!op->result_count || op_body(op)->first != op_body(op)->last)
         return false;
     LinalgView view = linalg_view(builder->ctx, op);
     for (uint32_t i = 0; i < op->result_count; i++)
-        if (!copied_input(op, &view, i))
+        if (!copied_input(op, &view, i) ||
+            (!tensor_is_scratch(op_operand(op, view.input_count + i)) &&
+             op_operand(op, view.input_count + i) != copied_input(op, &view, i)))
             return false;
     for (uint32_t i = 0; i < op->result_count; i++)
         value_replace(op_result(op, i), build_tensor_cast(builder, copied_input(op, &view, i),
@@ -110,7 +113,8 @@ static bool fold_uniform_input(Builder *builder, Op *op) {
         return fold_to(op, build_fill(builder, op_operand(fill, 0), op_operand(op, 1)));
     const Attr *constant = value_constant(op_operand(op, 0));
     const Attr *element = constant ? dense_splat_value(builder->ctx, constant) : NULL;
-    return !type->encoding && fold_to(op, build_splat_constant(builder, type, element));
+    return !type->encoding && tensor_is_scratch(op_operand(op, 1)) &&
+           fold_to(op, build_splat_constant(builder, type, element));
 }
 
 // Two transposes are one, through the first permutation as the second picks from it.

@@ -5,6 +5,14 @@
 #include "dialect/ops.h"
 #include "ir/dense.h"
 
+bool tensor_is_scratch(const Value *value) {
+    const Op *op = value_producer(value);
+    if (op && op->kind == OP_LINALG_FILL)
+        op = value_producer(op_operand(op, 1));
+    return op && (op->kind == OP_TENSOR_EMPTY || op->kind == OP_TENSOR_SPLAT ||
+                  op_has(op, TRAIT_CONSTANT));
+}
+
 Value *tensor_before_cast(Value *value) {
     const Op *cast = value_producer_of_kind(value, OP_TENSOR_CAST);
     if (!cast)

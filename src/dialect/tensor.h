@@ -8,6 +8,10 @@
 // tensor; else `value`. A user can take it in place of the cast and lose nothing.
 Value *tensor_before_cast(Value *value);
 
+// Whether a destination says nothing of where a result should lie: an empty, a constant or a fill
+// of an empty. Any other one stays.
+bool tensor_is_scratch(const Value *value);
+
 // The properties of a tensor.pad.
 enum { PAD_LOW, PAD_HIGH, PAD_NOFOLD };
 

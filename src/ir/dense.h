@@ -67,6 +67,10 @@ bool dense_is_readable(const Attr *attr);
 // Copies `count` elements of a readable constant, from element `first` on, to `out`.
 void dense_read(const Attr *attr, size_t first, size_t count, void *out);
 
+// A readable constant tensor with its dims permuted: dim `d` of the result is dim from[d] of
+// `attr`.
+const Attr *dense_permuted(Context *ctx, const Attr *attr, const int64_t *from);
+
 // One element of a readable constant of integers or floats.
 const Attr *dense_element(Context *ctx, const Attr *attr, size_t index);
 

@@ -11,8 +11,17 @@
 
 #define KEEP_ATTRIBUTE "pleat.keep"
 
+// Where MLIR notes the maps of a named op, once it has worked them out.
+#define MEMOIZED_MAPS STR("linalg.memoized_indexing_maps")
+
 static inline bool op_is_kept(const Op *op) {
     return op->attrs && dictionary_get(op->attrs, STR(KEEP_ATTRIBUTE));
+}
+
+// Whether the op has an attribute that pleat does not know. It may speak of the op's loops or of
+// where it runs, so the op neither changes its loops nor takes on other work.
+static inline bool op_is_annotated(const Op *op) {
+    return op->attrs && op->attrs->count > (dictionary_get(op->attrs, MEMOIZED_MAPS) != NULL);
 }
 
 // The op that defines `value`, if a rewrite may look through it. Else NULL.

@@ -18,11 +18,12 @@ typedef enum {
     STORAGE_CARRIED = 1 << 2, // A loop carries it, and needs each update to be in place.
     STORAGE_FIXED = 1 << 3,   // It is or becomes a buffer, so no equal tensor may share its memory.
     STORAGE_SEALED = 1 << 4,  // Its op reads memory that a later op may find changed.
+    STORAGE_PLACED = 1 << 5,  // It lies in a memory space that the program chose for it.
     STORAGE_OVERWRITABLE = STORAGE_SHARED | STORAGE_EXPOSED | STORAGE_CARRIED,
 } StorageMarks;
 
 // Of the results of an op, or the arguments of a block.
-enum { POSITION_BITS = 26, MAX_VALUES_IN_LIST = 1 << POSITION_BITS };
+enum { POSITION_BITS = 25, MAX_VALUES_IN_LIST = 1 << POSITION_BITS };
 
 struct Value {
     const Type *type;
@@ -34,7 +35,7 @@ struct Value {
     uint32_t id;
     uint32_t position : POSITION_BITS; // Among its op's results or its block's arguments.
     uint32_t is_argument : 1;
-    uint32_t storage : 5; // StorageMarks.
+    uint32_t storage : 6; // StorageMarks.
 };
 
 struct Region {

@@ -31,9 +31,12 @@ static void run_on_module(Context *ctx, Op *module, const PassStep *step, uint32
     if (levels)
         return;
     ArenaMark mark = arena_mark(&ctx->scratch);
-    if (step->pass->on_module && !step->anchor.functions) {
+    if ((step->pass->on_module || step->pass->on_module_with) && !step->anchor.functions) {
         ir_number(ctx, module);
-        step->pass->on_module(ctx, module);
+        if (step->pass->on_module)
+            step->pass->on_module(ctx, module);
+        else
+            step->pass->on_module_with(ctx, module, step->values);
         arena_release(&ctx->scratch, mark);
     }
     if (step->pass->on_function || step->pass->on_function_with)

@@ -24,6 +24,9 @@ void remove_dead_code(Context *ctx, Op *function);
 // Fuses kernels, and places the reshapes between them where the fewest are needed.
 void fuse_elementwise_ops(Context *ctx, Op *function);
 
+// Places the reshapes so, and fuses nothing.
+void remove_needless_reshapes(Context *ctx, Op *function);
+
 typedef enum { BY_EXPANSION, BY_COLLAPSING, BY_LINEARIZATION } ReshapeMethod;
 
 // Moves reshapes through ops by one method, wherever it is legal.
@@ -32,8 +35,14 @@ void fuse_reshapes(Context *ctx, Op *function, ReshapeMethod method);
 void fold_unit_extent_dims(Context *ctx, Op *function);
 void generalize_named_ops(Context *ctx, Op *function);
 
-// All of the above, planned over the whole function.
+// All of the above, planned over the whole function for the compiler that comes next.
 void optimize(Context *ctx, Op *function);
+
+// The same for a back end with free strides: contractions take any loops that save a reshape.
+void remove_most_reshapes(Context *ctx, Op *function);
+
+// Gives convolutions and poolings their channels-last forms, and the ops between them that order.
+void put_channels_last(Context *ctx, Op *function);
 
 // Makes loads and stores of subviews, reshapes and casts of a memref index the memref itself.
 void fold_memref_alias_ops(Context *ctx, Op *function);

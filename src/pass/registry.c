@@ -1,5 +1,6 @@
 #include "pass/registry.h"
 
+#include "pass/equal_dims.h"
 #include "pass/inline.h"
 #include "pass/passes.h"
 
@@ -9,6 +10,14 @@ static void run_fuse_reshapes(Context *ctx, Op *function, const PassValue *value
 
 static void run_legalize_reshapes(Context *ctx, Op *function, const PassValue *values) {
     legalize_reshapes(ctx, function, (CopyPolicy)values[0].choice);
+}
+
+static void check_dims_option(Context *ctx, const PassValue *values) {
+    check_equal_dims(ctx, values[0].text);
+}
+
+static void run_equal_dims(Context *ctx, Op *module, const PassValue *values) {
+    assert_equal_dims(ctx, module, values[0].text, values[1].text);
 }
 
 static UnrollOptions unroll_options(Context *ctx, const PassValue *values) {
@@ -35,8 +44,19 @@ static void run_lower_shape_cast(Context *ctx, Op *function, const PassValue *va
 #define IGNORED "No effect; scripts for mlir-opt pass it"
 
 const PassDef pass_table[] = {
-    {"O", "Fuse through reshapes and simplify: the best of all passes",
+    {"O", "Fuse through reshapes and simplify, so that the next compiler makes faster code",
      .on_module = inline_small_functions, .on_function = optimize},
+    {"fewest-reshapes", "The same for a back end with free strides: contractions take any loops",
+     .on_module = inline_small_functions, .on_function = remove_most_reshapes},
+    {"channels-last", "Put the channels of convolutions last, which may reorder their sums",
+     .on_module = inline_small_functions, .on_function = put_channels_last},
+    {"equal-dims",
+     "Assert that dynamic dims of a function's arguments are equal, so that later passes know it",
+     {{"dims", NULL, "ARGUMENT:DIM for each, counted from 0, as in 1:2,2:2"},
+      {"function", NULL, "Its name (default: the one public function)"}},
+     .needs_module = true,
+     .check_values = check_dims_option,
+     .on_module_with = run_equal_dims},
     {"canonicalize", "Fold ops, gather constants and remove dead code",
      .options = {{"disable-patterns", NULL, IGNORED},
                  {"enable-patterns", NULL, IGNORED},

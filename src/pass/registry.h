@@ -18,10 +18,10 @@ typedef struct {
     uint32_t choice; // The position of `text` among the option's choices.
 } PassValue;
 
-// A pass runs `on_module` on each module, inner ones first, and then one of the function hooks on
-// each function with a body. Hooks may be NULL. Each is given verified IR, freshly numbered by
-// ir_number(), and may leave memory in the scratch arena. Function hooks may run in threads: see
-// ir/parallel.h. `values` has an item for each option.
+// A pass runs one of the module hooks on each module, inner ones first, and then one of the
+// function hooks on each function with a body. Hooks may be NULL. Each is given verified IR,
+// freshly numbered by ir_number(), and may leave memory in the scratch arena. Function hooks may
+// run in threads: see ir/parallel.h. `values` has an item for each option.
 typedef struct {
     const char *name;
     const char *help;
@@ -33,6 +33,7 @@ typedef struct {
     // Refuses malformed free values with fail_at(), when the pipeline is made.
     void (*check_values)(Context *ctx, const PassValue *values);
     void (*on_module)(Context *ctx, Op *module);
+    void (*on_module_with)(Context *ctx, Op *module, const PassValue *values);
     void (*on_function)(Context *ctx, Op *function);
     void (*on_function_with)(Context *ctx, Op *function, const PassValue *values);
 } PassDef;

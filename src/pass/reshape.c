@@ -124,8 +124,9 @@ bool route_reshape(Sizes *sizes, const Builder *builder, Value *source, const Si
     bool has_steps = plan_reshape(algebra, from, to, expansions, &route->plan) &&
                      can_follow(sizes, builder, &route->plan, from, to);
     bool is_same = has_steps && route->plan.step_count == 0;
+    bool is_void = has_count(algebra, to, 0) && !(source->storage & STORAGE_CARRIED);
     bool remakes = can_remake(algebra, source, to) ? !is_same || has_hidden_constant(sizes, source)
-                                                   : !is_same && has_count(algebra, to, 0);
+                                                   : !is_same && is_void;
     if (remakes && all_available(sizes, builder, to)) {
         route->kind = ROUTE_REMAKE;
         return true;

@@ -92,6 +92,12 @@ TermList size_terms(const SizeAlgebra *algebra, Monomial symbol);
 // The symbol for any other function of two sizes in normal form, which the caller numbers.
 Size size_apply(SizeAlgebra *algebra, uint32_t function, Size a, Size b);
 
+// A guess at its value, good enough to tell small from large.
+static inline double size_estimate(Size size) {
+    enum { TYPICAL_DYNAMIC_SIZE = 32 };
+    return (double)size.factor * (size_is_static(size) ? 1 : TYPICAL_DYNAMIC_SIZE);
+}
+
 // Questions. None takes more than a fixed time, so each may miss what is true.
 
 // Whether the two are equal for all values of the symbols that satisfy what was learnt.

@@ -11,6 +11,7 @@ import buffer_programs  # noqa: E402
 import guard_programs  # noqa: E402
 import index_programs  # noqa: E402
 import memref_programs  # noqa: E402
+import network_programs  # noqa: E402
 import tensor_programs  # noqa: E402
 import unreached_programs  # noqa: E402
 import vector_programs  # noqa: E402
@@ -18,6 +19,7 @@ from program import Fault, Function  # noqa: E402
 
 KINDS = {
     "tensor": tensor_programs,
+    "network": network_programs,
     "memref": memref_programs,
     "vector": vector_programs,
     "index": index_programs,

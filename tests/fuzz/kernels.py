@@ -305,15 +305,19 @@ def random_window(f, size):
 
 
 def convolution(f):
-    op, image, kernel, result = f.rng.choice(WINDOWED)
-    source = with_rank(f, f.pick(), len(image))
+    windowed(f, f.rng.choice(WINDOWED), f.pick(), random_window)
+
+
+def windowed(f, form, source, window_for):
+    op, image, kernel, result = form
+    source = with_rank(f, source, len(image))
     sizes = dict(zip(image, source.shape, strict=True))
     sizes["f"] = new_size(f, [size for letter, size in sizes.items() if letter != "c"])
-    is_pointwise = op.startswith("conv") and f.chance(0.5)
+    is_pointwise = op.startswith("conv") and f.chance(0.3)
     windows = {
-        letter: (ONE, 1, 1, sizes[letter]) if is_pointwise else random_window(f, sizes[letter])
+        letter: (ONE, 1, 1, sizes[letter]) if is_pointwise else window_for(f, sizes[letter])
         for letter in image
-        if letter in "hw"
+        if letter in "dhw"
     }
     kernel = [windows[letter][0] if letter in windows else sizes[letter] for letter in kernel]
     result = [windows[letter][3] if letter in windows else sizes[letter] for letter in result]

@@ -15,7 +15,7 @@ static const char program[] =
     "  %p = linalg.exp ins(%x : tensor<12xf32>) outs(%a : tensor<12xf32>) -> tensor<12xf32>\n"
     "  %e = tensor.expand_shape %p [[0, 1]] output_shape [3, 4]\n"
     "      : tensor<12xf32> into tensor<3x4xf32>\n"
-    "  %q = linalg.tanh {tag} ins(%e : tensor<3x4xf32>) outs(%b : tensor<3x4xf32>)\n"
+    "  %q = linalg.tanh ins(%e : tensor<3x4xf32>) outs(%b : tensor<3x4xf32>)\n"
     "      -> tensor<3x4xf32>\n"
     "  %r = tensor.collapse_shape %q [[0, 1]] : tensor<3x4xf32> into tensor<12xf32>\n"
     "  return %r : tensor<12xf32>\n"
@@ -42,9 +42,9 @@ static bool forbids_exp_into_line_7(void *context, const PleatOp *op, const Plea
            pleat_op_position(context, into).line != 7;
 }
 
-static bool pins_tagged(void *unused, const PleatOp *op, const PleatOp *into) {
+static bool pins_tanh(void *unused, const PleatOp *op, const PleatOp *into) {
     (void)unused;
-    return into || !pleat_op_has_attribute(op, "tag");
+    return into || strcmp(pleat_op_name(op), "linalg.tanh") != 0;
 }
 
 static void without_a_filter_all_fuses(void **unused) {
@@ -63,7 +63,7 @@ static void a_forbidden_fusion_still_lets_reshapes_pass(void **unused) {
 
 static void a_pinned_op_keeps_its_shapes(void **unused) {
     (void)unused;
-    PleatCounts counts = optimize_with(pins_tagged);
+    PleatCounts counts = optimize_with(pins_tanh);
     assert_int_equal(counts.kernels, 2);
     assert_int_equal(counts.reshapes, 2);
 }
@@ -83,7 +83,7 @@ static void explaining_names_the_filter_and_reports_a_failed_write(void **unused
     (void)unused;
     PleatContext *context = pleat_context_create();
     PleatModule *module = read_program(context);
-    pleat_set_fusion_filter(context, pins_tagged, NULL);
+    pleat_set_fusion_filter(context, pins_tanh, NULL);
     bool found = false;
     assert_int_equal(pleat_explain(module, PLEAT_EXPLAIN_TEXT, finds_the_pin, &found), PLEAT_OK);
     assert_true(found);

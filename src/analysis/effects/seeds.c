@@ -38,10 +38,13 @@ typedef struct {
 } Seeder;
 
 bool may_have_seeds(const Context *ctx) {
-    static const OpKind kinds[] = {
-        OP_BUFFERIZATION_DEALLOC_TENSOR, OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION,
-        OP_BUFFERIZATION_TO_BUFFER,      OP_BUFFERIZATION_TO_TENSOR,
-        OP_ML_PROGRAM_GLOBAL_LOAD,       OP_ML_PROGRAM_GLOBAL_LOAD_GRAPH};
+    static const OpKind kinds[] = {OP_BUFFERIZATION_ALLOC_TENSOR,
+                                   OP_BUFFERIZATION_DEALLOC_TENSOR,
+                                   OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION,
+                                   OP_BUFFERIZATION_TO_BUFFER,
+                                   OP_BUFFERIZATION_TO_TENSOR,
+                                   OP_ML_PROGRAM_GLOBAL_LOAD,
+                                   OP_ML_PROGRAM_GLOBAL_LOAD_GRAPH};
     for (size_t i = 0; i < LENGTH_OF(kinds); i++)
         if (op_table_has_met(ctx, kinds[i]))
             return true;
@@ -87,6 +90,9 @@ static bool note_seed(Seeder *seeder, Op *op, uint32_t time) {
         op_operand(op, 0)->storage |= STORAGE_FIXED;
         op_operand(op, 1)->storage |= op->result_count ? STORAGE_SHARED : 0;
         return true;
+    case OP_BUFFERIZATION_ALLOC_TENSOR:
+        op_result(op, 0)->storage |= op_props(op)[0] ? STORAGE_PLACED : 0;
+        return false;
     case OP_BUFFERIZATION_DEALLOC_TENSOR:
         op_operand(op, 0)->storage |= STORAGE_SHARED;
         return true;

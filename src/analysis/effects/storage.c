@@ -12,10 +12,10 @@ typedef struct {
     uint8_t forward, backward;
 } Passage;
 
-enum { BOTH_WAYS = STORAGE_SHARED | STORAGE_EXPOSED };
+enum { BOTH_WAYS = STORAGE_SHARED | STORAGE_EXPOSED, INHERITED = STORAGE_CARRIED | STORAGE_PLACED };
 
-static const Passage VIEW = {BOTH_WAYS | STORAGE_CARRIED, BOTH_WAYS | STORAGE_FIXED};
-static const Passage UPDATE = {STORAGE_SHARED | STORAGE_CARRIED, STORAGE_FIXED};
+static const Passage VIEW = {BOTH_WAYS | INHERITED, BOTH_WAYS | STORAGE_FIXED};
+static const Passage UPDATE = {STORAGE_SHARED | INHERITED, STORAGE_FIXED};
 // What a loop yields is carried only if the loop's init is.
 static const Passage NEXT_TURN = {BOTH_WAYS, BOTH_WAYS | STORAGE_FIXED};
 

@@ -218,7 +218,7 @@ static Value *computed_value(Sizes *sizes, Size size, Point point) {
 }
 
 // One that reads a derived dim would keep that tensor alive.
-void offer_value(Sizes *sizes, SizeSource source) {
+static void note_computed(Sizes *sizes, SizeSource source) {
     Size size = source.size = size_normal(sizes->algebra, source.size);
     const Op *op = value_op(source.value);
     if (size_is_static(size) || source.value->type->kind != TYPE_INDEX ||
@@ -233,13 +233,22 @@ void offer_value(Sizes *sizes, SizeSource source) {
     *known = (Computed){source, current_scope(sizes)};
 }
 
+void sizes_spell_afresh(Sizes *sizes) {
+    sizes->spells_afresh = true;
+}
+
+void offer_value(Sizes *sizes, SizeSource source) {
+    if (!sizes->spells_afresh)
+        note_computed(sizes, source);
+}
+
 // Offers what was just built, if it has a known place: before a visited op.
 static Value *offer_built(Sizes *sizes, const Builder *builder, Size size, Value *index) {
     uint32_t next = builder->before ? stamp_of(sizes, builder->before) : 0;
     const Op *op = value_op(index);
     if (next && op && op->next == builder->before && !stamp_of(sizes, op)) {
         set_stamp(sizes, op, (next - 1) | 1);
-        offer_value(sizes, (SizeSource){.size = size, .value = index});
+        note_computed(sizes, (SizeSource){.size = size, .value = index});
     }
     return index;
 }
@@ -304,7 +313,13 @@ static Value *build_product(Sizes *sizes, Builder *builder, Size size, uint32_t 
         part = build_scaled(builder, OP_ARITH_DIVSI, part, given / common);
         product = product ? build_binary(builder, OP_ARITH_MULI, part, product) : part;
     }
-    return offer_built(sizes, builder, size, build_scaled(builder, OP_ARITH_MULI, product, factor));
+    Value *scaled = build_scaled(builder, OP_ARITH_MULI, product, factor);
+    // These products are at most the size itself. The terms of a sum may be larger.
+    if (sizes->spells_afresh && !sum_depth && (scaled != product || recipe.count > 1))
+        promise_no_overflow(builder->ctx, scaled->op);
+    if (sizes->spells_afresh && !sum_depth && recipe.count == 2)
+        promise_no_overflow(builder->ctx, product->op);
+    return offer_built(sizes, builder, size, scaled);
 }
 
 Mixed build_size(Sizes *sizes, Builder *builder, Size size) {

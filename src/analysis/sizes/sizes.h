@@ -97,6 +97,10 @@ bool sizes_available_to(Sizes *sizes, Size size, const Builder *builder);
 // the earliest that will do.
 Mixed build_size(Sizes *sizes, Builder *builder, Size size);
 
+// From now on, build_size() reuses only what it has built itself, so that each size has one
+// spelling. Products get the flag `nsw`, as where MLIR works out a size, so that the two merge.
+void sizes_spell_afresh(Sizes *sizes);
+
 // One size of a ranked value that dominates the builder: as above, or else by asking the value.
 Mixed build_size_of_dim(Sizes *sizes, Builder *builder, Value *shaped, uint32_t dim);
 

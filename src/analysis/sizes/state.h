@@ -63,9 +63,10 @@ struct Sizes {
     ARRAY(SourceLink *) sources; // By symbol.
     HashSet computed;            // The values that hold whole sizes, for reuse.
     ScopeId contradicted_in;
-    uint32_t clock;        // The last stamp.
-    uint32_t depth, fuel;  // Of the walk up from the value that was asked about.
-    uint32_t lookahead;    // How many regions deep the analysis is ahead of the visits.
+    uint32_t clock;       // The last stamp.
+    uint32_t depth, fuel; // Of the walk up from the value that was asked about.
+    uint32_t lookahead;   // How many regions deep the analysis is ahead of the visits.
+    bool spells_afresh;
     bool read_derived_dim; // That walk has met a dim that is no origin.
 };
 

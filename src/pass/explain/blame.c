@@ -2,8 +2,8 @@
 
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
+#include "pass/control.h"
 #include "pass/explain/need.h"
-#include "pass/fusion/control.h"
 #include "pass/fusion/cuts.h"
 #include "pass/fusion/lift.h"
 #include "pass/fusion/phases.h"
@@ -18,6 +18,7 @@ const char *cause_name(Cause cause) {
         [CAUSE_UNKNOWN_SIZES] = "sizes not related",
         [CAUSE_CONFLICT] = "conflicting cuts",
         [CAUSE_WINDOW] = "windowed axis",
+        [CAUSE_CONTRACTION] = "form of a contraction",
         [CAUSE_GATHER] = "gathered tensor",
         [CAUSE_CALL] = "call",
         [CAUSE_PINNED_OP] = "op with fixed shapes",
@@ -168,7 +169,9 @@ static Blame blame_reshape(Context *ctx, const Graph *graph, Op *op) {
 
 typedef struct {
     Context *ctx;
+    Aim aim;
     Blames *blames;
+    Hints *hints;
     Planner planner; // Of the function that is being visited.
 } Blamer;
 
@@ -186,8 +189,10 @@ static void blame_block(Blamer *blamer, Block *block, bool is_planned) {
             ARRAY_PUSH(scratch, *blamer->blames, (Blame){.reshape = op});
         }
         blame_regions(blamer, op, is_planned);
-        if (is_planned)
-            sizes_visit(blamer->planner.sizes, op);
+        if (!is_planned)
+            continue;
+        find_hints(blamer->ctx, blamer->planner.sizes, op, blamer->hints);
+        sizes_visit(blamer->planner.sizes, op);
     }
     const Graph *graph =
         is_planned && own.count ? lift_segment(&blamer->planner, block->first, NULL) : NULL;
@@ -205,7 +210,7 @@ static void blame_regions(Blamer *blamer, Op *op, bool is_planned) {
     bool starts_plan = op->kind == OP_FUNC_FUNC && !blamer->planner.sizes;
     if (starts_plan) {
         ir_number(blamer->ctx, op);
-        blamer->planner = planner_new(blamer->ctx, op, full_strategy);
+        blamer->planner = planner_new(blamer->ctx, op, full_strategy(blamer->aim));
     }
     is_planned =
         starts_plan || (is_planned && op->kind != OP_FUNC_FUNC && op_holds_plannable_blocks(op));
@@ -216,7 +221,7 @@ static void blame_regions(Blamer *blamer, Op *op, bool is_planned) {
         blamer->planner.sizes = NULL;
 }
 
-void find_blames(Context *ctx, Op *module, Blames *blames) {
-    Blamer blamer = {.ctx = ctx, .blames = blames};
+void find_blames(Context *ctx, Op *module, Aim aim, Blames *blames, Hints *hints) {
+    Blamer blamer = {ctx, aim, blames, .hints = hints};
     blame_regions(&blamer, module, false);
 }

@@ -6,7 +6,8 @@
 #ifndef PLEAT_PASS_EXPLAIN_BLAME_H
 #define PLEAT_PASS_EXPLAIN_BLAME_H
 
-#include "ir/op.h"
+#include "pass/explain/hint.h"
+#include "pass/fusion/graph.h"
 
 // In the order of precedence: a reshape's cause is the earlier of those of its two sides.
 typedef enum {
@@ -15,6 +16,7 @@ typedef enum {
     CAUSE_UNKNOWN_SIZES,
     CAUSE_CONFLICT,
     CAUSE_WINDOW,
+    CAUSE_CONTRACTION,
     CAUSE_GATHER,
     CAUSE_CALL,
     CAUSE_PINNED_OP,
@@ -49,8 +51,8 @@ const char *cause_name(Cause cause);
 // Whether the op counts as a reshape to a user.
 bool op_is_listed_reshape(const Op *op);
 
-// Appends a blame for each such op in the module, in the order of the text, in the scratch arena.
-// Renumbers the IR.
-void find_blames(Context *ctx, Op *module, Blames *blames);
+// Appends a blame for each such op in the module, and the hints, in the order of the text, in the
+// scratch arena. The module was planned with this aim. Renumbers the IR.
+void find_blames(Context *ctx, Op *module, Aim aim, Blames *blames, Hints *hints);
 
 #endif

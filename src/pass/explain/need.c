@@ -2,7 +2,7 @@
 
 #include "dialect/ops.h"
 #include "ir/affine.h"
-#include "pass/fusion/control.h"
+#include "pass/control.h"
 #include "pass/fusion/cuts.h"
 #include "pass/fusion/lift.h"
 #include "pass/fusion/plan.h"
@@ -37,6 +37,10 @@ static Need need_of_pinned_op(const Graph *graph, const Op *op) {
         return (Need){CAUSE_UNKNOWN_SIZES, op, "is a reshape that cannot move"};
     if (op_has(op, TRAIT_STRUCTURED) && has_window(ctx, op))
         return (Need){CAUSE_WINDOW, op, "has windowed axes, and a fixed rank"};
+    if (op_is_annotated(op))
+        return (Need){CAUSE_KEPT, op, "has an attribute that may speak of its loops"};
+    if (graph->planner->strategy.aim == AIM_NEXT_COMPILER && op_is_known_contraction(ctx, op))
+        return (Need){CAUSE_CONTRACTION, op, "keeps the loops that the next compiler expects"};
     return (Need){CAUSE_PINNED_OP, op, "takes no other shapes"};
 }
 

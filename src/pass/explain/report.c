@@ -1,6 +1,9 @@
 #include "pass/explain/report.h"
 
+#include "dialect/func.h"
+#include "dialect/ops.h"
 #include "ir/describe.h"
+#include "ir/symbols.h"
 #include "support/printable.h"
 
 #include <inttypes.h>
@@ -83,6 +86,31 @@ static void write_need(Report *report, const char *side, Need need) {
                  shown(report, need.text));
 }
 
+// The value of --equal-dims that follows a hint. The name is left out where it is not needed.
+static const char *hint_options(Report *report, const Hint *hint) {
+    bool is_only = symbol_is_public(hint->function);
+    for (const Op *op = hint->function->block->first; op && is_only; op = op->next)
+        is_only = op == hint->function || op->kind != OP_FUNC_FUNC || !op_body(op) ||
+                  !symbol_is_public(op);
+    return arena_printf(
+        &report->ctx->scratch, "dims=%u:%u,%u:%u%s%s", hint->arguments[0], hint->dims[0],
+        hint->arguments[1], hint->dims[1],
+        is_only ? "" : " function=", is_only ? "" : op_props(hint->function)[FUNC_NAME]->text);
+}
+
+static void write_hint(Report *report, const Hint *hint) {
+    Place place = report_place(report, hint->kernel);
+    report_write(report, "\n%s:%u:%u: a gather copies a tensor, since it may have to broadcast it",
+                 shown(report, place.file), place.line, place.column);
+    if (hint->kernel_count > 1)
+        report_write(report, ", and so do %u more", hint->kernel_count - 1);
+    report_write(report,
+                 "\n    if dim %u of argument %u always equals dim %u of argument %u, run "
+                 "--equal-dims first, with: %s\n",
+                 hint->dims[0], hint->arguments[0], hint->dims[1], hint->arguments[1],
+                 shown(report, hint_options(report, hint)));
+}
+
 void report_as_text(Report *report) {
     uint32_t total = report->blames.count;
     report_write(report, "%u %s\n", total, total == 1 ? "reshape stays" : "reshapes stay");
@@ -101,6 +129,8 @@ void report_as_text(Report *report) {
         write_need(report, "before", blame->before);
         write_need(report, "after", blame->after);
     }
+    FOR_EACH (hint, report->hints)
+        write_hint(report, hint);
     report_flush(report);
 }
 
@@ -170,6 +200,14 @@ void report_as_json(Report *report) {
             report_write(report, ", \"conflict\": \"%s\"", blame->conflict);
         write_need_member(report, "before", blame->before);
         write_need_member(report, "after", blame->after);
+        report_write(report, "}");
+    }
+    report_write(report, "\n  ],\n  \"hints\": [");
+    FOR_EACH (hint, report->hints) {
+        report_write(report, "%s\n    {", hint == report->hints.items ? "" : ",");
+        write_op_members(report, hint->kernel);
+        report_write(report, "\"gathers\": %u, ", hint->kernel_count);
+        write_member(report, "equal-dims", hint_options(report, hint));
         report_write(report, "}");
     }
     report_write(report, "\n  ]\n}\n");

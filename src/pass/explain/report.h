@@ -6,11 +6,12 @@
 #include "pass/explain/blame.h"
 #include "text/text.h"
 
-// Start with `ctx`, `sink` and `blames` set. It grows in the scratch arena.
+// Start with `ctx`, `sink`, `blames` and `hints` set. It grows in the scratch arena.
 typedef struct {
     Context *ctx;
     Sink sink;
     Blames blames;
+    Hints hints;
     LineIndex lines;
     ARRAY(char) pending;
 } Report;

@@ -3,6 +3,55 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 
+Access *simple_output(const Node *node) {
+    if (node->windows || node->has_asserts || node_is_reduction(node))
+        return NULL;
+    Access *output = NULL;
+    FOR_ACCESSES (access, node) {
+        if (access->role == ROLE_OUTPUT && output)
+            return NULL;
+        if (access->role == ROLE_OUTPUT)
+            output = access;
+    }
+    return output;
+}
+
+// The term of `copy` that stands where `term` does in `node`.
+static Term *copied_term(const Node *node, const Node *copy, Term *term) {
+    term = term ? term_resolve(term) : NULL;
+    for (uint32_t i = 0; term && i < access_count(node); i++)
+        if (access_at(node, i)->role != ROLE_OUTPUT && access_at(node, i)->term == term)
+            return access_at(copy, i)->term;
+    return term;
+}
+
+Access *copy_kernel(Graph *graph, Node *node) {
+    Node *copy = node_new_beside(graph, node);
+    Member *member = ARENA_COPY(graph->arena, node->first_member, 1);
+    member->results = ARENA_NEW(graph->arena, Term, 1);
+    copy->first_member = copy->last_member = member;
+    copy->op_count = node->op_count;
+    copy->is_constant = node->is_constant;
+    Access *output = NULL;
+    FOR_ACCESSES (access, node) {
+        Access *twin = node_add_access(graph, copy, access->role, access->value);
+        twin->axes = access->axes;
+        if (access->role == ROLE_OUTPUT) {
+            twin->term = member->results;
+            access_attach(twin, tensor_new(graph, access->tensor->element));
+            output = twin;
+        } else {
+            twin->term = access->term ? ARENA_NEW(graph->arena, Term, 1) : NULL;
+            access_attach(twin, access->tensor);
+        }
+    }
+    uint32_t count = member->op->operand_count;
+    member->args = ARENA_NEW(graph->arena, Term *, count);
+    for (uint32_t i = 0; i < count; i++)
+        member->args[i] = copied_term(node, copy, node->first_member->args[i]);
+    return output;
+}
+
 const Access *kernel_source(const Node *node, const Access *output) {
     if (node->first_member || access_count(node) != 2U + (output->init != NULL))
         return NULL;
@@ -45,7 +94,6 @@ static void emit_scalar_op(Builder *builder, const Member *member) {
     const Op *op = member->op;
     OpCounts counts = {.operands = op->operand_count, .results = op->result_count};
     Op *scalar = op_new(builder->ctx, op->info, op->loc, counts);
-    scalar->attrs = op->attrs;
     for (uint32_t i = 0; i < op->prop_count; i++)
         op_props(scalar)[i] = op_props(op)[i];
     for (uint32_t i = 0; i < op->operand_count; i++)

@@ -4,6 +4,13 @@
 
 #include "pass/fusion/graph.h"
 
+// The one output of a parallel kernel with plain maps and no asserts, else NULL.
+Access *simple_output(const Node *node);
+
+// Adds a copy of a kernel that has one member of one result, and no index, gather or init. Returns
+// its output, which writes a new tensor.
+Access *copy_kernel(Graph *graph, Node *node);
+
 // The input that a kernel with no members only copies to `output`, if that is all that it does.
 const Access *kernel_source(const Node *node, const Access *output);
 

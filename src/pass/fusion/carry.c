@@ -3,7 +3,7 @@
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
-#include "pass/fusion/control.h"
+#include "pass/control.h"
 #include "pass/fusion/plan.h"
 #include "pass/reshape.h"
 

@@ -153,11 +153,25 @@ static void advance(const Access *output, int64_t *point) {
     }
 }
 
+static const Type *access_type(Context *ctx, const Access *access) {
+    Size storage[MAX_LOOPS];
+    SizeShape shape = shape_of_axes(access, storage);
+    return stated_type(ctx, shape.sizes, shape.rank, access->tensor->element);
+}
+
+static void replace_by_constant(Graph *graph, const Access *output, const Attr *elements) {
+    Tensor *tensor = output->tensor;
+    Builder builder = builder_before(graph->planner->ctx, output->node->op);
+    graph_remove(graph, output->node);
+    tensor_set_root(graph, tensor, build_constant(&builder, elements));
+    graph->is_fused = true;
+}
+
 bool fold_constant_kernel(Graph *graph, Node *node, Access *output) {
     Program program = {0};
     if (!is_foldable(node, output) || !compile_kernel(graph, node, output, &program))
         return false;
-    Tensor *tensor = output->tensor;
+    const Tensor *tensor = output->tensor;
     size_t count = (size_t)element_count(output);
     size_t size = dense_element_size(tensor->element);
     char *bytes = arena_alloc(graph->arena, count * size);
@@ -170,14 +184,22 @@ bool fold_constant_kernel(Graph *graph, Node *node, Access *output) {
     }
 
     Context *ctx = graph->planner->ctx;
-    Size storage[MAX_LOOPS];
-    SizeShape shape = shape_of_axes(output, storage);
-    const Type *type = stated_type(ctx, shape.sizes, shape.rank, tensor->element);
+    replace_by_constant(graph, output,
+                        attr_dense(ctx, access_type(ctx, output), bytes, count * size));
+    return true;
+}
 
-    Builder builder = builder_before(ctx, node->op);
-    graph_remove(graph, node);
-    tensor_set_root(graph, tensor,
-                    build_constant(&builder, attr_dense(ctx, type, bytes, count * size)));
-    graph->is_fused = true;
+bool permute_constant(Graph *graph, const Access *source, Access *output) {
+    const Attr *elements = readable_elements(source->tensor);
+    if (!elements)
+        return false;
+    int64_t from[MAX_LOOPS];
+    for (uint32_t d = 0; d < output->axes.count; d++)
+        for (uint32_t k = 0; k < source->axes.count; k++)
+            if (source->axes.loops[k] == output->axes.loops[d])
+                from[d] = k;
+    Context *ctx = graph->planner->ctx;
+    elements = dense_reshaped(ctx, elements, access_type(ctx, source));
+    replace_by_constant(graph, output, dense_permuted(ctx, elements, from));
     return true;
 }

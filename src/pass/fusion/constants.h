@@ -7,4 +7,7 @@
 // its result now and removes it. Returns whether it did.
 bool fold_constant_kernel(Graph *graph, Node *node, Access *output);
 
+// The same for a kernel that only permutes the loops of `source`, whatever its size.
+bool permute_constant(Graph *graph, const Access *source, Access *output);
+
 #endif

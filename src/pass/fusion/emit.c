@@ -45,9 +45,6 @@ bool keep_original_op(Emitter *emitter, const Node *node, Value *const *operands
 }
 
 void finish_node(Emitter *emitter, const Node *node, Op *op) {
-    // A scalar op on tensors takes its attributes into the body.
-    if (!op_has(node->op, TRAIT_ELEMENTWISE))
-        op->attrs = node->op->attrs;
     uint32_t result = 0;
     FOR_ACCESSES (access, node)
         if (access->role == ROLE_OUTPUT)

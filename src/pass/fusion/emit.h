@@ -44,7 +44,7 @@ Value *supply_empty(Emitter *emitter, SizeShape shape, const Type *element);
 // it and returns true.
 bool keep_original_op(Emitter *emitter, const Node *node, Value *const *operands);
 
-// Gives a new op the results of the node's outputs, and the attributes of the node's op.
+// Gives a new op the results of the node's outputs.
 void finish_node(Emitter *emitter, const Node *node, Op *op);
 
 // --- One file for each of these ---

@@ -1,11 +1,11 @@
 // Gathers that only follow the loops of their kernel, as PyTorch's broadcasts do.
-#include "analysis/effects/storage.h"
+#include "pass/fusion/gathers.h"
 #include "dialect/arith.h"
 #include "dialect/iterators.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
-#include "pass/fusion/control.h"
+#include "ir/keep.h"
 #include "pass/fusion/graph.h"
 #include "pass/fusion/idioms.h"
 #include "pass/simplify/dead_code.h"
@@ -27,36 +27,61 @@ static bool is_constant(const Value *value, int64_t wanted) {
     return value_integer(value, &constant) && constant == wanted;
 }
 
-static bool loop_has_extent(const Kernel *kernel, uint32_t loop, Size extent) {
-    const AffineExpr *index = affine_dim(kernel->ctx, loop);
-    for (uint32_t i = 0; i < kernel->op->operand_count; i++)
-        for (uint32_t d = 0; d < kernel->view.maps[i]->count; d++)
-            if (kernel->view.maps[i]->results[d] == index)
-                return size_equal(sizes_algebra(kernel->sizes), extent,
-                                  sizes_of_dim(kernel->sizes, op_operand(kernel->op, i), d));
+// The steps of the loop that `index` is the linalg.index of. Returns false for any other value.
+static bool find_extent(const Kernel *kernel, const Value *index, Size *extent) {
+    const Op *loop = value_op_of_kind(index, OP_LINALG_INDEX);
+    if (!loop || loop->block != kernel->view.body)
+        return false;
+    const AffineExpr *dim = affine_dim(kernel->ctx, linalg_index_loop(loop));
+    for (uint32_t i = 0; i < kernel->op->operand_count; i++) {
+        for (uint32_t d = 0; d < kernel->view.maps[i]->count; d++) {
+            if (kernel->view.maps[i]->results[d] != dim ||
+                op_operand_type(kernel->op, i)->kind != TYPE_TENSOR)
+                continue;
+            *extent = sizes_of_dim(kernel->sizes, op_operand(kernel->op, i), d);
+            return true;
+        }
+    }
     return false;
 }
 
-// `n == 1 ? 0 : i` is `i` in a loop of `n` steps. Any other index comes back as it is.
-static const Value *without_guard(const Kernel *kernel, const Value *index, Size extent) {
-    const Op *select = value_op_of_kind(index, OP_ARITH_SELECT);
+bool read_guarded_index(Context *ctx, Sizes *sizes, Op *kernel, const Value *index,
+                        GuardedIndex *guarded) {
+    const Op *select = value_producer_of_kind(index, OP_ARITH_SELECT);
     const Op *test = select ? value_op_of_kind(op_operand(select, 0), OP_ARITH_CMPI) : NULL;
     if (!test || compare_predicate(test) != CMPI_EQ || !is_constant(op_operand(test, 1), 1) ||
         !is_constant(op_operand(select, 1), 0) || op_operand(test, 0)->type->kind != TYPE_INDEX ||
-        value_block(op_operand(test, 0)) == kernel->view.body)
-        return index;
-    Size tested = sizes_of_index(kernel->sizes, mixed_value(op_operand(test, 0)));
-    return size_equal(sizes_algebra(kernel->sizes), tested, extent) ? op_operand(select, 2) : index;
+        value_block(op_operand(test, 0)) == op_body(kernel))
+        return false;
+    guarded->loop = op_operand(select, 2);
+    guarded->tested = sizes_of_index(sizes, mixed_value(op_operand(test, 0)));
+    return find_extent(&(Kernel){ctx, sizes, kernel, linalg_view(ctx, kernel)}, guarded->loop,
+                       &guarded->extent);
+}
+
+// `n == 1 ? 0 : i` is `i` in a loop of `n` steps. Returns whether there was any.
+static bool drop_idle_guards(const Kernel *kernel) {
+    bool changed = false;
+    FOR_OPS (op, kernel->view.body) {
+        GuardedIndex index;
+        if (op->kind == OP_ARITH_SELECT &&
+            read_guarded_index(kernel->ctx, kernel->sizes, kernel->op, op_result(op, 0), &index) &&
+            size_equal(sizes_algebra(kernel->sizes), index.tested, index.extent)) {
+            op_replace(op, index.loop);
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 // The result of an indexing map that reads a whole dim as `index` does; else NULL.
-static const AffineExpr *index_as_loop(const Kernel *kernel, const Value *index, Size extent) {
+static const AffineExpr *index_as_loop(const Kernel *kernel, const Value *index, Size size) {
     if (is_constant(index, 0))
-        return size_is(extent, 1) ? affine_constant(kernel->ctx, 0) : NULL;
-    const Op *loop = value_op_of_kind(without_guard(kernel, index, extent), OP_LINALG_INDEX);
-    return loop && loop->block == kernel->view.body &&
-                   loop_has_extent(kernel, linalg_index_loop(loop), extent)
-               ? affine_dim(kernel->ctx, linalg_index_loop(loop))
+        return size_is(size, 1) ? affine_constant(kernel->ctx, 0) : NULL;
+    Size extent;
+    return find_extent(kernel, index, &extent) &&
+                   size_equal(sizes_algebra(kernel->sizes), extent, size)
+               ? affine_dim(kernel->ctx, linalg_index_loop(index->op))
                : NULL;
 }
 
@@ -83,11 +108,11 @@ static bool can_take_inputs(const Kernel *kernel) {
             kernel->view.maps[i]->symbol_count)
             return false;
     }
-    return op->result_count && !op_touches_buffer(op) && !op_props(op)[GENERIC_LIBRARY_CALL];
+    return !op_props(op)[GENERIC_LIBRARY_CALL];
 }
 
 // The new inputs come first, so that the old operands keep their order behind them.
-static Op *rebuild_with_inputs(const Kernel *kernel, const Gather *gathers, uint32_t count) {
+static void rebuild_with_inputs(const Kernel *kernel, const Gather *gathers, uint32_t count) {
     Op *op = kernel->op;
     Value *operands[MAX_KERNEL_OPERANDS];
     const Attr *maps[MAX_KERNEL_OPERANDS];
@@ -112,11 +137,9 @@ static Op *rebuild_with_inputs(const Kernel *kernel, const Gather *gathers, uint
     view.body = body;
     Builder builder = builder_before(kernel->ctx, op);
     Op *rebuilt = build_generic(&builder, &view, operands);
-    rebuilt->attrs = op->attrs;
     for (uint32_t i = 0; i < op->result_count; i++)
         value_replace(op_result(op, i), op_result(rebuilt, i));
     op_erase(op);
-    return rebuilt;
 }
 
 static bool has_gather(const Op *generic) {
@@ -126,12 +149,13 @@ static bool has_gather(const Op *generic) {
     return false;
 }
 
-Op *inputs_from_gathers(Context *ctx, Sizes *sizes, Op *op) {
+bool inputs_from_gathers(Context *ctx, Sizes *sizes, Op *op) {
     if (op->kind != OP_LINALG_GENERIC || !has_gather(op))
-        return NULL;
+        return false;
     Kernel kernel = {ctx, sizes, op, linalg_view(ctx, op)};
     if (!can_take_inputs(&kernel))
-        return NULL;
+        return false;
+    bool changed = drop_idle_guards(&kernel);
     Gather gathers[MAX_KERNEL_OPERANDS];
     uint32_t count = 0;
     FOR_OPS (inner, kernel.view.body) {
@@ -140,6 +164,7 @@ Op *inputs_from_gathers(Context *ctx, Sizes *sizes, Op *op) {
         gathers[count] = (Gather){inner, gather_as_map(&kernel, inner)};
         count += gathers[count].map != NULL;
     }
-    return count && user_allows_rewrite(ctx, op) ? rebuild_with_inputs(&kernel, gathers, count)
-                                                 : NULL;
+    if (count)
+        rebuild_with_inputs(&kernel, gathers, count);
+    return count || changed;
 }

@@ -3,8 +3,22 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 #include "ir/dense.h"
-#include "pass/fusion/control.h"
+#include "pass/control.h"
 #include "pass/fusion/storage.h"
+
+bool all_can_absorb(const Tensor *tensor) {
+    FOR_READERS (reader, tensor)
+        if (!can_absorb(reader))
+            return false;
+    return true;
+}
+
+bool is_read_outside(const Tensor *tensor, const Node *node) {
+    FOR_READERS (reader, tensor)
+        if (reader->node != node)
+            return true;
+    return false;
+}
 
 Term *term_resolve(Term *term) {
     Term *last = term;
@@ -61,6 +75,7 @@ static void note_origin(Graph *graph, Tensor *tensor, const Op *op) {
     if (op->kind == OP_ARITH_CONSTANT) {
         const Attr *elements = value_constant(tensor->root);
         const Attr *splat = dense_splat_value(ctx, elements);
+        tensor->is_constant = true;
         tensor->is_free = elements->kind == ATTR_DENSE || elements->kind == ATTR_RESOURCE;
         // A scalar constant must be signless, though the elements of a tensor need not be.
         if (splat && (splat->kind == ATTR_FLOAT || splat->type->signedness == SIGNLESS))
@@ -80,12 +95,17 @@ void tensor_set_root(Graph *graph, Tensor *tensor, Value *root) {
         note_origin(graph, tensor, op);
 }
 
+Tensor *tensor_new(Graph *graph, const Type *element) {
+    Tensor *tensor = arena_alloc(graph->arena, sizeof *tensor);
+    *tensor = (Tensor){.element = element, .graph = graph, .epoch = graph->epoch};
+    return tensor;
+}
+
 Tensor *graph_tensor(Graph *graph, Value *value) {
     Tensor *tensor = graph_find_tensor(graph, value);
     if (tensor && (tensor->epoch == graph->epoch || !(tensor->storage & STORAGE_SHARED)))
         return tensor;
-    tensor = arena_alloc(graph->arena, sizeof *tensor);
-    *tensor = (Tensor){.element = value->type->element, .graph = graph, .epoch = graph->epoch};
+    tensor = tensor_new(graph, value->type->element);
     graph_add_alias(graph, value, tensor);
     tensor_set_root(graph, tensor, value);
     return tensor;
@@ -95,6 +115,20 @@ Node *node_new(Graph *graph, Op *op) {
     Node *node = arena_alloc(graph->arena, sizeof *node);
     *node = (Node){.op = op, .nest = {.algebra = graph->planner->algebra, .arena = graph->arena}};
     return node;
+}
+
+Node *node_new_beside(Graph *graph, Node *node) {
+    Node *twin = node_new(graph, node->op);
+    twin->kind = NODE_KERNEL;
+    twin->position = node->position;
+    twin->epoch = node->epoch;
+    twin->is_changed = true;
+    twin->nest.live = node->nest.live;
+    twin->nest.order = node->nest.order;
+    FOR_EACH (loop, node->nest.loops)
+        ARRAY_PUSH(graph->arena, twin->nest.loops, *loop);
+    graph_insert(graph, node, twin);
+    return twin;
 }
 
 void graph_insert(Graph *graph, Node *previous, Node *node) {
@@ -185,6 +219,9 @@ DimSet node_bounded_loops(const Node *node, const Access *ignored) {
 }
 
 bool node_can_join(const Graph *graph, const Node *node, const Node *later) {
+    FOR_ACCESSES (output, node)
+        if (output->role == ROLE_OUTPUT && (output->tensor->storage & STORAGE_PLACED))
+            return false;
     return !node->has_asserts && (!graph->planner->has_marks || reads_stay_valid(node, later)) &&
            user_allows_fusion(graph->planner->ctx, node->op, later->op);
 }

@@ -21,6 +21,9 @@ typedef struct Version Version;
 // registers, and the bound is what makes each step on a kernel take constant time.
 enum { MAX_KERNEL_OPERANDS = 64 };
 
+// Between the positions of nodes as they are lifted, which leaves room for some to move between.
+enum { POSITION_STEP = 8 };
+
 // An output can bring an init and an input with it.
 enum { MAX_ACCESSES = 3 * MAX_KERNEL_OPERANDS + MAX_LOOPS };
 
@@ -47,8 +50,10 @@ typedef struct Tensor {
     Access *readers;   // Newest first.
     Term *uniform;     // The scalar that every element equals, if there is one.
     bool is_free;      // It can be made anew in any shape: a constant, a fill or an empty.
+    bool is_constant;  // Constants alone decide its elements. See costs.h.
     uint8_t storage;   // The StorageMarks of its values.
     bool keeps_root;   // The root, and so its original reshapes, are part of the result.
+    bool is_private;   // It is the result of a copy of a kernel, made for its one reader.
     bool is_reshaped;  // Shapes chosen so far disagree on it.
     TensorCut *cuts;   // Those that were weighed.
     Version *versions; // The values that hold it, as emitted so far.
@@ -105,10 +110,11 @@ struct Node {
     Op *op;      // The node is emitted before this op.
     Op *emitted; // The new op of a kernel, if it has one.
     Node *previous, *next;
-    uint32_t position; // Grows along the block.
-    uint32_t epoch;    // How many ops that may write memory come before.
-    bool is_changed;   // It is no longer just `op` with its operands.
-    bool has_asserts;  // So it must run, and at its own place.
+    uint32_t position;               // Grows along the block.
+    uint32_t epoch;                  // How many ops that may write memory come before.
+    bool is_changed;                 // It is no longer just `op` with its operands.
+    bool has_asserts;                // So it must run, and at its own place.
+    bool is_constant, is_in_softmax; // See costs.h.
     Nest nest;
     ARRAY(Access *) pins; // Of a kernel: the tensors that its bodies gather from.
     Member *first_member, *last_member;
@@ -136,9 +142,19 @@ typedef enum {
     UNITS_FORBIDDEN, // They go even where that takes a reshape.
 } UnitPolicy;
 
+// Who runs the result.
+typedef enum {
+    // Another compiler, which matches contractions by their names and loops, tiles reductions, and
+    // fuses on its own.
+    AIM_NEXT_COMPILER,
+    // A back end that runs each kernel as it stands, and takes any strides at no cost.
+    AIM_FEWEST_RESHAPES,
+} Aim;
+
 typedef struct {
+    Aim aim;
     bool fuses;
-    bool moves_named_ops; // Whether contractions, slices, pads and concats may change shape.
+    bool moves_named_ops; // Whether named ops, slices, pads and concats may change shape.
     bool rewrites_idioms;
     bool folds_constants;
     bool linearizes; // Whether kernels read other shapes through arithmetic in their maps.
@@ -207,9 +223,23 @@ static inline bool node_is_mover(const Node *node) {
     return node->kind >= NODE_EXTRACT;
 }
 
+static inline bool node_is_reduction(const Node *node) {
+    return nest_loops_of_kind(&node->nest, LOOP_REDUCTION) != 0;
+}
+
 static inline bool access_has_all_loops(const Access *access) {
     return axes_set(&access->axes) == axes_set(&access->node->nest.order);
 }
+
+// Whether the reader can take a view into its own map.
+static inline bool can_absorb(const Access *reader) {
+    return reader->role == ROLE_INPUT && !node_is_mover(reader->node);
+}
+
+bool all_can_absorb(const Tensor *tensor);
+
+// Whether any node but this one reads the tensor.
+bool is_read_outside(const Tensor *tensor, const Node *node);
 
 // The term that stands for `term` now.
 Term *term_resolve(Term *term);
@@ -232,6 +262,9 @@ Tensor *graph_find_tensor(const Graph *graph, const Value *value);
 // The tensor that a value holds. One that is not yet known is a new tensor with no writer.
 Tensor *graph_tensor(Graph *graph, Value *value);
 
+// A tensor that no value holds yet, with no writer.
+Tensor *tensor_new(Graph *graph, const Type *element);
+
 // Makes a value the root of a tensor that has no writer.
 void tensor_set_root(Graph *graph, Tensor *tensor, Value *root);
 
@@ -240,6 +273,9 @@ void graph_add_alias(Graph *graph, const Value *value, Tensor *tensor);
 
 // A pinned node with no accesses, in no list.
 Node *node_new(Graph *graph, Op *op);
+
+// A kernel with the loops and the place of `node`, and no accesses or members, just after it.
+Node *node_new_beside(Graph *graph, Node *node);
 
 // Puts the node after `previous`, or first if that is NULL.
 void graph_insert(Graph *graph, Node *previous, Node *node);

@@ -3,7 +3,7 @@
 #include "analysis/effects/effects.h"
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
-#include "pass/fusion/control.h"
+#include "pass/control.h"
 #include "pass/fusion/phases.h"
 #include "pass/fusion/storage.h"
 #include "pass/reshape.h"
@@ -167,7 +167,8 @@ static Node *lift_op(Graph *graph, Op *op) {
             return NULL;
         node = node_new(graph, op);
         bool is_kernel = op_has(op, TRAIT_STRUCTURED | TRAIT_ELEMENTWISE);
-        if (is_kernel ? lift_kernel(graph, node) : lift_mover(graph, node))
+        if (!op_is_annotated(op) &&
+            (is_kernel ? lift_kernel(graph, node) : lift_mover(graph, node)))
             attach_accesses(graph, node);
         else
             node = NULL;
@@ -189,7 +190,7 @@ Graph *lift_segment(Planner *planner, Op *first, Op *end) {
     for (Op *op = first; op != end; op = op_advance(op)) {
         Node *node = lift_op(graph, op);
         if (node) {
-            node->position = position++;
+            node->position = position += POSITION_STEP;
             node->epoch = graph->epoch;
             graph_insert(graph, graph->last, node);
         }

@@ -17,4 +17,8 @@ bool lift_mover(Graph *graph, Node *node);
 // some elements and not too many to count.
 bool value_is_reshapable(const Graph *graph, Value *value);
 
+// Whether a compiler would pick the op out as a matmul or a convolution: by its name, or as a sum
+// of products that uses each element of both inputs many times.
+bool op_is_known_contraction(Context *ctx, const Op *op);
+
 #endif

@@ -161,11 +161,9 @@ static bool body_reads(const Lifting *lifting, uint32_t position) {
                 : position < lifting->view.input_count;
 }
 
-// Inside a loop, bufferization wants a carried value to be updated in place, so an op there keeps
-// writing where it did. If that is a kernel's result, the kernel's own destination stands for it.
+// An op keeps writing where it did, so that bufferization needs no more memory and can update a
+// carried value in place. If that is a kernel's result, the kernel's own destination stands for it.
 static Value *destination_of(const Lifting *lifting, Value *init) {
-    if (op_parent(lifting->op)->kind == OP_FUNC_FUNC && !(init->storage & STORAGE_CARRIED))
-        return NULL;
     const Tensor *tensor = graph_tensor(lifting->graph, init);
     const Access *writer = tensor->writer;
     if (!writer || writer->node->kind != NODE_KERNEL || !access_has_all_loops(writer))
@@ -359,6 +357,18 @@ static bool multiplies_and_adds(const LinalgView *view) {
            op_operand(view->body->last, 0) == op_result(sum, 0);
 }
 
+bool op_is_known_contraction(Context *ctx, const Op *op) {
+    if (!op_has(op, TRAIT_STRUCTURED))
+        return false;
+    LinalgView view = linalg_view(ctx, op);
+    if (!view.reductions || op->kind == OP_LINALG_REDUCE)
+        return false;
+    if (op->kind != OP_LINALG_GENERIC)
+        return view.body->args[1].uses; // A pooling ignores its window.
+    return multiplies_and_adds(&view) && view.maps[0]->count < view.loop_count &&
+           view.maps[1]->count < view.loop_count;
+}
+
 // A named op that reduces must stay recognisable, so it is a contraction or it is pinned. A
 // convolution is one if it has no window left.
 static bool add_contraction(Lifting *lifting) {
@@ -388,6 +398,8 @@ bool lift_kernel(Graph *graph, Node *node) {
     Context *ctx = graph->planner->ctx;
     Op *op = node->op;
     if (op_result(op, 0)->type->kind != TYPE_TENSOR || op->operand_count > MAX_KERNEL_OPERANDS)
+        return false;
+    if (graph->planner->strategy.aim == AIM_NEXT_COMPILER && op_is_known_contraction(ctx, op))
         return false;
     Lifting lifting = {.graph = graph, .ctx = ctx, .node = node, .op = op};
     lifting.view =

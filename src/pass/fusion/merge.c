@@ -6,23 +6,17 @@
 //
 // where x is then reshaped, not indexed by arithmetic. Work only ever moves down to a later kernel,
 // and never past a user of its results, so no merge can make a cycle.
+#include "pass/control.h"
 #include "pass/fusion/body.h"
-#include "pass/fusion/control.h"
+#include "pass/fusion/costs.h"
 #include "pass/fusion/phases.h"
 
 // How far among the other readers of an input a kernel looks for a sibling. It keeps a wide
 // fan-out linear.
 enum { SIBLING_REACH = 8 };
 
-// In scalar ops.
-enum { LONG_BODY = 12 };
-
 static uint32_t kernel_size(const Node *node) {
     return access_count(node) + node->pins.count;
-}
-
-static bool is_reduction(const Node *node) {
-    return nest_loops_of_kind(&node->nest, LOOP_REDUCTION) != 0;
 }
 
 // Whether `into` would read each result of `from` only at the point where it is computed.
@@ -47,28 +41,6 @@ static bool reduces_alike(const Node *from, const Node *into, const Binding *bin
     Axes bound = axes_bound(&own, binding);
     Axes other = axes_without(&into->nest.order, nest_loops_of_kind(&into->nest, LOOP_PARALLEL));
     return own.count == 0 || axes_equal(&bound, &other);
-}
-
-static bool is_read_outside(const Tensor *tensor, const Node *node) {
-    FOR_READERS (reader, tensor)
-        if (reader->node != node)
-            return true;
-    return false;
-}
-
-// A float reduction keeps its order, so its loop does not vectorise. A long body that is stored
-// anyway loses more by running there than the reduction gains by not reading it back.
-static bool is_better_apart(const Node *from, const Node *into) {
-    if (from->op_count <= LONG_BODY || is_reduction(from))
-        return false;
-    bool is_stored = false;
-    bool is_ordered = false;
-    FOR_ACCESSES (output, from)
-        is_stored |= output->role == ROLE_OUTPUT && is_read_outside(output->tensor, into);
-    FOR_ACCESSES (output, into)
-        is_ordered |= output->role == ROLE_OUTPUT && !access_has_all_loops(output) &&
-                      output->tensor->element->kind == TYPE_FLOAT;
-    return is_stored && is_ordered;
 }
 
 // Whether every loop would have an extent, once the values between the two are no longer stored.
@@ -149,11 +121,14 @@ static void drop_unread_outputs(Node *node) {
 }
 
 // Moves the work of one kernel into another. `own` and `shared` are their accesses to one tensor.
+// Only a copy that is made for `shared` may go under a broadcast.
 static bool try_merge(Graph *graph, const Access *own, const Access *shared) {
     Node *from = own->node;
     Node *into = shared->node;
+    bool is_copy = own->role == ROLE_OUTPUT && own->tensor->is_private;
     if (from->windows || kernel_size(from) + kernel_size(into) > MAX_KERNEL_OPERANDS ||
-        !access_has_all_loops(own) || !access_has_all_loops(shared) || is_better_apart(from, into))
+        !access_has_all_loops(own) || !(is_copy || access_has_all_loops(shared)) ||
+        is_better_apart(graph, from, into))
         return false;
     Binding binding;
     bool merges = nest_align(&into->nest, &shared->axes, &from->nest, &own->axes, &binding) &&
@@ -163,8 +138,11 @@ static bool try_merge(Graph *graph, const Access *own, const Access *shared) {
         move_accesses(graph, from, into, &binding);
         prepend_members(from, into);
         graph_detach(graph, from);
+        if (is_copy)
+            node_remove_access(into, own->tensor->writer);
         drop_unread_outputs(into);
         drop_repeated_inputs(into);
+        into->is_constant &= from->is_constant;
         into->is_changed = graph->is_fused = true;
     }
     nest_coalesce(&into->nest);
@@ -196,6 +174,15 @@ static bool try_merge_into_user(Graph *graph, const Node *node, const Access *re
            try_merge(graph, reader->tensor->writer, reader);
 }
 
+// Puts a node after `previous`, to be emitted where `place` is.
+static void move_node(Graph *graph, Node *node, Node *previous, const Node *place) {
+    graph_detach(graph, node);
+    graph_insert(graph, previous, node);
+    node->op = place->op;
+    node->position = place->position;
+    node->epoch = place->epoch;
+}
+
 // `later` reads the same tensor as `own`, and comes before every user of the node of `own`.
 static bool try_merge_siblings(Graph *graph, const Access *own, const Access *later) {
     Node *node = own->node;
@@ -203,18 +190,63 @@ static bool try_merge_siblings(Graph *graph, const Access *own, const Access *la
     if (sibling->kind != NODE_KERNEL || later->role != ROLE_INPUT ||
         !node_can_join(graph, node, sibling))
         return false;
-    if (!is_reduction(node) || is_reduction(sibling))
+    if (!node_is_reduction(node) || node_is_reduction(sibling))
         return try_merge(graph, own, later);
     // A reduction keeps its own loop order, so it takes the sibling in, and then its place.
     if (sibling->has_asserts || !try_merge(graph, later, own))
         return false;
-    Node *previous = sibling->previous == node ? node->previous : sibling->previous;
-    graph_detach(graph, node);
-    graph_insert(graph, previous, node);
-    node->op = sibling->op;
-    node->position = sibling->position;
-    node->epoch = sibling->epoch;
+    move_node(graph, node, sibling->previous == node ? node->previous : sibling->previous, sibling);
     return true;
+}
+
+static bool reads_result_of(const Node *reader, const Node *writer) {
+    FOR_ACCESSES (access, reader)
+        if (access->tensor && access->role != ROLE_OUTPUT && access->tensor->writer &&
+            access->tensor->writer->node == writer)
+            return true;
+    FOR_EACH (pin, reader->pins)
+        if ((*pin)->tensor->writer && (*pin)->tensor->writer->node == writer)
+            return true;
+    return false;
+}
+
+// Moves the kernels between `node` and `later` that depend on `node` to just after `later`, if they
+// are few and `later` needs none of them.
+static bool try_sink_users(Graph *graph, Node *node, Node *later) {
+    enum { MAX_PASSED = 16 };
+    Node *moved[POSITION_STEP] = {node};
+    uint32_t count = 1;
+    Node *next = node->next;
+    for (uint32_t passed = 0;; passed++, next = next->next) {
+        bool depends = false;
+        for (uint32_t i = 0; i < count; i++)
+            depends |= reads_result_of(next, moved[i]);
+        if (passed == MAX_PASSED ||
+            (depends && (next == later || next->kind != NODE_KERNEL || count == LENGTH_OF(moved) ||
+                         !node_can_join(graph, next, later))))
+            return false;
+        if (next == later)
+            break;
+        if (depends)
+            moved[count++] = next;
+    }
+    if (!later->next || later->next->position - later->position < count)
+        return false;
+    later->is_changed = true; // Its own op would come after those that are emitted before it.
+    for (uint32_t i = count; --i > 0;) {
+        move_node(graph, moved[i], later, later);
+        moved[i]->position += i;
+        moved[i]->is_changed = true;
+    }
+    return true;
+}
+
+// Two reductions over one tensor are worth moving the users of the first.
+static bool are_sibling_reductions(const Access *own, const Access *other) {
+    const Node *sibling = other->node;
+    return node_is_reduction(own->node) && sibling->kind == NODE_KERNEL && !sibling->has_asserts &&
+           node_is_reduction(sibling) && !own->node->is_in_softmax && !sibling->is_in_softmax &&
+           other->role == ROLE_INPUT && access_has_all_loops(other);
 }
 
 static bool try_siblings_along(Graph *graph, const Access *own, uint32_t limit, bool newer) {
@@ -224,7 +256,9 @@ static bool try_siblings_along(Graph *graph, const Access *own, uint32_t limit, 
         if (!other)
             break;
         uint32_t position = other->node->position;
-        if (position > own->node->position && position < limit &&
+        if (position > own->node->position &&
+            (position < limit || (are_sibling_reductions(own, other) &&
+                                  try_sink_users(graph, own->node, other->node))) &&
             try_merge_siblings(graph, own, other))
             return true;
     }
@@ -282,6 +316,28 @@ static bool try_write_transposed(Graph *graph, Node *view) {
     return aligns;
 }
 
+// Gives each reader that can take it a copy of the kernel.
+static void repeat_in_readers(Graph *graph, Node *node, Tensor *tensor) {
+    Node *tried = NULL;
+    for (Access *reader = tensor->readers; reader && reader->node != tried;
+         reader = tensor->readers) {
+        tried = reader->node;
+        Access *copy = copy_kernel(graph, node);
+        Tensor *repeated = copy->tensor;
+        repeated->is_private = true;
+        FOR_READERS (other, tensor)
+            if (other->node == tried)
+                access_attach(other, repeated);
+        if (try_merge_into_user(graph, copy->node, reader))
+            continue;
+        FOR_READERS (other, repeated)
+            access_attach(other, tensor);
+        graph_remove(graph, copy->node);
+    }
+    if (!tensor->readers)
+        graph_remove(graph, node);
+}
+
 // Going backwards, the users of a producer are already in their final kernels.
 static void merge_producers(Graph *graph) {
     FOR_NODES_REVERSED (node, graph) {
@@ -292,7 +348,11 @@ static void merge_producers(Graph *graph) {
             graph_remove(graph, node);
         } else if (node->kind == NODE_KERNEL) {
             drop_unread_outputs(node);
-            if (users.first && !users.has_other_node)
+            const Access *output = users.first ? simple_output(node) : NULL;
+            if (output && (is_better_hoisted(graph, node, output) ||
+                           (users.has_other_node && is_better_repeated(node, output))))
+                repeat_in_readers(graph, node, output->tensor);
+            else if (users.first && !users.has_other_node)
                 try_merge_into_user(graph, node, users.first);
         }
     }
@@ -314,6 +374,7 @@ static void merge_stored(Graph *graph) {
 }
 
 void merge_kernels(Graph *graph) {
+    mark_softmaxes(graph);
     merge_producers(graph);
     merge_stored(graph);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
+#include "pass/control.h"
 #include "pass/fusion/carry.h"
 #include "pass/fusion/guards.h"
 #include "pass/fusion/idioms.h"
@@ -12,15 +13,20 @@
 // Most functions take one round. A reshape takes another for each loop or branch that it leaves.
 enum { MAX_ROUNDS = 5 };
 
-const Strategy full_strategy = {.fuses = true,
-                                .moves_named_ops = true,
-                                .rewrites_idioms = true,
-                                .folds_constants = true,
-                                .units = UNITS_DROPPED};
+Strategy full_strategy(Aim aim) {
+    return (Strategy){.aim = aim,
+                      .fuses = true,
+                      .moves_named_ops = true,
+                      .rewrites_idioms = true,
+                      .folds_constants = true,
+                      .units = UNITS_DROPPED};
+}
 
 Planner planner_new(Context *ctx, Op *function, Strategy strategy) {
     Planner planner = {ctx, strategy, .has_marks = spread_storage_marks(ctx, function)};
     planner.sizes = sizes_new(ctx);
+    if (strategy.rewrites_idioms)
+        sizes_spell_afresh(planner.sizes);
     planner.algebra = sizes_algebra(planner.sizes);
     return planner;
 }
@@ -29,15 +35,34 @@ bool op_holds_plannable_blocks(const Op *op) {
     return op->kind == OP_FUNC_FUNC || op_has(op, TRAIT_CONTROL_FLOW);
 }
 
-// Returns the op to visit next.
-static Op *rewrite_idiom(Planner *planner, Op *op) {
-    Op *first = concat_from_inserts(planner->ctx, planner->sizes, op);
-    if (!first)
-        first = unbatch_quantized_matmul(planner->ctx, op);
-    if (!first)
-        first = inputs_from_gathers(planner->ctx, planner->sizes, op);
-    planner->has_changes |= first != NULL;
-    return first ? first : op;
+static bool try_idioms(const Planner *planner, Op *op) {
+    Context *ctx = planner->ctx;
+    Sizes *sizes = planner->sizes;
+    bool has_next = planner->strategy.aim == AIM_NEXT_COMPILER;
+    // With free strides, the broadcast goes into the maps of any other contraction.
+    bool drops_batch = has_next || op->kind == OP_LINALG_QUANTIZED_BATCH_MATMUL;
+    return concat_from_inserts(ctx, sizes, op, has_next) ||
+           slice_before_transpose(ctx, sizes, op) || concat_from_shuffle(ctx, sizes, op) ||
+           narrow_contraction(ctx, sizes, op) ||
+           (drops_batch && drop_broadcast_batch(ctx, sizes, op)) ||
+           matmul_from_patches(ctx, sizes, op) || inputs_from_gathers(ctx, sizes, op);
+}
+
+static bool may_be_idiom(Context *ctx, const Op *op) {
+    return op->result_count && op_result_type(op, 0)->kind == TYPE_TENSOR &&
+           !((operand_marks(op) | result_marks(op)) & (STORAGE_SHARED | STORAGE_PLACED)) &&
+           !op_is_annotated(op) && user_allows_rewrite(ctx, op);
+}
+
+// Returns the op to visit next. The ops that an idiom leaves are tried in their turn.
+static Op *rewrite_idioms(Planner *planner, Op *op) {
+    Block *block = op->block;
+    const Op *before = op->previous;
+    while (may_be_idiom(planner->ctx, op) && try_idioms(planner, op)) {
+        planner->has_changes = true;
+        op = before ? before->next : block->first;
+    }
+    return op;
 }
 
 static void plan_regions(Planner *planner, const Op *op);
@@ -47,12 +72,14 @@ static bool visit_segment(Planner *planner, Op *first, const Op *end) {
     bool has_tensors = false;
     for (Op *op = first; op != end; op = op->next) {
         if (planner->strategy.rewrites_idioms)
-            op = rewrite_idiom(planner, op);
+            op = rewrite_idioms(planner, op);
         if (planner->has_marks)
             mark_results(op);
         if (op_has(op, TRAIT_CONTROL_FLOW))
             plan_regions(planner, op);
         sizes_visit(planner->sizes, op);
+        if (planner->strategy.rewrites_idioms && !op_is_kept(op))
+            planner->has_changes |= respell_sizes(planner->ctx, planner->sizes, op);
         for (uint32_t i = 0; i < op->result_count; i++)
             has_tensors |= op_result_type(op, i)->kind == TYPE_TENSOR;
     }
@@ -149,6 +176,14 @@ static uint64_t weigh_kernels(const Op *owner) {
     return weight;
 }
 
+static bool holds_broadcast_batch(Context *ctx, const Op *function) {
+    FOR_BLOCKS (block, op_region(function, 0))
+        FOR_OPS (op, block)
+            if (has_broadcast_batch(ctx, op))
+                return true;
+    return false;
+}
+
 // Returns whether simplifying the result changed its kernels, so that planning again may gain more:
 // a fused body can fold down to a copy, and two fused kernels can turn out equal.
 static bool plan_and_simplify(Context *ctx, Op *function, Strategy strategy, ArenaMark mark) {
@@ -167,6 +202,8 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
         simplify(ctx, afresh(ctx, function, mark));
     for (uint32_t round = 1;; round++) {
         bool may_gain = plan_and_simplify(ctx, function, strategy, mark);
+        // A broadcast may show only once the copies around it are one.
+        may_gain |= round == 1 && strategy.rewrites_idioms && holds_broadcast_batch(ctx, function);
         if (round == MAX_ROUNDS)
             break;
         if (is_nested && pull_reshapes_out(ctx, afresh(ctx, function, mark)))
@@ -177,11 +214,19 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
 }
 
 void optimize(Context *ctx, Op *function) {
-    run_strategy(ctx, function, full_strategy);
+    run_strategy(ctx, function, full_strategy(AIM_NEXT_COMPILER));
+}
+
+void remove_most_reshapes(Context *ctx, Op *function) {
+    run_strategy(ctx, function, full_strategy(AIM_FEWEST_RESHAPES));
 }
 
 void fuse_elementwise_ops(Context *ctx, Op *function) {
     run_strategy(ctx, function, (Strategy){.fuses = true, .moves_named_ops = true});
+}
+
+void remove_needless_reshapes(Context *ctx, Op *function) {
+    run_strategy(ctx, function, (Strategy){.moves_named_ops = true});
 }
 
 void fold_unit_extent_dims(Context *ctx, Op *function) {
@@ -190,7 +235,8 @@ void fold_unit_extent_dims(Context *ctx, Op *function) {
 
 void fuse_reshapes(Context *ctx, Op *function, ReshapeMethod method) {
     run_strategy(ctx, function,
-                 (Strategy){.moves_named_ops = true,
+                 (Strategy){.aim = AIM_FEWEST_RESHAPES,
+                            .moves_named_ops = true,
                             .linearizes = method == BY_LINEARIZATION,
                             .cuts = method == BY_COLLAPSING ? CUTS_REMOVED : CUTS_ADDED});
 }

@@ -4,8 +4,8 @@
 
 #include "pass/fusion/graph.h"
 
-// That of -O.
-extern const Strategy full_strategy;
+// That of -O, or of --fewest-reshapes.
+Strategy full_strategy(Aim aim);
 
 // A planner for one function, which is freshly numbered.
 Planner planner_new(Context *ctx, Op *function, Strategy strategy);

@@ -8,13 +8,8 @@
 #include "dialect/ops.h"
 #include "pass/fusion/body.h"
 #include "pass/fusion/constants.h"
-#include "pass/fusion/cuts.h"
+#include "pass/fusion/costs.h"
 #include "pass/fusion/phases.h"
-
-enum { TYPICAL_DYNAMIC_SIZE = 32 };
-
-// A small table has at most this many elements, each of which is read this many times.
-enum { SMALL_TABLE = 1 << 14, SMALL_TABLE_READS = 8 };
 
 // Whether every loop would still have an extent if `access` ran over only these loops.
 static bool can_narrow_access(const Access *access, DimSet loops) {
@@ -44,20 +39,6 @@ static void drop_needless_inputs(Graph *graph, Node *node) {
     }
 }
 
-// The one output of a parallel kernel with plain maps and no asserts or gathers, else NULL.
-static Access *simple_output(const Node *node) {
-    if (node->windows || node->has_asserts || nest_loops_of_kind(&node->nest, LOOP_REDUCTION))
-        return NULL;
-    Access *output = NULL;
-    FOR_ACCESSES (access, node) {
-        if (access->role == ROLE_OUTPUT && output)
-            return NULL;
-        if (access->role == ROLE_OUTPUT)
-            output = access;
-    }
-    return output;
-}
-
 // The loops that the body's values depend on.
 static DimSet varying_loops(const Node *node) {
     DimSet loops = 0;
@@ -85,17 +66,6 @@ static bool can_run_once_for(const Node *node, DimSet loops) {
     return true;
 }
 
-static bool can_absorb(const Access *reader) {
-    return reader->role == ROLE_INPUT && !node_is_mover(reader->node);
-}
-
-static bool all_can_absorb(const Tensor *tensor) {
-    FOR_READERS (reader, tensor)
-        if (!can_absorb(reader))
-            return false;
-    return true;
-}
-
 // A kernel with no inputs computes one scalar. That moves out in front, and the kernel is a fill.
 static void make_uniform(Graph *graph, Node *node, Access *output) {
     if (node->first_member) {
@@ -115,20 +85,11 @@ static void make_uniform(Graph *graph, Node *node, Access *output) {
 
 // f(broadcast(x)) is broadcast(f(x)), which is less work. The broadcast becomes the next node.
 static void compute_before_broadcast(Graph *graph, Node *node, Access *output, DimSet constant) {
-    Node *view = node_new(graph, node->op);
-    view->kind = NODE_KERNEL;
-    view->position = node->position;
-    view->epoch = node->epoch;
-    view->is_changed = node->is_changed = graph->is_fused = true;
-    view->nest.live = node->nest.live;
-    view->nest.order = node->nest.order;
-    FOR_EACH (loop, node->nest.loops)
-        ARRAY_PUSH(graph->arena, view->nest.loops, *loop);
-    graph_insert(graph, node, view);
+    Node *view = node_new_beside(graph, node);
+    node->is_changed = graph->is_fused = true;
 
     Tensor *large = output->tensor;
-    Tensor *small = ARENA_NEW(graph->arena, Tensor, 1);
-    small->element = large->element;
+    Tensor *small = tensor_new(graph, large->element);
     Access *input = node_add_access(graph, view, ROLE_INPUT, NULL);
     Access *result = node_add_access(graph, view, ROLE_OUTPUT, output->value);
     input->term = result->term = ARENA_NEW(graph->arena, Term, 1);
@@ -158,47 +119,12 @@ static void absorb_into(Graph *graph, const Access *source, const Access *output
     nest_coalesce(&user->nest);
 }
 
-// A guess at the number of points in some loops, good enough to tell small from large.
-static double estimate_count(const Nest *nest, const Axes *axes) {
-    double count = 1;
-    for (uint32_t i = 0; i < axes->count; i++) {
-        Size extent = nest_axis_extent(nest, axes, i);
-        count *= (double)extent.factor * (size_is_static(extent) ? 1 : TYPICAL_DYNAMIC_SIZE);
-    }
-    return count;
-}
-
-// Whether a reshape between a view and its reader had merged dims that the view keeps apart.
-static bool crosses_reshape(const Graph *graph, const Access *output, const Access *reader) {
-    for (uint32_t i = 1; reader->value && i < output->axes.count; i++) {
-        Size cut = nest_stride(&output->node->nest, &output->axes, output->axes.loops[i - 1]);
-        if (!value_has_cut(graph, reader->value, cut))
-            return true;
-    }
-    return false;
-}
-
-// A small table that large kernels read, such as rotary angles, costs next to nothing to store.
-// Absorbing it through a reshape would force its cuts on all that those kernels touch.
-static bool is_better_stored(const Graph *graph, const Access *output) {
-    double read = 0;
-    FOR_READERS (reader, output->tensor) {
-        if (reader->role == ROLE_INPUT && reader->node->kind == NODE_KERNEL &&
-            crosses_reshape(graph, output, reader))
-            read += estimate_count(&reader->node->nest, &reader->node->nest.order);
-    }
-    double stored = estimate_count(&output->node->nest, &output->axes);
-    return stored <= SMALL_TABLE && read >= stored * SMALL_TABLE_READS;
-}
-
 static void absorb(Graph *graph, Node *view, const Access *source, const Access *output) {
     Tensor *tensor = output->tensor;
     // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
     bool is_reshape = axes_equal(&source->axes, &output->axes) && !output->init &&
                       !tensor->storage && !(source->tensor->storage & STORAGE_OVERWRITABLE);
-    // A transpose that is stored anyway is as good to read as its source.
-    if (!is_reshape && ((access_has_all_loops(source) && !all_can_absorb(tensor)) ||
-                        is_better_stored(graph, output)))
+    if (!is_reshape && is_better_stored(graph, source, output))
         return;
     FOR_READERS (reader, tensor) {
         if (!node_can_join(graph, view, reader->node))
@@ -214,6 +140,16 @@ static void absorb(Graph *graph, Node *view, const Access *source, const Access 
         graph_remove(graph, view);
 }
 
+// Whether each reader can do without a stored broadcast: through its map, or by an idiom.
+static bool needs_no_broadcast(const Tensor *tensor) {
+    FOR_READERS (reader, tensor)
+        if (!can_absorb(reader) &&
+            (reader->role != ROLE_PINNED || reader->use->user->kind != OP_LINALG_BATCH_MATMUL ||
+             use_position(reader->use) != 1))
+            return false;
+    return true;
+}
+
 static void visit_kernel(Graph *graph, Node *node) {
     drop_needless_inputs(graph, node);
     Access *output = simple_output(node);
@@ -226,10 +162,13 @@ static void visit_kernel(Graph *graph, Node *node) {
         return;
     }
     const Access *source = kernel_source(node, output);
+    if (source && is_better_in_data(graph, source, output) &&
+        permute_constant(graph, source, output))
+        return;
     if (source) {
         absorb(graph, node, source, output);
-    } else if (constant && node->first_member && !output->init && all_can_absorb(output->tensor) &&
-               can_run_once_for(node, constant)) {
+    } else if (constant && node->first_member && !output->init &&
+               needs_no_broadcast(output->tensor) && can_run_once_for(node, constant)) {
         compute_before_broadcast(graph, node, output, constant);
     }
     if (graph->planner->strategy.folds_constants && output->tensor &&
@@ -255,7 +194,20 @@ static void narrow_uniform_inputs(Graph *graph, Node *node) {
     }
 }
 
+// Idioms leave some behind.
+static void remove_unused_nodes(Graph *graph) {
+    FOR_NODES_REVERSED (node, graph) {
+        bool is_used = node->kind == NODE_PINNED || node->has_asserts;
+        FOR_ACCESSES (output, node)
+            is_used |= output->role == ROLE_OUTPUT && output->tensor->readers;
+        if (!is_used)
+            graph_remove(graph, node);
+    }
+}
+
 void absorb_views(Graph *graph) {
+    remove_unused_nodes(graph);
+    mark_constant_work(graph);
     for (Node *node = graph->first; node; node = node->next) {
         if (node->kind == NODE_KERNEL)
             visit_kernel(graph, node);

@@ -126,8 +126,9 @@ static bool fold(Sweep *sweep, Op *op) {
         (sweep->has_marks && op_touches_buffer(op) && !op->info->def->measures))
         return false;
     Builder builder = builder_before(sweep->ctx, op);
-    bool (*hook)(Builder *, Op *) =
-        sweep->has_marks && op_needs_own_storage(op) ? NULL : op->info->def->fold;
+    bool stays = (sweep->has_marks && op_needs_own_storage(op)) ||
+                 (op_has(op, TRAIT_STRUCTURED) && op_is_annotated(op));
+    bool (*hook)(Builder *, Op *) = stays ? NULL : op->info->def->fold;
     bool changed = (hook && hook(&builder, op)) ||
                    (concerns_sizes(op) && fold_with_sizes(sweep->sizes, &builder, op));
     sweep->fold_count += changed;

@@ -30,7 +30,7 @@ static uint32_t list_long_loops(Sizes *sizes, Value *operand, const Attr *map, i
 // A transpose that moves only unit dims leaves the elements in order.
 static bool is_unit_transpose(Sizes *sizes, Context *ctx, const Op *op) {
     if (op->kind != OP_LINALG_TRANSPOSE || op_needs_own_storage(op) ||
-        !type_is_plain_tensor(op_operand(op, 0)->type) ||
+        !tensor_is_scratch(op_operand(op, 1)) || !type_is_plain_tensor(op_operand(op, 0)->type) ||
         !type_is_plain_tensor(op_operand(op, 1)->type))
         return false;
     LinalgView view = linalg_view(ctx, op);

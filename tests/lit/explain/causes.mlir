@@ -1,6 +1,6 @@
-// RUN: pleat explain %s | FileCheck %s
-// RUN: pleat explain --json %s | %{python} -m json.tool | FileCheck %s --check-prefix=JSON
-// RUN: pleat explain --dot %s | FileCheck %s --check-prefix=DOT
+// RUN: pleat explain --fewest-reshapes %s | FileCheck %s
+// RUN: pleat explain --fewest-reshapes --json %s | %{python} -m json.tool | FileCheck %s --check-prefix=JSON
+// RUN: pleat explain --fewest-reshapes --dot %s | FileCheck %s --check-prefix=DOT
 // RUN: not pleat explain --dot --json %s 2>&1 | FileCheck %s --check-prefix=BOTH
 // BOTH: error: give --json or --dot, not both
 

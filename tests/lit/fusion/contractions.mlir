@@ -1,5 +1,5 @@
 // Reshapes and views through matmuls and convolutions, which stay named ops or linalg.contract.
-// RUN: pleat opt -O --mlir-print-local-scope %s -o %t
+// RUN: pleat opt --fewest-reshapes --mlir-print-local-scope %s -o %t
 // RUN: FileCheck %s --implicit-check-not='{{shape |linalg.generic|linalg.transpose|matmul |contract |math.exp}}' < %t
 // RUN: pleat check %s %t
 // RUN: %if mlir-opt %{ mlir-opt %t -o /dev/null %}

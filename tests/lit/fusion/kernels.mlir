@@ -1,5 +1,5 @@
 // Which kernels merge, and which must not.
-// RUN: pleat opt -O --mlir-print-local-scope %s -o %t
+// RUN: pleat opt --fewest-reshapes --mlir-print-local-scope %s -o %t
 // RUN: FileCheck %s --implicit-check-not='{{shape |linalg.generic|linalg.transpose|matmul |contract |math.exp}}' < %t
 // RUN: pleat check %s %t
 // RUN: %if mlir-opt %{ mlir-opt %t -o /dev/null %}

@@ -31,7 +31,8 @@ func.func private @uniform(%x: f32, %a: tensor<2x3xf32>, %b: tensor<3x2xf32>) ->
   %0 = linalg.fill ins(%x : f32) outs(%a : tensor<2x3xf32>) -> tensor<2x3xf32>
   %1 = linalg.transpose ins(%0 : tensor<2x3xf32>) outs(%b : tensor<3x2xf32>) permutation = [1, 0]
   %twos = arith.constant dense<2.0> : tensor<3xf32>
-  %2 = linalg.broadcast ins(%twos : tensor<3xf32>) outs(%b : tensor<3x2xf32>) dimensions = [1]
+  %e = tensor.empty() : tensor<3x2xf32>
+  %2 = linalg.broadcast ins(%twos : tensor<3xf32>) outs(%e : tensor<3x2xf32>) dimensions = [1]
   return %1, %2 : tensor<3x2xf32>, tensor<3x2xf32>
 }
 
@@ -40,7 +41,8 @@ func.func private @uniform(%x: f32, %a: tensor<2x3xf32>, %b: tensor<3x2xf32>) ->
 // CHECK: %[[COPY:.+]] = linalg.copy ins(%arg0 {{.*}} outs(%arg1
 // CHECK-NEXT: return %arg0, %[[SWAPPED]], %arg0, %[[COPY]]
 func.func @copies(%a: tensor<2x2xf32>, %b: tensor<2x2xf32>) -> (tensor<2x2xf32>, tensor<2x2xf32>, tensor<2x2xf32>, tensor<2x2xf32>) {
-  %0 = linalg.generic {indexing_maps = [#swap, #swap], iterator_types = ["parallel", "parallel"]} ins(%a : tensor<2x2xf32>) outs(%b : tensor<2x2xf32>) {
+  %e = tensor.empty() : tensor<2x2xf32>
+  %0 = linalg.generic {indexing_maps = [#swap, #swap], iterator_types = ["parallel", "parallel"]} ins(%a : tensor<2x2xf32>) outs(%e : tensor<2x2xf32>) {
   ^bb0(%x: f32, %y: f32):
     linalg.yield %x : f32
   } -> tensor<2x2xf32>

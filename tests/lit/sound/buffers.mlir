@@ -133,3 +133,17 @@ func.func @there_and_back(%m: memref<2x3xf32>) -> tensor<2x3xf32> {
   linalg.fill ins(%nine : f32) outs(%m : memref<2x3xf32>)
   return %b : tensor<2x3xf32>
 }
+
+// Even with no elements, what a loop yields lies where its argument does.
+// CHECK-LABEL: func.func @carried_void(
+// CHECK-NOT: tensor.empty
+// CHECK: return
+func.func @carried_void(%x: tensor<0xf32>, %y: tensor<4xf32>, %n: index) -> (tensor<0xf32>, tensor<4xf32>) {
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c1 to %n step %c1 iter_args(%t = %x) -> tensor<0xf32> {
+    %e = tensor.expand_shape %t [[0, 1]] output_shape [2, 0] : tensor<0xf32> into tensor<2x0xf32>
+    %c = tensor.collapse_shape %e [[0, 1]] : tensor<2x0xf32> into tensor<0xf32>
+    scf.yield %c : tensor<0xf32>
+  }
+  return %r, %y : tensor<0xf32>, tensor<4xf32>
+}

@@ -1,6 +1,6 @@
 // How users hold the planner back: the `pleat.keep` attribute, and the context's fusion callback.
-#ifndef PLEAT_PASS_FUSION_CONTROL_H
-#define PLEAT_PASS_FUSION_CONTROL_H
+#ifndef PLEAT_PASS_CONTROL_H
+#define PLEAT_PASS_CONTROL_H
 
 #include "ir/keep.h"
 
