@@ -18,6 +18,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+
 from native import IREE_HOST, Array, draw, run
 
 TOOLS = Path(sys.executable).parent

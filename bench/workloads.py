@@ -87,7 +87,7 @@ def export(workload: Workload) -> str:
     torch.manual_seed(0)
     is_text = len(workload.shape) == 2
     example = torch.zeros(workload.shape, dtype=torch.int64 if is_text else torch.float32)
-    dynamic = ({dim: Dim.DYNAMIC for dim in workload.dynamic},)
+    dynamic = (dict.fromkeys(workload.dynamic, Dim.DYNAMIC),)
     with torch.no_grad():
         network = FirstResult(workload.make()).eval()
         program = torch.export.export(network, (example,), dynamic_shapes=dynamic)

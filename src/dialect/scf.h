@@ -13,6 +13,18 @@ static inline bool for_is_unsigned(const Op *op) {
     return op_props(op)[0] != NULL;
 }
 
+// A result of an scf.for or scf.forall starts as one of the loop's last operands, and one of the
+// last arguments of the body carries it.
+static inline Use *loop_init_use(const Value *result) {
+    const Op *loop = result->op;
+    return &op_uses(loop)[loop->operand_count - loop->result_count + result->position];
+}
+
+static inline Value *loop_carried_arg(const Value *result) {
+    Block *body = op_body(result->op);
+    return &body->args[body->arg_count - result->op->result_count + result->position];
+}
+
 // Of an scf.index_switch. Its first region is the default, and each case has one after that.
 static inline const Attr *index_switch_cases(const Op *op) {
     return op_props(op)[0];

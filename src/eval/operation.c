@@ -97,12 +97,12 @@ static void truncate_to_exponent(Machine *m, const Operation *operation, Scalar 
 
 // A step at 0 does not count: no error that is relative crosses it.
 static bool is_close_call(const Operation *operation, const Element *operands) {
-    static const double CLOSE = 1e-5;
+    const double close = 1e-5;
     const Type *type = operation->operand_types[0];
     double value = number_of(type, operands[0].scalar).real;
     double step =
         operation->kind == OP_ARITH_CMPF ? number_of(type, operands[1].scalar).real : round(value);
-    return fabs(value - step) < CLOSE * fabs(step);
+    return fabs(value - step) < close * fabs(step);
 }
 
 void operate(Machine *m, const Operation *operation, const Element *operands, Element *results) {

@@ -11,7 +11,7 @@
 // arguments 1 and 2.
 void check_equal_dims(Context *ctx, const char *dims);
 
-// `function` is a name, or NULL for the one public function. Nested modules are left alone.
-void assert_equal_dims(Context *ctx, Op *module, const char *dims, const char *function);
+// `name` is that of a function, or NULL for the one public one. Nested modules are left alone.
+void assert_equal_dims(Context *ctx, Op *module, const char *text, const char *name);
 
 #endif

@@ -13,6 +13,7 @@ import index_programs  # noqa: E402
 import memref_programs  # noqa: E402
 import network_programs  # noqa: E402
 import tensor_programs  # noqa: E402
+import tiled_programs  # noqa: E402
 import unreached_programs  # noqa: E402
 import vector_programs  # noqa: E402
 from program import Fault, Function  # noqa: E402
@@ -20,6 +21,7 @@ from program import Fault, Function  # noqa: E402
 KINDS = {
     "tensor": tensor_programs,
     "network": network_programs,
+    "tiled": tiled_programs,
     "memref": memref_programs,
     "vector": vector_programs,
     "index": index_programs,

@@ -64,7 +64,9 @@ def convolution(f):
 
 def transposed(f, value, order):
     init = empty(f, value.select(order))
-    return f.define(init, f"linalg.transpose {operands_text([value], [init])} permutation = {order}")
+    return f.define(
+        init, f"linalg.transpose {operands_text([value], [init])} permutation = {order}"
+    )
 
 
 def shuffle(f):

@@ -70,7 +70,13 @@ static Size choose_extreme(Sizes *sizes, SizeFunction function, Size a, Size b) 
         return function == MINIMUM ? a : b;
     if (!(order & ORDER_LESS))
         return function == MINIMUM ? b : a;
-    return symbol_for(sizes, function, a, b);
+    // The last tile of 4 * n rows, min(8, 4 * n - 8 * i), is whole rows too.
+    Size common = size_constant(size_gcd(a.factor, b.factor));
+    if (common.factor < 2)
+        return symbol_for(sizes, function, a, b);
+    a.factor /= common.factor;
+    b.factor /= common.factor;
+    return apply_to_sizes(sizes, MULTIPLY, symbol_for(sizes, function, a, b), common);
 }
 
 Size apply_to_sizes(Sizes *sizes, SizeFunction function, Size a, Size b) {

@@ -2,6 +2,7 @@
 #include "analysis/sizes/state.h"
 #include "dialect/arith.h"
 #include "dialect/memref_metadata.h"
+#include "dialect/mixed.h"
 #include "dialect/ops.h"
 #include "dialect/scalar.h"
 #include "dialect/scf.h"
@@ -288,13 +289,38 @@ static Integer evaluate_result(Sizes *sizes, Value *result) {
 
 // The variable of a loop lies between its bounds, and is a multiple of whatever divides both its
 // first value and its step.
-static Integer evaluate_argument(Sizes *sizes, Value *argument) {
+// Reads the lower bound, the upper bound and the step of an induction variable that is signed.
+static bool read_bounds(const Value *argument, Mixed *bounds) {
     const Op *loop = argument->block->region ? argument->block->region->owner : NULL;
-    if (!loop || loop->kind != OP_SCF_FOR || argument->position != 0 || for_is_unsigned(loop))
+    if (loop && loop->kind == OP_SCF_FOR) {
+        for (uint32_t i = LOOP_LOWER; i <= LOOP_STEP; i++)
+            bounds[i] = mixed_value(op_operand(loop, i));
+        return argument->position == 0 && !for_is_unsigned(loop);
+    }
+    if (!loop || loop->kind != OP_SCF_FORALL || argument->position >= op_props(loop)[0]->count ||
+        op_props(loop)[0]->count > MAX_RANK)
+        return false;
+    for (uint32_t i = LOOP_LOWER, next = 0; i <= LOOP_STEP; i++) {
+        Mixed list[MAX_RANK];
+        next = mixed_read(loop, op_props(loop)[i], next, list);
+        bounds[i] = list[argument->position];
+    }
+    return true;
+}
+
+static Integer integer_of_mixed(Sizes *sizes, Mixed index) {
+    return index.value ? integer_of(sizes, index.value) : constant_integer(index.constant);
+}
+
+static Integer evaluate_argument(Sizes *sizes, Value *argument) {
+    Mixed bounds[LOOP_INITS];
+    if (!read_bounds(argument, bounds))
         return unexplained(sizes, argument, RANGE_ANY);
-    Integer lower = integer_of(sizes, op_operand(loop, LOOP_LOWER));
-    Integer upper = integer_of(sizes, op_operand(loop, LOOP_UPPER));
-    Integer step = integer_of(sizes, op_operand(loop, LOOP_STEP));
+    Integer lower = integer_of_mixed(sizes, bounds[LOOP_LOWER]);
+    Integer upper = integer_of_mixed(sizes, bounds[LOOP_UPPER]);
+    Integer step = integer_of_mixed(sizes, bounds[LOOP_STEP]);
+    if (argument->block->region->owner->kind == OP_SCF_FORALL && step.range.least <= 0)
+        return unexplained(sizes, argument, RANGE_ANY);
     Range range =
         range_meet((Range){lower.range.least, INT64_MAX}, range_where(ORDER_LESS, upper.range));
     Size granule = size_constant(size_gcd(lower.size.factor, step.size.factor));

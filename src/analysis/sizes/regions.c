@@ -1,6 +1,7 @@
 // The sizes of what loops and branches yield, found by visiting their blocks ahead of time.
 #include "analysis/sizes/state.h"
 #include "dialect/ops.h"
+#include "dialect/scf.h"
 
 // Each level of lookahead visits a block at most MAX_GUESSES times, so these keep the time linear.
 enum { MAX_LOOKAHEAD = 3, MAX_GUESSES = 2 };
@@ -63,12 +64,6 @@ static bool check_guesses(Sizes *sizes, const Op *yield, Guess *guesses) {
     return all_stand;
 }
 
-// A loop's last operands are the first values of its results, and its last arguments carry them.
-static Value *carrier(const Op *loop, uint32_t result) {
-    Block *body = op_body(loop);
-    return &body->args[body->arg_count - loop->result_count + result];
-}
-
 // By induction: sizes that come out of the body as they went in never change.
 static bool guesses_are_invariant(Sizes *sizes, Op *loop, Guess *guesses) {
     Block *body = op_body(loop);
@@ -76,7 +71,7 @@ static bool guesses_are_invariant(Sizes *sizes, Op *loop, Guess *guesses) {
     for (uint32_t round = 0; !hold && round < MAX_GUESSES && can_look_ahead(sizes, body); round++) {
         sizes_suppose(sizes);
         for (uint32_t i = 0; i < loop->result_count; i++)
-            define_as_guessed(sizes, carrier(loop, i), guesses[i]);
+            define_as_guessed(sizes, loop_carried_arg(op_result(loop, i)), guesses[i]);
         look_ahead(sizes, body);
         hold = check_guesses(sizes, body->last, guesses);
         sizes_leave(sizes);
@@ -86,9 +81,8 @@ static bool guesses_are_invariant(Sizes *sizes, Op *loop, Guess *guesses) {
 
 void infer_loop(Sizes *sizes, Op *loop) {
     Guess *guesses = ARENA_NEW(&sizes->ctx->scratch, Guess, loop->result_count);
-    uint32_t first_init = loop->operand_count - loop->result_count;
     for (uint32_t i = 0; i < loop->result_count; i++)
-        guesses[i] = guess_like(sizes, op_operand(loop, first_init + i));
+        guesses[i] = guess_like(sizes, loop_init_use(op_result(loop, i))->value);
     if (loop->kind == OP_SCF_FORALL || guesses_are_invariant(sizes, loop, guesses))
         for (uint32_t i = 0; i < loop->result_count; i++)
             define_as_guessed(sizes, op_result(loop, i), guesses[i]);
@@ -101,7 +95,7 @@ void define_carried_args(Sizes *sizes, Block *body) {
         Guess invariant = guess_like(sizes, result);
         if (invariant.dims)
             invariant.dims &= ~value_sizes(sizes, result)->origins;
-        define_as_guessed(sizes, carrier(loop, i), invariant);
+        define_as_guessed(sizes, loop_carried_arg(op_result(loop, i)), invariant);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/sizes/state.h"
 #include "dialect/arith.h"
 #include "dialect/linalg.h"
+#include "dialect/linalg_pack.h"
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
@@ -80,9 +81,12 @@ static void infer_structured(Sizes *sizes, Op *op) {
             define_like(sizes, op_result(op, result++), op_operand(op, i));
 }
 
-// The dynamic sizes of the result are the operands from `first` on.
-static void infer_from_operands(Sizes *sizes, Op *op, uint32_t first) {
+// The dynamic sizes of the result are the last operands, but for the symbols of a layout.
+static void infer_from_operands(Sizes *sizes, Op *op) {
     const Type *type = op->results[0].type;
+    uint32_t first = op->kind == OP_MEMREF_VIEW                                     ? 2
+                     : op->kind == OP_TENSOR_SPLAT || op->kind == OP_MEMREF_REALLOC ? 1
+                                                                                    : 0;
     Size shape[MAX_RANK];
     for (uint32_t d = 0; d < type->rank; d++)
         shape[d] = type->shape[d] == DYNAMIC
@@ -95,7 +99,7 @@ static void infer_alloc_tensor(Sizes *sizes, Op *op) {
     if (op->operand_count && has_sizes(op_operand(op, 0))) // A copy, and so has no sizes.
         define_like(sizes, op_result(op, 0), op_operand(op, 0));
     else if (has_sizes(op_result(op, 0)))
-        infer_from_operands(sizes, op, 0);
+        infer_from_operands(sizes, op);
 }
 
 static Size product_of(Sizes *sizes, const Size *shape, uint32_t start, uint32_t end) {
@@ -259,87 +263,73 @@ static void infer_update(Sizes *sizes, Op *op) {
         define_like(sizes, op_result(op, 0), op_operand(op, 1));
 }
 
-void infer_shapes(Sizes *sizes, Op *op) {
-    switch (op->kind) {
-    case OP_TENSOR_CAST:
-    case OP_MEMREF_CAST:
-    case OP_MEMREF_ASSUME_ALIGNMENT:
-    case OP_MEMREF_COPY:
-    case OP_MEMREF_MEMORY_SPACE_CAST:
-    case OP_TENSOR_BITCAST:
-    case OP_BUFFERIZATION_CLONE:
-    case OP_BUFFERIZATION_TO_BUFFER:
-    case OP_BUFFERIZATION_TO_TENSOR:
-    case OP_LINALG_SOFTMAX:
-    case OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
-        infer_elementwise(sizes, op);
-        break;
-    case OP_ARITH_SELECT:
-        infer_select(sizes, op);
-        break;
-    case OP_TENSOR_EMPTY:
-    case OP_TENSOR_GENERATE:
-    case OP_MEMREF_ALLOC:
-    case OP_MEMREF_ALLOCA:
-        infer_from_operands(sizes, op, 0);
-        break;
-    case OP_TENSOR_SPLAT:
-    case OP_MEMREF_REALLOC:
-        infer_from_operands(sizes, op, 1);
-        break;
-    case OP_MEMREF_VIEW:
-        infer_from_operands(sizes, op, 2);
-        break;
-    case OP_MEMREF_REINTERPRET_CAST:
-        infer_reinterpret_cast(sizes, op);
-        break;
-    case OP_MEMREF_TRANSPOSE:
-        infer_memref_transpose(sizes, op);
-        break;
-    case OP_BUFFERIZATION_ALLOC_TENSOR:
-        infer_alloc_tensor(sizes, op);
-        break;
-    case OP_TENSOR_COLLAPSE_SHAPE:
-    case OP_MEMREF_COLLAPSE_SHAPE:
-        infer_collapse(sizes, op);
-        break;
-    case OP_TENSOR_EXPAND_SHAPE:
-    case OP_MEMREF_EXPAND_SHAPE:
-        infer_expand(sizes, op);
-        break;
-    case OP_TENSOR_RESHAPE:
-        infer_reshape(sizes, op);
-        break;
-    case OP_TENSOR_EXTRACT_SLICE:
-    case OP_MEMREF_SUBVIEW:
-        infer_extract_slice(sizes, op);
-        break;
-    case OP_TENSOR_INSERT_SLICE:
-        infer_insert_slice(sizes, op);
-        break;
-    case OP_TENSOR_PAD:
-        infer_pad(sizes, op);
-        break;
-    case OP_TENSOR_CONCAT:
-        infer_concat(sizes, op);
-        break;
-    case OP_TENSOR_INSERT:
-    case OP_TENSOR_SCATTER:
-    case OP_LINALG_PACK:
-    case OP_LINALG_UNPACK:
-        infer_update(sizes, op);
-        break;
-    case OP_SCF_FOR:
-    case OP_SCF_FORALL:
-        infer_loop(sizes, op);
-        break;
-    case OP_SCF_IF:
-        infer_branches(sizes, op);
-        break;
-    default:
-        if (op_has(op, TRAIT_STRUCTURED))
-            infer_structured(sizes, op);
-        else if (op_has(op, TRAIT_ELEMENTWISE))
-            infer_elementwise(sizes, op);
+// The count of tiles is the plain size over that of a tile, rounded up. A pack with no padding
+// value requires that the tile divides it.
+static void infer_packing(Sizes *sizes, Op *op) {
+    infer_update(sizes, op);
+    PackLayout layout = pack_layout(op);
+    Value *plain = pack_plain_side(op);
+    Value *packed = pack_packed_side(op);
+    for (uint32_t d = 0; has_sizes(plain) && has_sizes(packed) && d < layout.rank; d++) {
+        Size parts[] = {size_constant(1), size_constant(1)};
+        if (layout.inner[d]) {
+            Size tile = use_as_size(sizes, layout.tiles[d]);
+            learn_equal(sizes, sizes_of_dim(sizes, packed, layout.inner[d]), tile);
+            parts[1] = sizes_of_dim(sizes, packed, layout.inner[d]);
+        }
+        parts[0] = sizes_of_dim(sizes, packed, layout.outer[d]);
+        if (!layout.inner[d] || (op->kind == OP_LINALG_PACK && !layout.padding))
+            learn_equal(sizes, sizes_of_dim(sizes, plain, d), product_of(sizes, parts, 0, 2));
     }
+}
+
+static void (*const RULES[OP_KIND_COUNT])(Sizes *, Op *) = {
+    [OP_TENSOR_CAST] = infer_elementwise,
+    [OP_MEMREF_CAST] = infer_elementwise,
+    [OP_MEMREF_ASSUME_ALIGNMENT] = infer_elementwise,
+    [OP_MEMREF_COPY] = infer_elementwise,
+    [OP_MEMREF_MEMORY_SPACE_CAST] = infer_elementwise,
+    [OP_TENSOR_BITCAST] = infer_elementwise,
+    [OP_BUFFERIZATION_CLONE] = infer_elementwise,
+    [OP_BUFFERIZATION_TO_BUFFER] = infer_elementwise,
+    [OP_BUFFERIZATION_TO_TENSOR] = infer_elementwise,
+    [OP_LINALG_SOFTMAX] = infer_elementwise,
+    [OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION] = infer_elementwise,
+    [OP_ARITH_SELECT] = infer_select,
+    [OP_TENSOR_EMPTY] = infer_from_operands,
+    [OP_TENSOR_GENERATE] = infer_from_operands,
+    [OP_TENSOR_SPLAT] = infer_from_operands,
+    [OP_MEMREF_ALLOC] = infer_from_operands,
+    [OP_MEMREF_ALLOCA] = infer_from_operands,
+    [OP_MEMREF_REALLOC] = infer_from_operands,
+    [OP_MEMREF_VIEW] = infer_from_operands,
+    [OP_MEMREF_REINTERPRET_CAST] = infer_reinterpret_cast,
+    [OP_MEMREF_TRANSPOSE] = infer_memref_transpose,
+    [OP_BUFFERIZATION_ALLOC_TENSOR] = infer_alloc_tensor,
+    [OP_TENSOR_COLLAPSE_SHAPE] = infer_collapse,
+    [OP_MEMREF_COLLAPSE_SHAPE] = infer_collapse,
+    [OP_TENSOR_EXPAND_SHAPE] = infer_expand,
+    [OP_MEMREF_EXPAND_SHAPE] = infer_expand,
+    [OP_TENSOR_RESHAPE] = infer_reshape,
+    [OP_TENSOR_EXTRACT_SLICE] = infer_extract_slice,
+    [OP_MEMREF_SUBVIEW] = infer_extract_slice,
+    [OP_TENSOR_INSERT_SLICE] = infer_insert_slice,
+    [OP_TENSOR_PAD] = infer_pad,
+    [OP_TENSOR_CONCAT] = infer_concat,
+    [OP_TENSOR_INSERT] = infer_update,
+    [OP_TENSOR_SCATTER] = infer_update,
+    [OP_LINALG_PACK] = infer_packing,
+    [OP_LINALG_UNPACK] = infer_packing,
+    [OP_SCF_FOR] = infer_loop,
+    [OP_SCF_FORALL] = infer_loop,
+    [OP_SCF_IF] = infer_branches,
+};
+
+void infer_shapes(Sizes *sizes, Op *op) {
+    if (RULES[op->kind])
+        RULES[op->kind](sizes, op);
+    else if (op_has(op, TRAIT_STRUCTURED))
+        infer_structured(sizes, op);
+    else if (op_has(op, TRAIT_ELEMENTWISE))
+        infer_elementwise(sizes, op);
 }

@@ -58,6 +58,13 @@ static Need need_of_root(const Graph *graph, const Value *root) {
 static Need need_of_loops(const Access *access, CutPlace place) {
     const Node *node = access->node;
     bool has = place.kind == CUT_BETWEEN_LOOPS;
+    if (node->kind == NODE_PACKING)
+        return (Need){CAUSE_LOOPS, node->op,
+                      has ? "tiles or permutes a dim that this cut bounds"
+                          : "has a tile that this cut does not fit with"};
+    if (node->kind == NODE_NAMED)
+        return (Need){CAUSE_LOOPS, node->op,
+                      has ? "runs along a dim that this cut bounds" : "runs along this dim"};
     if (node_is_mover(node))
         return (Need){CAUSE_SLICE, node->op,
                       has ? "works along a dim that this cut bounds"

@@ -108,6 +108,37 @@ void mark_constant_work(Graph *graph) {
     }
 }
 
+// The kernel that writes a tensor for one reader alone; else NULL.
+static const Node *private_writer(const Tensor *tensor, const Value *read) {
+    const Access *writer = tensor->writer;
+    for (; read != tensor->root; read = op_operand(read->op, 0))
+        if (!value_has_one_use(read))
+            return NULL;
+    return writer && writer->node->kind == NODE_KERNEL && value_has_one_use(read) &&
+                   access_has_all_loops(writer) && !writer->init
+               ? writer->node
+               : NULL;
+}
+
+bool is_dequantised(const Tensor *tensor, const Value *read) {
+    enum { MAX_KERNELS = 6 };
+    uint32_t width = tensor->element->width;
+    for (uint32_t i = 0; i < MAX_KERNELS; i++) {
+        const Node *node = private_writer(tensor, read);
+        const Access *source = NULL;
+        for (uint32_t k = node ? access_count(node) : 0; k-- > 0;)
+            if (access_at(node, k)->role == ROLE_INPUT && access_has_all_loops(access_at(node, k)))
+                source = access_at(node, k);
+        if (!source)
+            return false;
+        if (source->tensor->element->width < width)
+            return true;
+        tensor = source->tensor;
+        read = source->value;
+    }
+    return false;
+}
+
 // Whether a reshape between a view and its reader had merged dims that the view keeps apart.
 static bool crosses_reshape(const Graph *graph, const Access *output, const Access *reader) {
     for (uint32_t i = 1; reader->value && i < output->axes.count; i++) {
@@ -309,10 +340,16 @@ bool is_better_hoisted(const Graph *graph, const Node *node, const Access *outpu
 bool is_better_repeated(const Node *node, const Access *output) {
     if (!can_copy_kernel(node, output) || !has_cheap_body(node))
         return false;
-    uint32_t readers = 0;
-    FOR_READERS (reader, output->tensor)
-        if (++readers > MAX_REPEATS || !can_take_copy(reader) || !access_has_all_loops(reader))
+    uint32_t readers = 0; // One that reads each element twice counts for two.
+    FOR_READERS (reader, output->tensor) {
+        const Nest *nest = &reader->node->nest;
+        if (!can_take_copy(reader))
             return false;
+        Axes unused = axes_without(&nest->order, axes_set(&reader->axes));
+        double times = estimate_count(nest, &unused);
+        if (times > 2 || (readers += (uint32_t)times) > MAX_REPEATS)
+            return false;
+    }
     uint32_t work = node->op_count * BYTES_PER_OP;
     uint32_t stored = work + (1 + readers) * element_bytes(output);
     uint32_t repeated = readers * work;

@@ -9,6 +9,9 @@
 void mark_constant_work(Graph *graph);
 void mark_softmaxes(Graph *graph);
 
+// Whether kernels widen a narrower tensor into this one, for the one op that reads it as `read`.
+bool is_dequantised(const Tensor *tensor, const Value *read);
+
 // Whether a view is better stored than read through the maps of its readers.
 bool is_better_stored(const Graph *graph, const Access *source, const Access *output);
 

@@ -10,6 +10,7 @@
 #include "pass/fusion/cuts.h"
 
 #include "pass/fusion/lift.h"
+#include "pass/fusion/packing.h"
 #include "pass/fusion/phases.h"
 #include "support/min_cut.h"
 
@@ -57,11 +58,19 @@ bool value_has_cut(const Graph *graph, Value *value, Size cut) {
     return shape_has_cut(graph->planner->algebra, shape.sizes, shape.rank, cut);
 }
 
+static CutPlace locate_in_loops(const Access *access, Size cut) {
+    const Nest *nest = &access->node->nest;
+    CutPlace place = nest_locate(nest, &access->axes, cut);
+    if (place.kind == CUT_BETWEEN_LOOPS && is_optional_tile_cut(access, place.loop))
+        return (CutPlace){CUT_INSIDE_LOOP, place.loop, nest_loop(nest, place.loop)->extent};
+    return place;
+}
+
 CutPlace access_locate(const Graph *graph, const Access *access, Size cut) {
-    if (access->role != ROLE_PINNED)
-        return nest_locate(&access->node->nest, &access->axes, cut);
-    return (CutPlace){.kind = value_has_cut(graph, access->value, cut) ? CUT_BETWEEN_LOOPS
-                                                                       : CUT_NOWHERE};
+    if (access->role == ROLE_PINNED)
+        return (CutPlace){.kind = value_has_cut(graph, access->value, cut) ? CUT_BETWEEN_LOOPS
+                                                                           : CUT_NOWHERE};
+    return locate_in_loops(access, cut);
 }
 
 bool access_cut_at(const Access *access, uint32_t loop, Size inner, Size *cut) {
@@ -70,8 +79,10 @@ bool access_cut_at(const Access *access, uint32_t loop, Size inner, Size *cut) {
         !size_multiply(nest->algebra, nest_stride(nest, &access->axes, loop), inner, cut))
         return false;
     // At the very top of a ragged loop, an operand that spans it once gains only a unit dim.
-    return !access->axes.multiples ||
-           nest_locate(nest, &access->axes, *cut).kind == CUT_INSIDE_LOOP;
+    if (!access->axes.multiples)
+        return true;
+    CutPlace place = locate_in_loops(access, *cut);
+    return place.kind == CUT_INSIDE_LOOP && place.loop == loop;
 }
 
 static void add_link(Placer *placer, Tensor *tensor, Size cut) {
@@ -296,6 +307,12 @@ static Choice *take_innermost(const Placer *placer, Choice *choices) {
 static void split_loops(const Placer *placer, Node *node) {
     DimSet loops = node->nest.live;
     for (uint32_t loop = 0; loops >> loop; loop++) {
+        if (node->kind == NODE_PACKING && has_dim(loops & node->packing->tiles, loop)) {
+            const Choice *choice = node->choices[loop];
+            if (choice && choice->is_taken != has_dim(node->packing->whole, loop))
+                node->packing->whole ^= dim_bit(loop);
+            continue;
+        }
         Size below = size_constant(1);
         while (has_dim(loops, loop) && !nest_is_full(&node->nest)) {
             const Choice *choice = take_innermost(placer, node->choices[loop]);

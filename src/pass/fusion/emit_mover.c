@@ -1,5 +1,6 @@
 #include "dialect/tensor.h"
 #include "pass/fusion/emit.h"
+#include "pass/fusion/packing.h"
 #include "pass/fusion/units.h"
 #include "pass/reshape.h"
 
@@ -140,8 +141,63 @@ static void emit_pad_or_concat(Emitter *emitter, Node *node) {
     finish_node(emitter, node, result->op);
 }
 
+// Supplies the source and any init, and returns false if the original op would do with them.
+static bool supply_operands(Emitter *emitter, Node *node, Value **operands) {
+    for (uint32_t i = 0; i + 1 < access_count(node); i++)
+        operands[i] = supply_shaped(emitter, access_at(node, i), access_at(node, i)->shape);
+    return !keep_original_op(emitter, node, operands);
+}
+
+static Value *destination_for(Emitter *emitter, const Access *output, Value *init) {
+    return init ? init : supply_empty(emitter, output->shape, output->tensor->element);
+}
+
+// The dim of the output that the one reduced loop runs along.
+static uint32_t reduced_dim(const Access *output) {
+    for (uint32_t d = 0, axis = 0;; d++)
+        if (!size_is(output->shape.sizes[d], 1) &&
+            nest_loop(&output->node->nest, output->axes.loops[axis++])->kind == LOOP_REDUCTION)
+            return d;
+}
+
+static void emit_named(Emitter *emitter, Node *node) {
+    const Access *output = last_access(node);
+    Value *operands[3] = {0};
+    if (!supply_operands(emitter, node, operands))
+        return;
+    bool is_softmax = node->op->kind == OP_LINALG_SOFTMAX;
+    if (is_softmax)
+        operands[1] = destination_for(emitter, output, operands[1]);
+    const Type *type =
+        stated_type(emitter->ctx, output->shape.sizes, output->shape.rank, output->tensor->element);
+    Op *op = build_value(&emitter->builder, node->op->kind, type, operands, 1 + is_softmax)->op;
+    if (is_softmax)
+        op_props(op)[0] =
+            attr_integer(emitter->ctx, op_props(node->op)[0]->type, reduced_dim(output));
+    finish_node(emitter, node, op);
+}
+
+static void emit_packing(Emitter *emitter, Node *node) {
+    Value *operands[3] = {0};
+    if (!supply_operands(emitter, node, operands))
+        return;
+    PackLayout layout = planned_layout(node);
+    for (uint32_t d = 0; d < layout.rank; d++)
+        if (layout.inner[d])
+            layout.tiles[d] =
+                supply_size(emitter, packed_access(node)->shape.sizes[layout.inner[d]]);
+    Value *destination = destination_for(emitter, last_access(node), operands[1]);
+    finish_node(
+        emitter, node,
+        build_packing(&emitter->builder, node->op->kind, operands[0], destination, &layout)->op);
+}
+
 void emit_mover(Emitter *emitter, Node *node) {
-    if (node->kind == NODE_EXTRACT)
+    if (node->kind == NODE_NAMED)
+        emit_named(emitter, node);
+    else if (node->kind == NODE_PACKING)
+        emit_packing(emitter, node);
+    else if (node->kind == NODE_EXTRACT)
         emit_extract(emitter, node);
     else if (node->kind == NODE_INSERT)
         emit_insert(emitter, node);

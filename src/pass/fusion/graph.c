@@ -183,7 +183,7 @@ void graph_remove(Graph *graph, Node *node) {
 uint32_t count_kernels(const Graph *graph) {
     uint32_t count = 0;
     FOR_NODES (node, graph)
-        count += node->kind == NODE_KERNEL;
+        count += node->kind == NODE_KERNEL || node->kind == NODE_PACKING;
     return count;
 }
 

@@ -14,6 +14,7 @@
 typedef struct Access Access;
 typedef struct Choice Choice;
 typedef struct Node Node;
+typedef struct Packing Packing;
 typedef struct TensorCut TensorCut;
 typedef struct Version Version;
 
@@ -96,6 +97,8 @@ typedef enum {
     NODE_INSERT,      // Accesses: the source, the destination, the output.
     NODE_PAD,         // Accesses: the source, the output.
     NODE_CONCAT,      // Accesses: the inputs, the output.
+    NODE_NAMED,       // A softmax or a bitcast. Accesses: the source, any init, the output.
+    NODE_PACKING,     // A pack or an unpack, with the same accesses. See packing.h.
 } NodeKind;
 
 // Where the small operand of a slice or pad lies along a ragged loop, in multiples of its extent.
@@ -122,6 +125,7 @@ struct Node {
     union {
         const AffineExpr **windows; // Kernel: the index of each window, by loop id.
         Placement *placements;      // Slice and pad: by loop id.
+        Packing *packing;           // Pack and unpack.
         LinalgCast cast;            // Contraction.
     };
     Choice **choices; // For each loop, the cuts in it that were weighed.
@@ -218,7 +222,7 @@ static inline Access *last_access(const Node *node) {
     return access_at(node, access_count(node) - 1);
 }
 
-// Whether the node is a slice, a pad or a concat.
+// Whether the node is an op without maps, such as a slice, which cannot take a view in.
 static inline bool node_is_mover(const Node *node) {
     return node->kind >= NODE_EXTRACT;
 }

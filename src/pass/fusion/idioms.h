@@ -23,6 +23,11 @@ bool concat_from_inserts(Context *ctx, Sizes *sizes, Op *op, bool is_bufferized_
 //     transpose(x : 64x3x8)[i, :, :]   is   transpose(x[:, i, :])
 bool slice_before_transpose(Context *ctx, Sizes *sizes, Op *op);
 
+// A loop can take a tile that lies within one row from the tensor as it was before a collapse:
+//
+//     collapse(x : 2x24)[8 * i] [8]   is   x[8 * i / 24, 8 * i % 24] [1, 8]
+bool tile_before_reshape(Context *ctx, Sizes *sizes, Op *op);
+
 // A channel shuffle moves the dim that tells the pieces of a concat apart, so one concat does both:
 //
 //     transpose(expand(concat(a, b) : 48) : 2x24) : 24x2   is   concat(a : 24x1, b : 24x1)
@@ -33,6 +38,19 @@ bool concat_from_shuffle(Context *ctx, Sizes *sizes, Op *op);
 //
 //     empty(index_cast(index_cast(n) * 16 : i64))   is   empty(n * 16)
 bool respell_sizes(Context *ctx, Sizes *sizes, Op *op);
+
+// --- producer_idioms.c ---
+
+// A pointwise op that only a slice reads, maybe through reshapes, need only compute the slice:
+//
+//     exp(x)[2, :]   is   exp(x[2, :])
+bool slice_before_kernel(Context *ctx, Sizes *sizes, Op *op);
+
+// A concat of two equal halves that are slices, or cheap functions of slices, is a kernel that
+// chooses between them. That fuses into its reader, which makes a rotary embedding one kernel.
+//
+//     concat(a : Nx4, b : Nx4)   is   (n, half, i) -> half == 0 ? a[n, i] : b[n, i]   : Nx2x4
+bool choice_from_concat(Context *ctx, Sizes *sizes, Op *op);
 
 // --- contraction_idioms.c ---
 

@@ -3,6 +3,7 @@
 #include "dialect/iterators.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
+#include "pass/fusion/costs.h"
 #include "pass/fusion/lift.h"
 
 enum { UNIT_LOOP = MAX_LOOPS };
@@ -389,6 +390,28 @@ static bool add_contraction(Lifting *lifting) {
            (axes_set(&left->axes) & axes_set(&right->axes) & reductions) == reductions;
 }
 
+// Whether the op is a product that reads each element of a dequantised input once, as a matvec
+// does. It is then better a plain reduction, which the dequantising fuses into.
+static bool is_quantised_matvec(Graph *graph, const Op *op) {
+    Context *ctx = graph->planner->ctx;
+    LinalgCast cast;
+    if (!graph->planner->strategy.fuses || graph->planner->strategy.aim != AIM_NEXT_COMPILER ||
+        !op_has(op, TRAIT_STRUCTURED) || !linalg_is_contraction(op, &cast))
+        return false;
+    LinalgView view = linalg_view(ctx, op);
+    DimSet loops[2] = {0};
+    for (uint32_t i = 0; i < 2; i++)
+        for (uint32_t d = 0; d < view.maps[i]->count; d++)
+            if (op_operand_type(op, i)->shape[d] != 1)
+                loops[i] |= dim_bit(view.maps[i]->results[d]->value);
+    for (uint32_t i = 0; i < 2; i++) {
+        const Tensor *tensor = graph_find_tensor(graph, op_operand(op, i));
+        if (tensor && !(loops[1 - i] & ~loops[i]) && is_dequantised(tensor, op_operand(op, i)))
+            return true;
+    }
+    return false;
+}
+
 // Such an op promises that a function of that name takes its operands as they are.
 static bool names_library_call(const Op *op) {
     return op->kind == OP_LINALG_GENERIC && op_props(op)[GENERIC_LIBRARY_CALL];
@@ -399,12 +422,14 @@ bool lift_kernel(Graph *graph, Node *node) {
     Op *op = node->op;
     if (op_result(op, 0)->type->kind != TYPE_TENSOR || op->operand_count > MAX_KERNEL_OPERANDS)
         return false;
-    if (graph->planner->strategy.aim == AIM_NEXT_COMPILER && op_is_known_contraction(ctx, op))
+    bool is_matvec = is_quantised_matvec(graph, op);
+    if (graph->planner->strategy.aim == AIM_NEXT_COMPILER && !is_matvec &&
+        op_is_known_contraction(ctx, op))
         return false;
     Lifting lifting = {.graph = graph, .ctx = ctx, .node = node, .op = op};
     lifting.view =
         op_has(op, TRAIT_STRUCTURED) ? linalg_view(ctx, op) : view_of_scalar_op(graph, op);
-    bool is_generic = op->kind == OP_LINALG_GENERIC || op->kind == OP_LINALG_REDUCE;
+    bool is_generic = op->kind == OP_LINALG_GENERIC || op->kind == OP_LINALG_REDUCE || is_matvec;
     if (op->result_count != lifting.view.init_count || names_library_call(op) ||
         (!is_generic && !graph->planner->strategy.moves_named_ops) || !add_loops(&lifting))
         return false;

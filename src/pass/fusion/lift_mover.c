@@ -83,20 +83,29 @@ static bool add_dim(Graph *graph, Node *node, MoverDim dim) {
     return true;
 }
 
-// Adds the first `count` operands and the result as accesses.
+bool add_mover_accesses(Graph *graph, Node *node, uint32_t count, bool has_destination,
+                        uint32_t loop_count) {
+    Op *op = node->op;
+    bool has_init = has_destination && !tensor_is_scratch(op_operand(op, count));
+    for (uint32_t i = 0; i <= count + has_init; i++) {
+        Role role = i < count ? ROLE_INPUT : i < count + has_init ? ROLE_INIT : ROLE_OUTPUT;
+        Value *value = role == ROLE_OUTPUT ? op_result(op, 0) : op_operand(op, i);
+        if (!value_is_reshapable(graph, value))
+            return false;
+        Access *access = node_add_access(graph, node, role, value);
+        if (role != ROLE_OUTPUT)
+            access->use = &op_uses(op)[i];
+        else if (has_init)
+            access->init = access_at(node, count);
+        access->axes.multiples = ARENA_NEW(graph->arena, Size, loop_count);
+    }
+    return true;
+}
+
 static bool add_accesses(Graph *graph, Node *node, NodeKind kind, uint32_t count, uint32_t rank) {
     node->kind = kind;
     node->placements = ARENA_NEW(graph->arena, Placement, rank);
-    for (uint32_t i = 0; i <= count; i++) {
-        Value *value = i < count ? op_operand(node->op, i) : op_result(node->op, 0);
-        if (!value_is_reshapable(graph, value))
-            return false;
-        Access *access = node_add_access(graph, node, i < count ? ROLE_INPUT : ROLE_OUTPUT, value);
-        if (i < count)
-            access->use = &op_uses(node->op)[i];
-        access->axes.multiples = ARENA_NEW(graph->arena, Size, rank);
-    }
-    return true;
+    return add_mover_accesses(graph, node, count, node->op->kind == OP_LINALG_SOFTMAX, rank);
 }
 
 // Whether a slice's small operand has the sizes of its box, unit dims aside.
@@ -184,6 +193,28 @@ static bool lift_concat(Graph *graph, Node *node) {
     return true;
 }
 
+// The dim that a softmax runs along is a rigid loop. A bitcast has none such.
+static bool lift_named(Graph *graph, Node *node, int64_t axis) {
+    Value *result = op_result(node->op, 0);
+    if (!graph->planner->strategy.moves_named_ops || !type_is_plain_tensor(result->type) ||
+        !add_accesses(graph, node, NODE_NAMED, 1, result->type->rank))
+        return false;
+    for (uint32_t d = 0; d < result->type->rank; d++) {
+        Size extent = sizes_of_dim(graph->planner->sizes, result, d);
+        FOR_ACCESSES (access, node)
+            if (!size_same(sizes_of_dim(graph->planner->sizes, access->value, d), extent))
+                return false;
+        Size extents[] = {extent, extent, extent};
+        uint32_t id = node->nest.order.count;
+        if (!add_dim(graph, node, (MoverDim){{.step = size_constant(1)}, extents}) ||
+            (d == axis && id == node->nest.order.count))
+            return false;
+        if (d == axis)
+            *nest_loop(&node->nest, id) = (Loop){extent, LOOP_REDUCTION, true};
+    }
+    return true;
+}
+
 static bool lift_by_kind(Graph *graph, Node *node) {
     switch (node->op->kind) {
     case OP_TENSOR_EXTRACT_SLICE:
@@ -194,12 +225,18 @@ static bool lift_by_kind(Graph *graph, Node *node) {
         return lift_pad(graph, node);
     case OP_TENSOR_CONCAT:
         return lift_concat(graph, node);
+    case OP_LINALG_SOFTMAX:
+        return lift_named(graph, node, op_props(node->op)[0]->integer);
+    case OP_TENSOR_BITCAST:
+        return lift_named(graph, node, -1);
     default:
         return false;
     }
 }
 
 bool lift_mover(Graph *graph, Node *node) {
+    if (node->op->kind == OP_LINALG_PACK || node->op->kind == OP_LINALG_UNPACK)
+        return graph->planner->strategy.moves_named_ops && lift_packing(graph, node);
     if (!lift_by_kind(graph, node))
         return false;
     FOR_ACCESSES (access, node) {

@@ -350,7 +350,8 @@ static void merge_producers(Graph *graph) {
             drop_unread_outputs(node);
             const Access *output = users.first ? simple_output(node) : NULL;
             if (output && (is_better_hoisted(graph, node, output) ||
-                           (users.has_other_node && is_better_repeated(node, output))))
+                           ((users.has_other_node || !access_has_all_loops(users.first)) &&
+                            is_better_repeated(node, output))))
                 repeat_in_readers(graph, node, output->tensor);
             else if (users.first && !users.has_other_node)
                 try_merge_into_user(graph, node, users.first);

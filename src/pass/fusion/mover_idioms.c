@@ -5,7 +5,9 @@
 #include "pass/control.h"
 #include "pass/copies.h"
 #include "pass/fusion/idioms.h"
+#include "pass/fusion/units.h"
 #include "pass/reshape.h"
+#include "pass/reslice.h"
 
 #include <stdlib.h>
 
@@ -114,7 +116,7 @@ static double share_of(const Op *slice_op, const Type *whole) {
 // Whether all its users are slices in its own block, which together are no larger than it.
 static bool is_only_taken_apart(Context *ctx, const Value *value) {
     enum { MAX_PARTS = 16 };
-    static const double WHOLE = 1.001;
+    const double whole = 1.001; // Shares are rounded.
     double share = 0;
     uint32_t count = 0;
     FOR_USES (use, value) {
@@ -124,7 +126,7 @@ static bool is_only_taken_apart(Context *ctx, const Value *value) {
             return false;
         share += share_of(user, value->type);
     }
-    return share <= WHOLE;
+    return share <= whole;
 }
 
 bool slice_before_transpose(Context *ctx, Sizes *sizes, Op *op) {
@@ -148,6 +150,40 @@ bool slice_before_transpose(Context *ctx, Sizes *sizes, Op *op) {
     Value *part = build_extract_slice(&builder, copy.source, &before, 0);
     replace_by_reshape(sizes, &builder, op,
                        build_permuted(sizes, &builder, part, copy.from, after.rank));
+    return true;
+}
+
+// Whether the box has the dims of `tile`, unit dims aside.
+static bool is_box_of(Sizes *sizes, const Slice *box, Value *tile) {
+    Size shapes[2][MAX_RANK];
+    for (uint32_t d = 0; d < box->rank; d++)
+        shapes[0][d] = sizes_of_index(sizes, box->sizes[d]);
+    sizes_of_shape(sizes, tile, shapes[1]);
+    return shapes_match_but_for_units((SizeShape){shapes[0], box->rank},
+                                      (SizeShape){shapes[1], tile->type->rank});
+}
+
+bool tile_before_reshape(Context *ctx, Sizes *sizes, Op *op) {
+    Value *whole = op->kind == OP_TENSOR_EXTRACT_SLICE ? op_operand(op, 0) : NULL;
+    const Op *reshape = whole ? value_producer_of_kind(whole, OP_TENSOR_COLLAPSE_SHAPE) : NULL;
+    if (!reshape || reshape->block == op->block || !value_has_one_use(whole) ||
+        !op_is_reshape(sizes, reshape) || !user_allows_rewrite(ctx, reshape))
+        return false;
+    sizes_learn(sizes, op);
+    Value *source = op_operand(reshape, 0);
+    Builder builder = builder_before(ctx, op);
+    Slice given;
+    Slice box;
+    Size shapes[2][MAX_RANK];
+    slice_read(op, &given);
+    sizes_of_shape(sizes, whole, shapes[0]);
+    sizes_of_shape(sizes, source, shapes[1]);
+    if (sizes_contradict(sizes) || !shape_is_available(sizes, &builder, op_result(op, 0)) ||
+        !reslice(sizes, &builder, &given, (SizeShape){shapes[0], given.rank},
+                 (SizeShape){shapes[1], source->type->rank}, &box) ||
+        !is_box_of(sizes, &box, op_result(op, 0)))
+        return false;
+    replace_by_reshape(sizes, &builder, op, build_extract_slice(&builder, source, &box, 0));
     return true;
 }
 

@@ -14,6 +14,10 @@ void absorb_views(Graph *graph);
 // Joins kernels wherever that repeats no work.
 void merge_kernels(Graph *graph);
 
+// Cancels packs and unpacks across kernels, and moves unpacks into the maps of their users. Returns
+// whether kernels may have become neighbours.
+bool fuse_packings(Graph *graph);
+
 // Decides which cuts each node has, and splits its loops there.
 void place_cuts(Graph *graph);
 

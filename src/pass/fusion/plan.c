@@ -42,8 +42,10 @@ static bool try_idioms(const Planner *planner, Op *op) {
     // With free strides, the broadcast goes into the maps of any other contraction.
     bool drops_batch = has_next || op->kind == OP_LINALG_QUANTIZED_BATCH_MATMUL;
     return concat_from_inserts(ctx, sizes, op, has_next) ||
-           slice_before_transpose(ctx, sizes, op) || concat_from_shuffle(ctx, sizes, op) ||
-           narrow_contraction(ctx, sizes, op) ||
+           slice_before_transpose(ctx, sizes, op) || slice_before_kernel(ctx, sizes, op) ||
+           tile_before_reshape(ctx, sizes, op) ||
+           (has_next && choice_from_concat(ctx, sizes, op)) ||
+           concat_from_shuffle(ctx, sizes, op) || narrow_contraction(ctx, sizes, op) ||
            (drops_batch && drop_broadcast_batch(ctx, sizes, op)) ||
            matmul_from_patches(ctx, sizes, op) || inputs_from_gathers(ctx, sizes, op);
 }
@@ -54,13 +56,21 @@ static bool may_be_idiom(Context *ctx, const Op *op) {
            !op_is_annotated(op) && user_allows_rewrite(ctx, op);
 }
 
+// The op after `before`, or the first of the block if that is NULL. An idiom may have erased
+// `before` as a producer of its op.
+static Op *resume_after(const Block *block, const Op *before) {
+    while (before && !before->block)
+        before = before->previous;
+    return before ? before->next : block->first;
+}
+
 // Returns the op to visit next. The ops that an idiom leaves are tried in their turn.
 static Op *rewrite_idioms(Planner *planner, Op *op) {
     Block *block = op->block;
-    const Op *before = op->previous;
-    while (may_be_idiom(planner->ctx, op) && try_idioms(planner, op)) {
+    for (const Op *before = op->previous; may_be_idiom(planner->ctx, op) && try_idioms(planner, op);
+         before = op->previous) {
         planner->has_changes = true;
-        op = before ? before->next : block->first;
+        op = resume_after(block, before);
     }
     return op;
 }
@@ -93,10 +103,12 @@ static void plan_segment(Planner *planner, Op *first, Op *end) {
     const Op *before = first->previous; // An idiom may replace the first.
     if (!visit_segment(planner, first, end) || sizes_contradict(planner->sizes))
         return;
-    Graph *graph = lift_segment(planner, before ? before->next : block->first, end);
+    Graph *graph = lift_segment(planner, resume_after(block, before), end);
     if (strategy->fuses) {
         absorb_views(graph);
         merge_kernels(graph);
+        if (fuse_packings(graph))
+            merge_kernels(graph);
     }
     place_cuts(graph);
     place_units(graph);
@@ -198,7 +210,7 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     simplify(ctx, function);
     bool is_nested = strategy.fuses && has_nested_tensors(function);
-    if (is_nested && push_reshapes_in(ctx, afresh(ctx, function, mark)))
+    if (is_nested && push_reshapes_in(ctx, afresh(ctx, function, mark), strategy.aim))
         simplify(ctx, afresh(ctx, function, mark));
     for (uint32_t round = 1;; round++) {
         bool may_gain = plan_and_simplify(ctx, function, strategy, mark);
@@ -206,7 +218,7 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
         may_gain |= round == 1 && strategy.rewrites_idioms && holds_broadcast_batch(ctx, function);
         if (round == MAX_ROUNDS)
             break;
-        if (is_nested && pull_reshapes_out(ctx, afresh(ctx, function, mark)))
+        if (is_nested && pull_reshapes_out(ctx, afresh(ctx, function, mark), strategy.aim))
             simplify(ctx, afresh(ctx, function, mark));
         else if (!may_gain)
             break;

@@ -3,6 +3,7 @@
 // so they pass on what their sources offer (forwards) and what their users want (backwards).
 #include "pass/fusion/units.h"
 
+#include "pass/fusion/packing.h"
 #include "pass/fusion/phases.h"
 
 // Past this, a shape's unit dims are not worth copying, and could not all fit beside the loops.
@@ -159,6 +160,8 @@ static void offer_like(const Graph *graph, Access *output, const Access *source)
 }
 
 static void make_offers(const Graph *graph, Node *node) {
+    if (node->kind == NODE_PACKING)
+        return;
     FOR_ACCESSES (access, node) {
         if (access->role == ROLE_OUTPUT && access->init)
             offer_like(graph, access, access->init);
@@ -213,6 +216,16 @@ static void settle_mover(const Graph *graph, Node *node) {
             set_shape(graph, access, &units);
 }
 
+static void settle_packing(const Graph *graph, Node *node) {
+    Size storage[2][MAX_RANK];
+    const Access *output = last_access(node);
+    SizeShape wanted = wanted_shape(graph, output, storage[0]);
+    if (!wanted.sizes && graph->planner->strategy.units == UNITS_KEPT)
+        wanted = shape_of_value(graph, output->value, storage[0]);
+    shape_packing(graph, node, offered_shape(graph, access_at(node, 0)->tensor, storage[1]),
+                  wanted);
+}
+
 static void settle_outputs(const Graph *graph, Node *node) {
     FOR_ACCESSES (access, node) {
         if (access->role != ROLE_OUTPUT)
@@ -242,7 +255,9 @@ static void offer_and_settle(Graph *graph) {
         FOR_NODES (node, graph)
             make_offers(graph, node);
     FOR_NODES_REVERSED (node, graph) {
-        if (node_is_mover(node))
+        if (node->kind == NODE_PACKING)
+            settle_packing(graph, node);
+        else if (node_is_mover(node))
             settle_mover(graph, node);
         else
             settle_outputs(graph, node);

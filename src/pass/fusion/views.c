@@ -4,6 +4,8 @@
 //     y = transpose(x); z[i, j] = f(y[i, j])   becomes   z[i, j] = f(x[j, i])
 //
 // One forward sweep is enough, since absorbing a view only ever changes later nodes.
+#include "pass/fusion/views.h"
+
 #include "analysis/effects/effects.h"
 #include "dialect/ops.h"
 #include "pass/fusion/body.h"
@@ -119,23 +121,33 @@ static void absorb_into(Graph *graph, const Access *source, const Access *output
     nest_coalesce(&user->nest);
 }
 
-static void absorb(Graph *graph, Node *view, const Access *source, const Access *output) {
+bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source) {
+    const Access *output = last->kind == NODE_KERNEL ? simple_output(last) : last_access(last);
     Tensor *tensor = output->tensor;
-    // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
-    bool is_reshape = axes_equal(&source->axes, &output->axes) && !output->init &&
-                      !tensor->storage && !(source->tensor->storage & STORAGE_OVERWRITABLE);
-    if (!is_reshape && is_better_stored(graph, source, output))
-        return;
+    if (output->init || tensor->storage || (source->storage & STORAGE_OVERWRITABLE))
+        return false;
     FOR_READERS (reader, tensor) {
-        if (!node_can_join(graph, view, reader->node))
-            continue;
-        if (is_reshape) {
-            access_attach(reader, source->tensor);
+        if (node_can_join(graph, first, reader->node) &&
+            (first == last || node_can_join(graph, last, reader->node))) {
+            access_attach(reader, source);
             graph->is_fused = true;
-        } else if (can_absorb(reader)) {
-            absorb_into(graph, source, output, reader);
         }
     }
+    if (!tensor->readers)
+        graph_remove(graph, last);
+    return true;
+}
+
+void absorb_view(Graph *graph, Node *view, const Access *source, const Access *output) {
+    Tensor *tensor = output->tensor;
+    // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
+    if ((axes_equal(&source->axes, &output->axes) &&
+         forward_readers(graph, view, view, source->tensor)) ||
+        is_better_stored(graph, source, output))
+        return;
+    FOR_READERS (reader, tensor)
+        if (can_absorb(reader) && node_can_join(graph, view, reader->node))
+            absorb_into(graph, source, output, reader);
     if (!tensor->readers)
         graph_remove(graph, view);
 }
@@ -166,7 +178,7 @@ static void visit_kernel(Graph *graph, Node *node) {
         permute_constant(graph, source, output))
         return;
     if (source) {
-        absorb(graph, node, source, output);
+        absorb_view(graph, node, source, output);
     } else if (constant && node->first_member && !output->init &&
                needs_no_broadcast(output->tensor) && can_run_once_for(node, constant)) {
         compute_before_broadcast(graph, node, output, constant);
@@ -213,5 +225,7 @@ void absorb_views(Graph *graph) {
             visit_kernel(graph, node);
         else if (node->kind == NODE_CONTRACTION)
             narrow_uniform_inputs(graph, node);
+        else if (node->kind == NODE_PACKING)
+            fold_packing(graph, node);
     }
 }

@@ -161,7 +161,7 @@ func.func @scaled_rows(%x: tensor<4x32xf32>, %s: tensor<4xf32>) -> tensor<4x32xf
 // Equal sizes get one spelling.
 // CHECK-LABEL: func.func @spelling(
 // CHECK-NOT: arith.index_cast
-// CHECK: arith.muli %dim, %c3 : index
+// CHECK: arith.muli %dim, %c3 overflow<nsw> : index
 func.func @spelling(%x: tensor<?x12xf32>) -> tensor<?x4xf32> {
   %c0 = arith.constant 0 : index
   %three = arith.constant 3 : i64

@@ -1,0 +1,19 @@
+// Taking a node that only copies into the nodes that read its result. Each function removes the
+// node once nothing reads that.
+#ifndef PLEAT_PASS_FUSION_VIEWS_H
+#define PLEAT_PASS_FUSION_VIEWS_H
+
+#include "pass/fusion/graph.h"
+
+// `source` and `output` say how it copies, in loops that are all parallel.
+void absorb_view(Graph *graph, Node *view, const Access *source, const Access *output);
+
+// The result of `last` has the elements of `source` in their order, which `first` reads. Returns
+// false if the result has to be a tensor of its own.
+bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source);
+
+// Removes a pack or an unpack that moves nothing, that undoes the one before it, or whose elements
+// are all equal.
+void fold_packing(Graph *graph, Node *node);
+
+#endif
