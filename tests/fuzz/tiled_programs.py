@@ -85,6 +85,8 @@ class Layout:
 def pack(f):
     value = pick_small(f)
     if value:
+        if f.chance(0.3):
+            value = network_programs.transposed(f, value, f.shuffled(range(value.rank)))
         f.keep(Layout(f, value.shape).pack(f, value))
 
 

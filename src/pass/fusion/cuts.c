@@ -59,11 +59,10 @@ bool value_has_cut(const Graph *graph, Value *value, Size cut) {
 }
 
 static CutPlace locate_in_loops(const Access *access, Size cut) {
-    const Nest *nest = &access->node->nest;
-    CutPlace place = nest_locate(nest, &access->axes, cut);
-    if (place.kind == CUT_BETWEEN_LOOPS && is_optional_tile_cut(access, place.loop))
-        return (CutPlace){CUT_INSIDE_LOOP, place.loop, nest_loop(nest, place.loop)->extent};
-    return place;
+    CutPlace place = nest_locate(&access->node->nest, &access->axes, cut);
+    return place.kind == CUT_BETWEEN_LOOPS && access->node->kind == NODE_PACKING
+               ? locate_above_tile(access, place.loop)
+               : place;
 }
 
 CutPlace access_locate(const Graph *graph, const Access *access, Size cut) {

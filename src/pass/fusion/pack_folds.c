@@ -118,6 +118,39 @@ void fold_packing(Graph *graph, Node *node) {
         forward_readers(graph, node, first, access_at(first, 0)->tensor);
 }
 
+// For nest_align(), which knows nothing of multiples: gives each padded loop its plain size or 1.
+static void spread_padded_loops(Node *pack, bool spreads) {
+    for (uint32_t id = 0; id < MAX_LOOPS; id++)
+        if (has_dim(pack->packing->padded, id))
+            nest_loop(&pack->nest, id)->extent =
+                spreads ? plain_access(pack)->axes.multiples[id] : size_constant(1);
+}
+
+bool absorb_into_pack(Graph *graph, const Access *source, const Access *output, Access *reader) {
+    Node *pack = reader->node;
+    if (pack->kind != NODE_PACKING || pack->op->kind != OP_LINALG_PACK ||
+        reader->role != ROLE_INPUT || !access_has_all_loops(source))
+        return false;
+    Binding binding;
+    spread_padded_loops(pack, true);
+    bool fits =
+        nest_align(&pack->nest, &reader->axes, &output->node->nest, &output->axes, &binding);
+    spread_padded_loops(pack, false);
+    Axes axes = fits ? axes_bound(&source->axes, &binding) : reader->axes;
+    for (uint32_t id = 0; id < MAX_LOOPS; id++)
+        if (has_dim(pack->packing->tiles & ~pack->packing->whole, id))
+            fits &= loop_above(&axes, id) == loop_above(&reader->axes, id);
+    if (fits) {
+        axes.multiples = reader->axes.multiples;
+        reader->axes = axes;
+        reader->value = source->value;
+        access_attach(reader, source->tensor);
+        pack->is_changed = graph->is_fused = true;
+    }
+    nest_coalesce(&pack->nest);
+    return fits;
+}
+
 // Whether the input is one that `last` would put back in the order that it came from.
 static bool is_undone_input(Graph *graph, const Access *input, const Access *output, Node *last) {
     Node *first = input->role == ROLE_INPUT ? writer_of(input, NODE_PACKING) : NULL;

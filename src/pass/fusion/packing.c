@@ -79,15 +79,40 @@ bool lift_packing(Graph *graph, Node *node) {
     return true;
 }
 
-bool is_optional_tile_cut(const Access *access, uint32_t loop) {
-    const Node *node = access->node;
-    if (node->kind != NODE_PACKING || !has_dim(node->packing->tiles, loop) ||
-        (access->role == ROLE_INPUT) != (node->op->kind == OP_LINALG_PACK))
+// Whether a pinned op makes or takes the packed side just as it is.
+static bool has_fixed_shape(const Access *packed) {
+    enum { MAX_READERS = 16 };
+    const Tensor *tensor = packed->tensor;
+    if (packed->value != tensor->root)
         return false;
-    for (uint32_t i = 1; i < access->axes.count; i++)
-        if (access->axes.loops[i] == loop)
-            return nest_loop(&node->nest, access->axes.loops[i - 1])->kind == LOOP_PARALLEL;
+    if (packed->role == ROLE_INPUT)
+        return !tensor->writer && !tensor->is_free;
+    const Access *reader = tensor->readers;
+    for (uint32_t i = 0; reader && i < MAX_READERS; i++, reader = reader->older)
+        if (reader->role == ROLE_PINNED && reader->value == tensor->root)
+            return true;
     return false;
+}
+
+uint32_t loop_above(const Axes *axes, uint32_t loop) {
+    for (uint32_t i = 1; i < axes->count; i++)
+        if (axes->loops[i] == loop)
+            return axes->loops[i - 1];
+    return NO_LOOP;
+}
+
+CutPlace locate_above_tile(const Access *access, uint32_t loop) {
+    const Node *node = access->node;
+    CutPlace place = {.kind = CUT_BETWEEN_LOOPS, .loop = loop};
+    uint32_t above = loop_above(&access->axes, loop);
+    if (!has_dim(node->packing->tiles, loop) ||
+        (access->role == ROLE_INPUT) != (node->op->kind == OP_LINALG_PACK) || above == NO_LOOP ||
+        nest_loop(&node->nest, above)->kind != LOOP_PARALLEL)
+        return place;
+    if (!has_fixed_shape(packed_access(node)))
+        return (CutPlace){CUT_INSIDE_LOOP, loop, nest_loop(&node->nest, loop)->extent};
+    place.kind = has_dim(node->packing->whole, loop) ? CUT_BETWEEN_LOOPS : CUT_NOWHERE;
+    return place;
 }
 
 // Shapes.

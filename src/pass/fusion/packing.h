@@ -31,8 +31,13 @@ static inline Access *packed_access(const Node *node) {
     return node->op->kind == OP_LINALG_PACK ? last_access(node) : access_at(node, 0);
 }
 
-// Whether the cut just above `loop` in this access is one that a pack may have or not.
-bool is_optional_tile_cut(const Access *access, uint32_t loop);
+// The axis just above `loop`; MAX_LOOPS if there is none.
+uint32_t loop_above(const Axes *axes, uint32_t loop);
+
+// What an access of the node says to the cut that its axes have just above `loop`. If that is a
+// tile of the plain side, the cut is inside it when it is optional. It is not where a pinned op
+// would mind a unit dim more or less on the packed side.
+CutPlace locate_above_tile(const Access *access, uint32_t loop);
 
 // Gives the accesses their shapes. The two sides have equally many unit dims of their own, so each
 // gets the shape that is wanted of it or offered to it only as far as that allows.

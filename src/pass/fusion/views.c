@@ -141,9 +141,13 @@ bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source
 void absorb_view(Graph *graph, Node *view, const Access *source, const Access *output) {
     Tensor *tensor = output->tensor;
     // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
-    if ((axes_equal(&source->axes, &output->axes) &&
-         forward_readers(graph, view, view, source->tensor)) ||
-        is_better_stored(graph, source, output))
+    if (axes_equal(&source->axes, &output->axes) &&
+        forward_readers(graph, view, view, source->tensor))
+        return;
+    Access *only = tensor->readers && !tensor->readers->older ? tensor->readers : NULL;
+    bool is_packed = only && view->kind == NODE_KERNEL && node_can_join(graph, view, only->node) &&
+                     absorb_into_pack(graph, source, output, only);
+    if (!is_packed && is_better_stored(graph, source, output))
         return;
     FOR_READERS (reader, tensor)
         if (can_absorb(reader) && node_can_join(graph, view, reader->node))

@@ -12,6 +12,12 @@ void absorb_view(Graph *graph, Node *view, const Access *source, const Access *o
 // false if the result has to be a tensor of its own.
 bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source);
 
+// --- pack_folds.c ---
+
+// A pack can do a transpose of its source too, if that leaves each tile beside its count. Returns
+// whether `reader` is such a pack, and now reads `source`.
+bool absorb_into_pack(Graph *graph, const Access *source, const Access *output, Access *reader);
+
 // Removes a pack or an unpack that moves nothing, that undoes the one before it, or whose elements
 // are all equal.
 void fold_packing(Graph *graph, Node *node);
