@@ -1,7 +1,15 @@
 #include "dialect/vector.h"
 
+#include "dialect/arith.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
+
+VectorShape vector_shape_of(const Type *type) {
+    VectorShape shape = {0};
+    for (uint32_t d = 0; type->kind == TYPE_VECTOR && d < type->rank; d++)
+        vector_shape_append(&shape, type, d);
+    return shape;
+}
 
 void vector_shape_append(VectorShape *shape, const Type *type, uint32_t dim) {
     shape->scalable |= has_dim(type->scalable, dim) ? dim_bit(shape->rank) : 0;
@@ -104,6 +112,22 @@ Value *build_vector_transpose(Builder *builder, Value *source, const int64_t *pe
     Value *result = build_value(builder, OP_VECTOR_TRANSPOSE, type, &source, 1);
     op_props(result->op)[0] = attr_i64s(builder->ctx, permutation, type->rank);
     return result;
+}
+
+Value *build_vector_mask(Builder *builder, const Type *type, const Mixed *bounds) {
+    uint32_t count = type->rank ? type->rank : 1;
+    if (mixed_value_count(bounds, count)) {
+        Value *operands[MAX_RANK];
+        for (uint32_t d = 0; d < count; d++)
+            operands[d] = build_mixed(builder, bounds[d]);
+        return build_value(builder, OP_VECTOR_CREATE_MASK, type, operands, count);
+    }
+    int64_t constants[MAX_RANK];
+    for (uint32_t d = 0; d < count; d++)
+        constants[d] = bounds[d].constant;
+    Value *mask = build_value(builder, OP_VECTOR_CONSTANT_MASK, type, NULL, 0);
+    op_props(mask->op)[0] = attr_i64s(builder->ctx, constants, count);
+    return mask;
 }
 
 Value *build_shuffle(Builder *builder, Value *first, Value *second, const int64_t *mask,

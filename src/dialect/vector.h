@@ -3,6 +3,7 @@
 #define PLEAT_DIALECT_VECTOR_H
 
 #include "dialect/mixed.h"
+#include "shape/vector_shape.h"
 
 // The cases of #vector.kind.
 typedef enum {
@@ -29,12 +30,8 @@ enum { STRIDED_OFFSETS, STRIDED_STRIDES, STRIDED_SIZES };
 enum { TRANSFER_MAP, TRANSFER_IN_BOUNDS };
 enum { CONTRACT_KIND = 2 };
 
-// A vector type under construction.
-typedef struct {
-    uint32_t rank;
-    DimSet scalable;
-    int64_t shape[MAX_RANK];
-} VectorShape;
+// The shape of a vector; that of rank 0 for any other type.
+VectorShape vector_shape_of(const Type *type);
 
 // Appends a dim of a vector type, with its size and whether it is scalable.
 void vector_shape_append(VectorShape *shape, const Type *type, uint32_t dim);
@@ -81,6 +78,9 @@ const Type *transfer_mask_type(Context *ctx, const Type *vector, const Attr *map
 Value *build_shape_cast(Builder *builder, Value *source, const Type *type);
 Value *build_vector_broadcast(Builder *builder, Value *source, const Type *type);
 Value *build_vector_transpose(Builder *builder, Value *source, const int64_t *permutation);
+// A constant_mask if no bound is a value, and else a create_mask. There is one for each dim, or one
+// at rank 0. So a scalable dim is all set by a constant in the first case only.
+Value *build_vector_mask(Builder *builder, const Type *type, const Mixed *bounds);
 // Picks rows, or elements at rank 1, from those of `first` followed by those of `second`.
 Value *build_shuffle(Builder *builder, Value *first, Value *second, const int64_t *mask,
                      uint32_t count);

@@ -45,10 +45,13 @@ static bool is_only_used_within(const Expression *expression, const Value *value
     return true;
 }
 
+static bool is_elementwise(const Op *op) {
+    return (op_has(op, TRAIT_ELEMENTWISE) || op->kind == OP_VECTOR_FMA) && op->result_count == 1;
+}
+
 static void admit(Expression *expression, const Value *value) {
     Op *op = value_producer(value);
-    if (op && (op_has(op, TRAIT_ELEMENTWISE) || op->kind == OP_VECTOR_FMA) &&
-        op->result_count == 1 && op->block == expression->cast->block &&
+    if (op && is_elementwise(op) && op->block == expression->cast->block &&
         value->type->kind == TYPE_VECTOR && expression->member_count < MAX_MEMBERS &&
         !is_member(expression, op) && is_only_used_within(expression, value))
         expression->members[expression->member_count++] = op;
@@ -86,7 +89,7 @@ static Value *rebuild_expression(Builder *builder, const Expression *expression)
     Context *ctx = builder->ctx;
     const Type *shape = op_result_type(expression->cast, 0);
     Value *inputs[MAX_INPUTS];
-    Value *members[MAX_MEMBERS];
+    Value *members[MAX_MEMBERS] = {0};
     for (uint32_t i = 0; i < expression->input_count; i++) {
         Value *input = expression->inputs[i];
         inputs[i] = build_vector_reshape(builder, input,
@@ -111,19 +114,34 @@ static Value *rebuild_expression(Builder *builder, const Expression *expression)
     return members[0];
 }
 
-bool fold_casts_around_elementwise(Builder *builder, Op *cast) {
+static bool find_gainful_expression(Context *ctx, const Op *cast, Expression *expression) {
     // MLIR lowers arithmetic only on vectors whose scalable dim, if any, is the last.
-    const Type *type = op_result_type(cast, 0);
-    if (type->scalable && type->scalable != dim_bit(type->rank - 1))
+    VectorShape shape = vector_shape_of(op_result_type(cast, 0));
+    if (!scales_only_last_dim(&shape))
         return false;
-    Expression expression;
-    expression.cast = cast;
-    expression.member_count = expression.input_count = 0;
-    gather_expression(&expression);
+    expression->cast = cast;
+    expression->member_count = expression->input_count = 0;
+    gather_expression(expression);
     int added = 0;
-    for (uint32_t i = 0; i < expression.input_count; i++)
-        added += added_casts(builder->ctx, &expression, expression.inputs[i]);
-    if (!expression.member_count || added > 0)
+    for (uint32_t i = 0; i < expression->input_count; i++)
+        added += added_casts(ctx, expression, expression->inputs[i]);
+    return expression->member_count && added <= 0;
+}
+
+bool cast_cancels_further_on(Context *ctx, const Value *cast, const Type *source) {
+    const Op *user = cast->uses ? cast->uses->user : NULL;
+    for (uint32_t steps = 0; user && is_elementwise(user) && steps < MAX_MEMBERS; steps++)
+        user = user->results[0].uses ? user->results[0].uses->user : NULL;
+    Expression expression;
+    return user && user->kind == OP_VECTOR_SHAPE_CAST && !op_is_kept(user) &&
+           type_with_element(ctx, op_result_type(user, 0), source->element) == source &&
+           find_gainful_expression(ctx, user, &expression) &&
+           input_index(&expression, cast) < expression.input_count;
+}
+
+bool fold_casts_around_elementwise(Builder *builder, Op *cast) {
+    Expression expression;
+    if (!find_gainful_expression(builder->ctx, cast, &expression))
         return false;
     op_replace(cast, rebuild_expression(builder, &expression));
     for (uint32_t m = 0; m < expression.member_count; m++)

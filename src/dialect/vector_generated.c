@@ -97,31 +97,25 @@ static Mixed mask_bound(Builder *builder, const Op *mask, const Box *box, uint32
     return mixed_constant(set < box->sizes[dim] ? set : box->sizes[dim]);
 }
 
-// A mask with all the dims of the box.
-static Value *mask_part(Builder *builder, const Op *mask, const Box *box) {
+// A mask with the last `rank` dims of the box, and any others whose bound is not a constant.
+static Value *mask_part(Builder *builder, const Op *mask, const Box *box, uint32_t rank) {
     Context *ctx = builder->ctx;
     const Type *type = vector_part_type(ctx, op_result_type(mask, 0), box, box->rank);
     Mixed bounds[MAX_RANK];
-    int64_t constants[MAX_RANK];
     bool is_full = true;
     for (uint32_t d = 0; d < box->rank; d++) {
         bounds[d] = mask_bound(builder, mask, box, d);
-        constants[d] = bounds[d].constant;
-        if (!constants[d])
+        if (!bounds[d].constant)
             return build_constant(builder, attr_splat(ctx, type, attr_bool(ctx, false)));
-        is_full &= constants[d] == box->sizes[d];
+        is_full &= bounds[d].constant == box->sizes[d];
     }
     if (is_full)
         return build_constant(builder, attr_splat(ctx, type, attr_bool(ctx, true)));
-    if (!mixed_value_count(bounds, box->rank)) {
-        Value *part = build_value(builder, OP_VECTOR_CONSTANT_MASK, type, NULL, 0);
-        op_props(part->op)[0] = attr_i64s(ctx, constants, box->rank);
-        return part;
-    }
-    Value *operands[MAX_RANK];
-    for (uint32_t d = 0; d < box->rank; d++)
-        operands[d] = build_mixed(builder, bounds[d]);
-    return build_value(builder, OP_VECTOR_CREATE_MASK, type, operands, box->rank);
+    uint32_t dropped = 0;
+    while (dropped + rank < box->rank && !bounds[dropped].value)
+        dropped++;
+    type = vector_part_type(ctx, op_result_type(mask, 0), box, box->rank - dropped);
+    return build_vector_mask(builder, type, bounds + dropped);
 }
 
 // One element of a mask is set if each index is below its bound.
@@ -154,7 +148,7 @@ Value *build_generated_part(Builder *builder, const Value *vector, const Box *bo
         return build_poison(builder, type);
     default:
         return type->kind == TYPE_VECTOR
-                   ? build_vector_reshape(builder, mask_part(builder, op, box), type)
+                   ? build_vector_reshape(builder, mask_part(builder, op, box, type->rank), type)
                    : mask_element(builder, op, box);
     }
 }

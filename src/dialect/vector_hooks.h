@@ -43,8 +43,7 @@ void verify_create_mask(Context *ctx, Op *op);
 
 // vector_fold.c. An extract or an insert may also be one of a strided slice.
 bool fold_shape_cast(Builder *builder, Op *op);
-bool fold_vector_broadcast(Builder *builder, Op *op);
-bool fold_vector_transpose(Builder *builder, Op *op);
+bool fold_move_of_uniform(Builder *builder, Op *op);
 bool fold_vector_extract(Builder *builder, Op *op);
 bool fold_vector_insert(Builder *builder, Op *op);
 bool fold_from_elements(Builder *builder, Op *op);

@@ -43,6 +43,10 @@ Value *simplify_vector_reshape(Builder *builder, Value *vector, const Type *type
 // The same elements as another type, by that way or by a cast.
 Value *build_vector_reshape(Builder *builder, Value *vector, const Type *type);
 
+// Whether the result of a cast from the type `source` goes through elementwise ops to a cast back,
+// whose fold will remove both.
+bool cast_cancels_further_on(Context *ctx, const Value *cast, const Type *source);
+
 // The scalar that a vector.broadcast spreads over `vector`, or NULL.
 Value *vector_splat_source(const Value *vector);
 

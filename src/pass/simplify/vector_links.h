@@ -1,0 +1,25 @@
+// The vector ops that are steps of an index map: links of a chain. A scalar counts as rank 0.
+#ifndef PLEAT_PASS_SIMPLIFY_VECTOR_LINKS_H
+#define PLEAT_PASS_SIMPLIFY_VECTOR_LINKS_H
+
+#include "analysis/sizes/sizes.h"
+#include "shape/index_map.h"
+
+// A fold follows no more links than this, which keeps the time linear. Those before an op are
+// already folded, so there are more only where they are shared or have no map.
+enum { MAX_VECTOR_LINKS = 8 };
+
+// Whether the op is a shape_cast, broadcast, transpose or extract that a rewrite may look through.
+bool op_is_vector_link(const Op *op);
+
+// The op that defines `value`, if it is a link. Else NULL.
+Op *vector_link_of(const Value *value);
+
+// Starts the identity map on a type. Returns false if its elements cannot be counted.
+bool start_index_map(Sizes *sizes, const Type *type, IndexMap *map);
+
+// Extends a map by a link that takes its result. Returns false, and spoils the map, if there is
+// none for both. An extract has one only where all positions give the same.
+bool follow_vector_link(IndexMap *map, const Op *link);
+
+#endif
