@@ -47,7 +47,9 @@ Value *simplify_vector_reshape(Builder *builder, Value *vector, const Type *type
     case OP_UB_POISON:
         return build_poison(builder, type);
     case OP_VECTOR_BROADCAST:
-        return vector_splat_source(vector) ? build_vector_broadcast(builder, op_operand(op, 0), type) : NULL;
+        return vector_splat_source(vector)
+                   ? build_vector_broadcast(builder, op_operand(op, 0), type)
+                   : NULL;
     default:
         return NULL;
     }

@@ -57,14 +57,16 @@ static bool add_constant_bound(Mask *mask, DimCuts loop, int64_t constant) {
     return false;
 }
 
-// A run-time bound needs a dim that is just its loop. That of a unit dim takes any unit dim.
+// A run-time bound needs a dim that starts with its loop. That of a unit dim, which has no loop,
+// takes any unit dim.
 static bool add_dynamic_bound(Mask *mask, const DimCuts *loop, MaskBound bound) {
     for (uint32_t d = 0; d < mask->shape->rank; d++) {
-        bool fits = loop ? size_same(mask->cuts[d].below, loop->below) &&
-                               size_same(mask->cuts[d].above, loop->above)
+        Size scale = size_constant(1);
+        bool fits = loop ? size_same(mask->cuts[d].above, loop->above) &&
+                               size_divide(mask->algebra, loop->below, mask->cuts[d].below, &scale)
                          : is_unit_dim(mask->shape, d);
-        if (fits && mask->bounds[d].constant == WHOLE_DIM) {
-            mask->bounds[d] = bound;
+        if (fits && size_is_static(scale) && mask->bounds[d].constant == WHOLE_DIM) {
+            mask->bounds[d] = (MaskBound){DYNAMIC, bound.dim, scale.factor};
             return true;
         }
     }

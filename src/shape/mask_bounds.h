@@ -9,11 +9,12 @@
 
 typedef struct {
     int64_t constant; // At least 1, and less than a fixed size; or WHOLE_DIM; or DYNAMIC,
-    uint32_t operand; // and then this says which run-time number it is.
+    uint32_t dim;     // and then it is the run-time bound of this dim of the source,
+    int64_t scale;    // times this.
 } MaskBound;
 
 // Finds the bounds of the map's result from those of its source. Returns false if it is no such
-// mask, or if that would take arithmetic on a run-time bound.
+// mask, or if a run-time bound would take more than a multiplication.
 bool map_mask_bounds(IndexMap map, const VectorShape *from, const MaskBound *bounds,
                      const VectorShape *to, MaskBound *mapped);
 

@@ -9,10 +9,11 @@
 //     D C B    D C, once the dims that only repeat are taken from the result.
 //     D C T    D C, for some other order of the result's dims.
 //
-// Each form is tried, and the first of the shortest is taken. Only the last needs a search.
+// Each form is tried, and the first of the shortest is taken. Only the last needs a search. The
+// first four always have an index map, and the last two have one before their last move.
 #include "shape/move_plan.h"
 
-// The most dims, not counting unit dims, whose orders are searched.
+// The most dims whose orders are searched.
 enum { MAX_SEARCHED_DIMS = 5 };
 
 // In a list that gives each dim of a result the dim of the source that it is: a unit dim or a
@@ -22,7 +23,9 @@ enum { NO_ORIGIN = MAX_RANK };
 typedef struct {
     const MoveGoal *goal;
     MovePlan *best;
-    uint32_t bound;  // A draft is of use if it has fewer moves.
+    uint32_t bound;   // A draft is of use if it has fewer moves.
+    bool has_refused; // A draft that was short enough.
+    bool broadcasts_first;
     MovePlan draft;
 } Planner;
 
@@ -72,17 +75,25 @@ static bool can_broadcast(const VectorShape *from, const VectorShape *to) {
     return true;
 }
 
+static bool is_admissible(const Planner *planner) {
+    for (uint32_t i = 0; i + 1 < planner->draft.count; i++) {
+        const Move *move = &planner->draft.moves[i];
+        if (planner->goal->scales_only_last && !scales_only_last_dim(&move->shape))
+            return false;
+        if (move->kind == MOVE_BROADCAST && move[1].kind == MOVE_CAST &&
+            can_broadcast(shape_before(planner, i), &move[1].shape))
+            return false;
+    }
+    return true;
+}
+
 static void offer_draft(Planner *planner) {
     const MovePlan *draft = &planner->draft;
     if (draft->count >= planner->bound)
         return;
-    for (uint32_t i = 0; i + 1 < draft->count; i++) {
-        const Move *move = &draft->moves[i];
-        if (planner->goal->scales_only_last && !scales_only_last_dim(&move->shape))
-            return;
-        if (move->kind == MOVE_BROADCAST && move[1].kind == MOVE_CAST &&
-            can_broadcast(shape_before(planner, i), &move[1].shape))
-            return;
+    if (!is_admissible(planner)) {
+        planner->has_refused = true;
+        return;
     }
     planner->bound = planner->best->count = draft->count;
     memcpy(planner->best->moves, draft->moves, draft->count * sizeof *draft->moves);
@@ -97,7 +108,7 @@ static bool add_dim_moves(Planner *planner, const VectorShape *from, const Vecto
     if (to->rank < from->rank)
         return false;
     uint32_t added = to->rank - from->rank;
-    bool transposes_first = true;
+    bool transposes_first = !planner->broadcasts_first;
     for (uint32_t d = 0; d < added; d++)
         transposes_first &= origins[d] == NO_ORIGIN;
 
@@ -270,25 +281,25 @@ static void try_loops_as_dims(Planner *planner, const IndexMap *map) {
 }
 
 // D C B. It never hurts to leave a repeat to the last broadcast.
-static void try_last_broadcast(Planner *planner, IndexMap map) {
+static void try_last_broadcast(Planner *planner, Moves moves) {
     VectorShape cast = *planner->goal->to;
     for (uint32_t d = 0; d < cast.rank; d++) {
-        IndexMap without = map;
-        if (index_map_drop(&without, &cast, dim_bit(d))) {
-            map = without;
+        Moves without = moves;
+        if (moves_drop(&without, &cast, dim_bit(d))) {
+            moves = without;
             vector_shape_set(&cast, d, 1, false);
         }
     }
     drop_leading_unit_dims(&cast);
-    if (start_with_dims_and_cast(planner, &map, &cast) &&
+    if (moves.has_map && start_with_dims_and_cast(planner, &moves.map, &cast) &&
         add_move(planner, MOVE_BROADCAST, planner->goal->to, NULL))
         offer_draft(planner);
 }
 
 // D C T, where dim `d` of the cast is dim order[d] of the result.
-static void try_last_transpose(Planner *planner, IndexMap map, const int64_t *order) {
+static void try_last_transpose(Planner *planner, Moves moves, const int64_t *order) {
     const VectorShape *to = planner->goal->to;
-    if (!index_map_transpose(&map, to, order))
+    if (!moves_transpose(&moves, to, order) || !moves.has_map)
         return;
     VectorShape cast = {.rank = to->rank};
     int64_t permutation[MAX_RANK] = {0};
@@ -296,15 +307,15 @@ static void try_last_transpose(Planner *planner, IndexMap map, const int64_t *or
         vector_shape_copy_dim(&cast, d, to, (uint32_t)order[d]);
         permutation[order[d]] = d;
     }
-    if (start_with_dims_and_cast(planner, &map, &cast) &&
+    if (start_with_dims_and_cast(planner, &moves.map, &cast) &&
         add_move(planner, MOVE_TRANSPOSE, to, permutation))
         offer_draft(planner);
 }
 
 // Tries each order of the `open` dims, until a plan has three moves.
-static void search_orders(Planner *planner, const IndexMap *map, int64_t *order, DimSet open) {
+static void search_orders(Planner *planner, const Moves *moves, int64_t *order, DimSet open) {
     if (!open) {
-        try_last_transpose(planner, *map, order);
+        try_last_transpose(planner, *moves, order);
         return;
     }
     uint32_t first = nth_dim(open, 0);
@@ -313,13 +324,13 @@ static void search_orders(Planner *planner, const IndexMap *map, int64_t *order,
         uint32_t other = nth_dim(rest, 0);
         order[first] = order[other];
         order[other] = own;
-        search_orders(planner, map, order, open & ~dim_bit(first));
+        search_orders(planner, moves, order, open & ~dim_bit(first));
         order[other] = order[first];
         order[first] = own;
     }
 }
 
-static void try_last_transposes(Planner *planner, const IndexMap *map) {
+static void try_last_transposes(Planner *planner, const Moves *moves) {
     const VectorShape *to = planner->goal->to;
     int64_t order[MAX_RANK] = {0};
     DimSet open = 0;
@@ -328,10 +339,13 @@ static void try_last_transposes(Planner *planner, const IndexMap *map) {
         open |= is_unit_dim(to, d) ? 0 : dim_bit(d);
     }
     if (count_dims(open) <= MAX_SEARCHED_DIMS)
-        search_orders(planner, map, order, open);
+        search_orders(planner, moves, order, open);
+    // Where the unit dims go matters only to whether a draft is admissible.
+    if (planner->has_refused && to->rank <= MAX_SEARCHED_DIMS)
+        search_orders(planner, moves, order, all_dims(to->rank));
 }
 
-static void try_forms(Planner *planner, const IndexMap *map) {
+static void try_forms_of_map(Planner *planner, const IndexMap *map) {
     const MoveGoal *goal = planner->goal;
     if (index_map_is_identity(map)) {
         if (add_cast(planner, goal->to))
@@ -347,20 +361,28 @@ static void try_forms(Planner *planner, const IndexMap *map) {
         offer_draft(planner);
     if (start_with_dims_and_cast(planner, map, goal->to))
         offer_draft(planner);
-    if (planner->bound <= 3)
-        return;
-    try_loops_as_dims(planner, map);
-    try_last_broadcast(planner, *map);
-    try_last_transposes(planner, map);
+    // With the transpose between them, MLIR leaves the broadcast and the cast alone.
+    planner->broadcasts_first = true;
+    if (planner->has_refused && start_with_dims_and_cast(planner, map, goal->to))
+        offer_draft(planner);
+    planner->broadcasts_first = false;
+    if (planner->bound > 3)
+        try_loops_as_dims(planner, map);
 }
 
-bool plan_moves(const IndexMap *map, const MoveGoal *goal, MovePlan *plan) {
+bool plan_moves(const Moves *moves, const MoveGoal *goal, MovePlan *plan) {
     uint32_t bound = (goal->max_moves < MAX_MOVES ? goal->max_moves : MAX_MOVES) + 1;
     Planner planner;
     planner.goal = goal;
     planner.best = plan;
     planner.bound = bound;
+    planner.has_refused = planner.broadcasts_first = false;
     planner.draft.count = 0;
-    try_forms(&planner, map);
+    if (moves->has_map)
+        try_forms_of_map(&planner, &moves->map);
+    if (planner.bound > 3)
+        try_last_broadcast(&planner, *moves);
+    if (planner.bound > 3)
+        try_last_transposes(&planner, moves);
     return planner.bound < bound;
 }

@@ -1,8 +1,8 @@
-// The fewest casts, broadcasts and transposes that carry out an index map.
+// The fewest casts, broadcasts and transposes that do what some others do.
 #ifndef PLEAT_SHAPE_MOVE_PLAN_H
 #define PLEAT_SHAPE_MOVE_PLAN_H
 
-#include "shape/index_map.h"
+#include "shape/moves.h"
 
 typedef enum { MOVE_CAST, MOVE_BROADCAST, MOVE_TRANSPOSE } MoveKind;
 
@@ -28,6 +28,6 @@ typedef struct {
 
 // Returns false if no plan meets the goal. No plan casts a broadcast to a shape that its source
 // could be broadcast to, since MLIR 22 folds those two to one broadcast, whatever the values are.
-bool plan_moves(const IndexMap *map, const MoveGoal *goal, MovePlan *plan);
+bool plan_moves(const Moves *moves, const MoveGoal *goal, MovePlan *plan);
 
 #endif

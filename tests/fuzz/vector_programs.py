@@ -1,10 +1,13 @@
-"""Programs on vectors: shape casts among the ops that are unrolled with them."""
+"""Programs on vectors: chains of moves, among the ops that are folded and unrolled with them."""
 
 import math
+import re
+from dataclasses import replace
 
 import scalars
 from program import (
     MAX_ELEMENTS,
+    ONE,
     Value,
     affine_map,
     is_float,
@@ -20,6 +23,7 @@ from program import (
 )
 
 MAX_LANES = MAX_ELEMENTS // 4
+VSCALE = 7  # A prime that stands for it, while a chain of scalable vectors is written.
 
 
 def vector(dims, element):
@@ -76,6 +80,45 @@ def transpose(f):
     order = f.shuffled(range(value.rank))
     like, order = value.select(order), swapped_if_faulty(f, order, value.shape)
     f.keep(f.define(like, f"vector.transpose {value.name}, {order} : {value.type} to {like.type}"))
+
+
+def unit_extract(f):
+    """Drops leading unit dims, after a cast that makes some if there are none."""
+    value = f.pick()
+    if value.rank == 1 or value.dims[0] != 1:
+        value = cast_to(f, value, [ONE] * f.rng.randint(1, 2) + list(f.regrouped(value.shape, 2)))
+    units = next((d for d, dim in enumerate(value.dims[:-1]) if dim != 1), value.rank - 1)
+    depth = f.rng.randint(1, units)
+    like = vector(value.dims[depth:], value.element)
+    text = f"vector.extract {value.name}{[0] * depth} : {like.type} from {value.type}"
+    f.keep(f.define(like, text))
+
+
+def add_unit_dim(f):
+    value = f.pick()
+    at = f.rng.randint(0, value.rank)
+    if value.rank < 4:
+        f.keep(cast_to(f, value, [*value.shape[:at], ONE, *value.shape[at:]]))
+
+
+MOVES = {shape_cast: 3, add_unit_dim: 1, broadcast: 3, transpose: 3, unit_extract: 1}
+
+
+def moved(f, value):
+    """The end of a chain of moves. Those before it are at times left for other users."""
+    others, links = f.values, []
+    for _ in range(f.rng.randint(1, 5)):
+        f.values = [value]
+        run_steps(f, MOVES, 1)
+        links.append(value)
+        value = f.values[-1]
+    f.values = others
+    f.keep(*(link for link in links if link.element != "i1" and f.chance(0.1)))
+    return value
+
+
+def chain(f):
+    f.keep(moved(f, f.pick()))
 
 
 def random_offsets(f, whole, part):
@@ -168,17 +211,66 @@ def contract(f):
     f.keep(f.define(initial, f"{text} : {left.type}, {right.type} into {initial.type}"))
 
 
+def run_time_index(f, limit):
+    """An index below `limit` that no fold can know."""
+    number = f.emit(f"arith.index_castui {f.argument(scalar('i32')).name} : i32 to index")
+    return f.emit(f"arith.remui {number}, {f.index(limit)} : index")
+
+
 def random_mask(f, dims):
-    like, bounds = vector(dims, "i1"), [f.rng.randint(1, dim) for dim in dims]
+    like = vector(dims, "i1")
+    bounds = [dim if f.chance(0.4) else f.rng.randint(1, dim) for dim in dims]
     if f.chance(0.5):
         return f.define(like, f"vector.constant_mask {bounds} : {like.type}")
-    return f.define(like, f"vector.create_mask {listed(map(f.index, bounds))} : {like.type}")
+    operands = [run_time_index(f, 4) if f.chance(0.3) else f.index(bound) for bound in bounds]
+    return f.define(like, f"vector.create_mask {listed(operands)} : {like.type}")
 
 
 def masked_select(f):
     value = f.pick()
     other = operand(f, value.dims, value.element)
     f.keep(scalars.select(f, random_mask(f, value.dims), value, other))
+
+
+def moved_mask(f):
+    value = f.pick()
+    mask = moved(f, random_mask(f, value.dims))
+    sides = [operand(f, mask.dims, value.element) for _ in range(2)]
+    f.keep(scalars.select(f, mask, *sides))
+
+
+def as_scalable(text):
+    """Writes each dim that has the factor VSCALE as a scalable one."""
+
+    def dim(match):
+        size, rest = divmod(int(match[0]), VSCALE)
+        return match[0] if rest else f"[{size}]"
+
+    return re.sub(r"(?<=[<x])\d+(?=x)", dim, text)
+
+
+def scalable_chain(f):
+    """Moves a vector or a mask with a scalable dim. Upstream cannot run that here."""
+    dims = [f.rng.randint(1, 2) for _ in range(f.rng.randint(1, 3))]
+    stated, scaled = list(dims), f.rng.randrange(len(dims))
+    dims[scaled] *= VSCALE
+    like, first_line = vector(dims, f.rng.choice(["f32", "i1", "i1"])), len(f.lines)
+    if like.element != "i1":
+        source = like.named(f.argument(scalar(as_scalable(like.type))).name)
+    elif f.chance(0.4):
+        bounds = [dim if d == scaled else f.rng.randint(1, dim) for d, dim in enumerate(stated)]
+        source = f.define(like, f"vector.constant_mask {bounds} : {like.type}")
+    else:
+        bounds = [
+            run_time_index(f, 4) if f.chance(0.3) else f.index(f.rng.randint(1, dim + 1))
+            for dim in stated
+        ]
+        source = f.define(like, f"vector.create_mask {listed(bounds)} : {like.type}")
+    others = list(f.values)
+    result = moved(f, source)
+    f.values, f.lowers = others, False
+    f.lines[first_line:] = map(as_scalable, f.lines[first_line:])
+    f.answers.append(scalar(as_scalable(result.type)).named(result.name))
 
 
 def add_step(f):
@@ -207,6 +299,72 @@ def transfer(f):
     f.keep(f.define(value, f"{text} : {memory.type}, {value.type}"))
 
 
+def filled_buffer(f, dims, element):
+    """A memref of these sizes with known elements, and the whole buffer that it may be a box of."""
+    margins = [f.rng.randint(1, 2) if f.chance(0.15) else 0 for _ in dims]
+    sizes = [dim + margin for dim, margin in zip(dims, margins, strict=True)]
+    whole = Value("memref", element, tuple(map(size_of, sizes)))
+    whole = f.define(whole, f"memref.alloca() : {whole.type}")
+    contents = operand(f, sizes, element)
+    origin = listed([f.index(0)] * len(dims))
+    f.line(
+        f"vector.transfer_write {contents.name}, {whole.name}[{origin}]"
+        f" : {contents.type}, {whole.type}"
+    )
+    view = whole
+    if any(margins):
+        strides = [math.prod(sizes[d + 1 :]) for d in range(len(dims))]
+        offset = sum(margin * stride for margin, stride in zip(margins, strides, strict=True))
+        layout = f", strided<{strides}, offset: {offset}>"
+        view = Value("memref", element, tuple(map(size_of, dims)), layout=layout)
+        text = f"memref.subview {whole.name}{margins} {dims} {[1] * len(dims)}"
+        view = f.define(view, f"{text} : {whole.type} to {view.type}")
+    if f.chance(0.4):
+        like = replace(view, hidden=frozenset(f.subset(range(view.rank))))
+        view = f.define(like, f"memref.cast {view.name} : {view.type} to {like.type}")
+    return view, whole
+
+
+def flat_access(f):
+    """Reads a vector and flattens it, or writes one that was flat. Most are contiguous."""
+    element = f.pick().element
+    dims = [f.rng.randint(1, 3) for _ in range(f.rng.randint(2, 3))]
+    sizes = [f.rng.randint(1, 2) for _ in range(f.chance(0.5))]
+    outer = len(sizes)
+    sizes += [dim + f.rng.randint(0, 2) * (d == 0 or f.chance(0.2)) for d, dim in enumerate(dims)]
+    if math.prod(sizes) > MAX_LANES // 2:
+        return
+    view, whole = filled_buffer(f, sizes, element)
+    is_plain = f.chance(0.25)
+    passes = [not is_plain and f.chance(0.4 if d == 0 else 0.1) for d in range(len(dims))]
+    limits = sizes[:outer] + [
+        size + 1 if may_pass else size - dim + 1
+        for size, dim, may_pass in zip(sizes[outer:], dims, passes, strict=True)
+    ]
+    indices = [
+        run_time_index(f, limit) if f.chance(0.3) else f.index(f.rng.randrange(limit))
+        for limit in limits
+    ]
+    place, like = f"{view.name}[{listed(indices)}]", vector(dims, element)
+    flags = listed("false" if may_pass or f.chance(0.2) else "true" for may_pass in passes)
+    mask = f", {random_mask(f, dims).name}" if not is_plain and f.chance(0.35) else ""
+    tail = f"{mask} {{in_bounds = [{flags}]}}"
+    if f.chance(0.5):
+        text = f"vector.transfer_read {place}, {f.constant(element).name}{tail}"
+        text = f"vector.load {place}" if is_plain else text
+        value = f.define(like, f"{text} : {view.type}, {like.type}")
+        f.keep(cast_to(f, value, [product(like.shape)]))
+        return
+    value = cast_to(f, f.argument(vector([math.prod(dims)], element)), like.shape)
+    if is_plain:
+        f.line(f"vector.store {value.name}, {place} : {view.type}, {like.type}")
+    else:
+        f.line(f"vector.transfer_write {value.name}, {place}{tail} : {like.type}, {view.type}")
+    like, origin = vector(whole.dims, element), listed([f.index(0)] * whole.rank)
+    text = f"vector.transfer_read {whole.name}[{origin}], {f.constant(element).name}"
+    f.keep(f.define(like, f"{text} : {whole.type}, {like.type}"))
+
+
 def gather(f):
     value, length = with_rank(f, f.rng.randint(1, 2)), f.rng.randint(2, 9)
     table = f.argument(tensor([size_of(length)], value.element))
@@ -224,6 +382,8 @@ STEPS = {
     arithmetic: 6,
     broadcast: 3,
     transpose: 3,
+    unit_extract: 1,
+    chain: 6,
     strided_slice: 3,
     move_row: 2,
     shuffle: 1,
@@ -231,8 +391,11 @@ STEPS = {
     reduction: 2,
     contract: 1,
     masked_select: 1,
+    moved_mask: 3,
+    scalable_chain: 1,
     add_step: 1,
     transfer: 2,
+    flat_access: 5,
     gather: 1,
 }
 

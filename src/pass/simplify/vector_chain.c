@@ -33,20 +33,20 @@ static Chain trace_chain(Op *last) {
     Chain chain = {0};
     for (Op *link = last; link && chain.count < MAX_VECTOR_LINKS;
          link = vector_link_of(op_operand(link, 0))) {
-        bool goes = link == last ||
-                    (value_has_one_use(op_result(link, 0)) && link->block == last->block);
+        bool goes =
+            link == last || (value_has_one_use(op_result(link, 0)) && link->block == last->block);
         chain.unshared += goes && chain.unshared == chain.count;
         chain.links[chain.count++] = link;
     }
     return chain;
 }
 
-// The map of the last `length` links.
-static bool compose_links(Sizes *sizes, const Chain *chain, uint32_t length, IndexMap *map) {
-    if (!start_index_map(sizes, op_operand_type(chain->links[length - 1], 0), map))
+// What the last `length` links do.
+static bool compose_links(Sizes *sizes, const Chain *chain, uint32_t length, Moves *moves) {
+    if (!start_moves(sizes, op_operand_type(chain->links[length - 1], 0), moves))
         return false;
     while (length-- > 0)
-        if (!follow_vector_link(map, chain->links[length]))
+        if (!follow_vector_link(moves, chain->links[length]))
             return false;
     return true;
 }
@@ -64,7 +64,7 @@ static bool passes_only_plain_shapes(const Chain *chain, uint32_t length) {
 
 // From a scalar there is one way, a broadcast, and to a scalar one, an extract. The plan only
 // counts that op.
-static bool plan_links(const Chain *chain, uint32_t length, const IndexMap *map, uint32_t max_moves,
+static bool plan_links(const Chain *chain, uint32_t length, const Moves *moves, uint32_t max_moves,
                        MovePlan *plan) {
     const Type *source = op_operand_type(chain->links[length - 1], 0);
     const Type *result = op_result_type(chain->links[0], 0);
@@ -76,7 +76,7 @@ static bool plan_links(const Chain *chain, uint32_t length, const IndexMap *map,
     VectorShape from = vector_shape_of(source);
     VectorShape to = vector_shape_of(result);
     MoveGoal goal = {&from, &to, max_moves, passes_only_plain_shapes(chain, length)};
-    return plan_moves(map, &goal, plan);
+    return plan_moves(moves, &goal, plan);
 }
 
 // Where no op is saved, no transpose may be added: it is the one that shuffles elements.
@@ -90,14 +90,16 @@ static bool adds_transposes(const Chain *chain, uint32_t removed, const MovePlan
 }
 
 // Replaces `best` by a shortcut for the last `length` links, if one saves more.
-static void weigh_shortcut(const Chain *chain, uint32_t length, const IndexMap *map,
+static void weigh_shortcut(const Chain *chain, uint32_t length, const Moves *moves,
                            Shortcut *best) {
     uint32_t removed = length < chain->unshared ? length : chain->unshared;
-    bool is_idle_transpose = length == 1 && chain->links[0]->kind == OP_VECTOR_TRANSPOSE &&
-                             index_map_is_identity(map);
-    uint32_t least_saving = best->source ? best->saving + 1 : removed == length && !is_idle_transpose;
+    bool is_idle_transpose =
+        length == 1 && chain->links[0]->kind == OP_VECTOR_TRANSPOSE && moves_only_reshape(moves);
+    uint32_t least_saving =
+        best->source ? best->saving + 1 : removed == length && !is_idle_transpose;
     MovePlan plan;
-    if (least_saving > removed || !plan_links(chain, length, map, removed - least_saving, &plan) ||
+    if (least_saving > removed ||
+        !plan_links(chain, length, moves, removed - least_saving, &plan) ||
         (plan.count == removed && adds_transposes(chain, removed, &plan)))
         return;
     best->source = op_operand(chain->links[length - 1], 0);
@@ -140,13 +142,16 @@ bool fold_vector_chain(Sizes *sizes, Builder *builder, Op *op) {
     Shortcut best;
     best.source = NULL;
     for (uint32_t length = chain.count; length > 0; length--) {
-        IndexMap map;
-        if (!compose_links(sizes, &chain, length, &map))
+        Moves moves;
+        if (!compose_links(sizes, &chain, length, &moves))
             continue;
-        Value *mask = build_mapped_mask(builder, op_operand(chain.links[length - 1], 0), &map, type);
+        Value *source = op_operand(chain.links[length - 1], 0);
+        Value *mask = moves.has_map
+                          ? build_mapped_mask(builder, source, &moves.map, type, SAME_BOUNDS)
+                          : NULL;
         if (mask)
             return replace_chain(&chain, mask);
-        weigh_shortcut(&chain, length, &map, &best);
+        weigh_shortcut(&chain, length, &moves, &best);
     }
     return best.source && replace_chain(&chain, build_shortcut(builder, &best, type));
 }

@@ -25,37 +25,38 @@ static bool admit(IndexMap *map, const Type *type) {
     return type_element_count(type, &count);
 }
 
-bool start_index_map(Sizes *sizes, const Type *type, IndexMap *map) {
+bool start_moves(Sizes *sizes, const Type *type, Moves *moves) {
+    IndexMap *map = &moves->map;
     map->algebra = sizes_algebra(sizes);
     map->vscale = size_constant(1);
     if (!admit(map, type))
         return false;
     VectorShape shape = vector_shape_of(type);
-    *map = index_map_identity(map->algebra, map->vscale, &shape);
+    *moves = moves_start(map->algebra, map->vscale, &shape);
     return true;
 }
 
 // A run-time position out of bounds gives poison, which any value may replace.
-static bool follow_extract(IndexMap *map, const VectorShape *from, const Op *extract) {
+static bool follow_extract(Moves *moves, const VectorShape *from, const Op *extract) {
     const Attr *position = op_props(extract)[0];
     for (uint32_t d = 0; d < position->count; d++)
         if (position->integers[d] == POISON_INDEX)
             return false;
-    return index_map_drop(map, from, all_dims(position->count));
+    return moves_drop(moves, from, all_dims(position->count));
 }
 
-bool follow_vector_link(IndexMap *map, const Op *link) {
-    if (!admit(map, op_result_type(link, 0)))
+bool follow_vector_link(Moves *moves, const Op *link) {
+    if (!admit(&moves->map, op_result_type(link, 0)))
         return false;
     VectorShape from = vector_shape_of(op_operand_type(link, 0));
     VectorShape to = vector_shape_of(op_result_type(link, 0));
     switch (link->kind) {
     case OP_VECTOR_BROADCAST:
-        return index_map_broadcast(map, &from, &to);
+        return moves_broadcast(moves, &from, &to);
     case OP_VECTOR_TRANSPOSE:
-        return index_map_transpose(map, &from, op_props(link)[0]->integers);
+        return moves_transpose(moves, &from, op_props(link)[0]->integers);
     case OP_VECTOR_EXTRACT:
-        return follow_extract(map, &from, link);
+        return follow_extract(moves, &from, link);
     default:
         return true;
     }

@@ -3,7 +3,7 @@
 #define PLEAT_PASS_SIMPLIFY_VECTOR_LINKS_H
 
 #include "analysis/sizes/sizes.h"
-#include "shape/index_map.h"
+#include "shape/moves.h"
 
 // A fold follows no more links than this, which keeps the time linear. Those before an op are
 // already folded, so there are more only where they are shared or have no map.
@@ -15,11 +15,11 @@ bool op_is_vector_link(const Op *op);
 // The op that defines `value`, if it is a link. Else NULL.
 Op *vector_link_of(const Value *value);
 
-// Starts the identity map on a type. Returns false if its elements cannot be counted.
-bool start_index_map(Sizes *sizes, const Type *type, IndexMap *map);
+// Starts with no moves on a type. Returns false if its elements cannot be counted.
+bool start_moves(Sizes *sizes, const Type *type, Moves *moves);
 
-// Extends a map by a link that takes its result. Returns false, and spoils the map, if there is
-// none for both. An extract has one only where all positions give the same.
-bool follow_vector_link(IndexMap *map, const Op *link);
+// Adds a link that takes the result of the moves. Returns false, and spoils them, if that cannot be
+// followed. An extract can only where all positions give the same.
+bool follow_vector_link(Moves *moves, const Op *link);
 
 #endif

@@ -17,7 +17,7 @@ static bool read_bounds(const Op *mask, const VectorShape *shape, MaskBound *bou
         bool is_listed = mask->kind == OP_VECTOR_CONSTANT_MASK;
         int64_t bound = is_listed ? op_props(mask)[0]->integers[d] : 0;
         if (!is_listed && !value_integer(op_operand(mask, d), &bound)) {
-            bounds[d] = (MaskBound){DYNAMIC, d};
+            bounds[d] = (MaskBound){DYNAMIC, d, 1};
             continue;
         }
         if (bound <= 0)
@@ -28,13 +28,26 @@ static bool read_bounds(const Op *mask, const VectorShape *shape, MaskBound *bou
     return true;
 }
 
+// A bound may be any number, so it is clamped to its dim before it is multiplied.
+static Value *build_scaled_bound(Builder *builder, const Op *mask, MaskBound bound) {
+    Value *value = op_operand(mask, bound.dim);
+    if (bound.scale == 1)
+        return value;
+    int64_t size = op_result_type(mask, 0)->shape[bound.dim];
+    value = build_binary(builder, OP_ARITH_MAXSI, value, build_index_constant(builder, 0));
+    value = build_binary(builder, OP_ARITH_MINSI, value, build_index_constant(builder, size));
+    return build_binary(builder, OP_ARITH_MULI, value, build_index_constant(builder, bound.scale));
+}
+
 // A create_mask would have to compute the length of a scalable dim that is all set.
 static Value *build_bounded(Builder *builder, const Op *mask, const Type *type,
-                            const MaskBound *bounds) {
+                            const MaskBound *bounds, BoundPolicy policy) {
     VectorShape shape = mask_shape(type);
     bool needs_values = false;
     bool needs_list = false;
     for (uint32_t d = 0; d < shape.rank; d++) {
+        if (bounds[d].scale > 1 && (policy == SAME_BOUNDS || type->scalable))
+            return NULL;
         bool is_whole = bounds[d].constant == WHOLE_DIM;
         needs_values |= bounds[d].constant == DYNAMIC || (has_dim(shape.scalable, d) && !is_whole);
         needs_list |= has_dim(shape.scalable, d) && is_whole;
@@ -45,7 +58,7 @@ static Value *build_bounded(Builder *builder, const Op *mask, const Type *type,
     for (uint32_t d = 0; d < shape.rank; d++) {
         int64_t constant = bounds[d].constant == WHOLE_DIM ? shape.shape[d] : bounds[d].constant;
         if (constant == DYNAMIC)
-            sizes[d] = mixed_value(op_operand(mask, bounds[d].operand));
+            sizes[d] = mixed_value(build_scaled_bound(builder, mask, bounds[d]));
         else if (needs_values)
             sizes[d] = mixed_value(build_index_constant(builder, constant));
         else
@@ -54,8 +67,8 @@ static Value *build_bounded(Builder *builder, const Op *mask, const Type *type,
     return build_vector_mask(builder, type, sizes);
 }
 
-Value *build_mapped_mask(Builder *builder, const Value *mask, const IndexMap *map,
-                         const Type *type) {
+Value *build_mapped_mask(Builder *builder, const Value *mask, const IndexMap *map, const Type *type,
+                         BoundPolicy policy) {
     const Op *op = value_producer(mask);
     if (!op || (op->kind != OP_VECTOR_CREATE_MASK && op->kind != OP_VECTOR_CONSTANT_MASK) ||
         type->kind != TYPE_VECTOR)
@@ -67,6 +80,6 @@ Value *build_mapped_mask(Builder *builder, const Value *mask, const IndexMap *ma
     if (!read_bounds(op, &from, bounds))
         return build_splat_constant(builder, type, attr_bool(builder->ctx, false));
     return map_mask_bounds(*map, &from, bounds, &to, mapped)
-               ? build_bounded(builder, op, type, mapped)
+               ? build_bounded(builder, op, type, mapped, policy)
                : NULL;
 }

@@ -152,10 +152,10 @@ static bool read_access(Sizes *sizes, Op *op, Access *access) {
 static Value *flat_source(Sizes *sizes, const Value *value) {
     const Op *link = vector_link_of(value);
     const Type *type = link ? op_operand_type(link, 0) : NULL;
-    IndexMap map;
+    Moves moves;
     return link && type->kind == TYPE_VECTOR && type->rank == 1 &&
-                   start_index_map(sizes, type, &map) && follow_vector_link(&map, link) &&
-                   index_map_is_identity(&map)
+                   start_moves(sizes, type, &moves) && follow_vector_link(&moves, link) &&
+                   moves_only_reshape(&moves)
                ? op_operand(link, 0)
                : NULL;
 }
@@ -170,9 +170,9 @@ static Value *build_flat_mask(Builder *builder, const Access *access, const Type
         return source ? source : mask;
     if (value_constant(mask) || vector_splat_source(mask))
         return simplify_vector_reshape(builder, mask, type);
-    IndexMap map;
-    return start_index_map(access->sizes, mask->type, &map)
-               ? build_mapped_mask(builder, mask, &map, type)
+    Moves moves;
+    return start_moves(access->sizes, mask->type, &moves)
+               ? build_mapped_mask(builder, mask, &moves.map, type, COMPUTED_BOUNDS)
                : NULL;
 }
 
@@ -216,7 +216,8 @@ static Op *build_flat_access(Builder *builder, const Access *access, const Type 
     for (uint32_t dim = 0; dim < access->first; dim++)
         indices[dim] = index_of(access, dim);
     indices[access->first] = build_flat_index(builder, access);
-    Op *op = build_spliced(builder, access->op, access->base_operand + 1, indices, access->first + 1);
+    Op *op =
+        build_spliced(builder, access->op, access->base_operand + 1, indices, access->first + 1);
     op_set_operand(op, access->base_operand, base);
     if (mask)
         op_set_operand(op, op->operand_count - 1, mask);
@@ -231,17 +232,17 @@ static Op *build_flat_access(Builder *builder, const Access *access, const Type 
 // The last value with the elements of `vector` in order, along links that are each the only user.
 static const Value *last_reshape(Sizes *sizes, const Value *vector) {
     const Value *last = vector;
-    IndexMap map;
-    if (!start_index_map(sizes, vector->type, &map))
+    Moves moves;
+    if (!start_moves(sizes, vector->type, &moves))
         return last;
     for (uint32_t links = 0; links < MAX_VECTOR_LINKS && value_has_one_use(vector); links++) {
         const Op *user = vector->uses->user;
-        if (!op_is_vector_link(user) || !follow_vector_link(&map, user))
+        if (!op_is_vector_link(user) || !follow_vector_link(&moves, user))
             break;
         vector = op_result(user, 0);
         if (vector->type->kind != TYPE_VECTOR)
             break;
-        last = index_map_is_identity(&map) ? vector : last;
+        last = moves_only_reshape(&moves) ? vector : last;
     }
     return last;
 }
