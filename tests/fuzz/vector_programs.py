@@ -335,7 +335,8 @@ def flat_access(f):
     if math.prod(sizes) > MAX_LANES // 2:
         return
     view, whole = filled_buffer(f, sizes, element)
-    is_plain = f.chance(0.25)
+    is_plain = f.chance(0.2)
+    f.lowers &= not is_plain  # Upstream lowers loads and stores of rank 1 only.
     passes = [not is_plain and f.chance(0.4 if d == 0 else 0.1) for d in range(len(dims))]
     limits = sizes[:outer] + [
         size + 1 if may_pass else size - dim + 1
