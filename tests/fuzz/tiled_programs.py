@@ -258,7 +258,9 @@ def quantised_matvec(f):
     inputs = [operand(f, [rows, *groups], "i8"), operand(f, [rows, groups[0]], "f32")]
 
     def dequantise(whole, scale):
-        return apply(f, "arith.mulf", f.define(scale, f"arith.sitofp {whole.name} : i8 to f32"), scale)
+        return apply(
+            f, "arith.mulf", f.define(scale, f"arith.sitofp {whole.name} : i8 to f32"), scale
+        )
 
     weights = kernel(f, tensor(inputs[0].shape, "f32"), inputs, dequantise)
     weights = reshape_to(f, weights, [rows, product(groups)])
