@@ -4,7 +4,7 @@
 
 #include "api/api.h"
 #include "check/search.h"
-#include "native/engine.h"
+#include "native/jit/engine.h"
 
 #include <pleat/eval.h>
 

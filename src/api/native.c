@@ -5,8 +5,8 @@
 #include "ir/describe.h"
 #include "ir/location.h"
 #include "ir/parallel.h"
-#include "native/bench.h"
-#include "native/compiler.h"
+#include "native/jit/bench.h"
+#include "native/jit/compiler.h"
 #include "native/rehearsal.h"
 #include "native/standalone.h"
 

@@ -4,7 +4,7 @@
 #include "eval/access.h"
 #include "ir/affine.h"
 #include "ir/describe.h"
-#include "native/expression.h"
+#include "native/emit/expression.h"
 
 enum { LARGEST_SMALL_EXPONENT = 4 };
 

@@ -3,7 +3,7 @@
 #ifndef PLEAT_NATIVE_BOUNDS_H
 #define PLEAT_NATIVE_BOUNDS_H
 
-#include "native/kernel.h"
+#include "kernel/kernel.h"
 
 typedef struct {
     bool is_sure;       // Otherwise finding out would take too long, or take data.

@@ -4,7 +4,7 @@
 #include "dialect/arith.h"
 #include "dialect/scf.h"
 #include "eval/access.h"
-#include "native/expression.h"
+#include "native/emit/expression.h"
 
 enum { MAX_VECTOR_NODES = 64 };
 

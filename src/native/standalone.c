@@ -4,9 +4,9 @@
 #include "dialect/func.h"
 #include "ir/float.h"
 #include "ir/location.h"
-#include "native/catalogue.h"
-#include "native/emit.h"
-#include "native/expression.h"
+#include "native/emit/catalogue.h"
+#include "native/emit/emit.h"
+#include "native/emit/expression.h"
 #include "native/trace.h"
 
 enum { BYTES_IN_A_LINE = 24, LONGEST_NAME = 200 };

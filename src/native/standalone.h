@@ -2,8 +2,8 @@
 #ifndef PLEAT_NATIVE_STANDALONE_H
 #define PLEAT_NATIVE_STANDALONE_H
 
-#include "native/code.h"
-#include "native/engine.h"
+#include "native/emit/code.h"
+#include "native/jit/engine.h"
 
 // An engine that computes nothing, and instead writes each call that it is given over `source` and
 // `header`. `name` starts all the public names; a failure is raised unless it is a C identifier.

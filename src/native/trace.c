@@ -5,8 +5,8 @@
 #include "eval/layout.h"
 #include "ir/describe.h"
 #include "native/bounds.h"
+#include "native/emit/representation.h"
 #include "native/lower.h"
-#include "native/representation.h"
 
 // Loops over tensors are unrolled, and so are the ops that have no kernel of their own. A long
 // function gets more for each of its values, so that only unrolling can reach the limit.

@@ -8,7 +8,7 @@
 #define PLEAT_NATIVE_TRACE_H
 
 #include "eval/recorder.h"
-#include "native/plan.h"
+#include "native/plan/plan.h"
 
 typedef struct Tracer Tracer;
 

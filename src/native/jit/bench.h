@@ -1,0 +1,31 @@
+// Timing a call that has run once.
+#ifndef PLEAT_NATIVE_JIT_BENCH_H
+#define PLEAT_NATIVE_JIT_BENCH_H
+
+#include "native/jit/engine.h"
+
+// The launches of one compiled kernel together.
+typedef struct {
+    const Step *step; // The first of them.
+    uint32_t members; // Of its band, whose time this is; else 1.
+    uint32_t launches;
+    double seconds; // In one call.
+} KernelTime;
+
+typedef struct {
+    uint32_t calls;
+    double best, median;       // In seconds.
+    ARRAY(KernelTime) kernels; // The slowest first.
+} Timing;
+
+// Repeats the call for about `seconds`, and at least a few times. The result is in `arena`.
+Timing time_replay(const Replay *replay, double seconds, Arena *arena);
+
+// The most memory that the process has held since it started its program, in bytes; 0 if unknown.
+size_t peak_memory(void);
+
+// Its loops, as in "64/6x[128]/4 over 256": the vector loop is in brackets, the side of the tile
+// follows a slash, and the reduced loops come last.
+const char *describe_loops(const KernelTime *time, Arena *arena);
+
+#endif

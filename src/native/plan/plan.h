@@ -1,0 +1,87 @@
+// From the kernels that a call recorded to the steps that run it.
+#ifndef PLEAT_NATIVE_PLAN_PLAN_H
+#define PLEAT_NATIVE_PLAN_PLAN_H
+
+#include "native/runtime.h"
+#include "native/tile/tile.h"
+#include "support/hash.h"
+
+typedef struct {
+    Kernel *kernel;
+    Tiling tiling;
+    bool is_joined; // It is in a band with the next step.
+} Step;
+
+typedef struct Plan {
+    Arena *arena, *scratch;
+    const Target *target;
+    ARRAY(Storage *) storages;
+    ARRAY(Kernel *) kernels; // As recorded. A pass leaves NULL for one that it removes.
+
+    HashSet choices; // Of packing, by a kernel's fingerprint.
+
+    ARRAY(Step) steps;
+    uint32_t once_count; // The first steps prepare constants, and a second run may skip them.
+    size_t workspace_size;
+    bool wants_threads;
+} Plan;
+
+// Makes the storage one of the plan's, unless it is.
+void plan_list(Plan *plan, Storage *storage);
+
+// One that is not listed yet.
+Storage *new_temporary(Arena *arena, const Type *element, int64_t count, bool is_invariant);
+
+// Makes the steps, and places the temporaries.
+void plan_finish(Plan *plan, bool fuses);
+
+// Its passes.
+
+// Appends each elementwise kernel to the one that makes its input, where that is faster.
+void fuse_kernels(Plan *plan);
+
+// Kernels in the scratch arena that together do the work of one. None if it has no such form.
+typedef struct {
+    uint32_t count;
+    Kernel *items[3];
+} Pieces;
+
+// Kernels that compute the factors of a contraction, and then the rest of it.
+Pieces hoist_factors(const Plan *plan, const Kernel *original);
+
+// A kernel that reduces parts of a long reduction, and one that combines them.
+Pieces split_reduction(const Plan *plan, const Kernel *kernel);
+
+// The estimated cycles of a kernel, with the packing that pack_operands() would give it.
+double estimate_cycles(Plan *plan, const Kernel *kernel);
+
+// Adds the steps that pack a kernel's operands, and returns its own.
+Step pack_operands(Plan *plan, const Kernel *kernel);
+
+void add_step(Plan *plan, Step step);
+
+// If a band that starts with this kernel pays, adds the steps of all up to its end, and removes
+// them from the kernels.
+bool add_band_from(Plan *plan, uint32_t first);
+
+// Gives temporaries that are alive at once different places in the workspace.
+void place_temporaries(Plan *plan);
+
+// Records in each storage that the kernel touches that it does so as step `step`.
+void note_accesses(const Kernel *kernel, uint32_t step);
+
+// Forgets all that was noted.
+void forget_accesses(Plan *plan);
+
+static inline size_t storage_size(const Storage *storage) {
+    return storage->element_size * (size_t)storage->count;
+}
+
+// Of a load or store, in bytes from the start of the workspace or else of its storage's buffer.
+static inline int64_t access_offset(const Node *access) {
+    const Storage *storage = access->storage;
+    return access->linear.offset * (int64_t)storage->element_size +
+           (int64_t)(storage->kind == STORAGE_TEMPORARY ? storage->place : 0);
+}
+
+#endif

@@ -1,0 +1,212 @@
+// The way of a kernel's tiles through the caches: their order, the blocks of a long reduction, and
+// the tasks of the threads.
+#include "native/tile/footprint.h"
+#include "native/tile/prefetch.h"
+
+#include <math.h>
+
+// From the second cache, and from beyond it.
+static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
+// This share of a fetch costs time even where there is arithmetic to hide it behind.
+static const double NEAR_TOLL = 0.03, FAR_TOLL = 0.15;
+// So much of a core's work can hide fetches.
+static const double COVERING_SHARE = 0.8;
+// Unless they are prefetched, many short rows come this many times as slowly.
+static const double SCATTER_FACTOR = 4;
+// Blocks make more code, and must gain this share.
+static const double BLOCK_TOLL = 0.02;
+// For each tile of a block, and for each of its results.
+static const double BLOCK_CYCLES = 20, PARTIAL_CYCLES = 1.5;
+static const double CALL_CYCLES = 20;
+
+enum { FIRST_CACHE = 32 << 10, LONG_RUN = 1 << 10, MANY_ROWS = 16 };
+enum { SHORTEST_BLOCK = 16, FOLLOWED_ROWS = 128 };
+
+// The size of a cache in which all that a part of the nest touches stays until that part runs
+// again.
+static double room_inside(const Kernel *kernel, const Tiling *tiling, uint32_t position) {
+    Reach reach = reach_inside(kernel, tiling, position);
+    double total = 0;
+    double largest = 0;
+    FOR_EACH (node, kernel->nodes) {
+        if (!node->storage)
+            continue;
+        Footprint footprint = access_footprint(kernel, tiling, node, &reach);
+        total += footprint_bytes(&footprint);
+        if (node->loops & reduced_loops(kernel)) // What is touched once may as well evict itself.
+            largest = fmax(largest, footprint_room(&footprint));
+    }
+    return fmax(total, largest);
+}
+
+// The bytes that the reduced loops bring into a cache, beyond their operands' own. A line is used
+// again in the next round of each loop whose body stays in the cache, unless the other kernels of a
+// band come between. The search for the outermost such loop goes on from `*first` and updates it.
+static double refetched_bytes(const Kernel *kernel, const Tiling *tiling, double cache,
+                              uint32_t *first) {
+    while (*first > kernel->slice_count && room_inside(kernel, tiling, *first) <= cache)
+        --*first;
+    uint32_t position = *first;
+    if (position == 0 && !tiling->block)
+        return 0;
+    Reach reach = reach_inside(kernel, tiling, position);
+    double rounds = 1;
+    for (uint32_t outer = 0; outer < position; outer++)
+        rounds *= (double)trips_in_block(kernel, tiling, tiling->order[outer]);
+    double bytes = 0;
+    FOR_EACH (node, kernel->nodes) {
+        if (node->kind != NODE_LOAD || !(node->loops & reduced_loops(kernel)))
+            continue;
+        Footprint footprint = access_footprint(kernel, tiling, node, &reach);
+        double fetched = footprint_bytes(&footprint) * rounds * (double)block_count(kernel, tiling);
+        bytes += fmax(fetched - access_bytes(kernel, node, node->loops), 0);
+    }
+    return bytes;
+}
+
+// The bytes of the large operands. Adds to `*scattered` those that nothing fetches ahead.
+static double cold_bytes(const Kernel *kernel, const Target *target, const Tiling *tiling,
+                         double *scattered) {
+    Reach tile = reach_inside(kernel, tiling, kernel->parallel_count);
+    double bytes = 0;
+    FOR_EACH (node, kernel->nodes) {
+        double own = node->kind == NODE_LOAD ? access_bytes(kernel, node, node->loops) : 0;
+        if (own <= target->cache_bytes || node->is_in_band ||
+            !(node->loops & reduced_loops(kernel)))
+            continue;
+        Footprint footprint = access_footprint(kernel, tiling, node, &tile);
+        bytes += own;
+        if (footprint.rows > MANY_ROWS && footprint.run < LONG_RUN &&
+            footprint.row_stride > LONG_RUN && !plan_prefetch(kernel, target, tiling, node).count)
+            *scattered += own;
+    }
+    return bytes;
+}
+
+// Each block but the last stores the tile's results, and each but the first loads them.
+static double partials_cycles(const Kernel *kernel, const Target *target, const Tiling *tiling) {
+    double tiles = (double)tile_count(kernel, tiling);
+    double bytes = (double)partials_size(kernel, tiling);
+    return (double)(block_count(kernel, tiling) - 1) *
+           (tiles * (BLOCK_CYCLES + PARTIAL_CYCLES * tile_results(kernel, tiling)) +
+            (bytes > target->cache_bytes / 2.0 ? bytes / FAR_BYTES_PER_CYCLE : 0));
+}
+
+// What waiting for memory adds to a reduction, apart from touching each element once.
+static double stall_cycles(const Kernel *kernel, const Target *target, const Tiling *tiling) {
+    double scattered = 0;
+    double cold = cold_bytes(kernel, target, tiling, &scattered) / FAR_BYTES_PER_CYCLE;
+    uint32_t position = kernel->parallel_count;
+    double near = refetched_bytes(kernel, tiling, FIRST_CACHE, &position) / NEAR_BYTES_PER_CYCLE;
+    double far =
+        refetched_bytes(kernel, tiling, target->cache_bytes, &position) / FAR_BYTES_PER_CYCLE;
+    double cover = COVERING_SHARE * tiling->busy_cycles;
+    // The second cache cannot fill itself and feed the first at full speed at once.
+    double cycles = near * NEAR_TOLL + fmax(near + fmin(near, cold) - cover, 0);
+    cycles += far * FAR_TOLL + fmax(far - fmax(cover - cold, 0), 0);
+    cycles += scattered * (SCATTER_FACTOR - 1) / FAR_BYTES_PER_CYCLE;
+    if (tiling->block)
+        cycles += BLOCK_TOLL * tiling->busy_cycles;
+    return cycles + (keeps_partials(kernel, tiling) ? partials_cycles(kernel, target, tiling) : 0);
+}
+
+// What touching each element once costs.
+static double traffic_cycles(const Kernel *kernel, const Target *target) {
+    double cycles = 0;
+    FOR_EACH (node, kernel->nodes) {
+        double bytes = node->storage ? access_bytes(kernel, node, node->loops) : 0;
+        cycles +=
+            bytes / (bytes > target->cache_bytes ? FAR_BYTES_PER_CYCLE : NEAR_BYTES_PER_CYCLE);
+    }
+    return cycles;
+}
+
+// The order of memory, with the vector loop innermost. If `first` is a loop, it comes right after
+// those of the slices.
+static void set_order(const Kernel *kernel, Tiling *tiling, uint32_t first) {
+    DimSet parallel = all_dims(kernel->parallel_count);
+    DimSet sets[] = {all_dims(kernel->slice_count), parallel & dim_bit(first),
+                     parallel & ~dim_bit(tiling->vector_loop), parallel};
+    order_by_sets(sets, LENGTH_OF(sets), tiling->order);
+}
+
+static void consider(const Kernel *kernel, const Target *target, Tiling *trial, Tiling *best) {
+    trial->cycles = stall_cycles(kernel, target, trial);
+    if (trial->cycles < best->cycles)
+        *best = *trial;
+}
+
+// Each is about half as long as the last.
+static void try_blocks(const Kernel *kernel, const Target *target, Tiling trial, uint32_t loop,
+                       Tiling *best) {
+    int64_t step = tile_step(&trial, loop);
+    int64_t inner = loop < kernel->parallel_count
+                        ? SHORTEST_BLOCK
+                        : kernel_points(kernel, reduced_loops(kernel) & ~dim_bit(loop));
+    trial.block_loop = loop;
+    for (int64_t trips = tile_trips(kernel, &trial, loop); trips > 1;) {
+        trips = divide_up(trips, 2);
+        trial.block = trips * step;
+        if (trial.block * inner >= SHORTEST_BLOCK)
+            consider(kernel, target, &trial, best);
+    }
+}
+
+static bool may_keep_partials(const Kernel *kernel, const Tiling *tiling) {
+    return kernel_count(kernel, NODE_CARRY) == 1 && !folds_lanes(kernel, tiling);
+}
+
+// Threads cannot share a blocked loop, so the others must have enough tiles.
+static bool may_block_rows(const Kernel *kernel, const Tiling *tiling) {
+    if (kernel->parallel_count <= kernel->slice_count + 1)
+        return false;
+    int64_t innermost = tile_trips(kernel, tiling, tiling->order[kernel->parallel_count - 1]);
+    return tile_count(kernel, tiling) / innermost >= WANTED_TASKS;
+}
+
+// Leaves the stalls of the best order and block as the tiling's cycles.
+static void schedule_reduction(const Kernel *kernel, const Target *target, Tiling *tiling) {
+    bool is_large = room_inside(kernel, tiling, 0) > target->cache_bytes;
+    Tiling trial = *tiling;
+    tiling->cycles = INFINITY;
+    for (uint32_t first = kernel->parallel_count + 1; first-- > kernel->slice_count;) {
+        set_order(kernel, &trial, first);
+        consider(kernel, target, &trial, tiling);
+        if (!is_large || tiling->cycles < BLOCK_TOLL * tiling->busy_cycles)
+            continue;
+        if (may_keep_partials(kernel, &trial))
+            try_blocks(kernel, target, trial, kernel->parallel_count, tiling);
+        if (may_block_rows(kernel, &trial))
+            try_blocks(kernel, target, trial, trial.order[kernel->parallel_count - 1], tiling);
+    }
+}
+
+// A copy that transposes follows as many rows of its source as the vector loop is long.
+static void limit_rows(const Kernel *kernel, const Target *target, Tiling *tiling) {
+    if (kernel->extents[tiling->vector_loop] > 2 * FOLLOWED_ROWS &&
+        room_inside(kernel, tiling, 0) > target->cache_bytes) {
+        tiling->block_loop = tiling->vector_loop;
+        tiling->block = FOLLOWED_ROWS;
+    }
+}
+
+static void choose_tasks(const Kernel *kernel, Tiling *tiling) {
+    tiling->tasks = kernel_points(kernel, all_dims(kernel->slice_count));
+    tiling->shared_count = kernel->slice_count;
+    while (!kernel->slice_count && tiling->cycles >= SHARED_CYCLES &&
+           tiling->tasks < WANTED_TASKS && tiling->shared_count < kernel->parallel_count &&
+           !is_blocked(tiling, tiling->order[tiling->shared_count]))
+        tiling->tasks *= tile_trips(kernel, tiling, tiling->order[tiling->shared_count++]);
+}
+
+void choose_schedule(const Kernel *kernel, const Target *target, Tiling *tiling) {
+    tiling->block = 0;
+    set_order(kernel, tiling, kernel->parallel_count);
+    tiling->cycles = 0;
+    if (reduced_loops(kernel))
+        schedule_reduction(kernel, target, tiling);
+    else if (tiling->transposes)
+        limit_rows(kernel, target, tiling);
+    tiling->cycles += tiling->busy_cycles + CALL_CYCLES + traffic_cycles(kernel, target);
+    choose_tasks(kernel, tiling);
+}
