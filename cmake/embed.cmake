@@ -1,7 +1,6 @@
-# A script that writes OUTPUT, a C file with the text of each header in FOLDER as `runtime_NAME`.
-file(GLOB headers ${FOLDER}/*.h)
+# A script that writes OUTPUT, a C file with the text of each of the HEADERS as `runtime_NAME`.
 set(code "#include \"native/runtime.h\"\n")
-foreach(header ${headers})
+foreach(header ${HEADERS})
   get_filename_component(name ${header} NAME_WE)
   file(READ ${header} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

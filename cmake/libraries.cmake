@@ -18,12 +18,11 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 
 # Generated kernels start with the text of these headers.
-set(runtime_folder ${PROJECT_SOURCE_DIR}/src/native/runtime)
 set(runtime_source ${PROJECT_BINARY_DIR}/runtime.c)
-file(GLOB runtime_headers CONFIGURE_DEPENDS ${runtime_folder}/*.h)
+file(GLOB runtime_headers CONFIGURE_DEPENDS src/native/runtime/*.h src/kernel/instructions.h)
 add_custom_command(
   OUTPUT ${runtime_source}
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${runtime_folder} -DOUTPUT=${runtime_source}
+  COMMAND ${CMAKE_COMMAND} "-DHEADERS=${runtime_headers}" -DOUTPUT=${runtime_source}
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${runtime_headers} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   VERBATIM)

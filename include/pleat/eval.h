@@ -33,6 +33,7 @@ typedef struct {
     const char *target;      // "avx512", "avx2" or "portable"; NULL for the best of this processor.
     double bench_seconds;    // If positive, a run repeats its call for about this long, to time it.
     PleatProgress *progress; // Counts compiled files instead of ops.
+    bool any_size; // Runs the code that pleat_compile() makes, and none made for the inputs' sizes.
 } PleatNativeOptions;
 
 // All zero is the default.

@@ -56,10 +56,8 @@ NativeOptions native_options(Context *ctx, Session *session);
 // Sets `*copy` to a copy of the module after -O, or to NULL if the options say otherwise.
 PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options, PleatModule **copy);
 
-// Has the sizes of each call of a search checked first, and the call then go to the entry's
-// counterpart in such a copy, which may be NULL. See native/rehearsal.h.
-void rehearse_calls(Session *session, Search *search, const PleatModule *copy,
-                    bool trusts_arguments);
+// The entry's counterpart in such a copy; NULL if that is NULL.
+Op *optimised_entry(Session *session, const PleatModule *copy);
 
 // Repeats the last call of the session's native engine. The result is in the context.
 const PleatTiming *time_last_call(Context *ctx, Session *session);

@@ -7,8 +7,6 @@
 #include "ir/parallel.h"
 #include "native/jit/bench.h"
 #include "native/jit/compiler.h"
-#include "native/rehearsal.h"
-#include "native/standalone.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -32,6 +30,7 @@ NativeOptions native_options(Context *ctx, Session *session) {
     return (NativeOptions){.target = target_find(ctx, options->target),
                            .threads = options->threads ? options->threads : processor_count(),
                            .fuses = !options->unoptimised,
+                           .takes_any_size = options->any_size,
                            .progress = options->progress ? report_compiling : NULL,
                            .user = session};
 }
@@ -64,12 +63,8 @@ PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options,
     return status == PLEAT_OK ? pleat_apply_passes(*copy, "fewest-reshapes") : status;
 }
 
-void rehearse_calls(Session *session, Search *search, const PleatModule *copy,
-                    bool trusts_arguments) {
-    Context *ctx = &session->context->ir;
-    Op *function = copy ? entry_of(ctx, copy, session->options.entry) : search->request.function;
-    search->engine =
-        rehearsing_engine(ctx, &session->arena, search->engine, function, trusts_arguments);
+Op *optimised_entry(Session *session, const PleatModule *copy) {
+    return copy ? entry_of(&session->context->ir, copy, session->options.entry) : NULL;
 }
 
 static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
@@ -86,19 +81,19 @@ static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
 
 const PleatTiming *time_last_call(Context *ctx, Session *session) {
     enum { MOST_KERNELS = 100 };
-    const Replay *replay = last_replay(session->engine);
-    Timing timing = time_replay(replay, session->options.native.bench_seconds, &ctx->scratch);
+    Timing timing =
+        time_repetitions(session->engine, session->options.native.bench_seconds, &ctx->scratch);
     size_t count = timing.kernels.count < MOST_KERNELS ? timing.kernels.count : MOST_KERNELS;
     PleatKernelTime *kernels = ARENA_NEW(&ctx->arena, PleatKernelTime, count);
     for (size_t i = 0; i < count; i++)
         kernels[i] = describe_kernel(ctx, &timing.kernels.items[i]);
     PleatTiming result = {.calls = timing.calls,
-                          .threads = team_size(replay->team),
+                          .threads = timing.threads,
                           .best = timing.best,
                           .median = timing.median,
-                          .workspace_bytes = replay->workspace_size,
+                          .workspace_bytes = timing.workspace_size,
                           .peak_bytes = peak_memory(),
-                          .launches = replay->launches.count,
+                          .launches = timing.launches,
                           .kernel_count = count,
                           .kernels = kernels};
     return ARENA_COPY(&ctx->arena, &result, 1);
@@ -124,21 +119,7 @@ static void emit_entry(Context *ctx, Session *session) {
                 "its own with --shapes",
                 (uint32_t)(open - inputs.parameters.items), entry->name,
                 type_text(ctx, open->declared));
-    Code source = {.arena = &session->arena};
-    Code header = {.arena = &session->arena};
-    NativeOptions options = native_options(ctx, session);
-    Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
-    search.engine =
-        standalone_engine(ctx, &session->arena, &options, emitting->name, &source, &header);
-    rehearse_calls(session, &search, emitting->optimised, false);
-    emitting->has_started = true;
-    if (!session->options.stand_ins)
-        require_definitions(ctx, entry->op);
-    if (!search_inputs(&search, (Trial){0}))
-        failure_copy(&ctx->failure, &search.failure);
-    Str texts[] = {code_text(&source), code_text(&header)};
-    emitting->code = (PleatCode){arena_copy(&ctx->arena, texts[0].bytes, texts[0].length + 1),
-                                 arena_copy(&ctx->arena, texts[1].bytes, texts[1].length + 1)};
+    fail_at(ctx, NULL, "not yet");
 }
 
 PleatStatus pleat_emit_c(PleatModule *module, const PleatRunOptions *options, const char *name,

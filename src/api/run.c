@@ -86,7 +86,7 @@ static void run_entry(Context *ctx, Session *session) {
     running->outputs.function = session->function = keep_text(ctx, entry->name);
     Search search = session_search(session, entry->op, &inputs, UINT64_MAX);
     if (session->engine != session->reference)
-        rehearse_calls(session, &search, running->optimised, true);
+        native_engine_substitute(session->engine, optimised_entry(session, running->optimised));
     if (!search_inputs(&search, (Trial){0})) {
         const char *shapes = search.stop.kind == STOP_TRAP ? search_failed_shapes(&search) : NULL;
         fail_at(ctx, search.failure.at, "%s%s%s%s", search.failure.message,

@@ -16,7 +16,7 @@ static void open_session(Context *ctx, void *data) {
     session->engine = session->reference = reference_engine(ctx, &session->arena);
     if (session->options.engine == PLEAT_NATIVE_ENGINE) {
         NativeOptions options = native_options(ctx, session);
-        session->engine = native_engine(ctx, &session->arena, &options);
+        session->engine = native_engine(ctx, &session->arena, session->reference, &options);
     }
     opening->body(ctx, session);
 }

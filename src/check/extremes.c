@@ -94,7 +94,7 @@ static void try_scalars(Extremes *x) {
         if (x->inputs->kinds.items[parameter->first] != KNOB_SCALAR ||
             parameter->shape->width <= 1 || tried++ >= MOST_KNOBS)
             continue;
-        Range range = whole_range(parameter->shape);
+        IntegerRange range = whole_range(parameter->shape);
         int64_t own = x->knobs[parameter->first];
         // The third keeps the low half of the bits, and so its divisors that are powers of two.
         int64_t values[] = {-1,

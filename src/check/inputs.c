@@ -67,7 +67,7 @@ static int64_t guess_scalar(const Inputs *inputs, const Parameter *parameter, ui
     uint32_t position = parameter - inputs->parameters.items;
     if (type->width == 1)
         return (round + (position & round / 2)) % 2;
-    Range range =
+    IntegerRange range =
         noise_range((Noise){0, round == MASK_ROUND ? STYLE_NETWORK : inputs->noise.style}, type);
     if (type->kind == TYPE_INDEX || inputs->noise.style != STYLE_SIGNED)
         return deal(deck) %
@@ -103,7 +103,7 @@ static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t
         bool is_free = deals || parameter->shape->width == 1;
         knobs[KNOB_LOW] = is_free ? guess_scalar(inputs, parameter, round, deck) : 1;
     } else if (kinds[KNOB_LOW] == KNOB_RANGE) {
-        Range range = noise_range(inputs->noise, parameter->shape->element);
+        IntegerRange range = noise_range(inputs->noise, parameter->shape->element);
         knobs[KNOB_LOW] = range.low;
         knobs[KNOB_HIGH] = range.high;
     }
@@ -182,7 +182,8 @@ static Noise noise_of(const Inputs *inputs, const Parameter *parameter) {
 
 static Drawing drawing_of(const Inputs *inputs, const Parameter *parameter, Noise noise) {
     const int64_t *knobs = &inputs->knobs.items[parameter->first];
-    Range range = {knobs[KNOB_LOW], knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
+    IntegerRange range = {knobs[KNOB_LOW],
+                          knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
     return (Drawing){inputs->palette, noise, parameter - inputs->parameters.items, range,
                      parameter->reals};
 }
@@ -272,7 +273,7 @@ static bool has_first_range(const Inputs *inputs, const Parameter *parameter) {
     if (inputs->kinds.items[parameter->first + KNOB_LOW] != KNOB_RANGE)
         return false;
     const int64_t *knobs = &inputs->knobs.items[parameter->first];
-    Range first = noise_range(inputs->noise, parameter->shape->element);
+    IntegerRange first = noise_range(inputs->noise, parameter->shape->element);
     return knobs[KNOB_LOW] == first.low && knobs[KNOB_HIGH] == first.high;
 }
 
@@ -281,7 +282,7 @@ bool inputs_make_harsh(Inputs *inputs, Harshness harshness) {
     FOR_EACH (parameter, inputs->parameters) {
         int64_t *knobs = &inputs->knobs.items[parameter->first];
         if (harshness >= HARSH_ARRAYS && has_first_range(inputs, parameter)) {
-            Range range = whole_range(parameter->shape->element);
+            IntegerRange range = whole_range(parameter->shape->element);
             knobs[KNOB_LOW] = range.low;
             knobs[KNOB_HIGH] = range.high;
             is_new |= harshness == HARSH_ARRAYS;

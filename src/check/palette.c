@@ -16,13 +16,13 @@ enum {
     SPECIALS_IN_AN_ARRAY = 16,
 };
 
-Range whole_range(const Type *type) {
+IntegerRange whole_range(const Type *type) {
     if (type->width <= 1)
-        return (Range){0, type->width};
+        return (IntegerRange){0, type->width};
     bool is_unsigned = type->kind == TYPE_INTEGER && type->signedness == UNSIGNED;
     uint32_t bits = type->width - !is_unsigned;
     int64_t high = bits < WORD_BITS - 1 ? ((int64_t)1 << bits) - 1 : INT64_MAX;
-    return (Range){is_unsigned ? 0 : -high - 1, high};
+    return (IntegerRange){is_unsigned ? 0 : -high - 1, high};
 }
 
 // The constants of a program
@@ -173,7 +173,7 @@ static uint64_t draw_real(const Drawing *drawing, const Lot *lot, const Type *ty
     return float_from_double(type->format, value);
 }
 
-static int64_t draw_harsh_integer(const Lot *lot, Range range) {
+static int64_t draw_harsh_integer(const Lot *lot, IntegerRange range) {
     const Constants *constants = lot->palette->constants;
     int64_t specials[PALETTE_REPEATS] = {range.low, 1, -1, range.high, 2, 0, range.high, -2};
     switch (lot->palette->kind) {
@@ -201,7 +201,7 @@ static int64_t draw_harsh_integer(const Lot *lot, Range range) {
     }
 }
 
-static int64_t draw_in_range(const Lot *lot, Range range) {
+static int64_t draw_in_range(const Lot *lot, IntegerRange range) {
     int64_t value = draw_harsh_integer(lot, range);
     bool fits = value >= range.low && value <= range.high && range.high != 1; // Masks stay mixed.
     return fits ? value : range_member(range, lot->bits);

@@ -46,7 +46,7 @@ typedef struct {
     Palette palette;
     Noise noise;
     uint32_t position; // Of the argument.
-    Range integers;
+    IntegerRange integers;
     const RealRange *reals; // NULL for no bounds.
 } Drawing;
 
@@ -57,6 +57,6 @@ void draw_elements(const Drawing *drawing, const View *view);
 int64_t draw_integer(const Drawing *drawing);
 
 // All the values of an integer or index type, as far as 64 signed bits hold them.
-Range whole_range(const Type *type);
+IntegerRange whole_range(const Type *type);
 
 #endif

@@ -176,8 +176,8 @@ static bool make_move(Walk *walk, const Tactic *tactic, uint32_t knob, uint32_t 
         (kind == KNOB_GAP && (demand.relation != RELATION_LAYOUT || tactic->with_equals)))
         return false;
     if (kind == KNOB_RANGE) {
-        Range old = {turned[KNOB_LOW], turned[KNOB_HIGH]};
-        Range range = turn_range(variant, old, demand);
+        IntegerRange old = {turned[KNOB_LOW], turned[KNOB_HIGH]};
+        IntegerRange range = turn_range(variant, old, demand);
         return range.low <= range.high && (range.low != old.low || range.high != old.high) &&
                turn_knob(walk, tactic, knob, (int64_t[]){range.low, range.high});
     }

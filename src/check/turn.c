@@ -69,11 +69,11 @@ int64_t turn_number(Turn turn, uint32_t variant, int64_t value, Demand demand) {
                         : toward(turn, value, have, want - is_past_end);
 }
 
-Range turn_range(uint32_t variant, Range range, Demand demand) {
+IntegerRange turn_range(uint32_t variant, IntegerRange range, Demand demand) {
     int64_t bound = demand.relation == RELATION_WITHIN    ? demand.want - 1
                     : demand.relation == RELATION_AT_MOST ? demand.want
                                                           : NO_VALUE;
-    Range within = {demand.relation == RELATION_DIFFERS || range.low > 0,
-                    bound >= 0 && bound < range.high ? bound : range.high};
-    return (Range[TURN_VARIANTS]){within, {0, 1}, {1, 1}, {0, 0}}[variant];
+    IntegerRange within = {demand.relation == RELATION_DIFFERS || range.low > 0,
+                           bound >= 0 && bound < range.high ? bound : range.high};
+    return (IntegerRange[TURN_VARIANTS]){within, {0, 1}, {1, 1}, {0, 0}}[variant];
 }

@@ -21,6 +21,6 @@ enum { TURN_VARIANTS = 4 };
 int64_t turn_number(Turn turn, uint32_t variant, int64_t value, Demand demand);
 
 // A narrower range, which may be empty.
-Range turn_range(uint32_t variant, Range range, Demand demand);
+IntegerRange turn_range(uint32_t variant, IntegerRange range, Demand demand);
 
 #endif

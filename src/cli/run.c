@@ -15,6 +15,7 @@ enum {
     FLAG_OUTPUT,
     FLAG_ALL,
     FLAG_O0,
+    FLAG_ANY_SIZE,
     FLAG_BENCH,
     FLAG_COUNT
 };
@@ -31,6 +32,7 @@ static const Flag flags[FLAG_COUNT] = {
     {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
     {"all", NULL, "Print every element of a large output, or with --bench more kernels"},
     O0_FLAG,
+    {"any-size", NULL, "Run code that is compiled for all sizes, and not for those of the inputs"},
     {"bench", NULL, "Print the time of one call and its slowest kernels, and not the outputs"},
 };
 
@@ -87,6 +89,9 @@ static bool take_argument(Run *run, const Argument *argument) {
         return true;
     case FLAG_ALL:
         run->prints_all = argument->on;
+        return true;
+    case FLAG_ANY_SIZE:
+        run->options.native.any_size = argument->on;
         return true;
     case FLAG_O0:
         run->options.native.unoptimised = argument->on;
@@ -191,8 +196,8 @@ static bool deliver(const Run *run, const PleatOutputs *given, const Argument *a
 // A compiler that the user has named must work, so that is left for the engine to report.
 static void settle_engine(Run *run) {
     const char *named = secure_getenv("PLEAT_CC");
-    if (run->has_chosen_engine || run->options.native.bench_seconds || (named && *named) ||
-        pleat_has_native_engine())
+    if (run->has_chosen_engine || run->options.native.bench_seconds ||
+        run->options.native.any_size || (named && *named) || pleat_has_native_engine())
         return;
     run->options.engine = PLEAT_REFERENCE_ENGINE;
     fputs("pleat: note: there is no C compiler, so this runs on the slow reference engine\n",

@@ -30,7 +30,7 @@ Span branch_operands(const Op *op, uint32_t successor) {
     return span;
 }
 
-static uint64_t case_value(const Op *op, uint32_t position) {
+uint64_t branch_case_value(const Op *op, uint32_t position) {
     return dense_bits(op_props(op)[SWITCH_VALUES], position);
 }
 
@@ -38,7 +38,7 @@ uint32_t branch_taken(const Op *op, uint64_t bits) {
     if (op->kind == OP_CF_COND_BR)
         return bits ? 0 : 1;
     for (uint32_t i = 1; i < op->successor_count; i++)
-        if (case_value(op, i - 1) == bits)
+        if (branch_case_value(op, i - 1) == bits)
             return i;
     return 0;
 }
@@ -203,7 +203,8 @@ static void print_switch(Printer *printer, const Op *op) {
     for (uint32_t i = 0; i + 1 < op->successor_count; i++) {
         print_text(printer, ",");
         print_newline(printer);
-        print_text(printer, arena_printf(&printer->ctx->scratch, "  %" PRIu64, case_value(op, i)));
+        print_text(printer,
+                   arena_printf(&printer->ctx->scratch, "  %" PRIu64, branch_case_value(op, i)));
         span = next_case_operands(op, i, span);
         print_target(printer, op, i + 1, span);
     }

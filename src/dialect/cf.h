@@ -12,6 +12,9 @@ Span branch_operands(const Op *op, uint32_t successor);
 // bits, zero-extended from at most 64.
 uint32_t branch_taken(const Op *op, uint64_t bits);
 
+// The bits that lead a cf.switch to successor `position` + 1.
+uint64_t branch_case_value(const Op *op, uint32_t position);
+
 // A cf.br that passes some of the operands of `source`.
 Op *build_branch(Builder *builder, Block *dest, const Op *source, Span passed);
 

@@ -191,3 +191,18 @@ Value *build_insert_strided_slice(Builder *builder, Value *value, Value *dest,
     op_props(result->op)[STRIDED_STRIDES] = integer_array(builder->ctx, NULL, value->type->rank);
     return result;
 }
+
+// In the order of CombiningKind. The verifier admits a kind only for types that have its op.
+static const struct {
+    OpKind integer, real;
+} combining_ops[] = {
+    {OP_ARITH_ADDI, OP_ARITH_ADDF}, {OP_ARITH_MULI, OP_ARITH_MULF}, {.integer = OP_ARITH_MINUI},
+    {.integer = OP_ARITH_MINSI},    {.real = OP_ARITH_MINNUMF},     {.integer = OP_ARITH_MAXUI},
+    {.integer = OP_ARITH_MAXSI},    {.real = OP_ARITH_MAXNUMF},     {.integer = OP_ARITH_ANDI},
+    {.integer = OP_ARITH_ORI},      {.integer = OP_ARITH_XORI},     {.real = OP_ARITH_MINIMUMF},
+    {.real = OP_ARITH_MAXIMUMF},
+};
+
+unsigned combining_op(int64_t kind, const Type *element) {
+    return element->kind == TYPE_FLOAT ? combining_ops[kind].real : combining_ops[kind].integer;
+}

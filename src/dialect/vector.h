@@ -5,6 +5,9 @@
 #include "dialect/mixed.h"
 #include "shape/vector_shape.h"
 
+// A scalable dim of a vector is this many times as long as its type says.
+enum { VSCALE = 2 };
+
 // The cases of #vector.kind.
 typedef enum {
     COMBINE_ADD,
@@ -94,5 +97,8 @@ Value *build_extract_strided_slice(Builder *builder, Value *source, const int64_
 // One offset for each dim of `dest`.
 Value *build_insert_strided_slice(Builder *builder, Value *value, Value *dest,
                                   const int64_t *offsets);
+
+// The op of arith that a CombiningKind names for such elements; OP_UNREGISTERED if it has none.
+unsigned combining_op(int64_t kind, const Type *element);
 
 #endif

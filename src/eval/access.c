@@ -10,7 +10,7 @@ static const char *shape_text(Machine *m, const int64_t *sizes, uint32_t rank) {
 
 const Type *storable_element(Machine *m, const Type *type) {
     const Type *element = type_scalar(type);
-    if (m->heap->recorder ? !scalar_type_fits(element) : !is_storable(element))
+    if (!is_storable(element))
         UNSUPPORTED(m, "it has elements of type %s", type_text(m->ctx, element));
     return element;
 }

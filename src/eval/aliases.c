@@ -8,12 +8,8 @@ void share_with_tensors(Machine *m, Buffer *buffer, TensorRole role) {
     m->has_memory_tensors = true;
 }
 
-// An engine that records may have turned that off, to fold an op. But memory changes later.
 View copy_to_memory(Machine *m, const View *view, TensorRole role) {
-    Recorder *present = m->heap->recorder;
-    m->heap->recorder = m->recorder;
     View copy = copy_of(m, view);
-    m->heap->recorder = present;
     share_with_tensors(m, copy.buffer, role);
     return copy;
 }

@@ -7,7 +7,7 @@
 
 enum { MAX_PRINTED = 1 << 16 };
 
-static void add_printed(Machine *m, const Type *type, const View *view) {
+void add_printed(Machine *m, const Type *type, const View *view) {
     if (m->printed.count == MAX_PRINTED)
         stop_run(m, STOP_LIMIT, "prints more than the limit of %d values", MAX_PRINTED);
     require_memory(m, view);

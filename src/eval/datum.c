@@ -4,13 +4,8 @@
 #include "eval/access.h"
 #include "eval/aliases.h"
 #include "eval/layout.h"
-#include "eval/recorder.h"
 
 int64_t decisive_integer(Machine *m, const Type *type, Element element) {
-    if (element.taint & TAINT_PENDING) {
-        Recorder *recorder = pending_buffer(element)->recorder;
-        element = recorder->reveal(recorder, element);
-    }
     if ((element.taint & TAINT_UNDEFINED) && !m->call->skim) {
         TRAP(m, "needs the value of an index, size or condition that is %s",
              element_text(type, element).text);
@@ -58,7 +53,7 @@ View writable_operand(Machine *m, const Op *op, uint32_t position) {
     if (is_memory_tensor(op_operand(op, position)->type, view))
         return updates_in_place(m, op, position) ? *view : copy_of(m, view);
     if (is_final_use(m, &op_uses(op)[position]) && view->buffer->references == 1 &&
-        view->buffer->taint_stride && view_is_dense(view) && !m->heap->recorder)
+        view->buffer->taint_stride && view_is_dense(view))
         return *view;
     return copy_of(m, view);
 }

@@ -70,23 +70,22 @@ static Global *set_global(Machine *m, const Op *definition, const View *view) {
     return global;
 }
 
-// No engine records work on an initial value.
-static View known_initial_view(Machine *m, const Op *definition) {
-    Recorder *recorder = m->heap->recorder;
-    m->heap->recorder = NULL;
-    View view = initial_view(m, definition);
-    m->heap->recorder = recorder;
-    return view;
-}
-
 static const View *global_view(Machine *m, const Op *definition) {
     const Global *global = known_global(m, definition);
     if (!global) {
-        View view = known_initial_view(m, definition);
+        View view = initial_view(m, definition);
         view.buffer->constant = definition->kind == OP_MEMREF_GLOBAL && !is_variable(definition);
         global = set_global(m, definition, &view);
     }
     return &global->view;
+}
+
+View outside_global(Machine *m, const Op *definition, bool is_written) {
+    View view = *global_view(m, definition);
+    if (view_is_dense(&view) && (!is_written || definition->kind == OP_MEMREF_GLOBAL))
+        return view;
+    view = view_clone(m->heap, &view);
+    return set_global(m, definition, &view)->view;
 }
 
 // A tensor that can change is memory, so what was loaded sees a later store.
@@ -161,7 +160,7 @@ void output_globals(Machine *m) {
         if (output_is_unwritten(&output) || op_parent(definition) != op_parent(m->call->function))
             continue;
         if (m->call->is_checked && has_known_sizes(output.type)) {
-            View initial = known_initial_view(m, definition);
+            View initial = initial_view(m, definition);
             output.initial = ARENA_COPY(&m->heap->arena, &initial, 1);
         }
         ARRAY_PUSH(&m->heap->arena, m->call->outputs, output);

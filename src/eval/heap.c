@@ -1,6 +1,5 @@
 #include "eval/heap.h"
 
-#include "eval/recorder.h"
 #include "eval/wide.h"
 #include "ir/dense.h"
 
@@ -82,7 +81,7 @@ Buffer *buffer_new_unset(Heap *heap, const Type *element, int64_t count) {
     return buffer;
 }
 
-Buffer *buffer_new_known(Heap *heap, const Type *element, int64_t count) {
+Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
     Buffer *buffer = buffer_new_unset(heap, element, count);
     memset(buffer->bytes, 0, buffer->element_size * (size_t)count);
     return buffer;
@@ -96,23 +95,6 @@ Buffer *buffer_new_defined(Heap *heap, const Type *element, int64_t count, const
     if (bytes)
         buffer->bytes = (uint8_t *)bytes;
     return buffer;
-}
-
-// The recorder holds on to the buffer, so it is never freed.
-Buffer *buffer_new(Heap *heap, const Type *element, int64_t count) {
-    if (!heap->recorder)
-        return buffer_new_known(heap, element, count);
-    Buffer *buffer = new_block(heap, element, count, 0);
-    heap->recorder->adopt(heap->recorder, buffer);
-    return buffer;
-}
-
-Element buffer_read_recorded(const Buffer *buffer, int64_t at) {
-    return buffer->recorder->read(buffer->recorder, buffer, at);
-}
-
-void buffer_write_recorded(Buffer *buffer, int64_t at, Element element) {
-    buffer->recorder->write(buffer->recorder, buffer, at, element);
 }
 
 // An element keeps its taint at its first byte.

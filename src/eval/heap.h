@@ -19,15 +19,12 @@ enum {
     TAINT_F8 = 1 << 6,
     TAINT_NARROW = TAINT_F16 | TAINT_BF16 | TAINT_F8,
     TAINT_ROUNDED = TAINT_F64 | TAINT_F32 | TAINT_NARROW,
-    TAINT_PENDING = 1 << 7, // The bits are no value yet; see recorder.h.
 };
 
 typedef struct {
     Scalar scalar;
     Taint taint;
 } Element;
-
-typedef struct Recorder Recorder;
 
 // What a tensor is that views a buffer; see aliases.h.
 typedef enum { TENSORS_ARE_VALUES, TENSORS_ARE_READ_ONLY, TENSORS_ARE_WRITABLE } TensorRole;
@@ -50,24 +47,17 @@ typedef struct Buffer {
     uint32_t live_tensors; // Unless they are values: those in it that may still be read.
     struct Buffer *owner;  // This buffer, or the one whose bytes it reads as another type.
     struct Buffer *older;  // In Heap.young.
-    Recorder *recorder;    // NULL if the elements are known.
 } Buffer;
 
-enum { HEAP_CLASSES = 256, CACHE_LINE = 64 };
-
-// The first address from `memory` on that starts a cache line, where vectors load fastest.
-static inline uint8_t *cache_aligned(void *memory) {
-    return (uint8_t *)memory + -(uintptr_t)memory % CACHE_LINE;
-}
+enum { HEAP_CLASSES = 256 };
 
 // Start with {.arena.failure = ...}, and end with arena_free().
 typedef struct Heap {
     Arena arena;
     const struct Heap *partner; // Whose size counts towards the same limit; may be NULL.
     void *free_blocks[HEAP_CLASSES];
-    size_t size;        // Taken from the arena.
-    Buffer *young;      // Holds a reference to each new buffer, newest first.
-    Recorder *recorder; // Is given each new buffer; may be NULL.
+    size_t size;   // Taken from the arena.
+    Buffer *young; // Holds a reference to each new buffer, newest first.
 } Heap;
 
 // Uninitialised memory. Raises a failure if the heap would grow past its limit.
@@ -79,9 +69,6 @@ void heap_clear(Heap *heap);
 
 // A young buffer of uninitialised elements, whose bits are zero.
 Buffer *buffer_new(Heap *heap, const Type *element, int64_t count);
-
-// The same, but never one for the heap's recorder.
-Buffer *buffer_new_known(Heap *heap, const Type *element, int64_t count);
 
 // The same with arbitrary bits, which spares touching them.
 Buffer *buffer_new_unset(Heap *heap, const Type *element, int64_t count);
@@ -107,8 +94,6 @@ static inline void heap_sweep(Heap *heap, const Buffer *mark) {
 
 Scalar buffer_read_any(const Buffer *buffer, int64_t at);
 void buffer_write_any(Buffer *buffer, int64_t at, Scalar scalar);
-Element buffer_read_recorded(const Buffer *buffer, int64_t at);
-void buffer_write_recorded(Buffer *buffer, int64_t at, Element element);
 
 // Whether the elements are single 32-bit words, the case that is worth a fast path.
 static inline bool buffer_holds_words(const Buffer *buffer) {
@@ -122,18 +107,12 @@ static inline Scalar buffer_read_word(const Buffer *buffer, int64_t at) {
 }
 
 static inline Element buffer_read(const Buffer *buffer, int64_t at) {
-    if (buffer->recorder)
-        return buffer_read_recorded(buffer, at);
     return (Element){buffer_holds_words(buffer) ? buffer_read_word(buffer, at)
                                                 : buffer_read_any(buffer, at),
                      buffer->taints[at * buffer->taint_stride]};
 }
 
 static inline void buffer_write(Buffer *buffer, int64_t at, Element element) {
-    if (buffer->recorder) {
-        buffer_write_recorded(buffer, at, element);
-        return;
-    }
     uint32_t word = (uint32_t)element.scalar.bits;
     if (buffer_holds_words(buffer))
         memcpy(buffer->bytes + at * sizeof word, &word, sizeof word);

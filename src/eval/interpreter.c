@@ -219,14 +219,11 @@ static void collect_outputs(Machine *m, const Type *signature) {
         if (type_is_memref(signature->members[i]) && !argument->buffer->deallocated)
             add_output(m, OUTPUT_ARGUMENT, i, signature->members[i], argument);
     }
-    output_globals(m);
-    FOR_EACH (printed, m->printed)
-        ARRAY_PUSH(&m->heap->arena, m->call->outputs, *printed);
+    outside_finish(m);
 }
 
 void run_whole_call(Machine *m) {
     const Type *signature = function_type(m->call->function);
-    m->recorder = m->heap->recorder;
     for (uint32_t i = 0; i < signature->input_count; i++)
         push_view(m, &m->call->arguments[i]);
     run_function(m, m->call->function);

@@ -2,10 +2,8 @@
 #ifndef PLEAT_EVAL_LAYOUT_H
 #define PLEAT_EVAL_LAYOUT_H
 
+#include "dialect/vector.h"
 #include "eval/machine.h"
-
-// A scalable dim of a vector is this many times as long as its type says.
-enum { VSCALE = 2 };
 
 // An affine expression as constant + the sum of coefficients[d] * dim d.
 typedef struct {

@@ -9,12 +9,12 @@
 #include "dialect/ops.h"
 #include "eval/engine.h"
 #include "eval/number.h"
+#include "eval/outside.h"
 #include "eval/routine.h"
 #include "ir/symbols.h"
 
 #include <inttypes.h>
 
-typedef struct Machine Machine;
 typedef struct Mirror Mirror;
 
 typedef void RunOp(Machine *m, const Op *op);
@@ -67,7 +67,6 @@ struct Machine {
     ARRAY(Output) printed;
     HashSet globals, elided;
     ARRAY(struct Global *) variables; // The globals that it has used and that can change.
-    Recorder *recorder;               // The heap's, when the call began.
     bool has_memory_tensors;          // See aliases.h.
     uint64_t stack_bytes;             // That allocas hold.
     Mirror *mirrors;
@@ -238,6 +237,7 @@ Op *named_symbol(Machine *m, const Op *op);
 
 // Adds a copy of the value to what the call has printed.
 void record_printed(Machine *m, const Value *value);
+void add_printed(Machine *m, const Type *type, const View *view);
 
 // Adds the globals that were written to the call's outputs.
 void output_globals(Machine *m);

@@ -30,17 +30,17 @@ Noise noise_named(Noise noise, const Attr *name) {
     return noise_fork(noise, hash_bytes(name->text, name->count, 0));
 }
 
-Range noise_range(Noise noise, const Type *element) {
+IntegerRange noise_range(Noise noise, const Type *element) {
     if (element->width <= 1 || noise.style == STYLE_MASK)
-        return (Range){0, element->width > 0};
+        return (IntegerRange){0, element->width > 0};
     int64_t largest = (int64_t)wrap_to_width(INT64_MAX, element->width - 1);
     int64_t widest = noise.style == STYLE_POSITIVE ? WIDEST_POSITIVE : WIDEST_INTEGER;
     int64_t high = widest < largest ? widest : largest;
     if (noise.style == STYLE_POSITIVE)
-        return (Range){1, high};
+        return (IntegerRange){1, high};
     bool is_signed = noise.style == STYLE_SIGNED && element->kind == TYPE_INTEGER &&
                      element->signedness != UNSIGNED;
-    return (Range){is_signed ? -high : 0, high};
+    return (IntegerRange){is_signed ? -high : 0, high};
 }
 
 typedef struct {
@@ -61,7 +61,7 @@ static double draw_real(Noise noise, uint64_t position, Interval interval) {
     return interval.low + interval.width * noise_fraction(noise, position);
 }
 
-static Scalar draw(Noise noise, uint64_t position, const Type *type, Range range,
+static Scalar draw(Noise noise, uint64_t position, const Type *type, IntegerRange range,
                    Interval interval) {
     if (type->kind == TYPE_FLOAT)
         return (Scalar){float_from_double(type->format, draw_real(noise, position, interval)), 0};
@@ -84,10 +84,10 @@ static void fill_dense_f32(Noise noise, const View *view, Interval interval) {
         memset(view->buffer->taints + view->offset, 0, count);
 }
 
-static void fill(Noise noise, const View *view, Range range, Interval interval) {
+static void fill(Noise noise, const View *view, IntegerRange range, Interval interval) {
     const Type *type = view->buffer->element;
     if (type->kind == TYPE_FLOAT && type->format == FLOAT_F32 && view_is_dense(view) &&
-        view_count(view) && !view->buffer->recorder) {
+        view_count(view)) {
         fill_dense_f32(noise, view, interval);
         return;
     }
@@ -108,7 +108,7 @@ static double fan_in(const View *view, Style style) {
     return (double)count / (style == STYLE_POSITIVE ? fmin(first, last) : fmax(first, last));
 }
 
-void noise_fill(Noise noise, const View *view, Range range) {
+void noise_fill(Noise noise, const View *view, IntegerRange range) {
     fill(noise, view, range,
          weight_interval(noise.style, fan_in(view, noise.style), view->rank < 2));
 }
@@ -117,7 +117,8 @@ void noise_fill_constant(Noise noise, const View *view) {
     const Type *element = view->buffer->element;
     int64_t count = view_count(view);
     bool is_vector = count <= LONGEST_VECTOR;
-    Range range = element->width == 64 ? (Range){0, 1} : noise_range(noise, element); // Indices.
+    IntegerRange range =
+        element->width == 64 ? (IntegerRange){0, 1} : noise_range(noise, element); // Indices.
     Interval interval = weight_interval(noise.style, sqrt((double)count), is_vector);
     // Some small constants are matrices after all, and positive ones would swell the values.
     if (is_vector && noise.style != STYLE_SIGNED && count > UNSCALED_ELEMENTS)
@@ -172,7 +173,7 @@ void noise_respond(Noise noise, const View *arguments, uint32_t count, const Vie
             double phase = 2 * M_PI * noise_fraction(noise, at.ordinal);
             Interval point = {1 + sin(phase + digest.sums[pick % PROJECTIONS]) / 2, 0};
             firsts[at.ordinal] =
-                draw(integers, at.ordinal, type, (Range){0, WIDEST_POSITIVE}, point);
+                draw(integers, at.ordinal, type, (IntegerRange){0, WIDEST_POSITIVE}, point);
             pick = at.ordinal;
         }
         view_write(result, at.indices, (Element){firsts[pick % FIRST_RESPONSES], taint});

@@ -22,7 +22,7 @@ typedef struct {
 // From `low` to `high`, both included.
 typedef struct {
     int64_t low, high;
-} Range;
+} IntegerRange;
 
 // The bits at a position of the stream.
 uint64_t noise_bits(Noise noise, uint64_t position);
@@ -31,7 +31,7 @@ uint64_t noise_bits(Noise noise, uint64_t position);
 double noise_fraction(Noise noise, uint64_t position);
 
 // The member of a range that some random bits choose.
-static inline int64_t range_member(Range range, uint64_t bits) {
+static inline int64_t range_member(IntegerRange range, uint64_t bits) {
     uint64_t choices = (uint64_t)range.high - (uint64_t)range.low + 1;
     return (int64_t)(range.low + (choices ? bits % choices : bits));
 }
@@ -44,10 +44,10 @@ static inline Noise noise_fork(Noise noise, uint64_t key) {
 Noise noise_named(Noise noise, const Attr *name);
 
 // The widest values that the style gives to an integer or index type.
-Range noise_range(Noise noise, const Type *element);
+IntegerRange noise_range(Noise noise, const Type *element);
 
 // Sets each element of an argument. Integers come from `range`.
-void noise_fill(Noise noise, const View *view, Range range);
+void noise_fill(Noise noise, const View *view, IntegerRange range);
 
 // Sets each element of a constant whose data is missing, alike for every shape of its size.
 void noise_fill_constant(Noise noise, const View *view);

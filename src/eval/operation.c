@@ -3,7 +3,6 @@
 
 #include "eval/access.h"
 #include "eval/layout.h"
-#include "eval/recorder.h"
 #include "ir/dense.h"
 #include "ir/describe.h"
 #include "ir/float.h"
@@ -112,11 +111,6 @@ void operate(Machine *m, const Operation *operation, const Element *operands, El
     for (uint32_t i = 0; i < operation->operand_count; i++) {
         in[i] = operands[i].scalar;
         taint |= operands[i].taint;
-    }
-    if (taint & TAINT_PENDING) {
-        storable_element(m, operation->result_type);
-        *results = m->heap->recorder->operate(m->heap->recorder, operation, operands);
-        return;
     }
     if (operation->is_stepwise && m->call->seeks_close_calls && (taint & TAINT_ROUNDED))
         m->call->notes.had_close_call |= is_close_call(operation, operands);

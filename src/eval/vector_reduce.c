@@ -1,24 +1,12 @@
 // The ops of the vector dialect that combine elements. Each takes them in row-major order, after
 // its accumulator.
+#include "dialect/vector.h"
 #include "eval/access.h"
 #include "eval/operation.h"
 #include "ir/affine.h"
 
-// In the order of CombiningKind. The verifier admits a kind only for types that have its op.
-static const struct {
-    OpKind integer, real;
-} combining_ops[] = {
-    {OP_ARITH_ADDI, OP_ARITH_ADDF}, {OP_ARITH_MULI, OP_ARITH_MULF}, {.integer = OP_ARITH_MINUI},
-    {.integer = OP_ARITH_MINSI},    {.real = OP_ARITH_MINNUMF},     {.integer = OP_ARITH_MAXUI},
-    {.integer = OP_ARITH_MAXSI},    {.real = OP_ARITH_MAXNUMF},     {.integer = OP_ARITH_ANDI},
-    {.integer = OP_ARITH_ORI},      {.integer = OP_ARITH_XORI},     {.real = OP_ARITH_MINIMUMF},
-    {.real = OP_ARITH_MAXIMUMF},
-};
-
-enum { COMBINE_ADD, COMBINE_MUL };
-
 static Operation combining(Machine *m, int64_t kind, const Type *type) {
-    OpKind op = type->kind == TYPE_FLOAT ? combining_ops[kind].real : combining_ops[kind].integer;
+    OpKind op = combining_op(kind, type);
     if (op == OP_UNREGISTERED || type->kind == TYPE_COMPLEX)
         UNSUPPORTED(m, "its kind does not apply to its elements");
     return operation_of_kind(m, op, 2, type, type);

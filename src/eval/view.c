@@ -1,7 +1,5 @@
 #include "eval/view.h"
 
-#include "eval/recorder.h"
-
 #include <stdlib.h>
 
 int64_t count_elements(const int64_t *sizes, uint32_t rank) {
@@ -43,9 +41,7 @@ View view_defined(Heap *heap, const Type *element, const int64_t *sizes, uint32_
 
 View view_splat(Heap *heap, const Type *type, Element element, const int64_t *sizes,
                 uint32_t rank) {
-    bool is_pending = element.taint & TAINT_PENDING;
-    View view =
-        view_dense((is_pending ? buffer_new : buffer_new_known)(heap, type, 1), 0, sizes, rank);
+    View view = view_dense(buffer_new(heap, type, 1), 0, sizes, rank);
     buffer_write(view.buffer, 0, element);
     memset(view.strides, 0, rank * sizeof *view.strides);
     return view;
@@ -137,10 +133,6 @@ void view_copy(const View *to, const View *from) {
     int64_t count = view_count(to);
     if (count == 0)
         return;
-    if (to->buffer->recorder) {
-        to->buffer->recorder->copy(to->buffer->recorder, to, from);
-        return;
-    }
     if (view_is_dense(to) && view_is_dense(from)) {
         copy_run((Run){to->buffer, to->offset, 1}, (Run){from->buffer, from->offset, 1}, count);
         return;
@@ -157,8 +149,7 @@ void view_copy(const View *to, const View *from) {
 View view_clone(Heap *heap, const View *view) {
     View copy = view_new(heap, view->buffer->element, view->sizes, view->rank);
     const Buffer *source = view->buffer;
-    bool is_blank =
-        !heap->recorder && source->count == 1 && source->taints[0] == TAINT_UNINITIALISED;
+    bool is_blank = source->count == 1 && source->taints[0] == TAINT_UNINITIALISED;
     if (!is_blank)
         view_copy(&copy, view);
     return copy;

@@ -1,12 +1,12 @@
 #include "kernel/kernel.h"
 
-#include "support/hash.h"
+#include "dialect/scalar.h"
+#include "ir/dense.h"
 
-#include <stdlib.h>
-
-Kernel *kernel_new(Arena *arena, const Op *origin) {
+Kernel *kernel_new(Arena *arena, Formulas *formulas, const Op *origin) {
     Kernel *kernel = ARENA_NEW(arena, Kernel, 1);
     kernel->arena = arena;
+    kernel->formulas = formulas;
     kernel->origin = origin;
     return kernel;
 }
@@ -26,13 +26,13 @@ static DimSet varying_loops(const Kernel *kernel, const Node *node) {
         return all_dims(kernel->parallel_count);
     DimSet loops = 0;
     for (uint32_t l = 0; l < kernel->loop_count; l++)
-        loops |= node->linear.strides[l] ? dim_bit(l) : 0;
+        loops |= moves_with(&node->linear, l) ? dim_bit(l) : 0;
     for (uint32_t i = 0; i < node->operand_count; i++)
         loops |= node_operand(kernel, node, i)->loops;
     return loops;
 }
 
-static void update_loops(Kernel *kernel) {
+void kernel_update_loops(Kernel *kernel) {
     FOR_EACH (node, kernel->nodes)
         node->loops = varying_loops(kernel, node);
 }
@@ -58,21 +58,69 @@ static uint64_t hash_words(uint64_t hash, const int64_t *words, size_t count) {
     return hash_bytes(words, count * sizeof *words, hash);
 }
 
+static uint64_t hash_sizes(uint64_t hash, const Size *sizes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        hash = hash_words(hash, (int64_t[]){sizes[i].factor, sizes[i].symbols}, 2);
+    return hash;
+}
+
+bool linear_equal(const Linear *a, const Linear *b) {
+    for (uint32_t l = 0; l < MAX_KERNEL_LOOPS; l++)
+        if (!size_same(a->strides[l], b->strides[l]))
+            return false;
+    return size_same(a->offset, b->offset);
+}
+
+bool kernel_is_static(const Kernel *kernel) {
+    bool is_static = true;
+    for (uint32_t l = 0; l < kernel->loop_count; l++) {
+        is_static &= size_is_static(kernel->extents[l]);
+        FOR_EACH (node, kernel->nodes)
+            is_static &= size_is_static(node->linear.strides[l]);
+    }
+    FOR_EACH (node, kernel->nodes)
+        is_static &= size_is_static(node->linear.offset) &&
+                     (!node->storage || size_is_static(node->storage->count));
+    return is_static;
+}
+
+void kernel_substitute(Kernel *kernel) {
+    const Formulas *f = kernel->formulas;
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        kernel->extents[l] = formula_normal(f, kernel->extents[l]);
+    FOR_EACH (node, kernel->nodes) {
+        node->linear.offset = formula_normal(f, node->linear.offset);
+        for (uint32_t l = 0; l < kernel->loop_count; l++)
+            node->linear.strides[l] = size_is(kernel->extents[l], 1)
+                                          ? size_constant(0)
+                                          : formula_normal(f, node->linear.strides[l]);
+    }
+    kernel_update_loops(kernel);
+}
+
+bool kernel_is_empty(const Kernel *kernel) {
+    for (uint32_t l = 0; l < kernel->parallel_count; l++)
+        if (size_is(kernel->extents[l], 0))
+            return true;
+    return false;
+}
+
 uint64_t kernel_fingerprint(const Kernel *kernel) {
     int64_t counts[] = {kernel->parallel_count, kernel->slice_count, kernel->runs_once};
     uint64_t hash = hash_words(0, counts, LENGTH_OF(counts));
-    hash = hash_words(hash, kernel->extents, kernel->loop_count);
+    hash = hash_sizes(hash, kernel->extents, kernel->loop_count);
     FOR_EACH (node, kernel->nodes) {
         int64_t meaning[] = {
             node->kind,        node->op,          node->mode,          node->operands[0],
             node->operands[1], node->operands[2], node->operand_count, (intptr_t)node->type};
         hash = hash_words(hash, meaning, LENGTH_OF(meaning));
-        hash = hash_words(hash, node->linear.strides, kernel->loop_count);
+        hash = hash_sizes(hash, node->linear.strides, kernel->loop_count);
         const Storage *storage = node->storage;
         if (!storage)
             continue;
-        int64_t memory[] = {storage->kind, storage->count, storage->is_invariant, node->is_in_band,
-                            kernel_accesses(kernel, NODE_STORE, storage)};
+        int64_t memory[] = {storage->kind,          storage->count.factor,
+                            storage->count.symbols, storage->is_invariant,
+                            node->is_in_band,       kernel_accesses(kernel, NODE_STORE, storage)};
         hash = hash_words(hash, memory, LENGTH_OF(memory));
     }
     return hash;
@@ -91,32 +139,43 @@ uint32_t kernel_count(const Kernel *kernel, NodeKind kind) {
 
 bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage) {
     FOR_EACH (node, kernel->nodes)
-        if (node->kind == kind && node->storage == storage)
+        if (node->kind == kind && node->storage && storages_may_overlap(node->storage, storage))
             return true;
     return false;
 }
 
-int64_t kernel_points(const Kernel *kernel, DimSet loops) {
+Size kernel_points(const Kernel *kernel, DimSet loops) {
+    return kernel_lay_out(kernel, loops, size_constant(1), &(Linear){0});
+}
+
+int64_t typical_points(const Kernel *kernel, DimSet loops) {
     int64_t points = 1;
     for (uint32_t l = 0; l < kernel->loop_count; l++)
-        points *= has_dim(loops, l) ? kernel->extents[l] : 1;
+        if (has_dim(loops, l) && __builtin_mul_overflow(points, typical_extent(kernel, l), &points))
+            return INT64_MAX;
     return points;
 }
 
-Bounds linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops) {
-    Bounds bounds = {linear->offset, linear->offset};
+void linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops, Size *lowest,
+                   Size *highest) {
+    Formulas *f = kernel->formulas;
+    *lowest = *highest = linear->offset;
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
-        int64_t reach = has_dim(loops, l) ? linear->strides[l] * (kernel->extents[l] - 1) : 0;
-        *(reach < 0 ? &bounds.lowest : &bounds.highest) += reach;
+        if (!has_dim(loops, l) || !moves_with(linear, l))
+            continue;
+        Size last = formula_shift(f, kernel->extents[l], -1);
+        Size up = formula_apply(f, HOST_MOST, linear->strides[l], size_constant(0));
+        Size down = formula_apply(f, HOST_LEAST, linear->strides[l], size_constant(0));
+        *lowest = formula_add(f, *lowest, formula_multiply(f, down, last));
+        *highest = formula_add(f, *highest, formula_multiply(f, up, last));
     }
-    return bounds;
 }
 
-int64_t kernel_lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout) {
+Size kernel_lay_out(const Kernel *kernel, DimSet loops, Size inner, Linear *layout) {
     for (uint32_t l = kernel->loop_count; l-- > 0;) {
         if (has_dim(loops, l)) {
             layout->strides[l] = inner;
-            inner *= kernel->extents[l];
+            inner = formula_multiply(kernel->formulas, inner, kernel->extents[l]);
         }
     }
     return inner;
@@ -143,7 +202,7 @@ bool kernel_is_copy(const Kernel *kernel) {
 // No two points of a store in a nest write the same element.
 bool store_is_whole(const Kernel *kernel, const Node *store) {
     return !kernel_has(kernel, NODE_FOR) && is_plain_access(store, NODE_STORE) &&
-           kernel_points(kernel, store->loops) == store->storage->count;
+           size_same(kernel_points(kernel, store->loops), store->storage->count);
 }
 
 static bool may_reorder(const Node *combiner) {
@@ -195,73 +254,6 @@ bool kernel_may_reorder(const Kernel *kernel) {
     return true;
 }
 
-void order_by_sets(const DimSet *sets, size_t count, uint32_t *order) {
-    DimSet listed = 0;
-    for (size_t i = 0; i < count; listed |= sets[i++])
-        for (DimSet rest = sets[i] & ~listed; rest; rest &= rest - 1)
-            *order++ = nth_dim(rest, 0);
-}
-
-static void permute(int64_t *numbers, const uint32_t *order, uint32_t count) {
-    int64_t old[MAX_KERNEL_LOOPS];
-    memcpy(old, numbers, sizeof old);
-    for (uint32_t l = 0; l < MAX_KERNEL_LOOPS; l++)
-        numbers[l] = l < count ? old[order[l]] : 0;
-}
-
-void kernel_permute(Kernel *kernel, const uint32_t *order) {
-    permute(kernel->extents, order, kernel->loop_count);
-    FOR_EACH (node, kernel->nodes)
-        permute(node->linear.strides, order, kernel->loop_count);
-    update_loops(kernel);
-}
-
-void kernel_split(Kernel *kernel, uint32_t loop, int64_t inner) {
-    uint32_t order[MAX_KERNEL_LOOPS];
-    kernel->parallel_count += loop < kernel->parallel_count;
-    kernel->loop_count++;
-    for (uint32_t l = 0; l < kernel->loop_count; l++)
-        order[l] = l - (l > loop);
-    kernel_permute(kernel, order);
-    kernel->extents[loop] /= inner;
-    kernel->extents[loop + 1] = inner;
-    FOR_EACH (node, kernel->nodes)
-        node->linear.strides[loop] *= inner;
-}
-
-bool kernel_limit_extent(Kernel *kernel, uint32_t loop, int64_t extent) {
-    if (kernel->extents[loop] <= extent)
-        return true;
-    if (kernel->extents[loop] % extent || kernel->loop_count == MAX_KERNEL_LOOPS)
-        return false;
-    kernel_split(kernel, loop, extent);
-    return true;
-}
-
-// Coalesces the loops from `first` up to `end` in place, and returns how many they become.
-static uint32_t coalesce_range(Kernel *kernel, uint32_t first, uint32_t end) {
-    int64_t **strides = ARENA_NEW(kernel->arena, int64_t *, kernel->nodes.count);
-    size_t count = 0;
-    FOR_EACH (node, kernel->nodes)
-        if (node->storage || node->kind == NODE_INDEX)
-            strides[count++] = node->linear.strides + first;
-    size_t rank = end - first;
-    pleat_coalesce(kernel->extents + first, &rank, strides, count, PLEAT_ROW_MAJOR);
-    return (uint32_t)rank;
-}
-
-void kernel_coalesce(Kernel *kernel) {
-    uint32_t first_reduced = kernel->parallel_count;
-    uint32_t reduced = coalesce_range(kernel, first_reduced, kernel->loop_count);
-    kernel->parallel_count =
-        kernel->slice_count + coalesce_range(kernel, kernel->slice_count, first_reduced);
-    kernel->loop_count = kernel->parallel_count + reduced;
-    uint32_t order[MAX_KERNEL_LOOPS];
-    for (uint32_t l = 0; l < kernel->loop_count; l++)
-        order[l] = l < kernel->parallel_count ? l : l - kernel->parallel_count + first_reduced;
-    kernel_permute(kernel, order);
-}
-
 // A copy of a carry is its value at that moment, so it stays.
 static bool is_idle_copy(const Kernel *kernel, const Node *node) {
     return node->kind == NODE_COPY && node_operand(kernel, node, 0)->kind != NODE_CARRY;
@@ -301,28 +293,25 @@ void kernel_prune(Kernel *kernel) {
     }
 }
 
-static void sort_parallel_loops(Kernel *kernel, const Linear *by) {
-    uint32_t order[MAX_KERNEL_LOOPS];
-    for (uint32_t l = 0; l < kernel->loop_count; l++) {
-        uint32_t at = l;
-        for (; at > 0 && l < kernel->parallel_count; at--) {
-            if (llabs(by->strides[order[at - 1]]) >= llabs(by->strides[l]))
-                break;
-            order[at] = order[at - 1];
-        }
-        order[at] = l;
-    }
-    kernel_permute(kernel, order);
+static const OpKind synonyms[OP_KIND_COUNT] = {
+#define INTEGER(op, arity, result, status)
+#define FLOAT(op, arity, result)
+#define FLOAT_TEST(op, arity, truth)
+#define COMPLEX(op, arity, result)
+#define OTHER(op, function)
+#define SAME(op, other) [OP_##op] = OP_##other,
+#include "dialect/scalar.def"
+};
+
+OpKind meaning_of(OpKind op) {
+    return synonyms[op] && op != OP_ARITH_BITCAST ? synonyms[op] : op;
 }
 
-void kernel_normalise(Kernel *kernel) {
-    kernel_prune(kernel);
-    const Node *last_store = NULL;
-    FOR_EACH (node, kernel->nodes)
-        last_store = node->kind == NODE_STORE ? node : last_store;
-    if (!kernel_has(kernel, NODE_REDUCED))
-        kernel->parallel_count = kernel->loop_count;
-    if (last_store)
-        sort_parallel_loops(kernel, &last_store->linear);
-    kernel_coalesce(kernel);
+bool kernel_holds_type(const Type *type) {
+    if (type->kind == TYPE_FLOAT)
+        return type->width == 16 || type->format == FLOAT_F32 || type->format == FLOAT_F64;
+    if (type->kind == TYPE_COMPLEX || !scalar_type_fits(type))
+        return false;
+    size_t size = dense_element_size(type);
+    return (size & (size - 1)) == 0;
 }

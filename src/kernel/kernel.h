@@ -1,56 +1,66 @@
-// A kernel: a nest of loops with constant extents around a list of scalar operations.
+// A kernel: a nest of loops around a list of scalar operations.
 //
 // Memory is flat, so an access is an offset and a stride for each loop, and any reshape, slice,
-// transpose or broadcast of an operand is already inside those numbers.
+// transpose or broadcast of an operand is already inside those numbers. Each is a Size; see
+// formula.h.
 #ifndef PLEAT_KERNEL_KERNEL_H
 #define PLEAT_KERNEL_KERNEL_H
 
 #include "dialect/ops.h"
-#include "eval/heap.h"
+#include "kernel/host.h"
 
 enum { MAX_KERNEL_LOOPS = 16, MAX_NODE_OPERANDS = 3 };
 
+// A segment is a run of kernels with no host code between them. It is planned as a whole.
 typedef enum {
-    STORAGE_TEMPORARY, // Nothing reads it after the plan, which finds it a place.
-    STORAGE_CONSTANT,  // Its bytes are known, and never change.
-    STORAGE_GIVEN,     // Has its bytes before the plan runs, such as an argument.
-    STORAGE_KEPT,      // The plan writes it for what comes after, such as a result.
+    STORAGE_TEMPORARY, // Nothing reads it after the segment, whose plan finds it a place.
+    STORAGE_CONSTANT,  // Its bytes never change.
+    STORAGE_GIVEN,     // Has its bytes before the segment runs, such as an argument.
+    STORAGE_KEPT,      // The segment writes it for what comes after, such as a result.
 } StorageKind;
 
 typedef struct Storage {
     StorageKind kind;
-    Buffer *buffer; // That it stands for, or NULL.
+    const Type *element;
     size_t element_size;
-    int64_t count;
-    const struct Plan *plan; // The last one to list it.
+    Size count;
+    Size address;            // Unless it is temporary.
+    Supplied *supplied;      // NULL if it is the function's own.
+    bool is_memory;          // Of a memref, so that it changes.
+    bool is_alias;           // It may be any storage that is memory.
+    const void *segment;     // The last one to list it.
+    struct Holding *holding; // What lifting knows of it.
 
     // What planning finds out. Steps count from 1, and 0 is none.
     struct Storage *merged; // The storage that replaces it, or NULL.
     uint32_t first_use, last_read, last_write;
     uint32_t loads, stores;
     bool is_needed, is_placed;
-    bool is_invariant; // It holds the same in every run of the plan.
-    int64_t slices;    // Unless 0, a band keeps just one of so many parts of it for each thread.
-    size_t place;      // Of a temporary, in the plan's workspace.
-    uint32_t base;     // In a standalone file, its number among the bases; 0 is the workspace.
+    bool is_invariant; // It holds the same in every call.
+    Size slices;       // Unless 0, a band keeps just one of so many parts of it for each thread.
+    Size place;        // Of a temporary: the bytes from `address` to it.
 } Storage;
+
+static inline bool storages_may_overlap(const Storage *a, const Storage *b) {
+    return a == b || (a->is_memory && b->is_memory && (a->is_alias || b->is_alias));
+}
 
 // offset + the sum of strides[l] * loop l, in elements.
 typedef struct {
-    int64_t offset;
-    int64_t strides[MAX_KERNEL_LOOPS];
+    Size offset;
+    Size strides[MAX_KERNEL_LOOPS];
 } Linear;
 
 typedef uint32_t NodeId;
 
 typedef enum {
     NODE_CONSTANT,  // `bits`.
-    NODE_INDEX,     // The value of `linear`.
+    NODE_INDEX,     // The value of `linear`. Without strides, it may have any integer type.
     NODE_OPERATION, // The scalar op `op` with its `mode`.
     NODE_COPY,      // (value)
     NODE_LOAD,      // ([shift]): the element of `storage` at `linear` + shift.
     NODE_STORE,     // (value, [shift, [condition]])
-    NODE_CHECK,     // (condition, value): the value. The kernel fails if the condition does.
+    NODE_CHECK,     // (condition, value): the value, or else requirement `bits` fails.
     NODE_CARRY,     // (initial value): a variable.
     NODE_REDUCED,   // (carry, next value): the carry, once the reduced loops have updated it.
     NODE_PARTIALS,  // The `storage` in which tiles keep their results from block to block.
@@ -59,9 +69,6 @@ typedef enum {
     NODE_ASSIGN, // (carry, value)
     NODE_END,
 } NodeKind;
-
-// The `mode` of a check.
-typedef enum { CHECK_INDEX, CHECK_DIVISION, CHECK_STEP, CHECK_ASSERTION } CheckKind;
 
 // The `mode` of a math.fma that stands for a product and a sum, and may round once or twice.
 enum { FMA_CONTRACTED = 1 };
@@ -77,32 +84,36 @@ typedef struct {
     NodeId operands[MAX_NODE_OPERANDS]; // Earlier nodes.
     const Type *type;                   // Of its value; for a store, of what it stores.
     DimSet loops;                       // That it varies with.
-    uint64_t bits;                      // For the check of an index, the size of its dim.
-    uint32_t dim;                       // And that dim.
-    const Op *origin;                   // Of a check.
+    uint64_t bits;
+    const Op *origin; // Of an operation.
     Storage *storage;
     Linear linear;
-    int64_t panel_stride; // Replaces the vector loop's stride from one tile to the next, unless 0.
-    bool is_in_band;      // It loads what an earlier kernel of its band has just stored.
+    Size panel_stride; // Replaces the vector loop's stride from one tile to the next, unless 0.
+    bool is_in_band;   // It loads what an earlier kernel of its band has just stored.
 } Node;
 
 // The first `parallel_count` loops may run in any order. The others reduce, in their order.
 typedef struct {
     Arena *arena;
+    Formulas *formulas;
     const Op *origin;
     uint32_t loop_count, parallel_count;
     uint32_t
         slice_count; // So many of the first number the slices of its band, and stay as they are.
-    int64_t extents[MAX_KERNEL_LOOPS]; // Each is at least 2.
+    // None is the constant 1. The kernel does not run if a parallel one is 0.
+    Size extents[MAX_KERNEL_LOOPS];
     ARRAY(Node) nodes;
     bool runs_once; // All that it reads is invariant.
 } Kernel;
 
-Kernel *kernel_new(Arena *arena, const Op *origin);
+Kernel *kernel_new(Arena *arena, Formulas *formulas, const Op *origin);
 Kernel *kernel_clone(Arena *arena, const Kernel *kernel);
 
 // Appends a node. Pointers to others become invalid.
 NodeId kernel_add(Kernel *kernel, Node node);
+
+// Works out anew which loops each node varies with.
+void kernel_update_loops(Kernel *kernel);
 
 // Makes a node without operands node 0. The id of every other grows by one.
 void kernel_prepend(Kernel *kernel, Node node);
@@ -124,9 +135,46 @@ static inline bool is_plain_access(const Node *node, NodeKind kind) {
     return node->kind == kind && node->operand_count == (kind == NODE_STORE);
 }
 
-static inline bool linear_equal(const Linear *a, const Linear *b) {
-    return memcmp(a, b, sizeof *a) == 0;
+bool linear_equal(const Linear *a, const Linear *b);
+
+static inline bool moves_with(const Linear *linear, uint32_t loop) {
+    return linear->strides[loop].factor != 0;
 }
+
+// Typical values, for estimates. A loop has at least one round.
+static inline int64_t typical_extent(const Kernel *kernel, uint32_t loop) {
+    Size extent = kernel->extents[loop];
+    if (size_is_static(extent))
+        return extent.factor ? extent.factor : 1;
+    int64_t typical = formula_typical(kernel->formulas, extent);
+    return typical > 2 ? typical : 2;
+}
+
+static inline int64_t typical_stride(const Kernel *kernel, const Node *node, uint32_t loop) {
+    return formula_typical(kernel->formulas, node->linear.strides[loop]);
+}
+
+static inline int64_t typical_count(Formulas *formulas, const Storage *storage) {
+    int64_t count = formula_typical(formulas, storage->count);
+    return count > 0 ? count : 1;
+}
+
+// Of the number of points in some of the loops.
+int64_t typical_points(const Kernel *kernel, DimSet loops);
+
+// Whether a number is a multiple of this one, whatever its symbols are.
+static inline bool is_multiple_of(Size size, int64_t divisor) {
+    return size.factor % divisor == 0;
+}
+
+// Whether all its numbers are constants.
+bool kernel_is_static(const Kernel *kernel);
+
+// Puts all its numbers in normal form.
+void kernel_substitute(Kernel *kernel);
+
+// Whether it has a parallel loop that is known to be empty.
+bool kernel_is_empty(const Kernel *kernel);
 
 // A hash of all but where its memory lies.
 uint64_t kernel_fingerprint(const Kernel *kernel);
@@ -140,21 +188,19 @@ static inline bool kernel_has(const Kernel *kernel, NodeKind kind) {
     return kernel_count(kernel, kind) > 0;
 }
 
-// Whether it has a load, or a store, of the storage.
+// Whether it has a load, or a store, that may touch the storage.
 bool kernel_accesses(const Kernel *kernel, NodeKind kind, const Storage *storage);
 
 // The number of points in some of the loops.
-int64_t kernel_points(const Kernel *kernel, DimSet loops);
+Size kernel_points(const Kernel *kernel, DimSet loops);
 
-typedef struct {
-    int64_t lowest, highest;
-} Bounds;
-
-// Of the position of an access while some loops run, and the others are at 0.
-Bounds linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops);
+// The lowest and the highest position of an access while some loops run, and the others are at 0.
+// They hold if none of those loops is empty.
+void linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops, Size *lowest,
+                   Size *highest);
 
 // Gives some loops dense strides in their order, around `inner` elements. Returns the size of all.
-int64_t kernel_lay_out(const Kernel *kernel, DimSet loops, int64_t inner, Linear *layout);
+Size kernel_lay_out(const Kernel *kernel, DimSet loops, Size inner, Linear *layout);
 
 void kernel_add_store(Kernel *kernel, NodeId value, Storage *to, const Linear *at);
 
@@ -184,12 +230,13 @@ void order_by_sets(const DimSet *sets, size_t count, uint32_t *order);
 // Loop `l` becomes what loop order[l] was. No loop changes between parallel and reduced.
 void kernel_permute(Kernel *kernel, const uint32_t *order);
 
-// Replaces loop i by i * inner + j, where j is a new loop right after it. There is room for one.
-void kernel_split(Kernel *kernel, uint32_t loop, int64_t inner);
+// Replaces loop i by i * inner + j, where j is a new loop right after it. There is room for one,
+// and `inner` divides the extent.
+void kernel_split(Kernel *kernel, uint32_t loop, Size inner);
 
 // Splits a loop, if it is longer, so that its inner part has this extent. Returns false if it
 // cannot.
-bool kernel_limit_extent(Kernel *kernel, uint32_t loop, int64_t extent);
+bool kernel_limit_extent(Kernel *kernel, uint32_t loop, Size extent);
 
 // Merges neighbouring loops wherever every node allows, and drops those of extent 1.
 void kernel_coalesce(Kernel *kernel);
@@ -199,5 +246,11 @@ void kernel_prune(Kernel *kernel);
 
 // Prunes, orders the parallel loops as the last store lies in memory, and coalesces.
 void kernel_normalise(Kernel *kernel);
+
+// The op that a node has for a scalar op: arith.addi for index.add.
+OpKind meaning_of(OpKind op);
+
+// Whether kernels can hold and store values of this type.
+bool kernel_holds_type(const Type *type);
 
 #endif

@@ -5,6 +5,6 @@
 #include "native/runtime/launches.h"
 
 extern const char runtime_launches[], runtime_scalars[], runtime_vectors[], runtime_vector_math[],
-    runtime_threads[], runtime_openmp[];
+    runtime_threads[], runtime_openmp[], runtime_instructions[], runtime_host[];
 
 #endif

@@ -92,6 +92,20 @@ TermList size_terms(const SizeAlgebra *algebra, Monomial symbol);
 // The symbol for any other function of two sizes in normal form, which the caller numbers.
 Size size_apply(SizeAlgebra *algebra, uint32_t function, Size a, Size b);
 
+// What a symbol stands for.
+typedef struct {
+    enum {
+        SYMBOL_FREE,     // Also a product of several.
+        SYMBOL_SUM,      // Of its operands.
+        SYMBOL_QUOTIENT, // Of its two operands, which is exact. Learning makes such symbols.
+        SYMBOL_APPLIED,  // From size_apply().
+    } kind;
+    uint32_t function;
+    TermList operands; // They need not be in normal form.
+} Definition;
+
+Definition size_definition(const SizeAlgebra *algebra, Monomial symbol);
+
 // A guess at its value, good enough to tell small from large.
 static inline double size_estimate(Size size) {
     enum { TYPICAL_DYNAMIC_SIZE = 32 };

@@ -42,7 +42,7 @@ typedef struct {
     Monomial id;
     SymbolList symbols;
     Facts facts;       // Of a symbol.
-    uint32_t function; // With `operands`, what an interned symbol stands for.
+    uint32_t function; // The kind of its Definition, plus the function of that.
     TermList operands;
 } Product;
 

@@ -132,6 +132,10 @@ static bool solve(SizeAlgebra *algebra, Size a, Size b) {
         return true;
     }
     Monomial part = size_symbol(algebra).symbols; // 2 * m = 3 * n makes them 3 * p and 2 * p.
+    Size operands[] = {{1, a.symbols}, size_constant(b.factor)};
+    algebra->products.items[part]->function = SYMBOL_QUOTIENT;
+    algebra->products.items[part]->operands =
+        (TermList){ARENA_COPY(algebra->arena, operands, 2), 2};
     replace(algebra, a.symbols, (Size){b.factor, part});
     replace(algebra, b.symbols, (Size){a.factor, part});
     return true;

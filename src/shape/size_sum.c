@@ -4,9 +4,6 @@
 // A sum with more terms keeps its two halves as they are.
 enum { MAX_TERMS = 8 };
 
-// The function of a sum; those of size_apply() come after it.
-enum { SUM = 1 };
-
 static bool has_operands(const void *item, const void *key) {
     const Product *a = item;
     const Product *b = key;
@@ -35,13 +32,19 @@ static Monomial intern_symbol(SizeAlgebra *algebra, uint32_t function, const Siz
 }
 
 Size size_apply(SizeAlgebra *algebra, uint32_t function, Size a, Size b) {
-    Monomial symbol = intern_symbol(algebra, SUM + 1 + function, (Size[]){a, b}, 2);
+    Monomial symbol = intern_symbol(algebra, SYMBOL_APPLIED + function, (Size[]){a, b}, 2);
     return size_normal(algebra, (Size){1, symbol});
 }
 
 TermList size_terms(const SizeAlgebra *algebra, Monomial symbol) {
     const Product *product = algebra->products.items[symbol];
-    return product->function == SUM ? product->operands : (TermList){0};
+    return product->function == SYMBOL_SUM ? product->operands : (TermList){0};
+}
+
+Definition size_definition(const SizeAlgebra *algebra, Monomial symbol) {
+    const Product *product = algebra->products.items[symbol];
+    uint32_t kind = product->function < SYMBOL_APPLIED ? product->function : SYMBOL_APPLIED;
+    return (Definition){kind, product->function - kind, product->operands};
 }
 
 // Unlike terms that are not 0, in the order of their symbols.
@@ -104,8 +107,8 @@ bool size_add(SizeAlgebra *algebra, Size a, Size b, int64_t scale, Size *result)
         common = size_gcd(common, sum.terms[i].factor);
     for (uint32_t i = 0; i < sum.count; i++)
         sum.terms[i].factor /= common;
-    *result =
-        size_normal(algebra, (Size){common, intern_symbol(algebra, SUM, sum.terms, sum.count)});
+    *result = size_normal(algebra,
+                          (Size){common, intern_symbol(algebra, SYMBOL_SUM, sum.terms, sum.count)});
     return true;
 }
 

@@ -83,4 +83,11 @@ void arena_trim(Arena *arena);
 
 void arena_free(Arena *arena);
 
+enum { CACHE_LINE = 64 };
+
+// The first address from `memory` on that starts a cache line, where vectors load fastest.
+static inline uint8_t *cache_aligned(void *memory) {
+    return (uint8_t *)memory + -(uintptr_t)memory % CACHE_LINE;
+}
+
 #endif

@@ -1,10 +1,11 @@
-// The distinct kernels among some steps, by their text.
+// The distinct kernels of some programs, by their text.
 #ifndef PLEAT_NATIVE_EMIT_CATALOGUE_H
 #define PLEAT_NATIVE_EMIT_CATALOGUE_H
 
-#include "native/plan/plan.h"
 #include "native/runtime.h"
+#include "support/array.h"
 #include "support/hash.h"
+#include "support/str.h"
 
 typedef struct {
     Str text; // As kernel_to_c() writes it.
@@ -19,7 +20,7 @@ typedef struct {
     ARRAY(Listing *) listings; // By number.
 } Catalogue;
 
-// The listing of each step of the plan, in the plan's arena.
-Listing **catalogue_steps(Catalogue *catalogue, const Plan *plan);
+// The one with this text, which is added unless it is known.
+Listing *catalogue_find(Catalogue *catalogue, Str text);
 
 #endif

@@ -4,16 +4,18 @@
 
 #include "native/emit/code.h"
 #include "native/tile/tile.h"
+#include "shape/reshape_plan.h"
 
 // Adds the text of some kernels, after the parts of the runtime that they need.
 void unit_to_c(Code *code, const Target *target, Str kernels);
 
 // Adds a function definition from its parameter list on, as a KernelFunction.
 //
-// places[n] is the address of the n-th load or store, at its offset, and checks are numbered from 1
-// in their order. The text is made of numbers and fixed words alone, and is the same for kernels
-// that differ only in where their memory lies. `scratch` is not the code's arena.
-void kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, const Target *target,
-                 Arena *scratch);
+// places[n] is the address of the n-th load or store, at its offset. The places after those hold
+// the numbers that this returns, which are in the code's arena. The text is made of numbers and
+// fixed words alone, and is the same for kernels that differ only in their places. `scratch` is not
+// the code's arena.
+SizeShape kernel_to_c(Code *code, const Kernel *kernel, const Tiling *tiling, const Target *target,
+                      Arena *scratch);
 
 #endif

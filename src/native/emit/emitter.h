@@ -6,7 +6,7 @@
 #include "native/tile/prefetch.h"
 
 typedef struct {
-    uint32_t number; // Among the loads and stores, or among the checks.
+    uint32_t number; // Of its place.
     bool is_needed;  // In the current phase.
     uint32_t copies; // The set of those that have been written in it.
     Prefetch prefetch;
@@ -25,7 +25,9 @@ typedef struct {
     bool in_epilogue;
     DimSet open;                      // The loops whose index is defined.
     uint32_t place[MAX_KERNEL_LOOPS]; // In the tile, of the copy being written.
-    uint32_t tail_lanes;              // In use in the last round of a reduced vector loop, or 0.
+    const char *tail_lanes;           // In use in the last round of a reduced vector loop, or NULL.
+    uint32_t access_count;
+    ARRAY(Size) parameters; // What the places after those of the accesses hold.
 } Emitter;
 
 #define TEXT(e, ...) arena_printf((e)->arena, __VA_ARGS__)
@@ -35,7 +37,18 @@ static inline bool reduces_lanes(const Emitter *e) {
     return folds_lanes(e->kernel, e->chosen);
 }
 
-// emit_loops.c
+// loops.c
+
+// A constant, or a multiple of a parameter.
+const char *size_text(Emitter *e, Size size);
+
+// Whether the extent is a constant, and not 0.
+static inline bool is_fixed(Size extent) {
+    return size_is_static(extent) && extent.factor;
+}
+
+// The number of tiles in a loop.
+const char *trips_text(Emitter *e, uint32_t loop);
 
 // Finds the nodes of a phase. A kernel that reduces nothing has only the first.
 void start_phase(Emitter *e, bool is_epilogue);
@@ -46,25 +59,23 @@ bool next_place(Emitter *e, DimSet loops);
 // Writes each copy of each node of the phase whose loops are open.
 void emit_ready_nodes(Emitter *e);
 
-bool has_lanes(const Emitter *e, uint32_t loop);
-
 // The variable that steps from tile to tile.
 const char *counter_name(const Emitter *e, uint32_t loop);
 
 void open_loop(Emitter *e, uint32_t loop);
 
-// emit_reduction.c
+// reduction.c
 
 // Writes all that stands inside the parallel loops.
 void emit_reduction(Emitter *e);
 
-// emit_nodes.c
+// nodes.c
 
 // The variable that holds the index of a loop: for an unrolled one, of the start of the tile.
 const char *index_name(const Emitter *e, uint32_t loop);
 
 // The position that a linear form gives to the current copy, without its offset.
-const char *position_text(const Emitter *e, const Node *node);
+const char *position_text(Emitter *e, const Node *node);
 
 // The value of a node in the current copy, as a scalar or as a vector.
 const char *value_text(const Emitter *e, NodeId id, uint32_t lanes);

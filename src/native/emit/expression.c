@@ -21,16 +21,6 @@ static const char *const scalar_formulas[OP_KIND_COUNT] = {
 #include "dialect/scalar.def"
 };
 
-static const OpKind synonyms[OP_KIND_COUNT] = {
-#define INTEGER(op, arity, result, status)
-#define FLOAT(op, arity, result)
-#define FLOAT_TEST(op, arity, truth)
-#define COMPLEX(op, arity, result)
-#define OTHER(op, function)
-#define SAME(op, other) [OP_##op] = OP_##other,
-#include "dialect/scalar.def"
-};
-
 typedef enum { PLAIN, DIVIDING, SERIES, LIBRARY } Effort;
 
 typedef struct {
@@ -103,10 +93,6 @@ static const VectorForm vector_forms[OP_KIND_COUNT] = {
     [OP_MATH_TAN] = {"tan_$(a)", LIBRARY},
     [OP_MATH_TANH] = {"tanh_$(a)", LIBRARY},
 };
-
-OpKind meaning_of(OpKind op) {
-    return synonyms[op] && op != OP_ARITH_BITCAST ? synonyms[op] : op;
-}
 
 static bool is_conversion(OpKind op) {
     switch (op) {

@@ -5,9 +5,6 @@
 #include "kernel/kernel.h"
 #include "native/emit/representation.h"
 
-// The op that a node has for a scalar op: arith.addi for index.add.
-OpKind meaning_of(OpKind op);
-
 // Whether kernels can compute such an op in this mode.
 bool is_native_operation(OpKind op, uint32_t mode);
 

@@ -33,19 +33,24 @@ const char *index_name(const Emitter *e, uint32_t loop) {
     return TEXT(e, "%c%u", e->in_epilogue && e->tiling->unroll[loop] > 1 ? 'j' : 'i', loop);
 }
 
-const char *position_text(const Emitter *e, const Node *node) {
+const char *position_text(Emitter *e, const Node *node) {
     const char *text = NULL;
     int64_t within_tile = 0;
     for (uint32_t l = 0; l < e->kernel->loop_count; l++) {
-        int64_t stride = node->linear.strides[l];
+        Size stride = node->linear.strides[l];
         bool is_vector_loop = l == e->tiling->vector_loop;
-        within_tile += stride * e->place[l] * (is_vector_loop ? e->tiling->lanes : 1);
-        if (is_vector_loop && node->panel_stride)
-            stride = node->panel_stride;
-        if (!stride)
-            continue;
+        int64_t ahead = (int64_t)e->place[l] * (is_vector_loop ? e->tiling->lanes : 1);
         const char *index = index_name(e, l);
-        const char *term = stride == 1 ? index : TEXT(e, "%s * %" PRId64, index, stride);
+        if (size_is_static(stride))
+            within_tile += stride.factor * ahead;
+        else if (ahead)
+            index = TEXT(e, "(%s + %" PRId64 ")", index, ahead);
+        if (is_vector_loop && node->panel_stride.factor)
+            stride = node->panel_stride;
+        if (!stride.factor)
+            continue;
+        const char *term =
+            size_is(stride, 1) ? index : TEXT(e, "%s * %s", index, size_text(e, stride));
         text = text ? TEXT(e, "%s + %s", text, term) : term;
     }
     if (!text)
@@ -70,11 +75,13 @@ static const char *lanes_in_use(const Emitter *e) {
     if (e->in_epilogue && e->chosen->gathers_results)
         return TEXT(e, "%u", e->chosen->unroll[loop]);
     if (reduces_lanes(e))
-        return TEXT(e, "%u", e->tail_lanes ? e->tail_lanes : tiling->lanes);
-    int64_t extent = e->kernel->extents[loop];
+        return e->tail_lanes ? e->tail_lanes : TEXT(e, "%u", tiling->lanes);
+    Size extent = e->kernel->extents[loop];
     int64_t step = e->in_epilogue ? tiling->lanes : tile_step(tiling, loop);
-    int64_t left_in_last_tile = (extent - 1) % step + 1 - e->place[loop] * tiling->lanes;
-    if (left_in_last_tile >= tiling->lanes || extent <= step)
+    int64_t left_in_last_tile = (extent.factor - 1) % step + 1 - e->place[loop] * tiling->lanes;
+    if (is_multiple_of(extent, step))
+        return TEXT(e, "%u", tiling->lanes);
+    if (is_fixed(extent) && (left_in_last_tile >= tiling->lanes || extent.factor <= step))
         return TEXT(e, "%" PRId64,
                     left_in_last_tile < tiling->lanes ? left_in_last_tile : tiling->lanes);
     return e->in_epilogue && tiling->unroll[loop] > 1 ? "n" : TEXT(e, "n%u", e->place[loop]);
@@ -110,27 +117,31 @@ static void emit_operation(Emitter *e, NodeId id, const Node *node) {
 }
 
 static void emit_index(Emitter *e, NodeId id, const Node *node) {
-    const char *first = TEXT(e, "%s + %s", position_text(e, node),
-                             constant_text(e->arena, node->type, node->linear.offset));
+    Size offset = node->linear.offset;
+    if (!node->loops) {
+        define(e, id, settled(e->arena, node->type, size_text(e, offset), 1));
+        return;
+    }
+    const char *first = TEXT(e, "%s + (i64)%s", position_text(e, node), size_text(e, offset));
     if (lanes_of(e, node) == 1) {
         define(e, id, first);
         return;
     }
     define(e, id,
-           TEXT(e, "lanes_i64x%u() * %" PRId64 " + (i64)(%s)", e->tiling->lanes,
-                node->linear.strides[e->tiling->vector_loop], first));
+           TEXT(e, "lanes_i64x%u() * %s + (i64)(%s)", e->tiling->lanes,
+                size_text(e, node->linear.strides[e->tiling->vector_loop]), first));
 }
 
 // The element of a scalar access, the first of a vector's, or with `by_lane` that of one lane.
-static const char *element_text(const Emitter *e, NodeId id, bool by_lane) {
+static const char *element_text(Emitter *e, NodeId id, bool by_lane) {
     const Node *node = kernel_node(e->kernel, id);
     const char *position = position_text(e, node);
     uint32_t shift = node->kind == NODE_STORE;
     if (node->operand_count > shift)
         position = TEXT(e, "%s + %s", position, value_text(e, node->operands[shift], ONE_LANE));
     if (by_lane)
-        position = TEXT(e, "%s + lane * (i64)%" PRId64, position,
-                        node->linear.strides[e->tiling->vector_loop]);
+        position = TEXT(e, "%s + lane * (i64)%s", position,
+                        size_text(e, node->linear.strides[e->tiling->vector_loop]));
     return TEXT(e, "p%u[%s]", e->states[id].number, position);
 }
 
@@ -164,8 +175,8 @@ static void load_vector(Emitter *e, NodeId id, const Node *node) {
                       TEXT(e, "%s[lane] = %s;", raw_name(e, id), element_text(e, id, true)));
     } else if (pattern == LANES_STRIDED) {
         define_raw(e, id,
-                   TEXT(e, "load_strided%s(&%s, %" PRId64 ", %s)", mover_suffix(e, node), first,
-                        node->linear.strides[e->tiling->vector_loop], count));
+                   TEXT(e, "load_strided%s(&%s, %s, %s)", mover_suffix(e, node), first,
+                        size_text(e, node->linear.strides[e->tiling->vector_loop]), count));
     } else if (pattern == LANES_ADJACENT && node->storage->element_size >= sizeof(float) &&
                strcmp(count, TEXT(e, "%u", e->tiling->lanes)) == 0) {
         define_raw(
@@ -218,9 +229,9 @@ static void emit_store(Emitter *e, NodeId id, const Node *node) {
 
 static void emit_check(Emitter *e, NodeId id, const Node *node) {
     uint32_t lanes = lanes_of(e, node);
-    const char *statement =
-        TEXT(e, "if (!%s) return *culprit = %s, %u;", value_text(e, node->operands[0], ONE_LANE),
-             value_text(e, node->operands[1], ONE_LANE), e->states[id].number);
+    const char *statement = TEXT(e, "if (!%s) return *culprit = %s, ADDRESS(%u);",
+                                 value_text(e, node->operands[0], ONE_LANE),
+                                 value_text(e, node->operands[1], ONE_LANE), e->states[id].number);
     if (lanes > 1)
         for_each_lane(e, lanes_in_use(e), statement);
     else
@@ -255,7 +266,7 @@ void emit_update(Emitter *e, const Node *reduced) {
     const char *name = node_name(e, reduced->operands[0]);
     const char *next = value_text(e, reduced->operands[1], lanes);
     if (e->tail_lanes)
-        next = TEXT(e, "select_%s(lanes_i%ux%u() < %u, %s, %s)",
+        next = TEXT(e, "select_%s(lanes_i%ux%u() < %s, %s, %s)",
                     held_type(e->arena, carry->type, lanes), held_bits(carry->type), lanes,
                     e->tail_lanes, next, name);
     code_line(e->code, "%s = %s;", name, next);

@@ -27,13 +27,14 @@ static void start_prefetches(Emitter *e) {
         *prefetch = plan_prefetch(kernel, e->target, e->tiling, &first);
         if (!prefetch->count)
             continue;
-        int64_t block_stride = first.linear.strides[kernel->parallel_count];
+        Size block_stride = first.linear.strides[kernel->parallel_count];
         for (uint32_t l = kernel->parallel_count; l < kernel->loop_count; l++)
-            first.linear.strides[l] = 0;
+            first.linear.strides[l] = size_constant(0);
         code_line(e->code, "uintptr_t next%u = (uintptr_t)&p%u[%s%s] + (i64)%" PRId64 ";", id,
                   e->states[id].number, position_text(e, &first),
-                  keeps_partials(kernel, e->tiling) ? TEXT(e, " + block * %" PRId64, block_stride)
-                                                    : "",
+                  keeps_partials(kernel, e->tiling)
+                      ? TEXT(e, " + block * %s", size_text(e, block_stride))
+                      : "",
                   prefetch->distance);
         code_line(e->code, "u64 fetched%u = (%s) * %" PRId64 ";", id, earlier_tiles(e, prefetch),
                   prefetch->tile_share);
@@ -55,28 +56,33 @@ static void emit_prefetches(Emitter *e, uint32_t loop) {
 // The whole vectors run in a loop, and what is left over runs once more with fewer lanes.
 static void emit_reduced_vector_loop(Emitter *e, uint32_t loop) {
     const Kernel *kernel = e->kernel;
-    uint32_t left_over = kernel->extents[loop] % e->tiling->lanes;
-    int64_t whole = kernel->extents[loop] - left_over;
+    Size extent = kernel->extents[loop];
+    uint32_t lanes = e->tiling->lanes;
+    bool has_tail = !is_multiple_of(extent, lanes);
+    const char *all = size_text(e, extent);
+    const char *whole = has_tail ? TEXT(e, "(%s & -%u)", all, lanes) : all;
     uint32_t depth = e->code->depth;
     e->open |= dim_bit(loop);
-    if (whole) {
-        code_open(e->code, "for (i64 i%u = 0; i%u < %" PRId64 "; i%u += %" PRId64 ")", loop, loop,
-                  whole, loop, tile_step(e->tiling, loop));
+    if (!is_fixed(extent) || extent.factor >= lanes) {
+        code_open(e->code, "for (i64 i%u = 0; i%u < %s; i%u += %" PRId64 ")", loop, loop, whole,
+                  loop, tile_step(e->tiling, loop));
         emit_prefetches(e, loop);
         emit_ready_nodes(e);
         code_close(e->code, depth);
     }
-    if (!left_over)
+    if (!has_tail)
         return;
     for (NodeId id = 0; id < kernel->nodes.count; id++) {
         const Node *node = kernel_node(kernel, id);
         if (has_dim(node->loops, loop) && node->kind != NODE_CARRY)
             e->states[id].copies = 0;
     }
-    code_line(e->code, "const i64 i%u = %" PRId64 ";", loop, whole);
-    e->tail_lanes = left_over;
+    e->tail_lanes = is_fixed(extent) ? TEXT(e, "%u", (uint32_t)(extent.factor % lanes))
+                                     : TEXT(e, "(int)(%s & %u)", all, lanes - 1);
+    code_open(e->code, "if (%s)", e->tail_lanes);
+    code_line(e->code, "const i64 i%u = %s;", loop, whole);
     emit_ready_nodes(e);
-    e->tail_lanes = 0;
+    e->tail_lanes = NULL;
 }
 
 // Loads or stores the tile's carry, of which a kernel with blocks has one.
@@ -117,17 +123,17 @@ static void emit_reduced_loops(Emitter *e) {
     }
     start_prefetches(e);
     for (uint32_t loop = kernel->parallel_count; loop < kernel->loop_count; loop++)
-        (has_lanes(e, loop) ? emit_reduced_vector_loop : open_reduced_loop)(e, loop);
+        (has_lanes_in(e->tiling, loop) ? emit_reduced_vector_loop : open_reduced_loop)(e, loop);
     code_close(e->code, depth);
     if (!keeps_partials(kernel, tiling))
         return;
-    int64_t last = (block_count(kernel, tiling) - 1) * tiling->block;
-    code_open(e->code, "if (block < %" PRId64 ")", last);
+    const char *goes_on = TEXT(e, "block + %" PRId64 " < %s", tiling->block,
+                               size_text(e, kernel->extents[tiling->block_loop]));
+    code_open(e->code, "if (%s)", goes_on);
     move_partials(e, true);
     code_close(e->code, depth);
-    code_line(e->code, "partials += %" PRId64 ";",
-              partials_size(kernel, tiling) / tile_count(kernel, tiling));
-    code_open(e->code, "if (block == %" PRId64 ")", last);
+    code_line(e->code, "partials += %" PRId64 ";", partials_size(kernel, tiling));
+    code_open(e->code, "if (!(%s))", goes_on);
 }
 
 // The epilogue
@@ -165,16 +171,16 @@ static void emit_tile_array(Emitter *e, NodeId id) {
 }
 
 static void open_tile_loop(Emitter *e, uint32_t loop) {
-    int64_t extent = e->kernel->extents[loop];
+    Size extent = e->kernel->extents[loop];
     int64_t side = tile_step(e->tiling, loop);
-    uint32_t step = has_lanes(e, loop) ? e->tiling->lanes : 1;
+    uint32_t step = has_lanes_in(e->tiling, loop) ? e->tiling->lanes : 1;
     const char *end = TEXT(e, "i%u + %" PRId64, loop, side);
-    if (step > 1 && extent % side)
-        end = TEXT(e, "least(%s, %" PRId64 ")", end, extent);
+    if (step > 1 && !is_multiple_of(extent, side))
+        end = TEXT(e, "least(%s, %s)", end, size_text(e, extent));
     code_open(e->code, "for (i64 j%u = %s; j%u < %s; j%u += %u)", loop, counter_name(e, loop), loop,
               end, loop, step);
-    if (extent % step)
-        code_line(e->code, "int n = lanes_in_use(%" PRId64 " - j%u, %u);", extent, loop, step);
+    if (!is_multiple_of(extent, step))
+        code_line(e->code, "int n = lanes_in_use(%s - j%u, %u);", size_text(e, extent), loop, step);
     e->open |= dim_bit(loop);
     emit_ready_nodes(e);
 }

@@ -5,13 +5,6 @@
 
 #include <inttypes.h>
 
-bool is_native_type(const Type *type) {
-    if (is_float(type))
-        return is_half(type) || type->format == FLOAT_F32 || type->format == FLOAT_F64;
-    size_t size = dense_element_size(type);
-    return type->kind != TYPE_COMPLEX && scalar_type_fits(type) && (size & (size - 1)) == 0;
-}
-
 const char *c_type(Arena *arena, char letter, uint32_t bits, uint32_t lanes) {
     return lanes == 1 ? arena_printf(arena, "%c%u", letter, bits)
                       : arena_printf(arena, "%c%ux%u", letter, bits, lanes);

@@ -18,9 +18,6 @@ static inline uint64_t width_mask(const Type *type) {
     return wrap_to_width(UINT64_MAX, type->width);
 }
 
-// Whether kernels can hold and store values of this type.
-bool is_native_type(const Type *type);
-
 // Such as "u64" or "f32x16".
 const char *c_type(Arena *arena, char letter, uint32_t bits, uint32_t lanes);
 

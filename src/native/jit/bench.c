@@ -14,22 +14,40 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
+// While a call is repeated, its runner's launches come here.
+typedef struct {
+    const Program *program;
+    uint32_t threads;
+    double *seconds; // By launch, in this call; NULL unless they are timed.
+    uint32_t *runs;
+    int64_t *tasks;
+} Watch;
+
 // Of the launch at `first`, or of its band.
-static uint32_t band_end(const Replay *replay, uint32_t first) {
-    while (replay->launches.items[first++].is_joined)
+static uint32_t band_end(const Program *program, uint32_t first) {
+    while (program->launches.items[first++].launch.is_joined)
         continue;
     return first;
 }
 
 // A function that updates its arguments may fail a check when it is repeated. The kernel has then
 // left memory alone, and the others can still be timed.
-static double time_launches(const Replay *replay, uint32_t first, uint32_t end) {
-    double start = now();
+static Fault watch_launches(Runner *runner, Team *team, uint32_t first, uint32_t end) {
+    Watch *watch = runner->watcher;
+    const Launch *launches = runner->runnable->launches;
+    watch->threads = team && watch->threads == 1 ? team_size(team) : watch->threads;
     while (first < end) {
-        Fault fault = team_run(replay->team, &replay->launches.items[first], end - first);
-        first = fault.check ? band_end(replay, first + fault.launch) : end;
+        uint32_t next = watch->seconds ? band_end(watch->program, first) : end;
+        double start = watch->seconds ? now() : 0;
+        Fault fault = team_run(team, launches + first, next - first, runner->registers);
+        if (watch->seconds && (next > first + 1 || runner->registers[launches[first].condition])) {
+            watch->seconds[first] += now() - start;
+            watch->runs[first]++;
+            watch->tasks[first] = runner->registers[launches[first].tasks];
+        }
+        first = fault.check ? band_end(watch->program, first + fault.launch) : next;
     }
-    return now() - start;
+    return (Fault){0};
 }
 
 static int quickest_first(const void *a, const void *b) {
@@ -43,57 +61,75 @@ static int slowest_kernel_first(const void *a, const void *b) {
 }
 
 // The best time of each launch or band, within whole calls so that the caches are as they would be.
-static double *profile(const Replay *replay, uint32_t calls, Arena *arena) {
-    double *best = ARENA_NEW(arena, double, replay->launches.count);
+static double *profile(Engine *engine, Watch *watch, uint32_t calls, Arena *arena) {
+    uint32_t count = watch->program->launches.count;
+    double *best = ARENA_NEW(arena, double, count);
+    watch->seconds = ARENA_NEW(arena, double, count + 1);
+    watch->runs = ARENA_NEW(arena, uint32_t, count);
+    watch->tasks = ARENA_NEW(arena, int64_t, count);
     for (uint32_t call = 0; call < calls; call++) {
-        for (uint32_t i = 0; i < replay->launches.count; i = band_end(replay, i)) {
-            double seconds = time_launches(replay, i, band_end(replay, i));
-            best[i] = call ? fmin(best[i], seconds) : seconds;
-        }
+        for (uint32_t i = 0; i < count; i++)
+            watch->seconds[i] = watch->runs[i] = 0;
+        repeat_last_call(engine);
+        for (uint32_t i = 0; i < count; i++)
+            best[i] = call ? fmin(best[i], watch->seconds[i]) : watch->seconds[i];
     }
     return best;
 }
 
-// The one that is likely to take the most time in a band.
-static const Step *chief_step(const Replay *replay, uint32_t first) {
-    const Step *chief = replay->steps.items[first];
-    for (uint32_t i = first, end = band_end(replay, first); i < end; i++)
-        if (replay->steps.items[i]->tiling.cycles > chief->tiling.cycles)
-            chief = replay->steps.items[i];
-    return chief;
+// Of a band, the step that is likely to take the most time.
+static KernelTime describe_band(const Program *program, uint32_t first) {
+    KernelTime time = {.step = program->launches.items[first].step};
+    for (uint32_t i = first, end = band_end(program, first); i < end; i++) {
+        const Step *step = program->launches.items[i].step;
+        time.members += i == first || !step->is_alternative;
+        time.step = step->tiling.cycles > time.step->tiling.cycles ? step : time.step;
+    }
+    return time;
 }
 
-static void sum_by_kernel(const Replay *replay, const double *seconds, Timing *timing,
-                          Arena *arena) {
-    ARRAY(KernelFunction *) functions = {0};
-    for (uint32_t i = 0; i < replay->launches.count; i = band_end(replay, i)) {
-        KernelFunction *function = replay->launches.items[i].function;
-        uint32_t k = 0;
-        while (k < functions.count && functions.items[k] != function)
-            k++;
-        if (k == functions.count) {
-            ARRAY_PUSH(arena, functions, function);
-            ARRAY_PUSH(arena, timing->kernels,
-                       (KernelTime){chief_step(replay, i), .members = band_end(replay, i) - i});
+static void sum_by_kernel(const Watch *watch, const double *seconds, Timing *timing, Arena *arena) {
+    const Program *program = watch->program;
+    ARRAY(uint32_t) rows = {0}; // By the number of a listing, from 1.
+    for (uint32_t i = 0; i < program->launches.count; i++) {
+        if (!watch->runs[i])
+            continue;
+        uint32_t *row = TABLE_AT(arena, rows, program->launches.items[i].listing->number);
+        if (!*row) {
+            ARRAY_PUSH(arena, timing->kernels, describe_band(program, i));
+            *row = timing->kernels.count;
         }
-        timing->kernels.items[k].launches++;
-        timing->kernels.items[k].seconds += seconds[i];
+        KernelTime *time = &timing->kernels.items[*row - 1];
+        time->launches += watch->runs[i];
+        time->tasks = watch->tasks[i];
+        time->seconds += seconds[i];
+        timing->launches += watch->runs[i] * time->members;
     }
     if (timing->kernels.count)
         qsort(timing->kernels.items, timing->kernels.count, sizeof(KernelTime),
               slowest_kernel_first);
 }
 
-Timing time_replay(const Replay *replay, double seconds, Arena *arena) {
+Timing time_repetitions(Engine *engine, double seconds, Arena *arena) {
+    Watch watch = {last_program(engine), .threads = 1};
+    Runner *runner = last_runner(engine);
+    runner->launch = watch_launches;
+    runner->watcher = &watch;
     ARRAY(double) times = {0};
     double end = now() + seconds;
     while (times.count < LEAST_CALLS || (times.count < MOST_CALLS && now() < end)) {
-        double time = time_launches(replay, 0, replay->launches.count);
-        ARRAY_PUSH(arena, times, time);
+        double start = now();
+        repeat_last_call(engine);
+        ARRAY_PUSH(arena, times, now() - start);
     }
     qsort(times.items, times.count, sizeof(double), quickest_first);
-    Timing timing = {times.count, times.items[0], .median = times.items[times.count / 2]};
-    sum_by_kernel(replay, profile(replay, times.count / PROFILED_SHARE + 1, arena), &timing, arena);
+    Timing timing = {times.count, watch.threads,
+                     .workspace_size = runner->held_bytes + watch.program->prepared_size,
+                     .best = times.items[0], .median = times.items[times.count / 2]};
+    sum_by_kernel(&watch, profile(engine, &watch, times.count / PROFILED_SHARE + 1, arena), &timing,
+                  arena);
+    runner->launch = NULL;
+    runner->watcher = NULL;
     return timing;
 }
 
@@ -120,15 +156,17 @@ const char *describe_loops(const KernelTime *time, Arena *arena) {
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
         const char *before = l == kernel->parallel_count ? (l ? " over " : "over ") : l ? "x" : "";
         bool has_lanes = l == tiling->vector_loop && tiling->lanes > 1;
-        text = arena_printf(arena, "%s%s%s%" PRId64 "%s%s", text, before, has_lanes ? "[" : "",
-                            kernel->extents[l], has_lanes ? "]" : "",
-                            tiling->unroll[l] > 1 ? arena_printf(arena, "/%u", tiling->unroll[l])
-                                                  : "");
+        text = arena_printf(
+            arena, "%s%s%s%s%s%s", text, before, has_lanes ? "[" : "",
+            size_is_static(kernel->extents[l]) ? formula_text(kernel->formulas, kernel->extents[l])
+                                               : "?",
+            has_lanes ? "]" : "",
+            tiling->unroll[l] > 1 ? arena_printf(arena, "/%u", tiling->unroll[l]) : "");
     }
     if (tiling->block)
         text = arena_printf(arena, "%s in blocks of %" PRId64, text, tiling->block);
     if (time->members > 1)
         text = arena_printf(arena, "%s and %u more in %" PRId64 " slices", text, time->members - 1,
-                            tiling->tasks);
+                            time->tasks);
     return kernel->loop_count ? text : "scalar code";
 }

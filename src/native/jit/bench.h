@@ -9,17 +9,21 @@ typedef struct {
     const Step *step; // The first of them.
     uint32_t members; // Of its band, whose time this is; else 1.
     uint32_t launches;
+    int64_t tasks;
     double seconds; // In one call.
 } KernelTime;
 
 typedef struct {
     uint32_t calls;
+    uint32_t threads, launches;
+    size_t workspace_size;
     double best, median;       // In seconds.
     ARRAY(KernelTime) kernels; // The slowest first.
 } Timing;
 
-// Repeats the call for about `seconds`, and at least a few times. The result is in `arena`.
-Timing time_replay(const Replay *replay, double seconds, Arena *arena);
+// Repeats a native engine's last call for about `seconds`, and at least a few times. The result is
+// in `arena`.
+Timing time_repetitions(Engine *engine, double seconds, Arena *arena);
 
 // The most memory that the process has held since it started its program, in bytes; 0 if unknown.
 size_t peak_memory(void);

@@ -31,6 +31,8 @@ struct Team {
     pid_t process;          // That has the threads.
     const Launch *launches; // NULL tells them to end.
     int count;
+    const int64_t *registers;
+    atomic_bool is_taken;
     Faults faults;
     // Threads read `meetings` in a loop, so it shares no cache line with what others write.
     char before[LINE_SIZE];
@@ -38,8 +40,6 @@ struct Team {
     char after[LINE_SIZE];
     atomic_uint arrivals, sleepers;
 };
-
-static const uintptr_t no_base = 0;
 
 static void await_meeting(Team *team, unsigned meeting) {
     for (uint32_t i = 0; i < team->spins; i++) {
@@ -71,8 +71,8 @@ static void meet(void *data) {
 }
 
 static void take_part(Team *team, int number) {
-    run_thread(team->launches, team->count, &no_base, number, (int)team->size, &team->faults, meet,
-               team);
+    run_thread(team->launches, team->count, team->registers, number, (int)team->size, &team->faults,
+               meet, team);
     meet(team);
 }
 
@@ -115,18 +115,21 @@ uint32_t team_size(const Team *team) {
     return team && team->process == getpid() ? team->size : 1;
 }
 
-Fault team_run(Team *team, const Launch *launches, uint32_t count) {
+Fault team_run(Team *team, const Launch *launches, uint32_t count, const int64_t *registers) {
     Faults faults = {.first.launch = (int)count};
-    if (!can_share(launches, (int)count) || team_size(team) == 1) {
-        run_thread(launches, (int)count, &no_base, 0, 1, &faults, meet, team);
+    if (team_size(team) == 1 || atomic_exchange(&team->is_taken, true)) {
+        run_thread(launches, (int)count, registers, 0, 1, &faults, meet, team);
         return faults.first;
     }
     team->launches = launches;
     team->count = (int)count;
+    team->registers = registers;
     team->faults = faults;
     meet(team);
     take_part(team, 0);
-    return team->faults.first;
+    Fault fault = team->faults.first;
+    team->is_taken = false;
+    return fault;
 }
 
 void team_stop(Team *team) {

@@ -17,9 +17,9 @@ Team *team_start(Arena *arena, uint32_t size);
 // 1 for NULL.
 uint32_t team_size(const Team *team);
 
-// Runs the launches, whose places are whole addresses, up to the first fault. With a NULL team, the
-// caller does all the work.
-Fault team_run(Team *team, const Launch *launches, uint32_t count);
+// Runs the launches up to the first fault. With a NULL team, or one that is working for another
+// thread, the caller does all the work.
+Fault team_run(Team *team, const Launch *launches, uint32_t count, const int64_t *registers);
 
 // `team` may be NULL.
 void team_stop(Team *team);

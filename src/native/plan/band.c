@@ -9,6 +9,9 @@
 
 enum { MOST_MEMBERS = 12, MOST_PASSED = 32, TRIED_COUNTS = 3, MOST_FINER = 16 };
 
+// Whatever the sizes are, so that threads have some to share.
+enum { FEWEST_SLICES = 4 };
+
 // A slice of the first member's largest operand takes at most this share of the cache.
 enum { SLICES_IN_CACHE = 3 };
 
@@ -20,7 +23,7 @@ static const double LOAD_CYCLES = 0.05, STORE_CYCLES = 0.1;
 
 typedef struct {
     Plan *plan;
-    int64_t slices;
+    Size slices;
     uint32_t count;
     Kernel *members[MOST_MEMBERS];    // In the scratch arena.
     uint32_t positions[MOST_MEMBERS]; // Among the plan's kernels.
@@ -30,23 +33,27 @@ typedef struct {
 // Slicing one kernel
 
 // Makes the first loops those that step from one part of the access's storage to the next.
-static bool slice_along(Kernel *kernel, NodeId access, int64_t slices) {
+static bool slice_along(Kernel *kernel, NodeId access, Size slices) {
+    Formulas *f = kernel->formulas;
     const Node *node = kernel_node(kernel, access);
-    const int64_t *strides = node->linear.strides;
-    if (node->storage->count % slices)
+    const Size *strides = node->linear.strides;
+    Size part;
+    Size steps;
+    if (!size_divide(f->algebra, node->storage->count, slices, &part))
         return false;
-    int64_t part = node->storage->count / slices;
     for (uint32_t l = 0; l < kernel->parallel_count; l++) {
-        if (strides[l] > 0 && strides[l] < part && part % strides[l] == 0 &&
-            !kernel_limit_extent(kernel, l, part / strides[l]))
+        if (strides[l].factor > 0 && size_divide(f->algebra, part, strides[l], &steps) &&
+            !size_is(steps, 1) && !kernel_limit_extent(kernel, l, steps))
             return false;
     }
     DimSet slicing = 0;
     uint32_t order[MAX_KERNEL_LOOPS];
     uint32_t count = 0;
-    for (int64_t span = node->storage->count; span > part; span = strides[order[count++]]) {
+    for (Size span = node->storage->count; !size_same(span, part); span = strides[order[count++]]) {
         uint32_t l = 0;
-        while (l < kernel->parallel_count && strides[l] * kernel->extents[l] != span)
+        while (l < kernel->parallel_count &&
+               (has_dim(slicing, l) ||
+                !size_same(formula_multiply(f, strides[l], kernel->extents[l]), span)))
             l++;
         if (l == kernel->parallel_count)
             return false;
@@ -58,16 +65,38 @@ static bool slice_along(Kernel *kernel, NodeId access, int64_t slices) {
         if (!has_dim(slicing, l))
             order[count++] = l;
     kernel_permute(kernel, order);
-    return kernel_points(kernel, all_dims(kernel->slice_count)) == slices;
+    return size_same(kernel_points(kernel, all_dims(kernel->slice_count)), slices);
 }
 
-static bool stays_in_its_part(const Kernel *kernel, const Node *access, int64_t slices) {
-    int64_t part = access->storage->count / slices;
+// Whether the loops lie densely around each other, and fill `part` elements.
+static bool fills(const Kernel *kernel, const Linear *linear, DimSet loops, Size part) {
+    Size span = size_constant(1);
+    for (DimSet rest = loops; rest;) {
+        uint32_t loop = nth_dim(rest, 0);
+        bool is_next = size_same(linear->strides[loop], span);
+        span = is_next ? formula_multiply(kernel->formulas, span, kernel->extents[loop]) : span;
+        loops &= is_next ? ~dim_bit(loop) : loops;
+        rest = is_next ? loops : rest & (rest - 1);
+    }
+    return !loops && size_is(linear->offset, 0) && size_same(span, part);
+}
+
+static bool stays_in_its_part(const Kernel *kernel, const Node *access, Size slices) {
+    Formulas *f = kernel->formulas;
+    Size part;
+    if (!is_plain_access(access, access->kind) ||
+        !size_divide(f->algebra, access->storage->count, slices, &part))
+        return false;
     Linear sliced = access->linear;
+    DimSet inner = access->loops & ~all_dims(kernel->slice_count);
     kernel_lay_out(kernel, all_dims(kernel->slice_count), part, &sliced);
-    Bounds bounds = linear_bounds(kernel, &sliced, ~all_dims(kernel->slice_count));
-    return is_plain_access(access, access->kind) && access->storage->count % slices == 0 &&
-           linear_equal(&sliced, &access->linear) && bounds.lowest >= 0 && bounds.highest < part;
+    Size lowest;
+    Size highest;
+    linear_bounds(kernel, &sliced, inner, &lowest, &highest);
+    return linear_equal(&sliced, &access->linear) &&
+           (fills(kernel, &sliced, inner, part) ||
+            (formula_is_natural(f, lowest) &&
+             size_is(formula_apply(f, HOST_LESS, highest, part), 1)));
 }
 
 // Growing a band
@@ -111,7 +140,8 @@ static const Node *find_link(const Band *band, const Kernel *kernel) {
     const Node *link = NULL;
     FOR_EACH (node, kernel->nodes)
         if ((band->count ? reads_band(band, node) : is_walked(kernel, node)) &&
-            (!link || storage_size(node->storage) >= storage_size(link->storage)))
+            (!link ||
+             typical_size(band->plan, node->storage) >= typical_size(band->plan, link->storage)))
             link = node;
     return link;
 }
@@ -161,9 +191,10 @@ static double saved_cycles(const Band *band, uint32_t member) {
     earlier.count = member;
     double cycles = 0;
     FOR_EACH (node, kernel->nodes) {
-        if (!node->storage || storage_size(node->storage) <= band->plan->target->cache_bytes)
+        if (!node->storage ||
+            typical_size(band->plan, node->storage) <= band->plan->target->cache_bytes)
             continue;
-        double size = (double)storage_size(node->storage);
+        double size = (double)typical_size(band->plan, node->storage);
         if (node->kind == NODE_STORE)
             cycles += is_private(band, node->storage) ? size * STORE_CYCLES : 0;
         else if (node->is_in_band || (count_accesses_in(&earlier, NODE_LOAD, node->storage) &&
@@ -189,24 +220,52 @@ static void keep_best_start(const Band *whole, Band *best) {
     }
 }
 
+// The products of the symbols by which the link's outermost loops could count slices.
+static uint32_t list_slicings(const Kernel *kernel, const Node *link, Monomial *slicings) {
+    uint32_t count = 0;
+    Size slices = size_constant(1);
+    slicings[count++] = NO_SYMBOLS;
+    for (DimSet rest = link->loops & all_dims(kernel->parallel_count); rest;) {
+        uint32_t outermost = nth_dim(rest, 0);
+        for (uint32_t l = 0; l < kernel->parallel_count; l++)
+            if (has_dim(rest, l) &&
+                typical_stride(kernel, link, l) > typical_stride(kernel, link, outermost))
+                outermost = l;
+        rest &= ~dim_bit(outermost);
+        SymbolList symbols = size_symbols(kernel->formulas->algebra, kernel->extents[outermost]);
+        for (uint32_t i = 0; i < symbols.count && count < MAX_KERNEL_LOOPS; i++) {
+            slices = formula_multiply(kernel->formulas, slices, (Size){1, symbols.items[i]});
+            slicings[count++] = slices.symbols;
+        }
+    }
+    return count;
+}
+
 static Band find_band(Plan *plan, uint32_t first) {
     Band best = {.plan = plan};
     const Kernel *kernel = plan->kernels.items[first];
     const Node *link = find_link(&best, kernel);
-    int64_t size = link ? (int64_t)storage_size(link->storage) : 0;
+    int64_t size = link ? typical_size(plan, link->storage) : 0;
     if (size <= plan->target->cache_bytes)
         return best;
-    int64_t points = kernel_points(kernel, all_dims(kernel->parallel_count));
-    int64_t fewest = divide_up(size, plan->target->cache_bytes / SLICES_IN_CACHE);
-    fewest = fewest > WANTED_TASKS ? fewest : WANTED_TASKS;
-    uint32_t tried = 0;
-    for (int64_t slices = fewest; slices < fewest * MOST_FINER && tried < TRIED_COUNTS; slices++) {
-        Band band = {plan, .slices = slices};
-        if (points % slices == 0)
-            grow(&band, first);
-        if (band.count > 1) {
-            keep_best_start(&band, &best);
-            tried++;
+    Size points = kernel_points(kernel, all_dims(kernel->parallel_count));
+    Monomial slicings[MAX_KERNEL_LOOPS];
+    uint32_t count = list_slicings(kernel, link, slicings);
+    for (uint32_t i = 0; i < count; i++) {
+        int64_t fewest = divide_up(size, plan->target->cache_bytes / SLICES_IN_CACHE);
+        int64_t least = size_is_static(points) ? WANTED_TASKS : FEWEST_SLICES;
+        fewest = divide_up(fewest, formula_typical(plan->formulas, (Size){1, slicings[i]}));
+        fewest = fewest > least ? fewest : least;
+        uint32_t tried = 0;
+        for (int64_t slices = fewest; slices < fewest * MOST_FINER && tried < TRIED_COUNTS;
+             slices++) {
+            Band band = {plan, .slices = {slices, slicings[i]}};
+            if (is_multiple_of(points, slices))
+                grow(&band, first);
+            if (band.count > 1) {
+                keep_best_start(&band, &best);
+                tried++;
+            }
         }
     }
     return best;

@@ -40,12 +40,16 @@ static const Node *only_store(const Kernel *kernel, const Storage *storage) {
 
 // Aligning loops
 
-// The loop whose stride is the least one past `done`.
+static int64_t stride_of(End end, uint32_t loop) {
+    return typical_stride(end.kernel, end.access, loop);
+}
+
+// The loop whose typical stride is the least one past `done`.
 static uint32_t next_loop(End end, int64_t done) {
-    const int64_t *strides = end.access->linear.strides;
     uint32_t next = NO_LOOP;
     for (uint32_t l = 0; l < end.kernel->loop_count; l++)
-        if (strides[l] > done && (next == NO_LOOP || strides[l] < strides[next]))
+        if (stride_of(end, l) > done &&
+            (next == NO_LOOP || stride_of(end, l) < stride_of(end, next)))
             next = l;
     return next;
 }
@@ -59,9 +63,9 @@ static bool align_loops(End host, End guest) {
         uint32_t theirs = next_loop(guest, done);
         if (ours == NO_LOOP || theirs == NO_LOOP)
             break;
-        done = host.access->linear.strides[ours];
-        int64_t extent = host.kernel->extents[ours];
-        if (guest.access->linear.strides[theirs] != done ||
+        done = stride_of(host, ours);
+        Size extent = host.kernel->extents[ours];
+        if (!size_same(guest.access->linear.strides[theirs], host.access->linear.strides[ours]) ||
             !kernel_limit_extent(host.kernel, ours, guest.kernel->extents[theirs]) ||
             !kernel_limit_extent(guest.kernel, theirs, extent))
             return false;
@@ -70,8 +74,11 @@ static bool align_loops(End host, End guest) {
         return false;
     uint32_t order[MAX_KERNEL_LOOPS];
     for (uint32_t l = 0; l < host.kernel->loop_count; l++) {
-        int64_t stride = host.access->linear.strides[l];
-        order[l] = stride ? next_loop(guest, stride - 1) : matched; // That one has only zeros.
+        bool moves = moves_with(&host.access->linear, l);
+        order[l] =
+            moves ? next_loop(guest, stride_of(host, l) - 1) : matched; // That one has only zeros.
+        if (moves && !size_same(host.kernel->extents[l], guest.kernel->extents[order[l]]))
+            return false;
     }
     guest.kernel->loop_count = host.kernel->loop_count;
     guest.kernel->parallel_count = host.kernel->parallel_count;
@@ -116,12 +123,13 @@ static bool is_private(const Pair *pair, const Storage *storage) {
 }
 
 // A producer that moves into a reduction may run more than once for a point, so all its stores have
-// to go.
+// to go. It may also run for none, so that its checks would be lost.
 static bool may_join(const Pair *pair, const Kernel *producer, const Kernel *consumer) {
     if (!reduced_loops(consumer))
         return true;
     FOR_EACH (node, producer->nodes)
-        if (node->kind == NODE_STORE && !is_private(pair, node->storage))
+        if ((node->kind == NODE_STORE && !is_private(pair, node->storage)) ||
+            (node->kind == NODE_CHECK && !kernel_is_static(consumer)))
             return false;
     return !reduced_loops(producer);
 }

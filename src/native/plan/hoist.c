@@ -6,7 +6,7 @@
 // one instruction multiplies two pairs and adds the products.
 #include "native/plan/plan.h"
 
-#include "shape/size.h"
+#include "dialect/scalar.h"
 
 #include <stdlib.h>
 
@@ -66,7 +66,7 @@ static int64_t magnitude(const Kernel *kernel, const Node *node) {
 static bool may_pair(const Kernel *kernel, const Node *product) {
     uint32_t last = kernel->loop_count - 1;
     bool pairs = product->op == OP_ARITH_MULI && product->type->width == 2 * PAIRED_BITS &&
-                 kernel->extents[last] % 2 == 0 && kernel->extents[last] > 2 &&
+                 is_multiple_of(kernel->extents[last], 2) && typical_extent(kernel, last) > 2 &&
                  kernel_may_reorder(kernel);
     for (uint32_t i = 0; i < 2 && pairs; i++) {
         const Node *factor = node_operand(kernel, product, i);
@@ -96,10 +96,9 @@ static NodeId add_constant(Kernel *kernel, const Type *type, uint64_t bits) {
 }
 
 // The factor at a point, and above it the factor `step` elements further.
-static NodeId copy_pair(Kernel *to, const Kernel *from, const Node *factor, Node load,
-                        int64_t step) {
+static NodeId copy_pair(Kernel *to, const Kernel *from, const Node *factor, Node load, Size step) {
     NodeId low = copy_factor(to, from, factor, &load);
-    load.linear.offset += step;
+    load.linear.offset = formula_add(to->formulas, load.linear.offset, step);
     NodeId high = copy_factor(to, from, factor, &load);
     low = add_binary(to, OP_ARITH_ANDI, low, add_constant(to, factor->type, UINT16_MAX));
     high = add_binary(to, OP_ARITH_SHLI, high, add_constant(to, factor->type, PAIRED_BITS));
@@ -111,40 +110,51 @@ typedef struct {
     Kernel *maker;
     Linear source, stored; // In the maker's loops.
     Linear read;           // In those of the contraction.
-    int64_t count;
-} Array;
+    Size count;
+} Factors;
 
 // One factor for each point that the load tells apart, in the order of the source.
-static void lay_out_points(const Kernel *kernel, const Node *load, Array *array) {
-    const int64_t *strides = load->linear.strides;
+static void lay_out_points(const Kernel *kernel, const Node *load, Factors *array) {
     array->maker->loop_count = kernel->loop_count;
     array->source = load->linear;
     array->count = kernel_points(kernel, load->loops);
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
         DimSet inner = 0;
         for (uint32_t e = 0; e < kernel->loop_count; e++)
-            if (llabs(strides[e]) - (e > l) < llabs(strides[l]))
+            if (llabs(typical_stride(kernel, load, e)) - (e > l) <
+                llabs(typical_stride(kernel, load, l)))
                 inner |= dim_bit(e) & load->loops;
-        array->stored.strides[l] = strides[l] ? kernel_points(kernel, inner) : 0;
-        array->maker->extents[l] = strides[l] ? kernel->extents[l] : 1;
+        bool moves = moves_with(&load->linear, l);
+        array->stored.strides[l] = moves ? kernel_points(kernel, inner) : size_constant(0);
+        array->maker->extents[l] = moves ? kernel->extents[l] : size_constant(1);
     }
     array->read = array->stored;
 }
 
 // One factor for each place in the source that the strides can reach, so that the windows of a
-// convolution still share them.
-static void lay_out_places(const Kernel *kernel, const Node *load, Array *array) {
-    Bounds bounds = linear_bounds(kernel, &load->linear, load->loops);
+// convolution still share them. Returns false unless those are known.
+static bool lay_out_places(const Kernel *kernel, const Node *load, Factors *array) {
+    Size lowest;
+    Size highest;
+    linear_bounds(kernel, &load->linear, load->loops, &lowest, &highest);
     int64_t unit = 0;
-    for (uint32_t l = 0; l < kernel->loop_count; l++)
-        unit = size_gcd(unit, llabs(load->linear.strides[l]));
+    bool is_known =
+        size_is_static(lowest) && size_is_static(highest) && highest.factor >= lowest.factor;
+    for (uint32_t l = 0; l < kernel->loop_count; l++) {
+        unit = size_gcd(unit, load->linear.strides[l].factor);
+        is_known &= size_is_static(load->linear.strides[l]);
+    }
+    if (!is_known || !unit || !size_is_static(load->linear.offset))
+        return false;
     array->maker->loop_count = 1;
-    array->count = array->maker->extents[0] = (bounds.highest - bounds.lowest) / unit + 1;
-    array->source = (Linear){bounds.lowest, {unit}};
-    array->stored = (Linear){0, {1}};
-    array->read.offset = (load->linear.offset - bounds.lowest) / unit;
+    array->count = array->maker->extents[0] =
+        size_constant((highest.factor - lowest.factor) / unit + 1);
+    array->source = (Linear){lowest, {size_constant(unit)}};
+    array->stored = (Linear){.strides = {size_constant(1)}};
+    array->read.offset = size_constant((load->linear.offset.factor - lowest.factor) / unit);
     for (uint32_t l = 0; l < kernel->loop_count; l++)
-        array->read.strides[l] = load->linear.strides[l] / unit;
+        array->read.strides[l] = size_constant(load->linear.strides[l].factor / unit);
+    return true;
 }
 
 // Makes a kernel that stores a factor of `original`, and turns that node of `kernel` into a load.
@@ -153,20 +163,22 @@ static Kernel *hoist_factor(const Plan *plan, const Kernel *original, Kernel *ke
                             bool pairs) {
     const Node *factor = kernel_node(original, id);
     Node load = *find_source(original, factor);
-    int64_t step = load.linear.strides[kernel->loop_count - 1];
-    load.linear.strides[kernel->loop_count - 1] *= pairs ? 2 : 1;
-    Array points = {.maker = kernel_new(plan->scratch, kernel->origin)};
-    Array places = {.maker = kernel_new(plan->scratch, kernel->origin)};
+    Size step = load.linear.strides[kernel->loop_count - 1];
+    load.linear.strides[kernel->loop_count - 1] =
+        formula_scale(plan->formulas, step, pairs ? 2 : 1);
+    Factors points = {.maker = kernel_new(plan->scratch, plan->formulas, kernel->origin)};
+    Factors places = {.maker = kernel_new(plan->scratch, plan->formulas, kernel->origin)};
     lay_out_points(kernel, &load, &points);
-    lay_out_places(kernel, &load, &places);
-    const Array *array = places.count < points.count ? &places : &points;
+    bool shares = lay_out_places(kernel, &load, &places) &&
+                  places.count.factor < formula_typical(plan->formulas, points.count);
+    const Factors *array = shares ? &places : &points;
 
     Kernel *maker = array->maker;
     maker->parallel_count = maker->loop_count;
-    maker->runs_once = load.storage->is_invariant;
     load.linear = array->source;
     NodeId value = pairs ? copy_pair(maker, original, factor, load, step)
                          : copy_factor(maker, original, factor, &load);
+    maker->runs_once = load.storage->is_invariant && kernel_is_static(maker);
     Storage *factors = new_temporary(plan->arena, factor->type, array->count, maker->runs_once);
     kernel_add_store(maker, value, factors, &array->stored);
     kernel_normalise(maker);
@@ -178,7 +190,8 @@ static Kernel *hoist_factor(const Plan *plan, const Kernel *original, Kernel *ke
 static bool is_computed_often(const Kernel *kernel, const Node *factor) {
     DimSet repeats = all_dims(kernel->loop_count) & ~factor->loops;
     return factor->kind == NODE_OPERATION && find_source(kernel, factor) &&
-           (factor->loops & reduced_loops(kernel)) && kernel_points(kernel, repeats) >= FEWEST_USES;
+           (factor->loops & reduced_loops(kernel)) &&
+           typical_points(kernel, repeats) >= FEWEST_USES;
 }
 
 Pieces hoist_factors(const Plan *plan, const Kernel *original) {
@@ -189,7 +202,7 @@ Pieces hoist_factors(const Plan *plan, const Kernel *original) {
     Kernel *kernel = kernel_clone(plan->scratch, original);
     bool pairs = may_pair(original, product);
     if (pairs) {
-        kernel->extents[kernel->loop_count - 1] /= 2;
+        kernel->extents[kernel->loop_count - 1].factor /= 2;
         kernel_node(kernel, product - original->nodes.items)->mode = MULTIPLY_PAIRS;
     }
     for (uint32_t i = 0; i < 2; i++)

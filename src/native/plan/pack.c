@@ -30,14 +30,23 @@ static bool is_streamed(const Kernel *kernel, const Node *node) {
     return is_plain_access(node, NODE_LOAD) && (node->loops & (reduced ? reduced : node->loops));
 }
 
+// Whether a copy of what the load reads can be made ahead of all calls.
+static bool is_constant_load(const Kernel *kernel, const Node *load) {
+    bool is_constant = load->storage->is_invariant && size_is_static(load->linear.offset) &&
+                       size_is_static(kernel_points(kernel, load->loops));
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        is_constant &= size_is_static(load->linear.strides[l]);
+    return is_constant;
+}
+
 // A kernel that copies what `load` reads to `at` in `to`, and has a loop wherever `kernel` has.
 static Kernel *new_copy(Arena *arena, const Kernel *kernel, const Node *load, Storage *to,
                         const Linear *at) {
-    Kernel *copy = kernel_new(arena, kernel->origin);
+    Kernel *copy = kernel_new(arena, kernel->formulas, kernel->origin);
     copy->loop_count = copy->parallel_count = kernel->loop_count;
-    copy->runs_once = load->storage->is_invariant;
+    copy->runs_once = to->is_invariant;
     for (uint32_t l = 0; l < kernel->loop_count; l++)
-        copy->extents[l] = has_dim(load->loops, l) ? kernel->extents[l] : 1;
+        copy->extents[l] = has_dim(load->loops, l) ? kernel->extents[l] : size_constant(1);
     kernel_add_copy(copy, load->type, to, at, load->storage, &load->linear);
     return copy;
 }
@@ -50,7 +59,7 @@ static void add_copy(Variant *variant, Kernel *copy) {
 
 static bool is_dense_in(const Kernel *kernel, const Node *load, DimSet group) {
     Linear dense = load->linear;
-    kernel_lay_out(kernel, group, 1, &dense);
+    kernel_lay_out(kernel, group, size_constant(1), &dense);
     return linear_equal(&dense, &load->linear);
 }
 
@@ -59,14 +68,16 @@ static bool pack_group(Variant *variant, Node *load, DimSet group) {
     const Kernel *kernel = variant->step.kernel;
     int64_t line = CACHE_LINE / (int64_t)load->storage->element_size;
     Linear layout = {0};
-    int64_t row = kernel_lay_out(kernel, group, 1, &layout);
-    if (row > line)
-        row = divide_up(row, line) * line;
-    int64_t count = kernel_lay_out(kernel, load->loops & ~group, row, &layout);
+    Formulas *f = kernel->formulas;
+    Size row = kernel_lay_out(kernel, group, size_constant(1), &layout);
+    if (formula_typical(f, row) > line)
+        row = formula_scale(f, formula_divide_up(f, row, line), line);
+    Size count = kernel_lay_out(kernel, load->loops & ~group, row, &layout);
     if ((load->loops & group) != group || load->is_in_band ||
-        count > MAX_PACKED_BYTES / (int64_t)load->storage->element_size)
+        formula_typical(f, count) > MAX_PACKED_BYTES / (int64_t)load->storage->element_size)
         return false;
-    Storage *packed = new_temporary(variant->arena, load->type, count, load->storage->is_invariant);
+    Storage *packed =
+        new_temporary(variant->arena, load->type, count, is_constant_load(kernel, load));
     add_copy(variant, new_copy(variant->arena, kernel, load, packed, &layout));
     load->storage = packed;
     load->linear = layout;
@@ -131,12 +142,13 @@ static bool wants_panels(const Step *step, const Node *load) {
         loop >= kernel->parallel_count || !is_vector_node(&step->tiling, load) ||
         tile_trips(kernel, &step->tiling, loop) == 1 || kernel->loop_count == MAX_KERNEL_LOOPS)
         return false;
-    int64_t points = kernel_points(kernel, load->loops);
+    int64_t points = typical_points(kernel, load->loops);
     int64_t readers = 1;
     for (uint32_t l = 0; l < kernel->parallel_count; l++)
         readers *= has_dim(load->loops, l) ? 1 : tile_trips(kernel, &step->tiling, l);
-    bool is_free = load->storage->is_invariant && !kernel->runs_once;
-    return points <= load->storage->count && (is_free || readers >= LEAST_PANEL_READERS) &&
+    bool is_free = is_constant_load(kernel, load) && !kernel->runs_once;
+    return points <= typical_count(kernel->formulas, load->storage) &&
+           (is_free || readers >= LEAST_PANEL_READERS) &&
            access_bytes(kernel, load, load->loops) > LEAST_PANEL_BYTES;
 }
 
@@ -146,29 +158,36 @@ static void pack_panels(Variant *variant, Node *load) {
     const Kernel *kernel = variant->step.kernel;
     uint32_t loop = variant->step.tiling.vector_loop;
     int64_t width = tile_step(&variant->step.tiling, loop);
-    int64_t whole = kernel->extents[loop] / width;
-    int64_t left_over = kernel->extents[loop] % width;
+    Formulas *f = kernel->formulas;
+    Size whole = formula_apply(f, HOST_DIVIDE, kernel->extents[loop], size_constant(width));
+    Size covered = formula_scale(f, whole, width);
+    Size left_over = formula_subtract(f, kernel->extents[loop], covered);
+    size_learn_range(f->algebra, left_over, (Range){0, width - 1});
     Linear layout = {0};
-    layout.strides[loop] = 1;
-    int64_t panel = kernel_lay_out(kernel, load->loops & ~dim_bit(loop), width, &layout);
-    Storage *packed = new_temporary(variant->arena, load->type, panel * (whole + !!left_over),
-                                    load->storage->is_invariant);
+    layout.strides[loop] = size_constant(1);
+    Size rows = kernel_points(kernel, load->loops & ~dim_bit(loop));
+    Size panel =
+        kernel_lay_out(kernel, load->loops & ~dim_bit(loop), size_constant(width), &layout);
+    Size count = formula_multiply(f, panel, formula_divide_up(f, kernel->extents[loop], width));
+    Storage *packed =
+        new_temporary(variant->arena, load->type, count, is_constant_load(kernel, load));
 
     Kernel *copy = new_copy(variant->arena, kernel, load, packed, &layout);
-    if (left_over) {
+    if (!size_is(left_over, 0)) {
         Kernel *tail = kernel_clone(variant->arena, copy);
         tail->extents[loop] = left_over;
-        kernel_node(tail, 0)->linear.offset += whole * width * load->linear.strides[loop];
-        kernel_node(tail, 1)->linear.offset += whole * panel;
+        Size *from = &kernel_node(tail, 0)->linear.offset;
+        *from = formula_add(f, *from, formula_multiply(f, covered, load->linear.strides[loop]));
+        kernel_node(tail, 1)->linear.offset = formula_multiply(f, whole, panel);
         add_copy(variant, tail);
     }
-    copy->extents[loop] = whole * width;
-    kernel_split(copy, loop, width);
+    copy->extents[loop] = covered;
+    kernel_split(copy, loop, size_constant(width));
     kernel_node(copy, 1)->linear.strides[loop] = panel;
     add_copy(variant, copy);
     load->storage = packed;
     load->linear = layout;
-    load->panel_stride = panel / width;
+    load->panel_stride = rows;
 }
 
 // Packing for one loop changes no loops, so panels can come straight from the original operand.
@@ -209,41 +228,42 @@ typedef struct {
     bool has_panels;
     double cycles;
     uint64_t fingerprint; // Of the kernel.
-} Choice;
+} PackChoice;
 
-static Choice try_group(const Plan *plan, const Kernel *kernel, DimSet group) {
+static PackChoice try_group(const Plan *plan, const Kernel *kernel, DimSet group) {
     Variant variant = {plan, .arena = plan->scratch};
     if (!make_variant(&variant, kernel, group))
-        return (Choice){.cycles = INFINITY};
-    Choice plain = {group, false, .cycles = variant_cycles(&variant)};
+        return (PackChoice){.cycles = INFINITY};
+    PackChoice plain = {group, false, .cycles = variant_cycles(&variant)};
     if (!add_panels(&variant, kernel, group))
         return plain;
     plain.cycles += UNPANELLED_TOLL * variant.step.tiling.busy_cycles;
-    Choice panelled = {group, true, .cycles = variant_cycles(&variant)};
+    PackChoice panelled = {group, true, .cycles = variant_cycles(&variant)};
     return panelled.cycles <= plain.cycles ? panelled : plain;
 }
 
 static bool has_fingerprint(const void *choice, const void *fingerprint) {
-    return ((const Choice *)choice)->fingerprint == *(const uint64_t *)fingerprint;
+    return ((const PackChoice *)choice)->fingerprint == *(const uint64_t *)fingerprint;
 }
 
 // Layers repeat, and each pass asks about the same kernels again, so choices are remembered.
-static Choice choose_packing(Plan *plan, const Kernel *kernel) {
+static PackChoice choose_packing(Plan *plan, const Kernel *kernel) {
     uint64_t fingerprint = kernel_fingerprint(kernel);
-    const Choice *known = hash_set_find(&plan->choices, fingerprint, has_fingerprint, &fingerprint);
+    const PackChoice *known =
+        hash_set_find(plan->choices, fingerprint, has_fingerprint, &fingerprint);
     if (known)
         return *known;
     DimSet groups[2 * MAX_KERNEL_LOOPS + 1];
-    Choice best = {.cycles = INFINITY};
+    PackChoice best = {.cycles = INFINITY};
     uint32_t count = list_groups(kernel, groups);
     for (uint32_t i = 0; i < count; i++) {
         ArenaMark mark = arena_mark(plan->scratch);
-        Choice choice = try_group(plan, kernel, groups[i]);
+        PackChoice choice = try_group(plan, kernel, groups[i]);
         best = choice.cycles < best.cycles ? choice : best;
         arena_release(plan->scratch, mark);
     }
     best.fingerprint = fingerprint;
-    hash_set_add(plan->arena, &plan->choices, fingerprint, ARENA_COPY(plan->arena, &best, 1));
+    hash_set_add(plan->arena, plan->choices, fingerprint, ARENA_COPY(plan->arena, &best, 1));
     return best;
 }
 
@@ -251,21 +271,12 @@ double estimate_cycles(Plan *plan, const Kernel *kernel) {
     return choose_packing(plan, kernel).cycles;
 }
 
-static void add_partials(Plan *plan, const Step *step) {
-    Storage partials = {STORAGE_TEMPORARY, .element_size = 1,
-                        .count = partials_size(step->kernel, &step->tiling)};
-    kernel_add(step->kernel,
-               (Node){NODE_PARTIALS, .storage = ARENA_COPY(plan->arena, &partials, 1)});
-}
-
 Step pack_operands(Plan *plan, const Kernel *kernel) {
-    Choice choice = choose_packing(plan, kernel);
+    PackChoice choice = choose_packing(plan, kernel);
     Variant variant = {plan, .arena = plan->arena};
     make_variant(&variant, kernel, choice.group);
     if (choice.has_panels)
         add_panels(&variant, kernel, choice.group);
-    if (keeps_partials(variant.step.kernel, &variant.step.tiling))
-        add_partials(plan, &variant.step);
     FOR_EACH (copy, variant.copies)
         add_step(plan, *copy);
     return variant.step;

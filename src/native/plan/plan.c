@@ -6,19 +6,16 @@
 // Several kernels take longer to compile than one, and estimates err.
 static const double PIECES_TOLL = 1.05;
 
-// With less work to share, moving the data between cores takes longer than threads save.
-static const double TEAM_CYCLES = 150000;
-
 void plan_list(Plan *plan, Storage *storage) {
-    if (storage->plan == plan)
+    if (storage->segment == plan->segment)
         return;
-    storage->plan = plan;
+    storage->segment = plan->segment;
     ARRAY_PUSH(plan->arena, plan->storages, storage);
 }
 
-Storage *new_temporary(Arena *arena, const Type *element, int64_t count, bool is_invariant) {
-    Storage storage = {STORAGE_TEMPORARY, .element_size = dense_element_size(element),
-                       .count = count, .is_invariant = is_invariant};
+Storage *new_temporary(Arena *arena, const Type *element, Size count, bool is_invariant) {
+    Storage storage = {STORAGE_TEMPORARY, element, dense_element_size(element), count,
+                       .is_invariant = is_invariant};
     return ARENA_COPY(arena, &storage, 1);
 }
 
@@ -57,7 +54,7 @@ static void count_accesses(Plan *plan) {
 
 // Drops the stores that nothing reads, and updates what is needed from the kernels before this one.
 // Returns whether it still does anything.
-static bool drop_dead_stores(Kernel *kernel) {
+static bool drop_dead_stores(Kernel *kernel, bool has_aliases) {
     FOR_EACH (node, kernel->nodes) {
         if (node->kind == NODE_STORE && !node->storage->is_needed &&
             (kernel->loop_count || !kernel_accesses(kernel, NODE_LOAD, node->storage)))
@@ -65,7 +62,7 @@ static bool drop_dead_stores(Kernel *kernel) {
     }
     kernel_normalise(kernel);
     FOR_EACH (node, kernel->nodes)
-        if (node->kind == NODE_STORE && store_is_whole(kernel, node))
+        if (node->kind == NODE_STORE && store_is_whole(kernel, node) && !has_aliases)
             node->storage->is_needed = false;
     FOR_EACH (node, kernel->nodes)
         if (node->kind == NODE_LOAD)
@@ -73,11 +70,11 @@ static bool drop_dead_stores(Kernel *kernel) {
     return kernel_has(kernel, NODE_STORE) || kernel_has(kernel, NODE_CHECK);
 }
 
-static void drop_dead_kernels(Plan *plan) {
+static void drop_dead_kernels(Plan *plan, bool has_aliases) {
     FOR_EACH (storage, plan->storages)
         (*storage)->is_needed = (*storage)->kind != STORAGE_TEMPORARY;
     for (uint32_t i = plan->kernels.count; i-- > 0;)
-        if (!drop_dead_stores(plan->kernels.items[i]))
+        if (!drop_dead_stores(plan->kernels.items[i], has_aliases))
             plan->kernels.items[i] = NULL;
 }
 
@@ -104,7 +101,8 @@ static bool copies_whole_storage(const Kernel *kernel) {
         return false;
     const Node *load = kernel_node(kernel, 0);
     const Node *store = kernel_node(kernel, 1);
-    return store_is_whole(kernel, store) && load->storage->count == store->storage->count &&
+    return store_is_whole(kernel, store) &&
+           size_same(load->storage->count, store->storage->count) &&
            linear_equal(&load->linear, &store->linear);
 }
 
@@ -149,7 +147,7 @@ static bool is_invariant(const Kernel *kernel) {
         if (node->kind == NODE_STORE && (storage->kind != STORAGE_TEMPORARY || storage->stores > 1))
             return false;
     }
-    return true;
+    return kernel_is_static(kernel) && !kernel_has(kernel, NODE_CHECK);
 }
 
 static void find_invariants(Plan *plan) {
@@ -204,9 +202,62 @@ static void divide_kernels(Plan *plan) {
         list_storages(plan, *kernel);
 }
 
-void add_step(Plan *plan, Step step) {
+static void append_step(Plan *plan, Step step) {
+    if (keeps_partials(step.kernel, &step.tiling)) {
+        Size tiles = exact_tiles(step.kernel, &step.tiling, 0, step.kernel->parallel_count);
+        Storage partials = {
+            STORAGE_TEMPORARY, .element_size = 1,
+            .count = formula_scale(plan->formulas, tiles, partials_size(step.kernel, &step.tiling)),
+            .is_invariant = step.kernel->runs_once};
+        step.kernel = kernel_clone(plan->arena, step.kernel);
+        kernel_add(step.kernel,
+                   (Node){NODE_PARTIALS, .storage = ARENA_COPY(plan->arena, &partials, 1)});
+    }
     list_storages(plan, step.kernel);
     ARRAY_PUSH(plan->arena, plan->steps, step);
+}
+
+// The same work with a shorter side in one loop, for when that loop is shorter than the step's
+// side.
+static Step step_for_short_loop(Plan *plan, Step step, uint32_t loop) {
+    enum { SHORT_SIDE = 3 };
+    uint32_t side = step.tiling.unroll[loop];
+    int64_t longer = typical_extent(step.kernel, loop);
+    step.kernel = kernel_clone(plan->arena, step.kernel);
+    Size *extent = &step.kernel->extents[loop];
+    *extent = formula_apply(plan->formulas, HOST_LEAST, *extent, size_constant(side - 1));
+    side = side >= 3 * SHORT_SIDE ? side / 2 : side > SHORT_SIDE ? SHORT_SIDE : 1;
+    step.tiling.unroll[loop] = side;
+    step.tiling.gathers_results = false;
+    step.tiling.busy_cycles *= (double)typical_extent(step.kernel, loop) / (double)longer;
+    step.is_alternative = true;
+    choose_schedule(step.kernel, plan->target, &step.tiling);
+    return step;
+}
+
+void add_step(Plan *plan, Step step) {
+    uint32_t loop = 0;
+    while (loop < step.kernel->parallel_count && !may_be_short(step.kernel, &step.tiling, loop))
+        loop++;
+    step.condition = size_constant(1);
+    if (loop == step.kernel->parallel_count) {
+        append_step(plan, step);
+        return;
+    }
+    Formulas *f = plan->formulas;
+    Size extent = step.kernel->extents[loop];
+    bool is_joined = step.is_joined;
+    for (Size is_taken = size_constant(0);; step = step_for_short_loop(plan, step, loop)) {
+        bool is_last = step.tiling.unroll[loop] <= extent.factor;
+        Size fits = is_last ? size_constant(1)
+                            : formula_at_most(f, size_constant(step.tiling.unroll[loop]), extent);
+        step.condition = formula_subtract(f, fits, is_taken);
+        step.is_joined = is_joined || (step.kernel->slice_count && !is_last);
+        append_step(plan, step);
+        is_taken = fits;
+        if (is_last)
+            return;
+    }
 }
 
 static void put_once_steps_first(Plan *plan) {
@@ -222,16 +273,20 @@ static void put_once_steps_first(Plan *plan) {
     plan->steps.capacity = count;
 }
 
-static bool wants_threads(const Plan *plan) {
-    double cycles = 0;
-    FOR_EACH (step, plan->steps)
-        cycles += step->tiling.tasks > 1 ? step->tiling.cycles : 0;
-    return cycles >= TEAM_CYCLES;
+// The passes that move work tell storages apart by their names.
+static bool has_aliases(const Plan *plan) {
+    FOR_EACH (storage, plan->storages)
+        if ((*storage)->is_alias)
+            return true;
+    return false;
 }
 
 void plan_finish(Plan *plan, bool fuses) {
-    drop_dead_kernels(plan);
-    elide_copies(plan);
+    bool may_move = !has_aliases(plan);
+    fuses &= may_move;
+    drop_dead_kernels(plan, !may_move);
+    if (may_move)
+        elide_copies(plan);
     count_accesses(plan);
     find_invariants(plan);
     if (fuses)
@@ -242,6 +297,4 @@ void plan_finish(Plan *plan, bool fuses) {
         if (plan->kernels.items[i] && !(fuses && add_band_from(plan, i)))
             add_step(plan, pack_operands(plan, plan->kernels.items[i]));
     put_once_steps_first(plan);
-    place_temporaries(plan);
-    plan->wants_threads = wants_threads(plan);
 }

@@ -1,7 +1,8 @@
-// From the kernels that a call recorded to the steps that run it.
+// From the kernels of a segment to the steps that run it.
 #ifndef PLEAT_NATIVE_PLAN_PLAN_H
 #define PLEAT_NATIVE_PLAN_PLAN_H
 
+#include "kernel/lift.h"
 #include "native/runtime.h"
 #include "native/tile/tile.h"
 #include "support/hash.h"
@@ -9,30 +10,43 @@
 typedef struct {
     Kernel *kernel;
     Tiling tiling;
-    bool is_joined; // It is in a band with the next step.
+    bool is_joined;      // It is in a band with the next step.
+    Size condition;      // Whether it runs.
+    bool is_alternative; // To the step before it, where a loop is too short for that one's tile.
 } Step;
 
 typedef struct Plan {
     Arena *arena, *scratch;
     const Target *target;
+    Formulas *formulas;
+    const Segment *segment;
     ARRAY(Storage *) storages;
     ARRAY(Kernel *) kernels; // As recorded. A pass leaves NULL for one that it removes.
 
-    HashSet choices; // Of packing, by a kernel's fingerprint.
+    HashSet *choices; // Of packing, by a kernel's fingerprint.
 
     ARRAY(Step) steps;
-    uint32_t once_count; // The first steps prepare constants, and a second run may skip them.
-    size_t workspace_size;
-    bool wants_threads;
+    uint32_t once_count; // The first steps prepare constants, before any call.
 } Plan;
+
+// Memory that temporaries share.
+typedef struct {
+    Size address, size;
+} Area;
+
+typedef struct {
+    Area prepared;  // What the first steps leave for all calls. It grows from plan to plan.
+    Area preparing; // What they need meanwhile.
+    Area working;   // What the others need.
+} Areas;
 
 // Makes the storage one of the plan's, unless it is.
 void plan_list(Plan *plan, Storage *storage);
 
 // One that is not listed yet.
-Storage *new_temporary(Arena *arena, const Type *element, int64_t count, bool is_invariant);
+Storage *new_temporary(Arena *arena, const Type *element, Size count, bool is_invariant);
 
-// Makes the steps, and places the temporaries.
+// Makes the steps.
 void plan_finish(Plan *plan, bool fuses);
 
 // Its passes.
@@ -58,14 +72,15 @@ double estimate_cycles(Plan *plan, const Kernel *kernel);
 // Adds the steps that pack a kernel's operands, and returns its own.
 Step pack_operands(Plan *plan, const Kernel *kernel);
 
+// Adds its alternatives too.
 void add_step(Plan *plan, Step step);
 
 // If a band that starts with this kernel pays, adds the steps of all up to its end, and removes
 // them from the kernels.
 bool add_band_from(Plan *plan, uint32_t first);
 
-// Gives temporaries that are alive at once different places in the workspace.
-void place_temporaries(Plan *plan);
+// Gives temporaries that are alive at once different places, and sets the sizes of the areas.
+void place_temporaries(Plan *plan, Areas *areas);
 
 // Records in each storage that the kernel touches that it does so as step `step`.
 void note_accesses(const Kernel *kernel, uint32_t step);
@@ -73,15 +88,8 @@ void note_accesses(const Kernel *kernel, uint32_t step);
 // Forgets all that was noted.
 void forget_accesses(Plan *plan);
 
-static inline size_t storage_size(const Storage *storage) {
-    return storage->element_size * (size_t)storage->count;
-}
-
-// Of a load or store, in bytes from the start of the workspace or else of its storage's buffer.
-static inline int64_t access_offset(const Node *access) {
-    const Storage *storage = access->storage;
-    return access->linear.offset * (int64_t)storage->element_size +
-           (int64_t)(storage->kind == STORAGE_TEMPORARY ? storage->place : 0);
+static inline int64_t typical_size(const Plan *plan, const Storage *storage) {
+    return (int64_t)storage->element_size * typical_count(plan->formulas, storage);
 }
 
 #endif

@@ -20,9 +20,10 @@ static const Node *only_reduction(const Kernel *kernel) {
 
 // How many indices of the first reduced loop a part takes, or 0 for no split.
 static int64_t part_length(const Kernel *kernel) {
-    int64_t extent = kernel->extents[kernel->parallel_count];
-    int64_t parts = kernel_points(kernel, reduced_loops(kernel)) / LEAST_PART_POINTS;
-    if (kernel_points(kernel, all_dims(kernel->parallel_count)) > FEW_RESULTS)
+    int64_t extent = kernel->extents[kernel->parallel_count].factor;
+    int64_t parts = typical_points(kernel, reduced_loops(kernel)) / LEAST_PART_POINTS;
+    if (typical_points(kernel, all_dims(kernel->parallel_count)) > FEW_RESULTS ||
+        !size_is_static(kernel->extents[kernel->parallel_count]))
         return 0;
     for (parts = parts < MOST_PARTS ? parts : MOST_PARTS; parts > 1; parts--)
         if (extent % parts == 0 && extent > parts)
@@ -53,10 +54,10 @@ Pieces split_reduction(const Plan *plan, const Kernel *kernel) {
     uint32_t part_loop = kernel->parallel_count;
 
     Kernel *parts = kernel_clone(plan->scratch, kernel);
-    kernel_split(parts, part_loop, length);
+    kernel_split(parts, part_loop, size_constant(length));
     parts->parallel_count++;
     Linear at = {0};
-    int64_t count = kernel_lay_out(parts, all_dims(part_loop), 1, &at);
+    Size count = kernel_lay_out(parts, all_dims(part_loop), size_constant(1), &at);
     count = kernel_lay_out(parts, dim_bit(part_loop), count, &at);
     Storage *results = new_temporary(plan->arena, reduced->type, count, kernel->runs_once);
     FOR_EACH (node, parts->nodes)

@@ -10,16 +10,17 @@ static void meet_in_openmp(void *unused) {
 }
 
 // Stops at the first fault.
-static Fault run_launches(const Launch *launches, int count, const uintptr_t *bases, int threads) {
+static Fault run_launches(const Launch *launches, int count, const int64_t *registers,
+                          int threads) {
     Faults faults = {.first.launch = count};
 #ifdef _OPENMP
-    if (threads > 1 && can_share(launches, count)) {
+    if (threads > 1) {
 #pragma omp parallel num_threads(threads)
-        run_thread(launches, count, bases, omp_get_thread_num(), omp_get_num_threads(), &faults,
+        run_thread(launches, count, registers, omp_get_thread_num(), omp_get_num_threads(), &faults,
                    meet_in_openmp, 0);
         return faults.first;
     }
 #endif
-    run_thread(launches, count, bases, 0, 1, &faults, meet_in_openmp, 0);
+    run_thread(launches, count, registers, 0, 1, &faults, meet_in_openmp, 0);
     return faults.first;
 }

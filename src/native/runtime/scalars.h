@@ -36,7 +36,7 @@ typedef i64 __attribute__((may_alias)) stored_i64;
 
 #define INLINE static inline __attribute__((always_inline, unused))
 
-#define ADDRESS(number) (bases[places[number].base] + places[number].offset)
+#define ADDRESS(number) (registers[places[number].base] + places[number].offset)
 
 INLINE i64 least(i64 a, i64 b) {
     return a < b ? a : b;

@@ -6,16 +6,12 @@ typedef struct {
     char is_locked;
 } Faults;
 
-static inline int can_share(const Launch *launches, int count) {
-    return count > 1 || (count && launches->tasks > 1);
-}
-
 // Each thread takes one run of the tasks. In a band, it takes one task through all the kernels
 // before it starts the next.
-static Fault run_share(const Launch *launches, int first, int end, const uintptr_t *bases,
+static Fault run_share(const Launch *launches, int first, int end, const int64_t *registers,
                        int thread, int64_t threads) {
     Fault fault = {.thread = thread};
-    int64_t tasks = launches[first].tasks;
+    int64_t tasks = registers[launches[first].tasks];
     int is_band = launches[first].is_joined;
     if (threads > tasks)
         threads = tasks;
@@ -28,8 +24,10 @@ static Fault run_share(const Launch *launches, int first, int end, const uintptr
     for (int64_t step = is_band ? 1 : last - task; task < last; task += step) {
         for (fault.launch = first; fault.launch < end; fault.launch++) {
             const Launch *launch = &launches[fault.launch];
-            fault.check =
-                launch->function(bases, launch->places, task, task + step, thread, &fault.culprit);
+            if (!registers[launch->condition])
+                continue;
+            fault.check = launch->function(registers, launch->places, task, task + step, thread,
+                                           &fault.culprit);
             if (fault.check)
                 return fault;
         }
@@ -51,17 +49,22 @@ static void keep_fault(Faults *faults, Fault fault) {
 }
 
 // After a fault, the threads start no later launch, but still meet at each barrier.
-static void run_thread(const Launch *launches, int count, const uintptr_t *bases, int thread,
+static void run_thread(const Launch *launches, int count, const int64_t *registers, int thread,
                        int threads, Faults *faults, void (*barrier)(void *team), void *team) {
+    int64_t last_tasks = 0;
     for (int first = 0, end = 0; first < count; first = end) {
         while (launches[end++].is_joined)
             continue;
+        int64_t tasks = registers[launches[first].tasks];
+        if (!tasks || (end == first + 1 && !registers[launches[first].condition]))
+            continue;
+        if (threads > 1 && last_tasks && (last_tasks > 1 || tasks > 1))
+            barrier(team);
+        last_tasks = tasks;
         if (__atomic_load_n(&faults->first.launch, __ATOMIC_RELAXED) >= first) {
-            Fault fault = run_share(launches, first, end, bases, thread, threads);
+            Fault fault = run_share(launches, first, end, registers, thread, threads);
             if (fault.check)
                 keep_fault(faults, fault);
         }
-        if (threads > 1 && end < count && (launches[first].tasks > 1 || launches[end].tasks > 1))
-            barrier(team);
     }
 }

@@ -21,7 +21,8 @@ typedef struct {
 
 Reach reach_inside(const Kernel *kernel, const Tiling *tiling, uint32_t position) {
     Reach reach;
-    memcpy(reach.counts, kernel->extents, sizeof reach.counts);
+    for (uint32_t l = 0; l < kernel->loop_count; l++)
+        reach.counts[l] = typical_extent(kernel, l);
     if (tiling->block)
         reach.counts[tiling->block_loop] = tiling->block;
     while (position-- > 0) {
@@ -50,12 +51,13 @@ static Modes find_modes(const Kernel *kernel, const Tiling *tiling, const Node *
     modes.descends = false;
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
         int64_t count = reach->counts[l];
-        if (l == tiling->vector_loop && access->panel_stride) {
+        if (l == tiling->vector_loop && access->panel_stride.factor) {
             int64_t width = tile_step(tiling, l);
-            add_mode(&modes, divide_up(count, width), access->panel_stride * width * size);
+            add_mode(&modes, divide_up(count, width),
+                     formula_typical(kernel->formulas, access->panel_stride) * width * size);
             count = width;
         }
-        add_mode(&modes, count, access->linear.strides[l] * size);
+        add_mode(&modes, count, typical_stride(kernel, access, l) * size);
     }
     return modes;
 }

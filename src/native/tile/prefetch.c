@@ -53,9 +53,12 @@ Prefetch plan_prefetch(const Kernel *kernel, const Target *target, const Tiling 
     Reach reach = reach_inside(kernel, tiling, prefetch.position + 1);
     Footprint footprint = access_footprint(kernel, tiling, node, &reach);
     uint32_t loop = tiling->order[prefetch.position];
-    bool has_panels = loop == tiling->vector_loop && node->panel_stride;
-    prefetch.distance = (has_panels ? node->panel_stride : node->linear.strides[loop]) *
-                        tile_step(tiling, loop) * (int64_t)node->storage->element_size;
+    bool has_panels = loop == tiling->vector_loop && node->panel_stride.factor;
+    Size stride = has_panels ? node->panel_stride : node->linear.strides[loop];
+    if (!size_is_static(stride))
+        return prefetch;
+    prefetch.distance =
+        stride.factor * tile_step(tiling, loop) * (int64_t)node->storage->element_size;
     Footprint both = footprint;
     if (llabs(prefetch.distance) < footprint.row_stride)
         both.run *= 2;

@@ -86,7 +86,7 @@ static double cold_bytes(const Kernel *kernel, const Target *target, const Tilin
 // Each block but the last stores the tile's results, and each but the first loads them.
 static double partials_cycles(const Kernel *kernel, const Target *target, const Tiling *tiling) {
     double tiles = (double)tile_count(kernel, tiling);
-    double bytes = (double)partials_size(kernel, tiling);
+    double bytes = (double)partials_size(kernel, tiling) * tiles;
     return (double)(block_count(kernel, tiling) - 1) *
            (tiles * (BLOCK_CYCLES + PARTIAL_CYCLES * tile_results(kernel, tiling)) +
             (bytes > target->cache_bytes / 2.0 ? bytes / FAR_BYTES_PER_CYCLE : 0));
@@ -142,7 +142,7 @@ static void try_blocks(const Kernel *kernel, const Target *target, Tiling trial,
     int64_t step = tile_step(&trial, loop);
     int64_t inner = loop < kernel->parallel_count
                         ? SHORTEST_BLOCK
-                        : kernel_points(kernel, reduced_loops(kernel) & ~dim_bit(loop));
+                        : typical_points(kernel, reduced_loops(kernel) & ~dim_bit(loop));
     trial.block_loop = loop;
     for (int64_t trips = tile_trips(kernel, &trial, loop); trips > 1;) {
         trips = divide_up(trips, 2);
@@ -183,20 +183,27 @@ static void schedule_reduction(const Kernel *kernel, const Target *target, Tilin
 
 // A copy that transposes follows as many rows of its source as the vector loop is long.
 static void limit_rows(const Kernel *kernel, const Target *target, Tiling *tiling) {
-    if (kernel->extents[tiling->vector_loop] > 2 * FOLLOWED_ROWS &&
+    if (typical_extent(kernel, tiling->vector_loop) > 2 * FOLLOWED_ROWS &&
         room_inside(kernel, tiling, 0) > target->cache_bytes) {
         tiling->block_loop = tiling->vector_loop;
         tiling->block = FOLLOWED_ROWS;
     }
 }
 
+// A loop of any length may have only one tile, so a reduction does not count on it.
 static void choose_tasks(const Kernel *kernel, Tiling *tiling) {
-    tiling->tasks = kernel_points(kernel, all_dims(kernel->slice_count));
+    tiling->tasks = typical_points(kernel, all_dims(kernel->slice_count));
     tiling->shared_count = kernel->slice_count;
-    while (!kernel->slice_count && tiling->cycles >= SHARED_CYCLES &&
-           tiling->tasks < WANTED_TASKS && tiling->shared_count < kernel->parallel_count &&
-           !is_blocked(tiling, tiling->order[tiling->shared_count]))
-        tiling->tasks *= tile_trips(kernel, tiling, tiling->order[tiling->shared_count++]);
+    for (int64_t sure = 1; !kernel->slice_count && tiling->cycles >= SHARED_CYCLES &&
+                           sure < WANTED_TASKS && tiling->shared_count < kernel->parallel_count &&
+                           !is_blocked(tiling, tiling->order[tiling->shared_count]);) {
+        uint32_t loop = tiling->order[tiling->shared_count++];
+        int64_t trips = tile_trips(kernel, tiling, loop);
+        tiling->tasks *= trips;
+        sure *= reduced_loops(kernel)
+                    ? divide_up(kernel->extents[loop].factor, tile_step(tiling, loop))
+                    : trips;
+    }
 }
 
 void choose_schedule(const Kernel *kernel, const Target *target, Tiling *tiling) {

@@ -25,7 +25,7 @@ static bool may_gather(const Search *search) {
     uint32_t loop = search->kernel->parallel_count - 1;
     uint32_t side = search->trial.unroll[loop];
     return side > 1 && side <= search->trial.lanes &&
-           !(search->updates_in_place && search->kernel->extents[loop] % side);
+           !(search->updates_in_place && !is_multiple_of(search->kernel->extents[loop], side));
 }
 
 // Besides the results, one line of the tile's operands stays in registers while the others pass.
@@ -44,7 +44,15 @@ static bool is_useful_side(const Search *search, uint32_t loop, int64_t units, u
     const Kernel *kernel = search->kernel;
     if (loop < kernel->parallel_count)
         return divide_up(units, divide_up(units, side)) == side;
-    return kernel->extents[loop] % (side * search->trial.lanes) == 0;
+    return is_multiple_of(kernel->extents[loop], (int64_t)side * search->trial.lanes);
+}
+
+// Each of them takes further kernels with smaller tiles.
+static uint32_t count_short_loops(const Search *search) {
+    uint32_t count = 0;
+    for (uint32_t l = 0; l < search->kernel->parallel_count; l++)
+        count += may_be_short(search->kernel, &search->trial, l);
+    return count;
 }
 
 // Tries every tile that differs from the trial in at most `budget` loops from `first` on.
@@ -69,7 +77,7 @@ static void try_tiles(Search *search, uint32_t first, uint32_t budget) {
             trial->unroll[loop] = side;
             if (!fits_registers(search))
                 break;
-            if (is_useful_side(search, loop, units, side))
+            if (is_useful_side(search, loop, units, side) && count_short_loops(search) <= 1)
                 try_tiles(search, loop + 1, budget - 1);
         }
         trial->unroll[loop] = 1;
@@ -122,7 +130,10 @@ static void try_lanes(Search *search, uint32_t loop, uint32_t lanes) {
 static void try_vectors(Search *search, uint32_t loop) {
     uint32_t half = search->target->vector_bytes / sizeof(double);
     try_lanes(search, loop,
-              search->kernel->extents[loop] <= half ? half : most_lanes(search, loop));
+              size_is_static(search->kernel->extents[loop]) &&
+                      search->kernel->extents[loop].factor <= half
+                  ? half
+                  : most_lanes(search, loop));
 }
 
 static void try_transposing(Search *search) {
@@ -134,9 +145,9 @@ static void try_transposing(Search *search) {
     trial.transposes = true;
     trial.vector_loop = trial.across_loop = kernel->loop_count;
     for (uint32_t l = kernel->slice_count; l < kernel->loop_count; l++) {
-        if (kernel_node(kernel, 1)->linear.strides[l] == 1)
+        if (size_is(kernel_node(kernel, 1)->linear.strides[l], 1))
             trial.vector_loop = l;
-        else if (load->linear.strides[l] == 1)
+        else if (size_is(load->linear.strides[l], 1))
             trial.across_loop = l;
     }
     if (trial.vector_loop == kernel->loop_count || trial.across_loop == kernel->loop_count)

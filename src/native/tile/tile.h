@@ -31,7 +31,7 @@ typedef struct {
     // The schedule.
     uint32_t order[MAX_KERNEL_LOOPS]; // Of the parallel loops, outermost first.
     uint32_t shared_count;            // So many of those are numbered together as tasks.
-    int64_t tasks;
+    int64_t tasks;                    // Typically.
     // Unless `block` is 0, the whole nest runs over so many indices of `block_loop` at a time. That
     // is the innermost parallel loop or the first reduced one. In the latter case the tiles keep
     // their partial results in memory, which changes the order of no sum.
@@ -47,6 +47,13 @@ Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch)
 
 // Sets the schedule of a tiling anew, as after its operands have moved.
 void choose_schedule(const Kernel *kernel, const Target *target, Tiling *tiling);
+
+// Whether the loop may be shorter than a tile, which then cannot run.
+bool may_be_short(const Kernel *kernel, const Tiling *tiling, uint32_t loop);
+
+// The number of tiles in the parallel loops from position `first` up to `end` of the tiling's
+// order. The other numbers here are typical values.
+Size exact_tiles(const Kernel *kernel, const Tiling *tiling, uint32_t first, uint32_t end);
 
 // Whether the vector loop is a reduced one.
 static inline bool folds_lanes(const Kernel *kernel, const Tiling *tiling) {
@@ -65,16 +72,20 @@ Tiling epilogue_tiling(const Kernel *kernel, const Tiling *tiling);
 // How far one tile reaches in a loop.
 int64_t tile_step(const Tiling *tiling, uint32_t loop);
 
+static inline bool has_lanes_in(const Tiling *tiling, uint32_t loop) {
+    return tile_step(tiling, loop) > tiling->unroll[loop];
+}
+
 static inline int64_t divide_up(int64_t number, int64_t divisor) {
     return (number + divisor - 1) / divisor;
 }
 
 static inline int64_t tile_trips(const Kernel *kernel, const Tiling *tiling, uint32_t loop) {
-    return divide_up(kernel->extents[loop], tile_step(tiling, loop));
+    return divide_up(typical_extent(kernel, loop), tile_step(tiling, loop));
 }
 
 static inline int64_t block_count(const Kernel *kernel, const Tiling *tiling) {
-    return tiling->block ? divide_up(kernel->extents[tiling->block_loop], tiling->block) : 1;
+    return tiling->block ? divide_up(typical_extent(kernel, tiling->block_loop), tiling->block) : 1;
 }
 
 static inline bool is_blocked(const Tiling *tiling, uint32_t loop) {
@@ -101,7 +112,7 @@ static inline uint32_t tile_results(const Kernel *kernel, const Tiling *tiling) 
     return copies_in(tiling, all_dims(kernel->parallel_count));
 }
 
-// The bytes that all tiles keep from one block to the next.
+// The bytes that a tile keeps from one block to the next.
 int64_t partials_size(const Kernel *kernel, const Tiling *tiling);
 
 static inline bool is_vector_node(const Tiling *tiling, const Node *node) {

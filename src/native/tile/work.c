@@ -22,6 +22,8 @@ static const double VECTOR_LOAD_TOLL = 0.3, SCALAR_LOAD_TOLL = 0.2;
 static const double CYCLES_PER_COPY = 12, SHARE_PER_COPY = 0.003;
 // Memory feeds only so many streams of vectors at full speed, and each further one costs this much.
 static const double STREAMS = 8, STREAM_TOLL = 0.5;
+// Vectors along a loop of any length need masks, and are mostly idle if it is short.
+static const double OPEN_LANES_TOLL = 1.25;
 // Kernels do not depend on the thread count, but should have tiles that a few threads can share.
 static const double USUAL_THREADS = 4, IDLE_THREAD_SHARE = 0.1;
 
@@ -32,7 +34,7 @@ enum { CONFLICTING_STRIDE = 2 << 10, FIRST_CACHE_WAYS = 10, CONFLICT_CYCLES = 8,
 static DimSet conflicting_loops(const Kernel *kernel, const Node *access) {
     DimSet loops = 0;
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
-        int64_t bytes = access->linear.strides[l] * (int64_t)access->storage->element_size;
+        int64_t bytes = access->linear.strides[l].factor * (int64_t)access->storage->element_size;
         loops |= bytes % CONFLICTING_STRIDE ? 0 : dim_bit(l);
     }
     return loops & access->loops;
@@ -48,7 +50,7 @@ static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *
     case LANES_EVEN:
         return (Work){node->loops, ACCESS_CYCLES, 3 * ACCESS_CYCLES, .toll = 2 * VECTOR_LOAD_TOLL};
     default: {
-        double lanes = fmin(tiling->lanes, (double)kernel->extents[tiling->vector_loop]);
+        double lanes = fmin(tiling->lanes, (double)typical_extent(kernel, tiling->vector_loop));
         bool conflicts = has_dim(conflicting_loops(kernel, node), tiling->vector_loop);
         double each = conflicts ? CONFLICT_CYCLES : LANE_CYCLES;
         return (Work){node->loops, .toll = CARRY_LATENCY + lanes * each};
@@ -172,6 +174,9 @@ double busy_cycles(const Kernel *kernel, const Tiling *tiling, const Works *work
     }
     double tiles = trips_in(kernel, tiling, all & ~inner);
     double cycles = tile * tiles;
+    if (tiling->lanes > 1 && !is_multiple_of(kernel->extents[tiling->vector_loop], tiling->lanes) &&
+        !size_is_static(kernel->extents[tiling->vector_loop]))
+        cycles *= OPEN_LANES_TOLL;
     if (cycles >= SHARED_CYCLES && carries)
         cycles += IDLE_THREAD_SHARE * tile * (ceil(tiles / USUAL_THREADS) * USUAL_THREADS - tiles);
     return cycles * (1 + SHARE_PER_COPY * copies_in(tiling, all)) +

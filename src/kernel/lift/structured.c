@@ -1,36 +1,22 @@
-// Recording the ops that have a LinalgView.
-#include "eval/access.h"
-#include "eval/layout.h"
+// The ops that have a LinalgView.
+#include "dialect/linalg.h"
 #include "ir/affine.h"
-#include "native/lower.h"
+#include "kernel/lift/lower.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    Machine *m;
+    Lifter *l;
     const Op *op;
     LinalgView linalg;
-    View *operands;
-    int64_t extents[MAX_RANK];
-    DimSet loops;   // Those with an extent past 1.
+    Strided *operands;
+    Size extents[MAX_RANK];
+    DimSet loops;   // Those whose extent may be other than 1.
     DimSet reduced; // Those that some init ignores.
 } Structured;
 
 static bool is_tensor(const Structured *s, uint32_t operand) {
     return type_is_tensor(op_operand(s->op, operand)->type);
-}
-
-// Whether no two elements of a view can share an address: each dim steps over all shorter steps.
-static bool has_distinct_elements(const View *view) {
-    for (uint32_t d = 0; d < view->rank; d++) {
-        int64_t reach = 0;
-        for (uint32_t e = 0; e < view->rank && view->sizes[d] > 1; e++)
-            if (e != d && view->sizes[e] > 1 && llabs(view->strides[e]) <= llabs(view->strides[d]))
-                reach += llabs(view->strides[e]) * (view->sizes[e] - 1);
-        if (view->sizes[d] > 1 && reach >= llabs(view->strides[d]))
-            return false;
-    }
-    return true;
 }
 
 // The loops that run over an init, if they visit each of its elements and nothing else.
@@ -41,10 +27,11 @@ static bool find_init_loops(const Structured *s, uint32_t init, DimSet *loops) {
         const AffineExpr *index = map->results[d];
         if (index->kind == AFFINE_DIM && !has_dim(*loops, index->value))
             *loops |= dim_bit(index->value) & s->loops;
-        else if (index->kind != AFFINE_CONSTANT || index->value || s->operands[init].sizes[d] != 1)
+        else if (index->kind != AFFINE_CONSTANT || index->value ||
+                 !size_is(s->operands[init].sizes[d], 1))
             return false;
     }
-    return is_tensor(s, init) || has_distinct_elements(&s->operands[init]);
+    return is_tensor(s, init) || !s->operands[init].may_repeat;
 }
 
 // In a nest, each init is either reduced over the same loops or has a new tensor element for each
@@ -90,9 +77,11 @@ static bool has_hazard(const Kernel *kernel) {
             continue;
         uint32_t readers = 0;
         FOR_EACH (node, kernel->nodes) {
-            if (node == store || node->storage != store->storage)
+            if (node == store || !node->storage ||
+                !storages_may_overlap(node->storage, store->storage))
                 continue;
-            if (!is_plain_access(node, NODE_LOAD) || !linear_equal(&node->linear, &store->linear))
+            if (node->storage != store->storage || !is_plain_access(node, NODE_LOAD) ||
+                !linear_equal(&node->linear, &store->linear))
                 return true;
             readers++;
         }
@@ -103,30 +92,29 @@ static bool has_hazard(const Kernel *kernel) {
 }
 
 // How far a step in one dim of an init moves an access.
-static int64_t stride_along(const Structured *s, const Body *body, uint32_t init, uint32_t dim,
-                            const Node *access) {
-    if (s->operands[init].sizes[dim] == 1)
-        return 0;
+static Size stride_along(const Structured *s, const Body *body, uint32_t init, uint32_t dim,
+                         const Node *access) {
+    if (size_is(s->operands[init].sizes[dim], 1))
+        return size_constant(0);
     NodeId index = body->indices[s->linalg.maps[init]->results[dim]->value];
     return access->linear.strides[nth_dim(body_node(body, index)->loops, 0)];
 }
 
-// A result that is a constant or some tensor's elements, as of a fill or a transpose, is a view.
-static bool view_result(const Structured *s, const Body *body, uint32_t init, const Node *value) {
-    View *result = &s->operands[init];
-    if (value->kind == NODE_CONSTANT) {
-        *result = view_splat(s->m->heap, value->type, (Element){{value->bits, 0}, 0}, result->sizes,
-                             result->rank);
+// A result that is one value or some tensor's elements, as of a fill or a transpose, is a view.
+static bool view_result(const Structured *s, Body *body, uint32_t init, NodeId id) {
+    const Node *value = body_node(body, id);
+    Strided *result = &s->operands[init];
+    if (value->kind == NODE_CONSTANT || (value->kind == NODE_INDEX && !value->loops)) {
+        Lifted scalar = keep_scalar(body, id);
+        *result =
+            strided_splat(s->l, &scalar, result->storage->element, result->sizes, result->rank);
         return true;
     }
-    bool reads_tensor = false;
-    for (uint32_t i = 0; i < s->linalg.input_count && is_plain_access(value, NODE_LOAD); i++)
-        reads_tensor |= s->operands[i].buffer == value->storage->buffer &&
-                        !type_is_memref(op_operand(s->op, i)->type);
-    if (!reads_tensor)
+    if (!is_plain_access(value, NODE_LOAD) || value->storage->is_memory)
         return false;
-    result->buffer = value->storage->buffer;
+    result->storage = value->storage;
     result->offset = value->linear.offset;
+    result->may_repeat = true;
     for (uint32_t d = 0; d < result->rank; d++)
         result->strides[d] = stride_along(s, body, init, d, value);
     return true;
@@ -134,29 +122,32 @@ static bool view_result(const Structured *s, const Body *body, uint32_t init, co
 
 // An elementwise result lies in memory as the first full-size input does, so that the kernel need
 // not transpose. Often a later transpose then cancels the one that the input came through.
-static View new_result_like_input(const Structured *s, const Body *body, uint32_t init) {
-    const View *shape = &s->operands[init];
-    View result = view_new(s->m->heap, shape->buffer->element, shape->sizes, shape->rank);
+static Strided new_result_like_input(const Structured *s, const Body *body, uint32_t init) {
+    const Strided *shape = &s->operands[init];
+    Strided result = strided_new(s->l, shape->storage->element, shape->sizes, shape->rank);
     const Node *input = NULL;
     FOR_EACH (node, body->kernel->nodes)
         if (!input && is_plain_access(node, NODE_LOAD) &&
             count_dims(node->loops) == count_dims(s->loops))
             input = node;
-    for (uint32_t d = 0; d < result.rank && input && !s->reduced; d++) {
-        int64_t own = llabs(stride_along(s, body, init, d, input));
-        result.strides[d] = 1;
-        for (uint32_t e = 0; e < result.rank; e++) {
-            int64_t other = llabs(stride_along(s, body, init, e, input));
-            result.strides[d] *= other < own || (other == own && e > d) ? result.sizes[e] : 1;
-        }
+    if (!input || s->reduced)
+        return result;
+    int64_t steps[MAX_RANK];
+    for (uint32_t d = 0; d < result.rank; d++)
+        steps[d] = llabs(formula_typical(s->l->f, stride_along(s, body, init, d, input)));
+    for (uint32_t d = 0; d < result.rank; d++) {
+        result.strides[d] = size_constant(1);
+        for (uint32_t e = 0; e < result.rank; e++)
+            if (steps[e] < steps[d] || (steps[e] == steps[d] && e > d))
+                result.strides[d] = formula_multiply(s->l->f, result.strides[d], result.sizes[e]);
     }
     return result;
 }
 
 static void write_init(const Structured *s, Body *body, uint32_t init, NodeId value) {
-    View *result = &s->operands[init];
+    Strided *result = &s->operands[init];
     if (is_tensor(s, init)) {
-        if (view_result(s, body, init, body_node(body, value)))
+        if (view_result(s, body, init, value))
             return;
         *result = new_result_like_input(s, body, init);
     }
@@ -166,7 +157,7 @@ static void write_init(const Structured *s, Body *body, uint32_t init, NodeId va
 // Returns false if the points depend on each other. A tensor init is only read, never updated.
 static bool record_nest(const Structured *s) {
     const Block *block = s->linalg.body;
-    Body body = body_start(tracer_of(s->m), s->extents, s->linalg.loop_count, s->reduced);
+    Body body = body_start(s->l, s->extents, s->linalg.loop_count, s->reduced);
     for (uint32_t i = 0; i < s->op->operand_count; i++) {
         NodeId value = load_operand(s, &body, i);
         DimSet loops;
@@ -183,7 +174,7 @@ static bool record_nest(const Structured *s) {
     }
     if (has_hazard(body.kernel))
         return false;
-    record_kernel(body.tracer, body.kernel);
+    record_kernel(s->l, body.kernel);
     return true;
 }
 
@@ -191,9 +182,12 @@ static bool record_nest(const Structured *s) {
 static void record_points(const Structured *s) {
     const Block *block = s->linalg.body;
     for (uint32_t i = s->linalg.input_count; i < s->op->operand_count; i++)
-        if (is_tensor(s, i))
-            s->operands[i] = copy_of(s->m, view_operand(s->m, s->op, i));
-    Body body = start_in_order(s->m, s->extents, s->linalg.loop_count);
+        if (is_tensor(s, i)) {
+            Strided init = strided_operand(s->l, s->op, i);
+            s->operands[i] = strided_clone(s->l, &init);
+            s->operands[i].storage->holding->elements = NULL;
+        }
+    Body body = start_in_order(s->l, s->extents, s->linalg.loop_count);
     for (uint32_t i = 0; i < s->op->operand_count; i++)
         bind_node(&body, &block->args[i], load_operand(s, &body, i));
     const Op *yield = lower_block(&body, block);
@@ -203,39 +197,55 @@ static void record_points(const Structured *s) {
     finish_in_order(&body, s->linalg.loop_count);
 }
 
-// A window that does not fit its image is a fault of sizes, which need not wait for a kernel.
-static void require_bounds(const Structured *s, uint32_t operand) {
-    const Attr *map = s->linalg.maps[operand];
-    for (uint32_t d = 0; d < map->count; d++) {
-        LinearForm form;
-        if (map->results[d]->kind == AFFINE_DIM ||
-            !linear_form(map->results[d], map->dim_count, &form))
-            continue;
-        View index = view_dense(NULL, form.constant, s->extents, map->dim_count);
-        memcpy(index.strides, form.coefficients, index.rank * sizeof *index.strides);
-        int64_t ends[2];
-        if (view_span(&index, &ends[0], &ends[1]))
-            for (size_t i = 0; i < LENGTH_OF(ends); i++)
-                require_index(s->m, ends[i], &s->operands[operand], d);
+// Every dim that a loop indexes alone has that loop's extent.
+static void find_extents(Structured *s) {
+    Lifter *l = s->l;
+    uint32_t givers[MAX_RANK] = {0};
+    DimSet seen = 0;
+    for (uint32_t i = 0; i < s->op->operand_count; i++) {
+        const Attr *map = s->linalg.maps[i];
+        if (map->symbol_count || map->count != s->operands[i].rank)
+            CANNOT_COMPILE(l, "%s", "its maps have symbols, or its elements are vectors");
+        for (uint32_t d = 0; d < map->count; d++) {
+            uint32_t loop = (uint32_t)map->results[d]->value;
+            Size size = s->operands[i].sizes[d];
+            if (map->results[d]->kind != AFFINE_DIM)
+                continue;
+            if (has_dim(seen, loop)) {
+                REQUIRE_SIZE(l, MUST_EQUAL, size, s->extents[loop],
+                             "has loop d%u run to %s in operand %u, but to %s in operand %u", loop,
+                             NUMBER(l, s->extents[loop]), givers[loop], NUMBER(l, size), i);
+                continue;
+            }
+            s->extents[loop] = size;
+            givers[loop] = i;
+            seen |= dim_bit(loop);
+        }
     }
+    for (uint32_t loop = 0; loop < s->linalg.loop_count; loop++) {
+        s->extents[loop] = formula_normal(l->f, s->extents[loop]);
+        s->loops |= size_is(s->extents[loop], 1) ? 0 : dim_bit(loop);
+    }
+    // The algebra cannot make all equal sizes look the same.
+    for (uint32_t i = 0; i < s->op->operand_count; i++)
+        for (uint32_t d = 0; d < s->operands[i].rank; d++)
+            if (s->linalg.maps[i]->results[d]->kind == AFFINE_DIM)
+                s->operands[i].sizes[d] = s->extents[s->linalg.maps[i]->results[d]->value];
 }
 
-void trace_structured(Machine *m, const Op *op) {
-    size_t size = op->operand_count * sizeof(View);
-    Structured s = {m, op, linalg_view(m->ctx, op), .operands = heap_alloc(m->heap, size)};
+void lift_structured(Lifter *l, const Op *op) {
+    ArenaMark mark = arena_mark(&l->ctx->scratch);
+    Structured s = {l, op, linalg_view(l->ctx, op),
+                    .operands = arena_alloc(&l->ctx->scratch, op->operand_count * sizeof(Strided))};
     for (uint32_t i = 0; i < op->operand_count; i++)
-        s.operands[i] = boxed_value(m, op_operand(op, i));
-    find_extents(m, &s.linalg, s.operands, s.extents);
-    for (uint32_t l = 0; l < s.linalg.loop_count; l++)
-        s.loops |= s.extents[l] > 1 ? dim_bit(l) : 0;
-    bool has_points = count_elements(s.extents, s.linalg.loop_count);
-    for (uint32_t i = 0; i < op->operand_count && has_points; i++)
-        require_bounds(&s, i);
-    if (has_points && (needs_order(s.linalg.body) || !find_reduced_loops(&s) || !record_nest(&s)))
+        s.operands[i] = strided_operand(l, op, i);
+    find_extents(&s);
+    bool is_empty = size_is(formula_any_zero(l->f, s.extents, s.linalg.loop_count), 1);
+    if (!is_empty && (needs_order(s.linalg.body) || !find_reduced_loops(&s) || !record_nest(&s)))
         record_points(&s);
     const Value *result = op->results;
     for (uint32_t i = s.linalg.input_count; i < op->operand_count; i++)
         if (is_tensor(&s, i))
-            bind_view(m, result++, &s.operands[i]);
-    heap_free(m->heap, s.operands, size);
+            bind_strided(l, result++, &s.operands[i]);
+    arena_release(&l->ctx->scratch, mark);
 }

@@ -1,11 +1,10 @@
 // Scalar code as nodes: the bodies of structured ops, and loops over single elements.
 //
-// A short vector in such code becomes one node for each element. A value from outside is read from
-// the interpreter.
-#ifndef PLEAT_NATIVE_LOWER_H
-#define PLEAT_NATIVE_LOWER_H
+// A short vector in such code becomes one node for each element.
+#ifndef PLEAT_KERNEL_LIFT_LOWER_H
+#define PLEAT_KERNEL_LIFT_LOWER_H
 
-#include "native/body.h"
+#include "kernel/lift/body.h"
 
 // The first op in or of `op` that cannot be lowered, or NULL.
 const Op *find_unlowerable(const Op *op);
@@ -17,8 +16,23 @@ static inline bool is_counted_loop(const Op *op) {
 // Whether a block has loops or stores, which only a kernel without loops can hold.
 bool needs_order(const Block *block);
 
-// operation_of_op(), which also knows vector.fma.
-bool operation_of_scalar_op(Machine *m, const Op *op, Operation *operation);
+// Whether the op computes each element of its one result from those of its operands.
+bool is_scalar_op(const Op *op);
+
+// Such an op on one element of each operand.
+NodeId lower_on_nodes(Body *body, const Op *op, const NodeId *operands);
+
+// The results of a map whose inputs are the operands from `first` on.
+NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first);
+
+// The least or the greatest of those, as `chooser` has it.
+NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser);
+
+// Whether the operands of an affine.if lie in its set.
+NodeId lies_in_set(Body *body, const Op *op);
+
+// Whether scalar code may hold ops of this kind.
+bool can_lower_kind(OpKind kind);
 
 void bind_node(Body *body, const Value *value, NodeId node);
 

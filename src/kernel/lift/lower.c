@@ -1,10 +1,13 @@
-#include "native/lower.h"
+#include "kernel/lift/lower.h"
 
 #include "dialect/affine.h"
 #include "dialect/arith.h"
+#include "dialect/linalg.h"
+#include "dialect/scalar.h"
 #include "dialect/scf.h"
-#include "eval/access.h"
-#include "native/emit/expression.h"
+#include "dialect/vector.h"
+#include "ir/affine.h"
+#include "ir/describe.h"
 
 enum { MAX_VECTOR_NODES = 64 };
 
@@ -50,11 +53,15 @@ const NodeId *nodes_of(Body *body, const Value *value) {
         hash_set_find(&body->bindings, hash_pointer(0, value), is_binding_of, value);
     if (binding)
         return binding->nodes;
-    const Datum *datum = datum_of(body->m, value);
+    const Lifted *lifted = lifted_value(body->l, value);
     NodeId *nodes = ARENA_NEW(body->kernel->arena, NodeId, node_count(value->type));
+    if (value->type->kind != TYPE_VECTOR) {
+        *nodes = body_scalar(body, value->type, lifted);
+        return nodes;
+    }
+    Strided view = view_of_lifted(body->l, lifted, value->type);
     for (uint32_t i = 0; i < node_count(value->type); i++)
-        nodes[i] = datum->view ? body_load(body, datum->view, (NodeId[]){body_index(body, i)})
-                               : body_element(body, value->type, datum->element);
+        nodes[i] = body_load(body, &view, (NodeId[]){body_index(body, i)});
     return nodes;
 }
 
@@ -76,33 +83,30 @@ static NodeId element_node(Body *body, const Value *value, uint32_t i) {
 
 // Scalar ops
 
-bool operation_of_scalar_op(Machine *m, const Op *op, Operation *operation) {
-    if (op->kind != OP_VECTOR_FMA)
-        return operation_of_op(op, operation);
-    const Type *type = op_result(op, 0)->type;
-    *operation = operation_of_kind(m, OP_MATH_FMA, op->operand_count, type, type);
-    return true;
+bool is_scalar_op(const Op *op) {
+    ScalarOp scalar;
+    return op->result_count == 1 && (op->kind == OP_VECTOR_FMA || scalar_resolve(op, &scalar));
+}
+
+NodeId lower_on_nodes(Body *body, const Op *op, const NodeId *operands) {
+    bool is_fma = op->kind == OP_VECTOR_FMA;
+    return body_operate(body, is_fma ? OP_MATH_FMA : op->kind, is_fma ? 0 : scalar_mode(op),
+                        type_scalar(op_result_type(op, 0)), op->operand_count, operands);
 }
 
 static void lower_scalar_op(Body *body, const Op *op) {
-    Operation operation;
-    operation_of_scalar_op(body->m, op, &operation);
     NodeId *results = bind_nodes(body, op_result(op, 0));
     for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++) {
         NodeId operands[MAX_NODE_OPERANDS];
         for (uint32_t o = 0; o < op->operand_count; o++)
             operands[o] = element_node(body, op_operand(op, o), i);
-        results[i] = body_operate(body, &operation, operands);
+        results[i] = lower_on_nodes(body, op, operands);
     }
 }
 
-// The interpreter folds it, and then it is like a value from outside.
+// It is then like a value from outside.
 static void lower_constant(Body *body, const Op *op) {
-    Heap *heap = body->m->heap;
-    Recorder *recorder = heap->recorder;
-    heap->recorder = NULL;
-    find_runner(op)(body->m, op);
-    heap->recorder = recorder;
+    lift_constant(body->l, op);
 }
 
 static void lower_loop_index(Body *body, const Op *op) {
@@ -110,26 +114,26 @@ static void lower_loop_index(Body *body, const Op *op) {
 }
 
 static void lower_dim(Body *body, const Op *op) {
-    const View *source = view_operand(body->m, op, 0);
+    Strided source = strided_operand(body->l, op, 0);
+    Size rank = size_constant(source.rank);
     NodeId dim = operand_node(body, op, 1);
-    const Node *node = body_node(body, dim);
-    if (node->kind == NODE_CONSTANT && node->bits < source->rank) {
-        bind_node(body, op_result(op, 0), body_index(body, source->sizes[node->bits]));
-        return;
-    }
-    dim = body_checked_index(body, dim, 0, source->rank);
+    if (body_node(body, dim)->kind != NODE_CONSTANT || body_node(body, dim)->bits >= source.rank)
+        body_check(body, body_compare(body, CMPI_ULT, dim, body_size(body, rank)), dim,
+                   MUST_LIE_BELOW, rank,
+                   arena_printf(body->l->arena, "asks for dim %s of a value of rank %u", CULPRIT,
+                                source.rank));
     NodeId size = body_index(body, 0);
-    for (uint32_t d = 0; d < source->rank; d++)
+    for (uint32_t d = 0; d < source.rank; d++)
         size = body_select(body, body_compare(body, CMPI_EQ, dim, body_index(body, d)),
-                           body_index(body, source->sizes[d]), size);
+                           body_size(body, source.sizes[d]), size);
     bind_node(body, op_result(op, 0), size);
 }
 
 static void lower_assert(Body *body, const Op *op) {
     NodeId holds = operand_node(body, op, 0);
-    const Node *node = body_node(body, holds);
-    if (node->kind != NODE_CONSTANT || !node->bits)
-        body_check(body, CHECK_ASSERTION, holds, holds);
+    body_check(
+        body, holds, holds, MUST_HOLD, size_constant(0),
+        arena_printf(body->l->arena, "failed: %s", attr_to_text(body->l->ctx, op_props(op)[0])));
 }
 
 static void lower_broadcast(Body *body, const Op *op) {
@@ -140,19 +144,17 @@ static void lower_broadcast(Body *body, const Op *op) {
 }
 
 static void lower_reduction(Body *body, const Op *op) {
-    Operation combiner = vector_combiner(body->m, op);
+    OpKind combiner = combining_op(op_attr(op, STR("kind"))->integer, op_result_type(op, 0));
     const NodeId *elements = nodes_of(body, op_operand(op, 0));
     NodeId sum = op->operand_count > 1 ? operand_node(body, op, 1) : NO_NODE;
     for (uint32_t i = 0; i < node_count(op_operand(op, 0)->type); i++)
-        sum = sum == NO_NODE ? elements[i]
-                             : body_operate(body, &combiner, (NodeId[]){sum, elements[i]});
+        sum = sum == NO_NODE ? elements[i] : body_binary(body, combiner, sum, elements[i]);
     bind_node(body, op_result(op, 0), sum);
 }
 
 // Maps
 
-// The results of a map whose inputs are the operands from `first` on.
-static NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {
+NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {
     const NodeId *inputs = operand_nodes(body, op, first, map_input_count(map));
     NodeId *results = ARENA_NEW(body->kernel->arena, NodeId, map->count);
     for (uint32_t i = 0; i < map->count; i++)
@@ -160,8 +162,7 @@ static NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t f
     return results;
 }
 
-static NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first,
-                             OpKind chooser) {
+NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser) {
     const NodeId *results = map_results(body, op, map, first);
     NodeId extreme = results[0];
     for (uint32_t i = 1; i < map->count; i++)
@@ -184,32 +185,32 @@ static NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
 }
 
 // A vector runs along the last dim.
-static void step_last_index(Body *body, const View *view, NodeId *indices) {
+static void step_last_index(Body *body, const Strided *view, NodeId *indices) {
     if (!view->rank)
-        CANNOT_COMPILE(body->m, "%s", "it moves a vector in memory of rank 0");
+        CANNOT_COMPILE(body->l, "%s", "it moves a vector in memory of rank 0");
     NodeId *last = &indices[view->rank - 1];
     *last = body_binary(body, OP_ARITH_ADDI, *last, body_index(body, 1));
 }
 
 static void lower_load(Body *body, const Op *op) {
-    const View *source = view_operand(body->m, op, 0);
+    Strided source = strided_operand(body->l, op, 0);
     NodeId *indices = access_indices(body, op, 0);
     NodeId *results = bind_nodes(body, op_result(op, 0));
     for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++) {
         if (i)
-            step_last_index(body, source, indices);
-        results[i] = body_load(body, source, indices);
+            step_last_index(body, &source, indices);
+        results[i] = body_load(body, &source, indices);
     }
 }
 
 static void lower_store(Body *body, const Op *op) {
-    const View *target = view_operand(body->m, op, 1);
+    Strided target = strided_operand(body->l, op, 1);
     NodeId *indices = access_indices(body, op, 1);
     const NodeId *values = nodes_of(body, op_operand(op, 0));
     for (uint32_t i = 0; i < node_count(op_operand(op, 0)->type); i++) {
         if (i)
-            step_last_index(body, target, indices);
-        body_store(body, target, indices, values[i]);
+            step_last_index(body, &target, indices);
+        body_store(body, &target, indices, values[i]);
     }
 }
 
@@ -223,11 +224,10 @@ static const Op *lower_branch(Body *body, const Region *region, NodeId taken) {
     return yield;
 }
 
-// Whether the operands of an affine.if lie in its set.
-static NodeId lies_in_set(Body *body, const Op *op) {
+NodeId lies_in_set(Body *body, const Op *op) {
     const Attr *set = affine_op_map(op);
     const NodeId *inputs = operand_nodes(body, op, 0, map_input_count(set));
-    NodeId holds = body_element(body, type_bool(body->m->ctx), (Element){{true, 0}, 0});
+    NodeId holds = body_constant(body, type_bool(body->l->ctx), true);
     for (uint32_t i = 0; i < set->count; i++) {
         NodeId value = body_affine(body, set, set->results[i]->left, inputs);
         uint32_t predicate = set->results[i]->kind == AFFINE_IS_ZERO ? CMPI_EQ : CMPI_SGE;
@@ -295,9 +295,10 @@ static void find_bounds(Body *body, const Op *op, uint32_t loop, uint32_t count,
     for (uint32_t part = LOOP_LOWER; part <= LOOP_STEP; part++)
         bounds[part] = operand_node(body, op, part * count + loop);
     NodeId step = bounds[LOOP_STEP];
-    NodeId zero = body_element(body, body_node(body, step)->type, (Element){0});
+    NodeId zero = body_constant(body, body_node(body, step)->type, 0);
     bounds[LOOP_STEP] =
-        body_check(body, CHECK_STEP, body_compare(body, CMPI_SGT, step, zero), step);
+        body_check(body, body_compare(body, CMPI_SGT, step, zero), step, MUST_HOLD,
+                   size_constant(0), "has the step " CULPRIT ", which is not positive");
 }
 
 static void lower_scf_for(Body *body, const Op *op) {
@@ -370,16 +371,17 @@ static bool has_lowerable_types(const Op *op) {
     return true;
 }
 
+bool can_lower_kind(OpKind kind) {
+    return lowerers[kind];
+}
+
 static LowerOp *find_lowerer(const Op *op) {
-    ScalarOp scalar;
     if (op_has(op, TRAIT_CONSTANT))
         return lower_constant;
     if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)) ||
         (op->kind == OP_SCF_PARALLEL && op->result_count))
         return NULL;
-    return lowerers[op->kind]            ? lowerers[op->kind]
-           : scalar_resolve(op, &scalar) ? lower_scalar_op
-                                         : NULL;
+    return lowerers[op->kind] ? lowerers[op->kind] : is_scalar_op(op) ? lower_scalar_op : NULL;
 }
 
 const Op *find_unlowerable(const Op *op) {
@@ -409,18 +411,39 @@ bool needs_order(const Block *block) {
 }
 
 void lower_op(Body *body, const Op *op) {
-    Frame *frame = body->m->frame;
-    const Op *outer = frame->op;
-    frame->op = op;
+    const Op *outer = body->l->f->op;
+    body->l->f->op = op;
     LowerOp *lower = find_lowerer(op);
     if (!lower)
-        CANNOT_COMPILE(body->m, "%s", "it stands in a body, which may only hold scalar code");
+        CANNOT_COMPILE(body->l, "%s", "it stands in a body, which may only hold scalar code");
     lower(body, op);
-    frame->op = outer;
+    body->l->f->op = outer;
 }
 
 const Op *lower_block(Body *body, const Block *block) {
     for (const Op *op = block->first; op != block->last; op = op->next)
         lower_op(body, op);
     return block->last;
+}
+
+// A vector is stored element by element.
+static Lifted keep_result(Body *body, const Value *result) {
+    const NodeId *nodes = nodes_of(body, result);
+    if (result->type->kind != TYPE_VECTOR)
+        return keep_scalar(body, *nodes);
+    Size count = size_constant(node_count(result->type));
+    Strided view = strided_new(body->l, result->type->element, &count, 1);
+    for (uint32_t i = 0; i < count.factor; i++)
+        body_store(body, &view, (NodeId[]){body_index(body, i)}, nodes[i]);
+    return lifted_of_view(body->l, &view);
+}
+
+void lift_in_order(Lifter *l, const Op *op) {
+    Body body = start_in_order(l, NULL, 0);
+    lower_op(&body, op);
+    Lifted *results = ARENA_NEW(l->arena, Lifted, op->result_count);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        results[i] = hold(keep_result(&body, op_result(op, i)));
+    finish_in_order(&body, 0);
+    give_values(l, op->results, results, op->result_count);
 }

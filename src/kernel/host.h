@@ -1,0 +1,123 @@
+// Host code: what a compiled function does between its kernels.
+//
+// It is a list of instructions on registers. A Size gets a register when it is first needed, and
+// keeps it to the end of the scope, which is a branch or the body of a loop. What is learnt in a
+// scope ends with it too.
+#ifndef PLEAT_KERNEL_HOST_H
+#define PLEAT_KERNEL_HOST_H
+
+#include "kernel/formula.h"
+#include "support/hash.h"
+
+typedef enum {
+    MUST_HOLD,      // Nothing more is known.
+    MUST_EQUAL,     // have == want
+    MUST_NOT_PASS,  // have <= want
+    MUST_LIE_BELOW, // 0 <= have < want
+    MUST_DIVIDE,    // have is a multiple of want
+    MUST_DIFFER,
+} Obligation;
+
+// In a requirement's text, this and a register's number and this again stand for its value.
+#define REGISTER_MARK "\1"
+
+// Something that host code or a kernel checks.
+typedef struct {
+    const Op *op;
+    const char *text; // What is wrong with the op if the check fails.
+    Obligation obligation;
+    Register have, want;
+} Requirement;
+
+// A dense array in row-major order.
+typedef struct {
+    const Type *type; // Of the value. That of an array of rank 0 may be a scalar type.
+    Register address;
+    uint32_t rank;
+    const Register *sizes;
+} HostArray;
+
+// Where host code turns to its caller.
+typedef struct {
+    enum {
+        CALLOUT_RESULTS,  // Asks for the addresses at which the function's results are to lie.
+        CALLOUT_PRINT,    // Of its inputs.
+        CALLOUT_DECLARED, // Of a function without a body, which is to fill in the outputs.
+    } kind;
+    const Op *op, *callee;
+    uint32_t input_count, output_count;
+    const HostArray *arrays; // The inputs, then the outputs.
+} Callout;
+
+// Memory that is there before the call, and whose address the caller puts into a register.
+typedef struct {
+    enum { SUPPLIED_ARGUMENT, SUPPLIED_CONSTANT, SUPPLIED_GLOBAL } kind;
+    const Op *op;         // The constant, or the definition of the global.
+    size_t size;          // Of all but an argument.
+    HostArray array;      // The caller also sets each size of an argument that is open.
+    const int64_t *shape; // Of an argument, with DYNAMIC where it is open.
+    bool is_used, is_written, is_freed;
+} Supplied;
+
+typedef struct {
+    SizeMark facts;
+    uint32_t number;
+} HostScope;
+
+typedef struct {
+    Formulas formulas;
+    ARRAY(Instruction) code;
+    ARRAY(int64_t) registers; // As each call starts.
+    ARRAY(Requirement) requirements;
+    ARRAY(Callout) callouts;
+    ARRAY(Supplied *) supplied; // The arguments come first, in their order.
+    bool reads_results;         // Of kernels, so that its course depends on data.
+    uint32_t rounds;            // The set of the float formats that the program computes in.
+
+    ARRAY(Register) variables; // By symbol.
+    HashSet computed;
+    ARRAY(HostScope) scopes;
+    ARRAY(bool) is_open; // By the number of a scope.
+} HostCode;
+
+void host_start(HostCode *host, Context *ctx, Arena *arena);
+
+// Returns its position.
+uint32_t host_add(HostCode *host, Instruction instruction);
+
+Register host_register(HostCode *host);
+
+// A new symbol for the contents of a new register. Set that before any use in a scope, and not
+// again in the same scope.
+Size host_variable(HostCode *host, Range range, int64_t typical, Register *place);
+
+// A register that holds the value from here on.
+Register host_value(HostCode *host, Size size);
+
+static inline void host_move(HostCode *host, Register to, Register from) {
+    host_add(host, (Instruction){HOST_WRAPPING_ADD, to, from, ZERO_REGISTER});
+}
+
+// A jump whose target host_land() sets to where the code ends by then.
+static inline uint32_t host_jump_unless(HostCode *host, Size condition) {
+    Register tested = host_value(host, condition);
+    return host_add(host, (Instruction){.op = HOST_JUMP_UNLESS, .a = tested});
+}
+
+static inline void host_land(HostCode *host, uint32_t jump) {
+    host->code.items[jump].to = (int32_t)host->code.count;
+}
+
+void host_enter(HostCode *host);
+void host_leave(HostCode *host);
+
+// The value as a part of a requirement's text.
+const char *host_number_text(HostCode *host, Size size);
+
+// Returns its number.
+uint32_t host_add_requirement(HostCode *host, Requirement requirement);
+
+// Writes the text with the values of the registers, as snprintf() would.
+void requirement_text(const char *text, const int64_t *registers, char *message, size_t size);
+
+#endif

@@ -1,0 +1,52 @@
+// Where several ways through the host code meet, and the loops and regions that are built on that.
+//
+// An integer meets in a register. A tensor meets in a storage of its own, which takes over the
+// memory of what arrives if nothing else views that, and else gets a copy. So a loop keeps no more
+// than two turns' worth, and updates its tensor in place. A memref meets as an alias.
+#ifndef PLEAT_KERNEL_LIFT_JOINS_H
+#define PLEAT_KERNEL_LIFT_JOINS_H
+
+#include "kernel/lift/lifter.h"
+
+typedef struct JoinSlot JoinSlot;
+
+typedef struct {
+    uint32_t count;
+    JoinSlot *slots;
+    bool is_reached;
+} Join;
+
+// For values like these. `keeps_sizes` may be NULL; else it says which always have the sizes that
+// they first arrive with.
+Join join_new(Lifter *l, const Value *models, uint32_t count, const bool *keeps_sizes);
+
+// Ends the segment, and passes on what is held. The next instruction is to be a jump to the join.
+void join_arrive(Lifter *l, Join *join, Lifted *held);
+
+// Its values, held. If nothing has arrived, the block ends.
+Lifted *join_values(Lifter *l, Join *join);
+
+// Takes what is carried into one turn, and returns what is carried out of it. Both are held.
+typedef Lifted *LoopTurn(Lifter *l, void *data, Size index, Lifted *carried);
+
+typedef struct {
+    Size lower, upper, step; // The step is positive.
+    const Value *models;     // With the next two, as for join_new().
+    uint32_t count;
+    const bool *keeps_sizes;
+    LoopTurn *turn;
+    void *data;
+} CountedLoop;
+
+// Returns what the last turn carries out.
+Lifted *lift_counted_loop(Lifter *l, const CountedLoop *loop, Lifted *initial);
+
+// Binds the arguments of a region, lifts it, and returns the operands with which it ends, held.
+// Those are like `models`.
+Lifted *lift_region(Lifter *l, const Region *region, const Lifted *arguments, const Value *models,
+                    uint32_t count);
+
+// The same for the body of a function.
+Lifted *lift_body(Lifter *l, Op *function, const Lifted *arguments);
+
+#endif
