@@ -32,7 +32,8 @@ DimSet subview_dropped_dims(const Op *op, const Slice *slice) {
     return dropped;
 }
 
-Value *build_memref_alloc(Builder *builder, const Type *like, const Mixed *sizes, uint32_t rank) {
+Value *build_memref_alloc(Builder *builder, unsigned kind, const Type *like, const Mixed *sizes,
+                          uint32_t rank) {
     int64_t shape[MAX_RANK] = {0};
     Value *operands[MAX_RANK] = {0};
     uint32_t count = 0;
@@ -42,7 +43,7 @@ Value *build_memref_alloc(Builder *builder, const Type *like, const Mixed *sizes
             operands[count++] = sizes[dim].value;
     }
     const Type *type = type_memref(builder->ctx, shape, rank, like->element, NULL, like->space);
-    Value *buffer = build_value(builder, OP_MEMREF_ALLOC, type, operands, count);
+    Value *buffer = build_value(builder, kind, type, operands, count);
     op_set_segments(builder->ctx, buffer->op, (uint32_t[]){count, 0});
     return buffer;
 }

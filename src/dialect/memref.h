@@ -27,6 +27,9 @@ const Type *memref_with_layout(Context *ctx, const Type *like, const Layout *lay
 // Whether a ranked memref has no dims, or a last stride of 1, as vector loads and stores need.
 bool memref_has_unit_last_stride(const Type *type);
 
+// Whether this collapse of a strided memref is a view whatever its dynamic sizes and strides are.
+bool collapse_is_certain(const Type *type, const Reassociation *groups);
+
 // Whether a memref.cast takes one memref type to the other.
 bool memref_cast_is_valid(const Type *from, const Type *to);
 
@@ -54,8 +57,9 @@ bool collapse_needs_copy(const Op *op);
 // The unit dims that a verified subview of this box leaves out.
 DimSet subview_dropped_dims(const Op *op, const Slice *slice);
 
-// A buffer with the identity layout, and the elements and memory space of `like`.
-Value *build_memref_alloc(Builder *builder, const Type *like, const Mixed *sizes, uint32_t rank);
+// An alloc or an alloca with the identity layout, and the elements and memory space of `like`.
+Value *build_memref_alloc(Builder *builder, unsigned kind, const Type *like, const Mixed *sizes,
+                          uint32_t rank);
 
 // A box of a strided memref, without the unit dims in `dropped`. Returns NULL, and builds nothing,
 // if MLIR would refuse it, as when its constants show that it leaves the source.

@@ -63,6 +63,22 @@ bool memref_has_unit_last_stride(const Type *type) {
     return memref_layout(type, &layout) && (!type->rank || layout.strides[type->rank - 1] == 1);
 }
 
+bool collapse_is_certain(const Type *type, const Reassociation *groups) {
+    Layout layout;
+    memref_layout(type, &layout);
+    for (uint32_t group = 0; !layout.is_identity && group < groups->count; group++) {
+        for (DimSet steps = group_steps(type->shape, groups, group); count_dims(steps) > 1;) {
+            uint32_t inner = innermost_dim(steps);
+            int64_t span = static_multiply(layout.sizes[inner], layout.strides[inner]);
+            steps &= ~dim_bit(inner);
+            if (span == DYNAMIC || layout.sizes[inner] == DYNAMIC ||
+                span != layout.strides[innermost_dim(steps)])
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool all_compatible(const int64_t *a, const int64_t *b, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         if (!static_compatible(a[i], b[i]))

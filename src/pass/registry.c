@@ -87,6 +87,8 @@ const PassDef pass_table[] = {
      .on_function = generalize_named_ops},
     {"fold-memref-alias-ops", "Make loads and stores of memref views index the source",
      .on_function = fold_memref_alias_ops},
+    {"affine-fold-memref-alias-ops", "The same, by the name that MLIR has for affine accesses",
+     .on_function = fold_memref_alias_ops},
     {"expand-strided-metadata", "Turn memref subviews and reshapes into reinterpret_casts",
      .on_function = expand_strided_metadata},
     {"legalize-reshapes",

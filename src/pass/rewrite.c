@@ -50,9 +50,14 @@ bool rewrite_each_op(Context *ctx, Op *owner, Rewrite *rewrite, void *data) {
     return rewrite_regions(&(Walk){ctx, NULL, rewrite, data}, owner);
 }
 
+bool rewrite_while_visiting(Context *ctx, Op *function, Sizes *sizes, Rewrite *rewrite,
+                            void *data) {
+    return rewrite_regions(&(Walk){ctx, sizes, rewrite, data}, function);
+}
+
 bool rewrite_with_sizes(Context *ctx, Op *function, Rewrite *rewrite) {
     Sizes *sizes = sizes_new(ctx);
-    return rewrite_regions(&(Walk){ctx, sizes, rewrite, sizes}, function);
+    return rewrite_while_visiting(ctx, function, sizes, rewrite, sizes);
 }
 
 void rewrite_and_simplify(Context *ctx, Op *function, Rewrite *rewrite) {

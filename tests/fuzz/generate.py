@@ -12,6 +12,7 @@ import guard_programs  # noqa: E402
 import index_programs  # noqa: E402
 import memref_programs  # noqa: E402
 import network_programs  # noqa: E402
+import temporary_programs  # noqa: E402
 import tensor_programs  # noqa: E402
 import unreached_programs  # noqa: E402
 import vector_programs  # noqa: E402
@@ -21,6 +22,7 @@ KINDS = {
     "tensor": tensor_programs,
     "network": network_programs,
     "memref": memref_programs,
+    "temporary": temporary_programs,
     "vector": vector_programs,
     "index": index_programs,
     "guard": guard_programs,

@@ -27,6 +27,27 @@ typedef ARRAY(Use *) UseList;
 // NULL. The list is in the scratch arena.
 UseList memref_uses(Context *ctx, Value *memref, const Op *skipped);
 
+enum { NEVER_ESCAPES = UINT32_MAX };
+
+// What a function does with a root and its views. Places in the text are the ids of ops.
+typedef struct {
+    UseList accesses; // All uses but views, queries and deallocs, in the order of the text.
+    UseList deallocs;
+    // The first op after which a value with another root may be this memory. Returning it does not
+    // count, and an op that has to stay with its attributes does.
+    uint32_t escape;
+    bool is_measured; // Something reads its sizes, strides or offset.
+} Lifetime;
+
+// The function is numbered. The lists are in the scratch arena.
+Lifetime root_lifetime(Context *ctx, Value *root);
+
+// The first access by an op whose id is at least `id`, or NULL.
+const Use *lifetime_next_access(const Lifetime *lifetime, uint32_t id);
+
+// Whether the root is an argument of which the function says that no other reaches its memory.
+bool root_is_noalias(const Value *root);
+
 // Whether the op itself may write memory that none of its memref operands names.
 bool op_may_write_elsewhere(const Op *op);
 

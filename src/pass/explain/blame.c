@@ -145,7 +145,9 @@ static Blame blame_itself(const Op *op, Cause cause, const char *text) {
 static Blame blame_reshape(Context *ctx, const Graph *graph, Op *op) {
     Value *result = op_result(op, 0);
     if (!type_is_tensor(result->type))
-        return blame_itself(op, CAUSE_MEMREF, "ops on memrefs are not fused, so their views stay");
+        return blame_itself(
+            op, CAUSE_MEMREF,
+            "the ops on this buffer use it in two shapes, and the view costs nothing");
     if (op_touches_buffer(op))
         return blame_itself(op, CAUSE_MEMREF,
                             "the tensor is a buffer that changes, so its views stay");

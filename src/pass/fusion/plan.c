@@ -3,6 +3,7 @@
 
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
+#include "pass/buffers/fuse.h"
 #include "pass/control.h"
 #include "pass/fusion/carry.h"
 #include "pass/fusion/guards.h"
@@ -215,10 +216,12 @@ static void run_strategy(Context *ctx, Op *function, Strategy strategy) {
 
 void optimize(Context *ctx, Op *function) {
     run_strategy(ctx, function, full_strategy(AIM_NEXT_COMPILER));
+    fuse_buffers(ctx, function, run_strategy, full_strategy(AIM_NEXT_COMPILER));
 }
 
 void remove_most_reshapes(Context *ctx, Op *function) {
     run_strategy(ctx, function, full_strategy(AIM_FEWEST_RESHAPES));
+    fuse_buffers(ctx, function, run_strategy, full_strategy(AIM_FEWEST_RESHAPES));
 }
 
 void fuse_elementwise_ops(Context *ctx, Op *function) {

@@ -10,13 +10,13 @@
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
 #include "dialect/vector.h"
+#include "pass/memref/reinterpret.h"
 #include "pass/passes.h"
 #include "pass/rewrite.h"
 
 typedef enum {
     NO_ACCESS,
     FORM_SCALAR,   // Touches the element at its indices.
-    FORM_AFFINE,   // The same, at the results of a map.
     FORM_HINT,     // May name an element that does not exist.
     FORM_VECTOR,   // Runs along the last dims, maybe under a mask.
     FORM_TRANSFER, // Runs along the dims of a permutation map, maybe past their ends.
@@ -25,11 +25,15 @@ typedef enum {
 typedef struct {
     AccessForm form;
     uint32_t memref; // The position of that operand, and of its group. The indices are the next.
+    bool is_affine;  // Its indices are the results of a map.
 } AccessRow;
 
 static const AccessRow rows[OP_KIND_COUNT] = {
-    [OP_AFFINE_LOAD] = {FORM_AFFINE, 0},
-    [OP_AFFINE_STORE] = {FORM_AFFINE, 1},
+    [OP_AFFINE_LOAD] = {FORM_SCALAR, 0, true},
+    [OP_AFFINE_PREFETCH] = {FORM_HINT, 0, true},
+    [OP_AFFINE_STORE] = {FORM_SCALAR, 1, true},
+    [OP_AFFINE_VECTOR_LOAD] = {FORM_VECTOR, 0, true},
+    [OP_AFFINE_VECTOR_STORE] = {FORM_VECTOR, 1, true},
     [OP_MEMREF_ATOMIC_RMW] = {FORM_SCALAR, 1},
     [OP_MEMREF_GENERIC_ATOMIC_RMW] = {FORM_SCALAR, 0},
     [OP_MEMREF_LOAD] = {FORM_SCALAR, 0},
@@ -64,19 +68,23 @@ typedef struct {
     Axis axes[MAX_RANK];
 } Access;
 
-// A subview, collapse_shape, expand_shape or cast between ranked memrefs.
+// A subview, collapse_shape, expand_shape or cast between ranked memrefs. A reinterpret_cast counts
+// as a cast of the plain views that it stands for.
 typedef struct {
     Sizes *sizes;
     const Op *op;
     Value *source;
+    bool is_affine;       // Indices go through it by affine.apply, where they can.
     Reassociation groups; // Of a reshape.
     Slice slice;          // Of a subview,
     DimSet dropped;       // with the unit dims that it leaves out.
 } View;
 
-static bool read_view(Sizes *sizes, Value *memref, View *view) {
-    const Op *op = view->op = value_producer(memref);
+static bool read_view(Context *ctx, Sizes *sizes, Value *memref, View *view) {
+    Op *op = value_producer(memref);
+    view->op = op;
     view->sizes = sizes;
+    view->is_affine = false;
     switch (op ? op->kind : OP_UNREGISTERED) {
     case OP_MEMREF_SUBVIEW:
         slice_read(op, &view->slice);
@@ -88,6 +96,11 @@ static bool read_view(Sizes *sizes, Value *memref, View *view) {
         break;
     case OP_MEMREF_CAST:
         break;
+    case OP_MEMREF_REINTERPRET_CAST: {
+        Builder builder = builder_before(ctx, op);
+        view->source = build_views_for_cast(sizes, &builder, op);
+        return view->source != NULL;
+    }
     default:
         return false;
     }
@@ -186,12 +199,42 @@ static bool move_axes(const View *view, Access *access) {
 
 // Mapping the indices.
 
+static AffineRole role_of(Mixed index) {
+    return index.value ? affine_role(index.value) : AFFINE_ROLE_SYMBOL;
+}
+
+static bool is_affine_index(Mixed index) {
+    AffineRole role = role_of(index);
+    return role == AFFINE_ROLE_DIM || role == AFFINE_ROLE_SYMBOL;
+}
+
+// As build_index_op(). A map may add anything to a dim, but scale or divide it only by a symbol.
+static Mixed build_step(Builder *builder, const View *view, unsigned kind, Mixed left,
+                        Mixed right) {
+    left = mixed_folded(left);
+    right = mixed_folded(right);
+    bool is_sum = kind == OP_ARITH_ADDI;
+    if (!view->is_affine || (!left.value && !right.value) || !is_affine_index(left) ||
+        !(is_sum ? is_affine_index(right) : role_of(right) == AFFINE_ROLE_SYMBOL))
+        return build_index_op(builder, kind, left, right);
+    Context *ctx = builder->ctx;
+    Value *operands[] = {build_mixed(builder, left), build_mixed(builder, right)};
+    AffineKind step = is_sum                   ? AFFINE_ADD
+                      : kind == OP_ARITH_MULI  ? AFFINE_MUL
+                      : kind == OP_ARITH_DIVUI ? AFFINE_FLOORDIV
+                                               : AFFINE_MOD;
+    const AffineExpr *expr = affine_binary(ctx, step, affine_dim(ctx, 0),
+                                           is_sum ? affine_dim(ctx, 1) : affine_symbol(ctx, 0));
+    return mixed_value(
+        build_affine_apply(builder, attr_map(ctx, 1 + is_sum, !is_sum, &expr, 1), operands));
+}
+
 // subview(m)[i] = m[offset + i * stride]
 static void index_subview(Builder *builder, const View *view, const Mixed *indices, Mixed *mapped) {
     for (uint32_t dim = 0; dim < view->slice.rank; dim++) {
         Mixed index = has_dim(view->dropped, dim) ? mixed_constant(0) : *indices++;
-        index = build_index_op(builder, OP_ARITH_MULI, index, view->slice.strides[dim]);
-        mapped[dim] = build_index_op(builder, OP_ARITH_ADDI, index, view->slice.offsets[dim]);
+        index = build_step(builder, view, OP_ARITH_MULI, index, view->slice.strides[dim]);
+        mapped[dim] = build_step(builder, view, OP_ARITH_ADDI, index, view->slice.offsets[dim]);
     }
 }
 
@@ -203,8 +246,8 @@ static void index_expand(Builder *builder, const View *view, const Mixed *indice
         Mixed index = mixed_constant(0);
         for (uint32_t dim = view->groups.starts[group]; dim < view->groups.starts[group + 1];
              dim++) {
-            index = build_index_op(builder, OP_ARITH_MULI, index, sizes[dim]);
-            index = build_index_op(builder, OP_ARITH_ADDI, index, indices[dim]);
+            index = build_step(builder, view, OP_ARITH_MULI, index, sizes[dim]);
+            index = build_step(builder, view, OP_ARITH_ADDI, index, indices[dim]);
         }
         mapped[group] = index;
     }
@@ -224,8 +267,8 @@ static void index_collapse(Builder *builder, const View *view, const Access *acc
             Mixed size = build_size_of_dim(view->sizes, builder, view->source, dim);
             if (access->form >= FORM_HINT || !size.value)
                 size = build_index_op(builder, OP_ARITH_MAXUI, size, mixed_constant(1));
-            mapped[dim] = build_index_op(builder, OP_ARITH_REMUI, rest, size);
-            rest = build_index_op(builder, OP_ARITH_DIVUI, rest, size);
+            mapped[dim] = build_step(builder, view, OP_ARITH_REMUI, rest, size);
+            rest = build_step(builder, view, OP_ARITH_DIVUI, rest, size);
             steps &= ~dim_bit(dim);
         }
         mapped[steps ? innermost_dim(steps) : view->groups.starts[group + 1] - 1U] = rest;
@@ -235,7 +278,7 @@ static void index_collapse(Builder *builder, const View *view, const Access *acc
 static void index_source(Builder *builder, const View *view, Access *access) {
     Mixed mapped[MAX_RANK];
     access->memref = view->source;
-    if (view->op->kind == OP_MEMREF_CAST)
+    if (view->op->kind == OP_MEMREF_CAST || view->op->kind == OP_MEMREF_REINTERPRET_CAST)
         return;
     if (view->op->kind == OP_MEMREF_SUBVIEW)
         index_subview(builder, view, access->indices, mapped);
@@ -307,7 +350,7 @@ static bool read_access(Builder *builder, const Op *op, const AccessRow *row, Ac
     access->memref = op_operand(op, row->memref);
     access->axis_count = 0;
     for (uint32_t dim = 0; dim < access->memref->type->rank; dim++)
-        access->indices[dim] = row->form == FORM_AFFINE
+        access->indices[dim] = row->is_affine
                                    ? build_affine_index(builder, op, first, dim)
                                    : mixed_folded(mixed_value(op_operand(op, first + dim)));
     if (row->form == FORM_TRANSFER)
@@ -329,16 +372,27 @@ static Op *build_plain_access(Builder *builder, const Op *op, const AccessRow *r
     return plain;
 }
 
+static bool has_affine_indices(const Access *access) {
+    for (uint32_t dim = 0; dim < access->memref->type->rank; dim++)
+        if (!is_affine_index(access->indices[dim]))
+            return false;
+    return true;
+}
+
+// An affine access gets the identity map, and its fold then takes in the ops of the indices.
 static void replace_access(Builder *builder, Op *op, const AccessRow *row, const Access *access) {
     Value *indices[MAX_RANK] = {0};
     uint32_t rank = access->memref->type->rank;
     for (uint32_t dim = 0; dim < rank; dim++)
         indices[dim] = build_mixed(builder, access->indices[dim]);
     Builder in_place = builder_before(builder->ctx, op);
-    Op *moved = row->form == FORM_AFFINE
+    bool stays_affine = row->is_affine && has_affine_indices(access);
+    Op *moved = row->is_affine && !stays_affine
                     ? build_plain_access(&in_place, op, row, indices, rank)
                     : build_spliced(&in_place, op, row->memref + 1, indices, rank);
     op_set_operand(moved, row->memref, access->memref);
+    if (stays_affine)
+        op_props(moved)[0] = map_identity(builder->ctx, rank);
     if (row->form == FORM_TRANSFER)
         op_props(moved)[TRANSFER_MAP] =
             moved_transfer_map(builder->ctx, op_props(op)[TRANSFER_MAP], access);
@@ -350,7 +404,7 @@ static void replace_access(Builder *builder, Op *op, const AccessRow *row, const
 bool fold_views_into_access(Context *ctx, Sizes *sizes, Op *op) {
     const AccessRow *row = &rows[op->kind];
     View view;
-    if (row->form == NO_ACCESS || !read_view(sizes, op_operand(op, row->memref), &view))
+    if (row->form == NO_ACCESS || !read_view(ctx, sizes, op_operand(op, row->memref), &view))
         return false;
     // A masked op must stay alone in its region.
     Builder builder =
@@ -359,11 +413,13 @@ bool fold_views_into_access(Context *ctx, Sizes *sizes, Op *op) {
     if (!read_access(&builder, op, row, &access))
         return false;
     for (uint32_t views = 0; views < MAX_FOLDED_VIEWS && move_axes(&view, &access); views++) {
+        view.is_affine = row->is_affine;
         index_source(&builder, &view, &access);
-        if (!read_view(sizes, access.memref, &view))
+        if (!read_view(ctx, sizes, access.memref, &view))
             break;
     }
-    if (access.memref == op_operand(op, row->memref))
+    if (access.memref == op_operand(op, row->memref) ||
+        (row->is_affine && row->form != FORM_SCALAR && !has_affine_indices(&access)))
         return false;
     replace_access(&builder, op, row, &access);
     return true;
@@ -374,8 +430,8 @@ static bool fold_subview_of_subview(Context *ctx, Sizes *sizes, Op *op) {
     View outer, inner;
     if (!value_producer_of_kind(op_operand(op, 0), OP_MEMREF_SUBVIEW))
         return false;
-    read_view(sizes, op_result(op, 0), &outer);
-    read_view(sizes, outer.source, &inner);
+    read_view(ctx, sizes, op_result(op, 0), &outer);
+    read_view(ctx, sizes, outer.source, &inner);
     Builder builder = builder_before(ctx, op);
     Slice box = inner.slice;
     DimSet dropped = inner.dropped;
@@ -393,13 +449,12 @@ static bool fold_subview_of_subview(Context *ctx, Sizes *sizes, Op *op) {
     return true;
 }
 
-// As in MLIR, affine accesses stay affine.
 static bool fold_aliases(Context *ctx, Op *op, void *sizes) {
     if (op_is_kept(op))
         return false;
     if (op->kind == OP_MEMREF_SUBVIEW)
         return fold_subview_of_subview(ctx, sizes, op);
-    return rows[op->kind].form != FORM_AFFINE && fold_views_into_access(ctx, sizes, op);
+    return fold_views_into_access(ctx, sizes, op);
 }
 
 void fold_memref_alias_ops(Context *ctx, Op *function) {

@@ -10,9 +10,9 @@ bool use_is_access(const Use *use);
 // How many views one access moves through, which keeps the time and the output linear.
 enum { MAX_FOLDED_VIEWS = 32 };
 
-// Makes such an op index the source of the subview, collapse_shape, expand_shape or cast that
-// defines its memref, and so on for as long as that reaches the same elements. An affine access
-// becomes a memref one. Returns whether `op` was replaced.
+// Makes such an op index the source of the subview, reshape or cast that defines its memref, and so
+// on for as long as that reaches the same elements. An affine load or store becomes a memref one
+// only if no map can give its new indices. Returns whether `op` was replaced.
 bool fold_views_into_access(Context *ctx, Sizes *sizes, Op *op);
 
 #endif

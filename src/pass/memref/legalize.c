@@ -52,7 +52,7 @@ static Value *build_packed_copy(Builder *builder, const Op *op, const Mixed *siz
                                 Value **target) {
     const Type *source = op_operand(op, 0)->type;
     Reassociation groups = reshape_groups(op);
-    *buffer = *target = build_memref_alloc(builder, source, sizes, source->rank);
+    *buffer = *target = build_memref_alloc(builder, OP_MEMREF_ALLOC, source, sizes, source->rank);
     return build_memref_reshape(builder, *buffer, &groups, NULL, groups.count);
 }
 
@@ -83,7 +83,8 @@ static void build_strided_buffer(Builder *builder, const Op *op, const Layout *s
     }
     metadata->offset = mixed_constant(room.offset);
     Mixed length = build_index_op(builder, OP_ARITH_ADDI, span, mixed_constant(room.start));
-    metadata->buffer = build_memref_alloc(builder, op->results[0].type, &length, 1);
+    metadata->buffer =
+        build_memref_alloc(builder, OP_MEMREF_ALLOC, op->results[0].type, &length, 1);
 }
 
 // Allocates a buffer for the stated type, and returns it as that. `target` is its expansion.

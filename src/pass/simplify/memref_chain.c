@@ -66,8 +66,7 @@ static Value *build_expansion(Sizes *analysis, Builder *builder, Value *source,
     return build_memref_reshape(builder, source, groups, sizes, shape.rank);
 }
 
-// Returns NULL where MLIR would refuse a step.
-static Value *build_plan(Sizes *sizes, Builder *builder, Value *source, const ReshapePlan *plan,
+Value *build_memref_plan(Sizes *sizes, Builder *builder, Value *source, const ReshapePlan *plan,
                          SizeShape shape) {
     for (uint32_t step = 0; source && step < plan->step_count; step++) {
         const Reassociation *groups = &plan->groups[step];
@@ -103,7 +102,7 @@ bool fold_memref_chain(Sizes *sizes, Builder *builder, Op *op) {
                           chain.expansions, &plan) ||
             !is_shortcut(op, &chain, link, &plan))
             continue;
-        Value *view = build_plan(sizes, builder, source, &plan, shape);
+        Value *view = build_memref_plan(sizes, builder, source, &plan, shape);
         if (view && shapes_are_compatible(view->type, result->type)) {
             op_replace(op, build_memref_as(builder, view, result->type));
             return true;

@@ -1,0 +1,151 @@
+// What the files that lower a run share.
+//
+// The function is one block. All its scalars are computed first, and a view is built as soon as its
+// source has a place, so only kernels, inserts and concats take a turn. Each wants its result where
+// that saves a copy: in its init, or where a later op will need it. Such a wish is only a guess.
+// What makes the result right is that every write asks may_write() first.
+#ifndef PLEAT_PASS_BUFFERS_LOWERING_H
+#define PLEAT_PASS_BUFFERS_LOWERING_H
+
+#include "dialect/mixed.h"
+#include "pass/buffers/run.h"
+
+typedef struct Contents Contents;
+typedef struct Memory Memory;
+typedef struct Part Part;
+
+// All of a memory, or a box of another part. Its elements have an order, but any shape.
+struct Part {
+    Memory *memory;
+    Value *memref;
+    Part *parent, *first_child, *sibling;
+    const Contents *whole; // The box is of the parent in the shape of this tensor.
+    Mixed *box;            // Its offsets, then its sizes, then its strides.
+    const Op *concat;      // The parts of one concat do not overlap.
+    uint32_t operand;      // Which of those it is.
+};
+
+// The tensors that lie in the memories of one alias class. Some may no longer be needed.
+typedef struct {
+    Contents *first;
+    bool awaits_result; // A copy at the end of the run will write one of the memories.
+} Tenants;
+
+// A buffer of the run, or a new one.
+struct Memory {
+    Part all;
+    Tenants *tenants;
+    const Mixed *shape; // Of one that may be used again once it is free; else NULL.
+    bool is_writable, is_listed;
+    uint32_t busy_until; // The last turn of any tensor that was put in it.
+    Op *last_op;         // The last that uses it.
+    Memory *next_free;
+};
+
+typedef struct {
+    Part *part;    // NULL for no place.
+    Value *memref; // The part, with the shape in the type of a tensor.
+} Place;
+
+// What is known of one tensor.
+struct Contents {
+    Value *value;
+    Mixed *shape;  // A constant where the type has one, and else a value.
+    bool is_lazy;  // It is undefined or uniform, and is stored only where it is needed.
+    Value *scalar; // Of a uniform one.
+    Place place;
+    Contents *next_tenant;
+    // The turns of the last two ops that need its elements, not counting those of its views.
+    uint32_t last_turn, previous_turn;
+    const Op *last_user; // NULL if that is a load in a body.
+    const Use *heir;     // The use that would like it in a certain place, if any.
+    Contents *dest;      // Of the result of an insert: what it is inserted into.
+    Mixed *starts;       // Of the result of a concat: the offset of each operand,
+    Place reserved;      // and where the first of them went.
+};
+
+typedef struct Release {
+    Memory *memory;
+    struct Release *next;
+} Release;
+
+typedef struct {
+    Context *ctx;
+    const Run *run;
+    Builder builder;
+    ValueMap scalars;           // As the new ops have them.
+    ARRAY(Contents *) contents; // By value id.
+    uint32_t turn;              // The present one.
+    Memory **results;
+    ARRAY(Memory *) new_memories;
+    ARRAY(Release *) releases; // By turn: the memories that may be free after it.
+    HashSet free_lists;        // By type.
+    const Attr *alignment;     // Of new memories, or NULL.
+    bool uses_stack, frees;    // How the run's private buffers came and went.
+    bool has_failed, lacks_view;
+} Lowering;
+
+static inline Contents *contents_of(const Lowering *lowering, const Value *tensor) {
+    return lowering->contents.items[tensor->id];
+}
+
+// Turns rise along the block, and none is 0.
+static inline uint32_t turn_of(const Op *op) {
+    return op->id;
+}
+
+// Whether the op is a reshape or a cast of its first operand.
+bool op_keeps_order(const Op *op);
+
+// survey.c
+
+// Builds the scalars, and finds all that Contents holds but places. Returns false if the function
+// has an op that cannot be lowered.
+bool survey_function(Lowering *lowering);
+
+// A slice op's box, by the new scalars.
+void read_lowered_slice(const Lowering *lowering, const Op *op, Slice *slice);
+
+// places.c
+
+// Finds out how new memories are to be allocated and freed.
+void choose_allocation(Lowering *lowering);
+
+// Makes the memory of an argument, and gives its place.
+Place place_of_buffer(Lowering *lowering, const Buffer *buffer, Tenants *tenants,
+                      const Contents *contents);
+
+// Memory that holds nothing that is needed, in the shape of `contents`.
+Place free_place(Lowering *lowering, const Contents *contents);
+
+// Starts the next turn, for which the memories that the last one left are free.
+void start_turn(Lowering *lowering, uint32_t turn);
+
+// Records that the tensor lies there from now on.
+void occupy(Lowering *lowering, Contents *contents, Place place);
+
+// The same elements as `contents`, which is the result or the source of `reshape`. There is no
+// place if no view has them.
+Place reshaped_place(Lowering *lowering, Place place, const Op *reshape, const Contents *contents);
+
+// The box of a place that holds `whole`, with the type of `part`. There is no place if MLIR would
+// refuse the subview.
+Place boxed_place(Lowering *lowering, Place place, const Contents *whole, const Slice *slice,
+                  const Contents *part);
+
+// The box of a concat's place that one operand goes to.
+Place concat_place(Lowering *lowering, Place place, const Op *concat, uint32_t operand);
+
+// An op that is about to write.
+typedef struct {
+    const Op *kernel;  // NULL for a copy or a fill, which comes before all that this turn reads.
+    uint32_t position; // Of the kernel's init.
+} Writer;
+
+// Whether writing all of a place now destroys nothing that is needed.
+bool may_write(Lowering *lowering, Place place, Writer writer);
+
+// Frees each new memory after its last use, if the run freed its own.
+void build_deallocs(Lowering *lowering);
+
+#endif
