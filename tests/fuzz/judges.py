@@ -126,6 +126,23 @@ def keeps_marked_ops(trial):
     return None
 
 
+def keeps_buffers(trial):
+    """A program on temporaries gets no tensor, no further buffer and no leak."""
+    programs = {name: text for name, text in trial.programs.items() if name.startswith("temporary")}
+
+    def census(text):
+        heap, stack, freed = (
+            len(re.findall(rf"memref\.{op}\b", text)) for op in ("alloc", "alloca", "dealloc")
+        )
+        return {"tensors": text.count("tensor"), "allocs": heap, "allocas": stack, "leaks": heap - freed}
+
+    for name, text in trial.each_optimized(programs).items():
+        before, after = census(programs[name]), census(text)
+        if more := [what for what in before if after[what] > before[what]]:
+            return trial.blame(name, f"more {more[0]}: {before} became {after}")
+    return None
+
+
 @cache
 def those_that_bufferize(mlir_opt, texts):
     done = run(mlir_opt, "--split-input-file", BUFFERIZE, text=SPLIT.join(texts))
@@ -162,7 +179,14 @@ def satisfies_command(trial):
     return None
 
 
-JUDGES = [keeps_values, keeps_guards, keeps_marked_ops, keeps_bufferizing, satisfies_command]
+JUDGES = [
+    keeps_values,
+    keeps_guards,
+    keeps_marked_ops,
+    keeps_buffers,
+    keeps_bufferizing,
+    satisfies_command,
+]
 
 
 def first_problem(trial):

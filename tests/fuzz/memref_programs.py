@@ -158,6 +158,20 @@ def cast(f):
         f.keep(f.define(like, f"memref.cast {value.name} : {value.type} to {like.type}"))
 
 
+def reinterpret(f):
+    """A reshape of a dense buffer, by its sizes and strides."""
+    source = f.pick(lambda v: v.rank and not v.layout)
+    if source:
+        like = replace(memref(f.regrouped(source.shape), source.element), root=source.root)
+        strides = [
+            f.size_value(stride) if shown is None else shown
+            for stride, shown in zip(like.strides, like.shown, strict=True)
+        ]
+        layout = f"offset: [0], sizes: [{listed(f.mixed(like))}], strides: [{listed(strides)}]"
+        text = f"memref.reinterpret_cast {source.name} to {layout} : {source.type} to {like.type}"
+        f.keep(f.define(like, text))
+
+
 def partner(f, value):
     """A view of the same shape in other memory."""
     others = [v for v in f.values if v.shape == value.shape and v.root != value.root]
@@ -175,19 +189,24 @@ def pair(f):
 def copy_by_loops(f, source=None, target=None):
     if not source:
         source, target = pair(f)
+    is_affine = f.depth == 1 and f.chance(0.4)
+    dialect = "affine" if is_affine else "memref"
+    ends = [f.size_value(size) for size in source.shape]
 
     def nest(indices):
         if len(indices) < source.rank:
-            bounds = f"{f.index(0)} to {f.size_value(source.shape[len(indices)])} step {f.index(1)}"
-            index = f.fresh()
-            f.line(f"scf.for {index} = {bounds} {{")
+            index, end = f.fresh(), ends[len(indices)]
+            if is_affine:
+                f.line(f"affine.for {index} = 0 to {end} {{")
+            else:
+                f.line(f"scf.for {index} = {f.index(0)} to {end} step {f.index(1)} {{")
             with f.region():
                 nest([*indices, index])
             return
         order = swapped_if_faulty(f, range(source.rank), source.shape)
-        text = f"memref.load {source.name}[{listed(indices[d] for d in order)}] : {source.type}"
+        text = f"{dialect}.load {source.name}[{listed(indices[d] for d in order)}] : {source.type}"
         value = scalars.mix(f, [f.define(scalar(source.element), text)], source.element)
-        f.line(f"memref.store {value.name}, {target.name}[{listed(indices)}] : {target.type}")
+        f.line(f"{dialect}.store {value.name}, {target.name}[{listed(indices)}] : {target.type}")
 
     nest([])
 
@@ -254,6 +273,7 @@ STEPS = {
     expand: 6,
     transpose: 1,
     cast: 1,
+    reinterpret: 2,
     copy_by_loops: 3,
     kernel: 1,
     copy: 1,

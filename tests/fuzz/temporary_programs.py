@@ -186,18 +186,26 @@ def join(f):
     f.keep(whole)
 
 
-def reinterpret(f):
-    """A reshape of a dense buffer, by its sizes and strides."""
+def reshape(f):
+    """A memref.reshape, whose sizes go through a buffer."""
     source = f.pick(lambda v: v.rank and not v.layout)
+    shape = source and f.regrouped(source.shape)
+    if shape:
+        like = replace(memref(shape, source.element), root=source.root)
+        sizes = allocate(f, [size_of(like.rank)], "index")
+        for dim, size in enumerate(shape):
+            f.line(f"memref.store {f.size_value(size)}, {sizes.name}[{f.index(dim)}] : {sizes.type}")
+        signature = f"({source.type}, {sizes.type}) -> {like.type}"
+        f.keep(f.define(like, f"memref.reshape {source.name}({sizes.name}) : {signature}"))
+
+
+def poke(f):
+    """One load and one store, which only some kernels may pass."""
+    source, target = (f.pick(lambda v: None not in v.dims) for _ in range(2))
     if source:
-        like = replace(memref(f.regrouped(source.shape), source.element), root=source.root)
-        strides = [
-            f.size_value(stride) if shown is None else shown
-            for stride, shown in zip(like.strides, like.shown, strict=True)
-        ]
-        layout = f"offset: [0], sizes: [{listed(f.mixed(like))}], strides: [{listed(strides)}]"
-        text = f"memref.reinterpret_cast {source.name} to {layout} : {source.type} to {like.type}"
-        f.keep(f.define(like, text))
+        places = [listed(f.index(f.rng.randrange(n)) for n in v.dims) for v in (source, target)]
+        element = f.emit(f"memref.load {source.name}[{places[0]}] : {source.type}")
+        f.line(f"memref.store {element}, {target.name}[{places[1]}] : {target.type}")
 
 
 def by_loops(f):
@@ -244,7 +252,9 @@ STEPS = {
     views.expand: 4,
     views.cast: 1,
     views.transpose: 0.5,
-    reinterpret: 2,
+    views.reinterpret: 2,
+    reshape: 1,
+    poke: 1.5,
     by_loops: 1,
     free_early: 2,
     loop: 1,

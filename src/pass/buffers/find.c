@@ -3,7 +3,8 @@
 // A run does all its work where its last member stands, and reads its buffers as if nothing else
 // could change them. That is the program's meaning if
 //
-// - no other op among its members touches memory that the run writes, or writes any at all;
+// - no other op among its members touches memory that the run writes, or writes what a member
+//   above it reads;
 // - once a buffer is written, no other buffer of its alias class is used;
 // - a member reads what it writes only at the same point, so the order of its points cannot show.
 //
@@ -36,7 +37,7 @@ typedef struct {
     uint32_t number;
     const Value *written; // The memref through which the run writes it, if any.
     uint32_t buffer_count;
-    bool is_watched; // An op among the members reads it.
+    bool is_watched; // An op among the members uses it.
 } AliasClass;
 
 typedef struct {
@@ -255,19 +256,25 @@ static void add_member(Finder *finder, Op *op, const Touches *touches) {
             continue;
         touch->alias_class->written = touch->start;
         buffer->is_written = true;
-        buffer->is_overwritten |= touch->is_whole && use_overwrites(ctx, touch->use);
+        buffer->is_overwritten |= touch->is_whole && use_covers(ctx, touch->use);
     }
 }
 
 // Other ops.
 
-// A load stays above the members, which have not yet written what it reads.
-static bool try_to_pass_load(Finder *finder, Op *op) {
-    Root *root = root_of(finder, op_operand(op, 0));
-    AliasClass *alias_class = class_at(finder, root, op);
-    if (is_untraced(root) || written_through(finder, alias_class))
+// An op that is passed runs before all members, those above it too.
+static bool try_to_pass_use(Finder *finder, const Use *use) {
+    OperandRole role = use_role(use);
+    if (role == OPERAND_VIEWED || role == OPERAND_MEASURED)
+        return !op_is_annotated(use->user);
+    if (role != OPERAND_READ && role != OPERAND_WRITTEN)
         return false;
-    in_run(finder, alias_class)->is_watched = true;
+    Root *root = root_of(finder, use->value);
+    AliasClass *alias_class = in_run(finder, class_at(finder, root, use->user));
+    if (is_untraced(root) || alias_class->written ||
+        (role == OPERAND_WRITTEN && alias_class->buffer_count))
+        return false;
+    alias_class->is_watched = true;
     return true;
 }
 
@@ -277,7 +284,9 @@ static bool try_to_pass(Finder *finder, Op *op) {
         ARRAY_PUSH(&finder->ctx->scratch, finder->run->deallocs, op);
         return true;
     }
-    if (op->region_count || op_has(op, TRAIT_TERMINATOR))
+    // An atomic update may be how another thread learns that the members above it are done.
+    if (op->region_count || !op_states_effects(op) || op->kind == OP_MEMREF_ATOMIC_RMW ||
+        op_has(op, TRAIT_TERMINATOR | TRAIT_READS | TRAIT_WRITES | TRAIT_SIGNALS))
         return false;
     // What follows an assert may rely on it.
     bool is_harmless = op_is_memref_view(op) || op_has(op, TRAIT_ALLOCATES) ||
@@ -285,16 +294,11 @@ static bool try_to_pass(Finder *finder, Op *op) {
                        op_is_speculatable(op);
     if (finder->has_asserts && !is_harmless)
         return false;
-    if (op->kind == OP_MEMREF_LOAD || op->kind == OP_AFFINE_LOAD)
-        return try_to_pass_load(finder, op);
-    for (uint32_t i = 0; i < op->operand_count; i++) {
-        OperandRole role = use_role(&op_uses(op)[i]);
-        bool only_looks = role == OPERAND_VIEWED || role == OPERAND_MEASURED;
+    for (uint32_t i = 0; i < op->operand_count; i++)
         if (type_is_tensor(op_operand_type(op, i)) ||
-            (type_is_memref(op_operand_type(op, i)) && (!only_looks || op_is_annotated(op))))
+            (type_is_memref(op_operand_type(op, i)) && !try_to_pass_use(finder, &op_uses(op)[i])))
             return false;
-    }
-    return !(op_own_effects(op) & ~(EFFECT_ALLOCATE | EFFECT_ABORT));
+    return true;
 }
 
 // Closing a run.

@@ -50,6 +50,7 @@ static Lowered plan_and_lower(Context *ctx, const Run *run, TensorPlanner *plan,
     ArenaMark mark = arena_mark(&ctx->scratch);
     ir_number(ctx, run->function);
     plan(ctx, run->function, strategy);
+    make_elementwise_ops_kernels(ctx, run->function);
     arena_release(&ctx->scratch, mark);
     ir_number(ctx, run->function);
     Lowered lowered = lower_run(ctx, run, block);
@@ -59,7 +60,11 @@ static Lowered plan_and_lower(Context *ctx, const Run *run, TensorPlanner *plan,
 
 // The planner takes any reshape to be free. Where strides say otherwise, it plans again with loops
 // that are as fine as their operands: an expansion is always a view.
-static bool try_run(Context *ctx, const Run *run, TensorPlanner *plan, Strategy strategy) {
+//
+// `spare` counts the allocations that earlier runs of the block have saved, which this one may
+// spend.
+static bool try_run(Context *ctx, const Run *run, TensorPlanner *plan, Strategy strategy,
+                    uint32_t *spare) {
     Block *block = block_new(ctx, 0, (Loc){0});
     Lowered lowered = plan_and_lower(ctx, run, plan, strategy, block);
     if (lowered.lacks_view) {
@@ -70,12 +75,25 @@ static bool try_run(Context *ctx, const Run *run, TensorPlanner *plan, Strategy 
     Cost cost = {0};
     FOR_OPS (op, block)
         cost_add(&cost, op);
-    bool gains = lowered.is_whole && cost_is_lower(&cost, &run->cost);
-    if (gains)
-        replace_members(run, block);
-    else
+    Cost limit = run->cost;
+    limit.heap_buffers += *spare;
+    bool gains = lowered.is_whole && cost_is_lower(&cost, &limit);
+    if (!gains) {
         erase_all(block);
-    return gains;
+        return false;
+    }
+    *spare = limit.heap_buffers - cost.heap_buffers;
+    replace_members(run, block);
+    return true;
+}
+
+// A function that leaves its deallocs to a later pass must not get any.
+static bool frees_temporaries(RunList runs) {
+    FOR_EACH (run, runs)
+        FOR_EACH (buffer, (*run)->buffers)
+            if ((*buffer)->is_private && (*buffer)->lifetime->deallocs.count)
+                return true;
+    return false;
 }
 
 void fuse_buffers(Context *ctx, Op *function, TensorPlanner *plan, Strategy strategy) {
@@ -85,10 +103,15 @@ void fuse_buffers(Context *ctx, Op *function, TensorPlanner *plan, Strategy stra
     strategy.folds_constants = false;
     ArenaMark mark = arena_mark(&ctx->scratch);
     ir_number(ctx, function);
+    uint32_t block_count = ctx->block_count;
     RunList runs = find_runs(ctx, function);
     bool changed = false;
-    FOR_EACH (run, runs)
-        changed |= try_run(ctx, *run, plan, strategy);
+    bool frees = frees_temporaries(runs);
+    uint32_t *spares = ARENA_NEW(&ctx->scratch, uint32_t, block_count);
+    FOR_EACH (run, runs) {
+        (*run)->frees = frees;
+        changed |= try_run(ctx, *run, plan, strategy, &spares[(*run)->members.items[0]->block->id]);
+    }
     arena_release(&ctx->scratch, mark);
     remove_dead_code(ctx, function);
     if (changed) {

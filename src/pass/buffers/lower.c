@@ -116,6 +116,40 @@ static Place wished_or_free(Lowering *lowering, const Contents *contents, uint32
     return may_write(lowering, place, (Writer){0}) ? place : free_place(lowering, contents);
 }
 
+static Place box_in(Lowering *lowering, const Op *insert, Place whole) {
+    Slice slice;
+    read_lowered_slice(lowering, insert, &slice);
+    return boxed_place(lowering, whole, contents_of(lowering, op_result(insert, 0))->dest, &slice,
+                       contents_of(lowering, op_operand(insert, 0)));
+}
+
+static void drop_last_use(Contents *contents, const Op *user) {
+    if (contents->last_user == user) {
+        contents->last_turn = contents->previous_turn;
+        contents->last_user = NULL;
+    }
+}
+
+// An insert whose source was computed in its box has nothing left to do. Taking it before its turn
+// lets the source of the next insert be computed in place too.
+static void take_idle_inserts(Lowering *lowering, const Value *tensor, uint32_t depth) {
+    const Op *op = value_op(tensor);
+    Contents *result = contents_of(lowering, tensor);
+    if (!op || result->place.part || !depth--)
+        return;
+    if (op_keeps_order(op))
+        take_idle_inserts(lowering, op_operand(op, 0), depth);
+    if (op->kind != OP_TENSOR_INSERT_SLICE)
+        return;
+    take_idle_inserts(lowering, op_operand(op, 1), depth);
+    Contents *source = contents_of(lowering, op_operand(op, 0));
+    if (!source->place.part || source->place.part != box_in(lowering, op, result->dest->place).part)
+        return;
+    drop_last_use(source, op);
+    drop_last_use(result->dest, op);
+    settle(lowering, result, result->dest->place);
+}
+
 // A lazy destination is stored now, so that the source can be computed on top of it.
 static Place place_in_insert(Lowering *lowering, const Op *insert, uint32_t depth) {
     const Contents *result = contents_of(lowering, op_result(insert, 0));
@@ -125,10 +159,8 @@ static Place place_in_insert(Lowering *lowering, const Op *insert, uint32_t dept
         Contents unstored = {dest->value, dest->shape, true, .scalar = dest->scalar};
         store(lowering, &unstored, dest->place);
     }
-    Slice slice;
-    read_lowered_slice(lowering, insert, &slice);
-    return boxed_place(lowering, dest->place, dest, &slice,
-                       contents_of(lowering, op_operand(insert, 0)));
+    take_idle_inserts(lowering, op_operand(insert, 1), depth);
+    return box_in(lowering, insert, dest->place);
 }
 
 // Where the tensor would need no copy later on. There may be no such place.
@@ -245,11 +277,9 @@ static void lower_insert(Lowering *lowering, const Op *op) {
     const Contents *source = contents_of(lowering, op_operand(op, 0)), *dest = result->dest;
     Place box = place_in_insert(lowering, op, MAX_HEIRS), whole = dest->place;
     if (!is_there(source, box) && !may_write(lowering, box, (Writer){0})) {
-        Slice slice;
-        read_lowered_slice(lowering, op, &slice);
         whole = wished_or_free(lowering, result, MAX_HEIRS);
         store(lowering, dest, whole);
-        box = boxed_place(lowering, whole, dest, &slice, source);
+        box = box_in(lowering, op, whole);
     }
     store(lowering, source, box);
     settle(lowering, result, whole);
@@ -327,7 +357,8 @@ static void lower_op(Lowering *lowering, const Op *op) {
     lowering->builder.loc = op->loc;
     if (op_has(op, TRAIT_STRUCTURED) && !contents_of(lowering, op_result(op, 0))->is_lazy)
         lower_kernel(lowering, op);
-    else if (op->kind == OP_TENSOR_INSERT_SLICE)
+    else if (op->kind == OP_TENSOR_INSERT_SLICE &&
+             !contents_of(lowering, op_result(op, 0))->place.part)
         lower_insert(lowering, op);
     else if (op->kind == OP_TENSOR_CONCAT)
         lower_concat(lowering, op);
@@ -340,7 +371,6 @@ Lowered lower_run(Context *ctx, const Run *run, Block *block) {
     Lowering lowering = {ctx, run, builder_at_end(ctx, block, run->function->loc), .turn = 1};
     if (!survey_function(&lowering))
         return (Lowered){0};
-    choose_allocation(&lowering);
     place_arguments(&lowering, body);
     for (const Op *op = body->first; op && !lowering.has_failed; op = op->next)
         lower_op(&lowering, op);

@@ -81,7 +81,6 @@ typedef struct {
     ARRAY(Release *) releases; // By turn: the memories that may be free after it.
     HashSet free_lists;        // By type.
     const Attr *alignment;     // Of new memories, or NULL.
-    bool uses_stack, frees;    // How the run's private buffers came and went.
     bool has_failed, lacks_view;
 } Lowering;
 
@@ -107,9 +106,6 @@ bool survey_function(Lowering *lowering);
 void read_lowered_slice(const Lowering *lowering, const Op *op, Slice *slice);
 
 // places.c
-
-// Finds out how new memories are to be allocated and freed.
-void choose_allocation(Lowering *lowering);
 
 // Makes the memory of an argument, and gives its place.
 Place place_of_buffer(Lowering *lowering, const Buffer *buffer, Tenants *tenants,
@@ -145,7 +141,7 @@ typedef struct {
 // Whether writing all of a place now destroys nothing that is needed.
 bool may_write(Lowering *lowering, Place place, Writer writer);
 
-// Frees each new memory after its last use, if the run freed its own.
+// Frees each new memory after its last use, if the run asks for that.
 void build_deallocs(Lowering *lowering);
 
 #endif

@@ -81,19 +81,29 @@ Place place_of_buffer(Lowering *lowering, const Buffer *buffer, Tenants *tenants
     return (Place){&memory->all, buffer->memref};
 }
 
-void choose_allocation(Lowering *lowering) {
-    const Run *run = lowering->run;
-    lowering->uses_stack = !run->cost.heap_buffers;
-    FOR_EACH (item, run->buffers) {
-        const Buffer *buffer = *item;
-        if (!buffer->is_private)
-            continue;
-        const Attr *alignment = op_props(buffer->memref->op)[0];
-        if (alignment &&
-            (!lowering->alignment || alignment->integer > lowering->alignment->integer))
-            lowering->alignment = alignment;
-        lowering->frees |= buffer->lifetime->deallocs.count > 0;
+// The strictest alignment among the buffers that the run has from allocations.
+static const Attr *run_alignment(const Run *run) {
+    const Attr *strictest = NULL;
+    FOR_EACH (buffer, run->buffers) {
+        const Value *memref = (*buffer)->memref;
+        const Attr *alignment = root_kind(memref) == ROOT_FRESH ? op_props(memref->op)[0] : NULL;
+        if (alignment && (!strictest || alignment->integer > strictest->integer))
+            strictest = alignment;
     }
+    return strictest;
+}
+
+// A new buffer is on the stack if all that it stands for were, and its size has a bound.
+static Value *build_buffer(Lowering *lowering, const Type *type, const Mixed *shape) {
+    const Cost *cost = &lowering->run->cost;
+    bool is_on_stack = cost->stack_buffers && !cost->heap_buffers && !type_dynamic_dims(type);
+    Value *memref =
+        build_memref_alloc(&lowering->builder, is_on_stack ? OP_MEMREF_ALLOCA : OP_MEMREF_ALLOC,
+                           type, shape, type->rank);
+    if (!lowering->new_memories.count)
+        lowering->alignment = run_alignment(lowering->run);
+    op_props(memref->op)[0] = lowering->alignment;
+    return memref;
 }
 
 static bool same_list(const Mixed *a, const Mixed *b, uint32_t count) {
@@ -129,12 +139,7 @@ Place free_place(Lowering *lowering, const Contents *contents) {
         type_memref(ctx, tensor->shape, tensor->rank, tensor->element, NULL, lowering->run->space);
     Memory *memory = take_free_memory(lowering, type, contents->shape);
     if (!memory) {
-        Value *memref = build_memref_alloc(
-            &lowering->builder, lowering->uses_stack ? OP_MEMREF_ALLOCA : OP_MEMREF_ALLOC, type,
-            contents->shape, type->rank);
-        op_props(memref->op)[0] = lowering->alignment;
-        // Nothing bounds a dynamic size by what the run had on the stack.
-        lowering->has_failed |= lowering->uses_stack && type_dynamic_dims(type);
+        Value *memref = build_buffer(lowering, type, contents->shape);
         memory = memory_new(lowering, memref, ARENA_NEW(&ctx->scratch, Tenants, 1));
         memory->shape = contents->shape;
         memory->is_writable = true;
@@ -148,7 +153,7 @@ void build_deallocs(Lowering *lowering) {
     FOR_EACH (item, lowering->new_memories) {
         const Memory *memory = *item;
         Op *last = memory->last_op;
-        if (!last || !lowering->frees)
+        if (!last || !lowering->run->frees || memory->all.memref->op->kind != OP_MEMREF_ALLOC)
             continue;
         Builder after = {lowering->ctx, last->block, last->next, memory->all.memref->op->loc};
         op_set_operand(build_op(&after, OP_MEMREF_DEALLOC, (OpCounts){.operands = 1}), 0,

@@ -114,6 +114,20 @@ static void import_slice(Raising *raising, const Op *subview, Slice *slice) {
     import_list(raising, slice->strides, slice->rank);
 }
 
+static Value *take_stored_shape(Raising *raising, const Op *reshape, Value *tensor) {
+    const Type *type = op_result_type(reshape, 0), *index = type_index(raising->ctx);
+    Value *stored[MAX_RANK];
+    Mixed sizes[MAX_RANK];
+    read_stored_sizes(reshape, stored);
+    for (uint32_t dim = 0; dim < type->rank; dim++) {
+        Value *size = type->shape[dim] == DYNAMIC ? import(raising, stored[dim]) : NULL;
+        if (size && size->type != index)
+            size = build_value(&raising->builder, OP_ARITH_INDEX_CAST, index, &size, 1);
+        sizes[dim] = (Mixed){type->shape[dim], size};
+    }
+    return build_tensor_reshape(&raising->builder, tensor, sizes, type->rank);
+}
+
 static Value *take_view(Raising *raising, const Op *view, Value *tensor) {
     Builder *builder = &raising->builder;
     const Type *type = tensor_type_of(raising->ctx, op_result_type(view, 0));
@@ -121,6 +135,8 @@ static Value *take_view(Raising *raising, const Op *view, Value *tensor) {
     tensor = build_typed_like(raising, tensor, op_operand_type(view, 0));
     if (view->kind == OP_MEMREF_CAST)
         return build_tensor_cast(builder, tensor, type);
+    if (view->kind == OP_MEMREF_RESHAPE)
+        return take_stored_shape(raising, view, tensor);
     if (view->kind == OP_MEMREF_SUBVIEW) {
         Slice slice;
         import_slice(raising, view, &slice);
@@ -149,13 +165,13 @@ static Value *undo_view(Raising *raising, const Op *view, Value *tensor, Value *
         import_slice(raising, view, &slice);
         return build_insert_slice(builder, tensor, old, &slice);
     }
-    Reassociation groups = reshape_groups(view);
-    if (view->kind == OP_MEMREF_EXPAND_SHAPE)
-        return build_collapse_shape(builder, tensor, &groups);
     Mixed sizes[MAX_RANK];
     build_sizes(raising, old, sizes);
-    return count_dims(type_dynamic_dims(old->type)) > 1
-               ? build_tensor_reshape(builder, tensor, sizes, old->type->rank)
+    if (view->kind == OP_MEMREF_RESHAPE || count_dims(type_dynamic_dims(old->type)) > 1)
+        return build_tensor_reshape(builder, tensor, sizes, old->type->rank);
+    Reassociation groups = reshape_groups(view);
+    return view->kind == OP_MEMREF_EXPAND_SHAPE
+               ? build_collapse_shape(builder, tensor, &groups)
                : build_expand_shape(builder, tensor, &groups, sizes, old->type->rank);
 }
 

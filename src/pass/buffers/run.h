@@ -57,6 +57,7 @@ typedef struct {
     uint32_t class_count;
     const Attr *space; // Of all its buffers.
     Cost cost;         // Of the members, and of the views and buffers that would go with them.
+    bool frees;        // New buffers get a dealloc.
     Op *function;      // In no module. It returns the tensors of the results, in order.
     ARRAY(RunArgument) arguments;
 } Run;
@@ -72,6 +73,9 @@ void cost_add(Cost *cost, const Op *op);
 
 // Whether `after` saves something and needs no more of anything else that counts.
 bool cost_is_lower(const Cost *after, const Cost *before);
+
+// Makes each scalar op on whole tensors, in a function of one block, a linalg.generic.
+void make_elementwise_ops_kernels(Context *ctx, Op *function);
 
 typedef struct {
     bool is_whole;   // Every op had a form on memrefs.

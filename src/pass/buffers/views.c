@@ -1,9 +1,13 @@
 #include "pass/buffers/views.h"
 
+#include "analysis/effects/aliases.h"
 #include "dialect/arith.h"
 #include "dialect/memref.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
+
+// How many uses of the shape operand of a memref.reshape are looked at.
+enum { MAX_SHAPE_USES = 128 };
 
 static bool is_strided(const Type *type) {
     Layout layout;
@@ -19,6 +23,31 @@ static bool steps_forward(const Op *subview) {
     return true;
 }
 
+bool read_stored_sizes(const Op *reshape, Value **sizes) {
+    DimSet wanted = type_dynamic_dims(op_result_type(reshape, 0)), stored = 0;
+    Value *shape = op_operand(reshape, 1);
+    if (!wanted || root_kind(shape) != ROOT_FRESH)
+        return !wanted;
+    uint32_t budget = MAX_SHAPE_USES;
+    FOR_USES (use, shape) {
+        const Op *user = use->user;
+        int64_t dim;
+        if (!budget--)
+            return false;
+        if (user->kind == OP_MEMREF_DEALLOC ||
+            (user->kind == OP_MEMREF_RESHAPE && use_position(use)))
+            continue;
+        if (user->kind != OP_MEMREF_STORE || use_position(use) != 1 ||
+            user->block != reshape->block || user->id > reshape->id ||
+            !value_integer(op_operand(user, 2), &dim) || dim < 0 ||
+            dim >= op_result_type(reshape, 0)->rank || has_dim(stored, (uint32_t)dim))
+            return false;
+        stored |= dim_bit((uint32_t)dim);
+        sizes[dim] = op_operand(user, 0);
+    }
+    return !(wanted & ~stored);
+}
+
 // A view that promises something about strides stays, since a tensor cannot remember the promise.
 static bool has_tensor_form(const Op *op) {
     if (op_is_annotated(op) || !op->operand_count || !is_strided(op_operand_type(op, 0)))
@@ -30,6 +59,11 @@ static bool has_tensor_form(const Op *op) {
     case OP_MEMREF_COLLAPSE_SHAPE: {
         Reassociation groups = reshape_groups(op);
         return collapse_is_certain(source, &groups);
+    }
+    case OP_MEMREF_RESHAPE: {
+        Value *sizes[MAX_RANK];
+        return op_result_type(op, 0)->kind == TYPE_MEMREF && !source->layout &&
+               !op_result_type(op, 0)->layout && read_stored_sizes(op, sizes);
     }
     case OP_MEMREF_SUBVIEW:
         return steps_forward(op);
@@ -61,7 +95,7 @@ Path trace_path(const ValueMap *plain, Value *memref) {
 
 bool op_is_memref_reshape(const Op *op) {
     return op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE ||
-           op->kind == OP_MEMREF_REINTERPRET_CAST;
+           op->kind == OP_MEMREF_REINTERPRET_CAST || op->kind == OP_MEMREF_RESHAPE;
 }
 
 bool memref_overlaps_itself(const Type *type) {
@@ -89,14 +123,18 @@ bool operand_is_pointwise(const Op *op, const LinalgView *view, uint32_t positio
     return loops == all_dims(view->loop_count);
 }
 
-bool use_overwrites(Context *ctx, const Use *use) {
+bool use_covers(Context *ctx, const Use *use) {
     const Op *op = use->user;
     uint32_t position = use_position(use);
     if (!op_has(op, TRAIT_STRUCTURED))
         return op->kind == OP_MEMREF_COPY && position == 1;
     LinalgView view = linalg_view(ctx, op);
-    return position >= view.input_count && !view.body->args[position].uses &&
-           operand_is_pointwise(op, &view, position);
+    return position >= view.input_count && operand_is_pointwise(op, &view, position);
+}
+
+bool use_overwrites(Context *ctx, const Use *use) {
+    return use_covers(ctx, use) &&
+           !(use->user->region_count && op_body(use->user)->args[use_position(use)].uses);
 }
 
 bool op_is_plain_copy(const Op *op) {

@@ -18,6 +18,10 @@ typedef struct {
 // `plain` maps each reinterpret_cast that has them to its plain views.
 Path trace_path(const ValueMap *plain, Value *memref);
 
+// The dynamic sizes of a memref.reshape, as the integers that were stored in its shape operand.
+// Returns false if the function does not show them. The function is numbered.
+bool read_stored_sizes(const Op *reshape, Value **sizes);
+
 bool op_is_memref_reshape(const Op *op);
 
 // Whether the types show that two elements of a strided memref have one address.
@@ -26,7 +30,10 @@ bool memref_overlaps_itself(const Type *type);
 // Whether each point of a kernel has its own element of this operand, and each element a point.
 bool operand_is_pointwise(const Op *op, const LinalgView *view, uint32_t position);
 
-// Whether a kernel or a copy writes every element of this operand, and reads none through it.
+// Whether a kernel or a copy writes every element of this operand.
+bool use_covers(Context *ctx, const Use *use);
+
+// Whether it also reads none through it.
 bool use_overwrites(Context *ctx, const Use *use);
 
 // Whether the op is a memref.copy, or a linalg.copy that converts nothing.

@@ -53,10 +53,16 @@ static bool multiply_by_value(Reader *reader, Value *value, Size *product) {
                multiply_by_value(reader, op_operand(op, 1), product);
     if (op && op->kind == OP_AFFINE_APPLY && affine_op_map(op)->results[0]->kind == AFFINE_MUL)
         return multiply_by_expr(reader, op, affine_op_map(op)->results[0], product);
-    if (op && op->kind == OP_MEMREF_EXTRACT_STRIDED_METADATA && op_operand(op, 0) == reader->source)
+    Mixed factor = mixed_value(value);
+    if (op && op->kind == OP_MEMREF_EXTRACT_STRIDED_METADATA &&
+        op_operand(op, 0) == reader->source) {
+        Metadata known;
+        memref_known_metadata(reader->source, &known);
+        if (metadata_item(&known, value->position)->constant != DYNAMIC)
+            factor = *metadata_item(&known, value->position);
         reader->query = op;
-    return size_multiply(reader->algebra, *product,
-                         sizes_of_index(reader->sizes, mixed_value(value)), product);
+    }
+    return size_multiply(reader->algebra, *product, sizes_of_index(reader->sizes, factor), product);
 }
 
 static bool read_item(Reader *reader, Mixed item, Size *size) {
@@ -170,7 +176,11 @@ static Value *build_box(const Reader *reader, Builder *builder, const Metadata *
 }
 
 Value *build_views_for_cast(Sizes *sizes, Builder *builder, Op *cast) {
-    Reader reader = {sizes, sizes_algebra(sizes), .source = op_operand(cast, 0)};
+    // A cast takes only the allocation from its source, which a memref shares with its base.
+    const Op *query =
+        value_producer_of_kind(op_operand(cast, 0), OP_MEMREF_EXTRACT_STRIDED_METADATA);
+    Reader reader = {sizes, sizes_algebra(sizes), .source = op_operand(query ? query : cast, 0),
+                     query};
     Value *result = op_result(cast, 0);
     Layout layout;
     if (reader.source->type->kind != TYPE_MEMREF || !memref_layout(reader.source->type, &layout))

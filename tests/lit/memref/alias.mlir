@@ -116,10 +116,10 @@ func.func @masked(%m: memref<2x?x4xf32>, %i: index, %lanes: index) -> vector<4xf
   return %r : vector<4xf32>
 }
 
-// The source has no last stride of 1, and an affine access stays affine.
+// The source has no last stride of 1, which only the vector needs.
 // CHECK-LABEL: @kept(
 // CHECK: vector.load %cast[
-// CHECK: affine.load %cast[
+// CHECK: affine.load %arg0[
 func.func @kept(%m: memref<8xf32, strided<[?]>>, %i: index) -> (vector<2xf32>, f32) {
   %c = memref.cast %m : memref<8xf32, strided<[?]>> to memref<8xf32>
   %v = vector.load %c[%i] : memref<8xf32>, vector<2xf32>

@@ -32,7 +32,7 @@ func.func @load(%m: memref<2x5x6xf32>, %i: index) -> f32 {
 
 // CHECK-LABEL: @affine_stores(
 // CHECK: affine.apply
-// CHECK: memref.store %arg1, %arg0[
+// CHECK: affine.store %arg1, %arg0[
 func.func @affine_stores(%m: !gaps, %x: f32) {
   %f = memref.collapse_shape %m [[0, 1]] : !gaps into !flat
   affine.for %i = 0 to 4 {
