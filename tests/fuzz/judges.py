@@ -134,7 +134,12 @@ def keeps_buffers(trial):
         heap, stack, freed = (
             len(re.findall(rf"memref\.{op}\b", text)) for op in ("alloc", "alloca", "dealloc")
         )
-        return {"tensors": text.count("tensor"), "allocs": heap, "allocas": stack, "leaks": heap - freed}
+        return {
+            "tensors": text.count("tensor"),
+            "allocs": heap,
+            "allocas": stack,
+            "leaks": heap - freed,
+        }
 
     for name, text in trial.each_optimized(programs).items():
         before, after = census(programs[name]), census(text)

@@ -54,7 +54,10 @@ def target_for(f, shape, element, sources):
     """
     roots = {source.root for source in sources}
     others = [
-        v for v in f.values if (v.shape, v.element) == (tuple(shape), element) if v.root not in roots
+        v
+        for v in f.values
+        if (v.shape, v.element) == (tuple(shape), element)
+        if v.root not in roots
     ]
     if others and f.chance(0.4):
         return f.rng.choice(others), True
@@ -115,7 +118,11 @@ def update(f):
     loops = range(value.rank)
     inputs = [(value, loops)] + [(other, loops)] * (other.root != value.root)
     kernels.generic(
-        f, value.shape, inputs, [(value, loops)], lambda new, _: [scalars.mix(f, new, value.element)]
+        f,
+        value.shape,
+        inputs,
+        [(value, loops)],
+        lambda new, _: [scalars.mix(f, new, value.element)],
     )
 
 
@@ -194,7 +201,9 @@ def reshape(f):
         like = replace(memref(shape, source.element), root=source.root)
         sizes = allocate(f, [size_of(like.rank)], "index")
         for dim, size in enumerate(shape):
-            f.line(f"memref.store {f.size_value(size)}, {sizes.name}[{f.index(dim)}] : {sizes.type}")
+            f.line(
+                f"memref.store {f.size_value(size)}, {sizes.name}[{f.index(dim)}] : {sizes.type}"
+            )
         signature = f"({source.type}, {sizes.type}) -> {like.type}"
         f.keep(f.define(like, f"memref.reshape {source.name}({sizes.name}) : {signature}"))
 
@@ -295,7 +304,9 @@ def call_with_aliases(f, shape, element, steps):
         arguments.append(f.define(like, text))
         callee.values.append(replace(callee.argument(like), root="arguments"))
     results = work(callee, steps)
-    f.callees.append(callee.text(results, "private ").replace(") {", ") attributes {no_inline} {", 1))
+    f.callees.append(
+        callee.text(results, "private ").replace(") {", ") attributes {no_inline} {", 1)
+    )
     call = f"func.call @{callee.name}({names(arguments)})"
     return f.define_all(results, f"{call} : ({types(arguments)}) -> ({types(results)})")
 

@@ -77,6 +77,11 @@ typedef struct {
 
 // Memory.
 
+// The end of a very long chain of views, which may be of any buffer.
+static bool is_untraced(const Root *root) {
+    return !root->root->is_argument && op_is_memref_view(root->root->op);
+}
+
 static Root *root_of(Finder *finder, Value *memref) {
     Context *ctx = finder->ctx;
     Value *value = memref_root(memref, NULL);
@@ -85,7 +90,8 @@ static Root *root_of(Finder *finder, Value *memref) {
         return *slot;
     Root *root = *slot = ARENA_NEW(&ctx->scratch, Root, 1);
     root->root = value;
-    root->lifetime = root_lifetime(ctx, value);
+    if (!is_untraced(root))
+        root->lifetime = root_lifetime(ctx, value);
     const Op *get = value_op_of_kind(value, OP_MEMREF_GET_GLOBAL);
     const Op *global = get && finder->symbols.arena
                            ? symbol_lookup(&finder->symbols, get, op_props(get)[0])
@@ -93,11 +99,6 @@ static Root *root_of(Finder *finder, Value *memref) {
     if (global && global->kind == OP_MEMREF_GLOBAL && op_props(global)[MEMREF_GLOBAL_CONSTANT])
         root->constant = global;
     return root;
-}
-
-// The end of a very long chain of views, which may be of any buffer.
-static bool is_untraced(const Root *root) {
-    return !root->root->is_argument && op_is_memref_view(root->root->op);
 }
 
 static bool is_local(const Root *root, const Block *block) {
