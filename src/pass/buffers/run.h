@@ -5,7 +5,7 @@
 //     %k = memref.collapse_shape %t            %k = tensor.collapse_shape %t
 //     memref.copy %k, %r                       return %k   // What %r holds in the end.
 //
-// The planner works on that function, and knows nothing of memory.
+// The planner works on that function, and knows nothing of memory. cost.c weighs the result.
 //
 // | Step  | File    | What it does                                                     |
 // | Find  | find.c  | Cuts each block into runs within which no alias can tell         |
