@@ -6,6 +6,7 @@
 #include "dialect/vector_hooks.h"
 #include "dialect/vector_parts.h"
 #include "ir/dense.h"
+#include "shape/move_plan.h"
 
 // The dims that take a step. A scalable [1] does.
 static DimSet stepping_dims(const Type *type) {
@@ -26,6 +27,16 @@ static Value *reshape_source(const Value *vector) {
         (source->type->kind == TYPE_VECTOR &&
          count_dims(stepping_dims(source->type)) == count_dims(stepping_dims(vector->type)));
     return is_reshape ? source : NULL;
+}
+
+bool cast_would_be_misfolded(const Value *vector, const Type *type) {
+    const Op *broadcast = value_op_of_kind(vector, OP_VECTOR_BROADCAST);
+    if (!broadcast)
+        return false;
+    VectorShape from = vector_shape_of(op_operand_type(broadcast, 0));
+    VectorShape spread = vector_shape_of(vector->type);
+    VectorShape to = vector_shape_of(type);
+    return cast_of_broadcast_is_misfolded(&from, &spread, &to);
 }
 
 Value *simplify_vector_reshape(Builder *builder, Value *vector, const Type *type) {

@@ -123,8 +123,13 @@ static bool find_gainful_expression(Context *ctx, const Op *cast, Expression *ex
     expression->member_count = expression->input_count = 0;
     gather_expression(expression);
     int added = 0;
-    for (uint32_t i = 0; i < expression->input_count; i++)
-        added += added_casts(ctx, expression, expression->inputs[i]);
+    for (uint32_t i = 0; i < expression->input_count; i++) {
+        const Value *input = expression->inputs[i];
+        const Op *inner = value_producer_of_kind(input, OP_VECTOR_SHAPE_CAST);
+        if (cast_would_be_misfolded(inner ? op_operand(inner, 0) : input, op_result_type(cast, 0)))
+            return false;
+        added += added_casts(ctx, expression, input);
+    }
     return expression->member_count && added <= 0;
 }
 

@@ -47,6 +47,9 @@ Value *build_vector_reshape(Builder *builder, Value *vector, const Type *type);
 // whose fold will remove both.
 bool cast_cancels_further_on(Context *ctx, const Value *cast, const Type *source);
 
+// Whether `vector` is a broadcast whose cast to `type` MLIR 22 would give other values.
+bool cast_would_be_misfolded(const Value *vector, const Type *type);
+
 // The scalar that a vector.broadcast spreads over `vector`, or NULL.
 Value *vector_splat_source(const Value *vector);
 

@@ -29,6 +29,29 @@ typedef struct {
     MovePlan draft;
 } Planner;
 
+// The broadcast to `to` is the same if each dim of the source has as many elements inside it there.
+// Unit dims in front do not count, since MLIR looks through a cast that adds them.
+bool cast_of_broadcast_is_misfolded(const VectorShape *from, const VectorShape *spread,
+                                    const VectorShape *to) {
+    bool differs = false;
+    uint64_t inside_spread = 1;
+    uint64_t inside_to = 1;
+    for (uint32_t back = 1; back <= from->rank; back++) {
+        uint32_t d = from->rank - back;
+        if (!is_unit_dim(from, d)) {
+            if (back > to->rank || from->shape[d] != to->shape[to->rank - back] ||
+                has_dim(from->scalable, d) != has_dim(to->scalable, to->rank - back))
+                return false;
+            differs |= inside_spread != inside_to ||
+                       count_dims(spread->scalable >> (spread->rank - back)) !=
+                           count_dims(to->scalable >> (to->rank - back));
+        }
+        inside_spread *= (uint64_t)spread->shape[spread->rank - back];
+        inside_to *= back <= to->rank ? (uint64_t)to->shape[to->rank - back] : 1;
+    }
+    return differs;
+}
+
 // Drafts.
 
 static const VectorShape *shape_before(const Planner *planner, uint32_t move) {
@@ -63,25 +86,29 @@ static bool add_cast(Planner *planner, const VectorShape *shape) {
     return add_move(planner, MOVE_CAST, shape, NULL);
 }
 
-// Unit dims in front do not count, since MLIR looks through a cast that adds them.
-static bool can_broadcast(const VectorShape *from, const VectorShape *to) {
-    for (uint32_t back = 1; back <= from->rank; back++) {
-        uint32_t d = from->rank - back;
-        if (!is_unit_dim(from, d) &&
-            (back > to->rank || from->shape[d] != to->shape[to->rank - back] ||
-             has_dim(from->scalable, d) != has_dim(to->scalable, to->rank - back)))
-            return false;
-    }
-    return true;
+// MLIR 22 may take a stretch of 1 to [1] for no stretch, and then cannot lower the broadcast.
+static bool stretches_to_scalable_unit(const VectorShape *from, const VectorShape *to) {
+    return from->rank > 0 && to->rank > 1 && is_unit_dim(from, from->rank - 1) &&
+           has_dim(to->scalable, to->rank - 1) && to->shape[to->rank - 1] == 1;
+}
+
+static bool lowers_as_well(const MoveGoal *goal, const VectorShape *from, const Move *move,
+                           bool is_last) {
+    if (!goal->scales_only_last || !move->shape.scalable)
+        return true;
+    return scales_only_last_dim(&move->shape) &&
+           (move->kind != MOVE_TRANSPOSE || !is_last || goal->ends_in_transpose) &&
+           (move->kind != MOVE_BROADCAST || !stretches_to_scalable_unit(from, &move->shape));
 }
 
 static bool is_admissible(const Planner *planner) {
-    for (uint32_t i = 0; i + 1 < planner->draft.count; i++) {
+    for (uint32_t i = 0; i < planner->draft.count; i++) {
         const Move *move = &planner->draft.moves[i];
-        if (planner->goal->scales_only_last && !scales_only_last_dim(&move->shape))
-            return false;
-        if (move->kind == MOVE_BROADCAST && move[1].kind == MOVE_CAST &&
-            can_broadcast(shape_before(planner, i), &move[1].shape))
+        const VectorShape *from = shape_before(planner, i);
+        bool is_last = i + 1 == planner->draft.count;
+        bool is_pair = move->kind == MOVE_BROADCAST && !is_last && move[1].kind == MOVE_CAST;
+        if (!lowers_as_well(planner->goal, from, move, is_last) ||
+            (is_pair && cast_of_broadcast_is_misfolded(from, &move->shape, &move[1].shape)))
             return false;
     }
     return true;

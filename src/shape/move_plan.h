@@ -24,10 +24,18 @@ typedef struct {
     const VectorShape *from, *to;
     uint32_t max_moves;
     bool scales_only_last; // No shape on the way may have a scalable dim elsewhere.
+    // MLIR 22 lowers the transpose of such a vector only if the next op takes it apart. So a plan
+    // ends in one only if the moves did.
+    bool ends_in_transpose;
 } MoveGoal;
 
-// Returns false if no plan meets the goal. No plan casts a broadcast to a shape that its source
-// could be broadcast to, since MLIR 22 folds those two to one broadcast, whatever the values are.
+// Whether MLIR 22 changes the values of a broadcast from `from` to `spread` that is cast to `to`.
+// It makes the two one broadcast wherever the types allow, though 3x1 to 3x2 gives aabbcc, and 3x1
+// to 2x3x1 gives abcabc.
+bool cast_of_broadcast_is_misfolded(const VectorShape *from, const VectorShape *spread,
+                                    const VectorShape *to);
+
+// Returns false if no plan meets the goal. No plan has such a pair.
 bool plan_moves(const Moves *moves, const MoveGoal *goal, MovePlan *plan);
 
 #endif

@@ -15,6 +15,7 @@
 #include "shape/move_plan.h"
 
 typedef struct {
+    Sizes *sizes;
     Op *links[MAX_VECTOR_LINKS]; // From the last backwards.
     uint32_t count;
     // So many go away with the last. One in another block does not count, since it may run less
@@ -29,8 +30,8 @@ typedef struct {
     MovePlan plan;
 } Shortcut;
 
-static Chain trace_chain(Op *last) {
-    Chain chain = {0};
+static Chain trace_chain(Sizes *sizes, Op *last) {
+    Chain chain = {.sizes = sizes};
     for (Op *link = last; link && chain.count < MAX_VECTOR_LINKS;
          link = vector_link_of(op_operand(link, 0))) {
         bool goes =
@@ -42,8 +43,8 @@ static Chain trace_chain(Op *last) {
 }
 
 // What the last `length` links do.
-static bool compose_links(Sizes *sizes, const Chain *chain, uint32_t length, Moves *moves) {
-    if (!start_moves(sizes, op_operand_type(chain->links[length - 1], 0), moves))
+static bool compose_links(const Chain *chain, uint32_t length, Moves *moves) {
+    if (!start_moves(chain->sizes, op_operand_type(chain->links[length - 1], 0), moves))
         return false;
     while (length-- > 0)
         if (!follow_vector_link(moves, chain->links[length]))
@@ -75,7 +76,9 @@ static bool plan_links(const Chain *chain, uint32_t length, const Moves *moves, 
     }
     VectorShape from = vector_shape_of(source);
     VectorShape to = vector_shape_of(result);
-    MoveGoal goal = {&from, &to, max_moves, passes_only_plain_shapes(chain, length)};
+    const Op *last = chain->links[0];
+    MoveGoal goal = {&from, &to, max_moves, passes_only_plain_shapes(chain, length),
+                     last->kind == OP_VECTOR_TRANSPOSE && !link_only_reshapes(chain->sizes, last)};
     return plan_moves(moves, &goal, plan);
 }
 
@@ -89,6 +92,46 @@ static bool adds_transposes(const Chain *chain, uint32_t removed, const MovePlan
     return added > 0;
 }
 
+// Whether MLIR would misfold a reshape of `value`, were that a broadcast between these shapes. It
+// merges reshapes first, and so those of reshapes count too.
+static bool has_misfolded_user(Sizes *sizes, const Value *value, const VectorShape *from,
+                               const VectorShape *spread, uint32_t depth) {
+    FOR_USES (use, value) {
+        if (use->user->kind != OP_VECTOR_SHAPE_CAST && !link_only_reshapes(sizes, use->user))
+            continue;
+        const Value *reshaped = op_result(use->user, 0);
+        VectorShape to = vector_shape_of(reshaped->type);
+        if (cast_of_broadcast_is_misfolded(from, spread, &to) ||
+            (depth > 1 && has_misfolded_user(sizes, reshaped, from, spread, depth - 1)))
+            return true;
+    }
+    return false;
+}
+
+// Whether a plan makes a pair that MLIR misfolds with the op before it or with one after it. The
+// chain is then left to a longer plan, which has both ops.
+static bool joins_misfolded_pair(const Chain *chain, const Value *source, const MovePlan *plan) {
+    const Value *result = op_result(chain->links[0], 0);
+    if (source->type->kind != TYPE_VECTOR || result->type->kind != TYPE_VECTOR)
+        return false;
+    const Op *before = value_op_of_kind(source, OP_VECTOR_BROADCAST);
+    VectorShape spread = vector_shape_of(source->type);
+    VectorShape from = before ? vector_shape_of(op_operand_type(before, 0)) : spread;
+    bool is_broadcast = before != NULL;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const Move *move = &plan->moves[i];
+        if (move->kind != MOVE_CAST) {
+            is_broadcast = move->kind == MOVE_BROADCAST;
+            from = i ? move[-1].shape : spread;
+            spread = move->shape;
+        } else if (is_broadcast && cast_of_broadcast_is_misfolded(&from, &spread, &move->shape)) {
+            return true;
+        }
+    }
+    return is_broadcast &&
+           has_misfolded_user(chain->sizes, result, &from, &spread, MAX_VECTOR_LINKS);
+}
+
 // Replaces `best` by a shortcut for the last `length` links, if one saves more.
 static void weigh_shortcut(const Chain *chain, uint32_t length, const Moves *moves,
                            Shortcut *best) {
@@ -97,12 +140,14 @@ static void weigh_shortcut(const Chain *chain, uint32_t length, const Moves *mov
         length == 1 && chain->links[0]->kind == OP_VECTOR_TRANSPOSE && moves_only_reshape(moves);
     uint32_t least_saving =
         best->source ? best->saving + 1 : removed == length && !is_idle_transpose;
+    Value *source = op_operand(chain->links[length - 1], 0);
     MovePlan plan;
     if (least_saving > removed ||
         !plan_links(chain, length, moves, removed - least_saving, &plan) ||
-        (plan.count == removed && adds_transposes(chain, removed, &plan)))
+        (plan.count == removed && adds_transposes(chain, removed, &plan)) ||
+        joins_misfolded_pair(chain, source, &plan))
         return;
-    best->source = op_operand(chain->links[length - 1], 0);
+    best->source = source;
     best->saving = removed - plan.count;
     best->plan = plan;
 }
@@ -137,13 +182,13 @@ static bool replace_chain(const Chain *chain, Value *value) {
 }
 
 bool fold_vector_chain(Sizes *sizes, Builder *builder, Op *op) {
-    Chain chain = trace_chain(op);
+    Chain chain = trace_chain(sizes, op);
     const Type *type = op_result_type(op, 0);
     Shortcut best;
     best.source = NULL;
     for (uint32_t length = chain.count; length > 0; length--) {
         Moves moves;
-        if (!compose_links(sizes, &chain, length, &moves))
+        if (!compose_links(&chain, length, &moves))
             continue;
         Value *source = op_operand(chain.links[length - 1], 0);
         Value *mask = moves.has_map

@@ -61,3 +61,11 @@ bool follow_vector_link(Moves *moves, const Op *link) {
         return true;
     }
 }
+
+bool link_only_reshapes(Sizes *sizes, const Op *op) {
+    Moves moves;
+    return op_is_vector_link(op) && op_operand_type(op, 0)->kind == TYPE_VECTOR &&
+           op_result_type(op, 0)->kind == TYPE_VECTOR &&
+           start_moves(sizes, op_operand_type(op, 0), &moves) && follow_vector_link(&moves, op) &&
+           moves_only_reshape(&moves);
+}

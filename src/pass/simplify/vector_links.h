@@ -22,4 +22,7 @@ bool start_moves(Sizes *sizes, const Type *type, Moves *moves);
 // followed. An extract can only where all positions give the same.
 bool follow_vector_link(Moves *moves, const Op *link);
 
+// Whether the op is a link between vectors that leaves every element at its position.
+bool link_only_reshapes(Sizes *sizes, const Op *op);
+
 #endif

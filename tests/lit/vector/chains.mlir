@@ -100,3 +100,60 @@ func.func @not_for_mlir_to_misfold(%x: vector<3x1xf32>) -> vector<2x3x1xf32> {
   %r = vector.shape_cast %t : vector<3x2x1xf32> to vector<2x3x1xf32>
   return %r : vector<2x3x1xf32>
 }
+
+// Three of these are one broadcast to 3x2, whose cast MLIR 22 would fold to other values.
+// CHECK-LABEL: @no_misfolded_pair
+// CHECK-NEXT: vector.shape_cast %arg0 : vector<3x1xf32> to vector<3x1x1xf32>
+// CHECK-NEXT: vector.broadcast
+// CHECK-NEXT: vector.shape_cast
+// CHECK-NEXT: return
+func.func @no_misfolded_pair(%x: vector<3x1xf32>) -> vector<2x3x1xf32> {
+  %s = vector.shape_cast %x : vector<3x1xf32> to vector<3xf32>
+  %b = vector.broadcast %s : vector<3xf32> to vector<2x3xf32>
+  %t = vector.transpose %b, [1, 0] : vector<2x3xf32> to vector<3x2xf32>
+  %r = vector.shape_cast %t : vector<3x2xf32> to vector<2x3x1xf32>
+  return %r : vector<2x3x1xf32>
+}
+
+// As a cast, the transpose would make such a pair.
+// CHECK-LABEL: @idle_transpose_of_broadcast
+// CHECK-NEXT: vector.broadcast
+// CHECK-NEXT: vector.transpose
+// CHECK-NEXT: return
+func.func @idle_transpose_of_broadcast(%x: vector<2x1xf32>) -> vector<2x2x1xf32> {
+  %b = vector.broadcast %x : vector<2x1xf32> to vector<1x2x2xf32>
+  %r = vector.transpose %b, [1, 2, 0] : vector<1x2x2xf32> to vector<2x2x1xf32>
+  return %r : vector<2x2x1xf32>
+}
+
+// So would the last cast, if it moved above the sum.
+// CHECK-LABEL: @broadcast_under_sum
+// CHECK: arith.addf {{.*}} : vector<3x2xf32>
+func.func @broadcast_under_sum(%x: vector<3x1xf32>, %y: vector<2x3x1xf32>) -> vector<2x3x1xf32> {
+  %b = vector.broadcast %x : vector<3x1xf32> to vector<3x2xf32>
+  %c = vector.shape_cast %y : vector<2x3x1xf32> to vector<3x2xf32>
+  %s = arith.addf %b, %c : vector<3x2xf32>
+  %r = vector.shape_cast %s : vector<3x2xf32> to vector<2x3x1xf32>
+  return %r : vector<2x3x1xf32>
+}
+
+// MLIR 22 lowers no transpose of a scalable vector that is returned.
+// CHECK-LABEL: @no_new_scalable_transpose
+// CHECK-NOT: vector.transpose
+// CHECK: return
+func.func @no_new_scalable_transpose(%x: vector<2x[2]xf32>) -> vector<2x3x1x[2]xf32> {
+  %a = vector.broadcast %x : vector<2x[2]xf32> to vector<1x2x[2]xf32>
+  %c = vector.shape_cast %a : vector<1x2x[2]xf32> to vector<2x1x1x[2]xf32>
+  %r = vector.broadcast %c : vector<2x1x1x[2]xf32> to vector<2x3x1x[2]xf32>
+  return %r : vector<2x3x1x[2]xf32>
+}
+
+// Nor does it lower a broadcast of 1x1 to 4x1x[1].
+// CHECK-LABEL: @no_stretch_to_scalable_unit
+// CHECK-NEXT: vector.broadcast %arg0 : vector<1x1xf32> to vector<2x1x[2]xf32>
+// CHECK-NEXT: vector.shape_cast
+func.func @no_stretch_to_scalable_unit(%x: vector<1x1xf32>, %y: vector<4xf32>) -> (vector<4x1x[1]xf32>, vector<4xf32>) {
+  %b = vector.broadcast %x : vector<1x1xf32> to vector<2x1x[2]xf32>
+  %r = vector.shape_cast %b : vector<2x1x[2]xf32> to vector<4x1x[1]xf32>
+  return %r, %y : vector<4x1x[1]xf32>, vector<4xf32>
+}
