@@ -66,9 +66,8 @@ unsigned combining_op_kind(CombiningKind kind, const Type *element) {
 }
 
 Transfer transfer_parts(const Op *op) {
-    enum { MASK_GROUP = 3 };
     bool writes = op->kind == OP_VECTOR_TRANSFER_WRITE;
-    Span mask = op_operand_group(op, MASK_GROUP);
+    Span mask = op_operand_group(op, TRANSFER_MASK_GROUP);
     return (Transfer){.base = op_operand(op, writes),
                       .indices = op_operand_group(op, 1 + writes),
                       .mask = mask.count ? op_operand(op, mask.first) : NULL,

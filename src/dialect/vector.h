@@ -30,6 +30,9 @@ enum { STRIDED_OFFSETS, STRIDED_STRIDES, STRIDED_SIZES };
 enum { TRANSFER_MAP, TRANSFER_IN_BOUNDS };
 enum { CONTRACT_KIND = 2 };
 
+// Among the groups of a transfer's operands.
+enum { TRANSFER_MASK_GROUP = 3 };
+
 // The shape of a vector; that of rank 0 for any other type.
 VectorShape vector_shape_of(const Type *type);
 

@@ -133,15 +133,16 @@ static bool find_gainful_expression(Context *ctx, const Op *cast, Expression *ex
     return expression->member_count && added <= 0;
 }
 
-bool cast_cancels_further_on(Context *ctx, const Value *cast, const Type *source) {
+const Op *cancelling_cast(Context *ctx, const Value *cast, const Type *source) {
     const Op *user = cast->uses ? cast->uses->user : NULL;
     for (uint32_t steps = 0; user && is_elementwise(user) && steps < MAX_MEMBERS; steps++)
         user = user->results[0].uses ? user->results[0].uses->user : NULL;
     Expression expression;
-    return user && user->kind == OP_VECTOR_SHAPE_CAST && !op_is_kept(user) &&
-           type_with_element(ctx, op_result_type(user, 0), source->element) == source &&
-           find_gainful_expression(ctx, user, &expression) &&
-           input_index(&expression, cast) < expression.input_count;
+    bool cancels = user && user->kind == OP_VECTOR_SHAPE_CAST && !op_is_kept(user) &&
+                   type_with_element(ctx, op_result_type(user, 0), source->element) == source &&
+                   find_gainful_expression(ctx, user, &expression) &&
+                   input_index(&expression, cast) < expression.input_count;
+    return cancels ? user : NULL;
 }
 
 bool fold_casts_around_elementwise(Builder *builder, Op *cast) {

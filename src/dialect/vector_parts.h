@@ -43,9 +43,9 @@ Value *simplify_vector_reshape(Builder *builder, Value *vector, const Type *type
 // The same elements as another type, by that way or by a cast.
 Value *build_vector_reshape(Builder *builder, Value *vector, const Type *type);
 
-// Whether the result of a cast from the type `source` goes through elementwise ops to a cast back,
-// whose fold will remove both.
-bool cast_cancels_further_on(Context *ctx, const Value *cast, const Type *source);
+// If the result of a cast from the type `source` goes through elementwise ops to a cast back, whose
+// fold will remove both: that cast. Else NULL.
+const Op *cancelling_cast(Context *ctx, const Value *cast, const Type *source);
 
 // Whether `vector` is a broadcast whose cast to `type` MLIR 22 would give other values.
 bool cast_would_be_misfolded(const Value *vector, const Type *type);

@@ -58,6 +58,11 @@ typedef enum {
 // Replaces each memref.collapse_shape that is no view, or raises an error that says why it cannot.
 void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy);
 
+// Makes each contiguous n-D transfer, load or store next to a flattening a 1-D one, or only those
+// that read. The function need not be freshly numbered, and stays so if it is.
+void flatten_transfers(Context *ctx, Op *function);
+void flatten_reads(Context *ctx, Op *function);
+
 // Cuts the ops on large vectors into ops on tiles. Asks ctx->tile_hook, and remarks on what stays.
 void unroll_vectors(Context *ctx, Op *function, const UnrollOptions *options);
 

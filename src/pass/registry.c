@@ -4,6 +4,13 @@
 #include "pass/inline.h"
 #include "pass/passes.h"
 
+// Folds may move a cast away from its read, and bring others next to a read or a write.
+static void run_optimize(Context *ctx, Op *function) {
+    flatten_reads(ctx, function);
+    optimize(ctx, function);
+    flatten_transfers(ctx, function);
+}
+
 static void run_fuse_reshapes(Context *ctx, Op *function, const PassValue *values) {
     fuse_reshapes(ctx, function, (ReshapeMethod)values[0].choice);
 }
@@ -45,7 +52,7 @@ static void run_lower_shape_cast(Context *ctx, Op *function, const PassValue *va
 
 const PassDef pass_table[] = {
     {"O", "Fuse through reshapes and simplify, so that the next compiler makes faster code",
-     .on_module = inline_small_functions, .on_function = optimize},
+     .on_module = inline_small_functions, .on_function = run_optimize},
     {"fewest-reshapes", "The same for a back end with free strides: contractions take any loops",
      .on_module = inline_small_functions, .on_function = remove_most_reshapes},
     {"channels-last", "Put the channels of convolutions last, which may reorder their sums",

@@ -366,6 +366,35 @@ def flat_access(f):
     f.keep(f.define(like, f"{text} : {whole.type}, {like.type}"))
 
 
+def flat_tensor_access(f):
+    """The same on whole rows of a tensor, which may run out, and at times inside a vector.mask."""
+    element = f.pick().element
+    dims = [f.rng.randint(1, 3) for _ in range(f.rng.randint(2, 3))]
+    rows = size_of(dims[0] + f.rng.randint(0, 2))
+    hidden = [0] if f.chance(0.4) else []
+    base = f.argument(tensor([rows, *map(size_of, dims[1:])], element, hidden))
+    like = vector(dims, element)
+
+    def masked(text, result):
+        if f.chance(0.7):
+            return text
+        f.lowers = False  # Upstream lowers a vector.mask only with a pass of its own.
+        mask = random_mask(f, dims)
+        return f"vector.mask {mask.name} {{ {text} }} : {mask.type} -> {result.type}"
+
+    def place():
+        start = run_time_index(f, 3) if f.chance(0.3) else f.index(f.rng.randint(0, 1))
+        return f"{base.name}[{listed([start] + [f.index(0)] * (len(dims) - 1))}]"
+
+    for _ in range(f.rng.randint(0, 2)):
+        value = cast_to(f, f.argument(vector([math.prod(dims)], element)), like.shape)
+        text = f"vector.transfer_write {value.name}, {place()} : {like.type}, {base.type}"
+        base = f.define(base, masked(text, base))
+    text = f"vector.transfer_read {place()}, {f.constant(element).name} : {base.type}, {like.type}"
+    f.keep(cast_to(f, f.define(like, masked(text, like)), [product(like.shape)]))
+    f.answers.append(base)
+
+
 def gather(f):
     value, length = with_rank(f, f.rng.randint(1, 2)), f.rng.randint(2, 9)
     table = f.argument(tensor([size_of(length)], value.element))
@@ -397,6 +426,7 @@ STEPS = {
     add_step: 1,
     transfer: 2,
     flat_access: 5,
+    flat_tensor_access: 2,
     gather: 1,
 }
 

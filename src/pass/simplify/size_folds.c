@@ -14,7 +14,6 @@
 #include "pass/simplify/memref_folds.h"
 #include "pass/simplify/tensor_chain.h"
 #include "pass/simplify/vector_chain.h"
-#include "pass/simplify/vector_transfers.h"
 
 // dim(t, d) is the size that the analysis knows, computed from where that size comes from:
 // dim(collapse(x : 4 x ?), 0) -> dim(x, 1) * 4. Returns NULL if there is no other way to get it.
@@ -191,12 +190,6 @@ bool fold_with_sizes(Sizes *sizes, Builder *builder, Op *op) {
     case OP_VECTOR_SHAPE_CAST:
     case OP_VECTOR_TRANSPOSE:
         return fold_vector_chain(sizes, builder, op);
-    case OP_VECTOR_LOAD:
-    case OP_VECTOR_TRANSFER_READ:
-        return fold_flattened_read(sizes, builder, op);
-    case OP_VECTOR_STORE:
-    case OP_VECTOR_TRANSFER_WRITE:
-        return fold_flattened_write(sizes, builder, op);
     case OP_TENSOR_EMPTY:
     case OP_TENSOR_SPLAT:
         return fold_constant_sizes(sizes, builder, op);

@@ -1,4 +1,4 @@
-// A vector that covers all the dims of a memref inside some dim, its *first*, is one run of the
+// A vector that covers all the dims of its base inside some dim, its *first*, is one run of the
 // view that collapses those dims into it:
 //
 //   shape_cast (read %m[%i, %j, 0] : memref<?x?x2>, vector<4x2>) : vector<8>
@@ -7,15 +7,17 @@
 // The run passes the end of the collapsed dim just where the vector passed the end of the first, so
 // padding stays as it was. No other dim may be passed.
 //
-// The fold needs a reshape, and uses it up. --fold-memref-alias-ops makes none, and leaves the view
-// under a vector that crosses its rows. So neither undoes the other.
-#include "pass/simplify/vector_transfers.h"
-
+// This is no fold of the sweep, since it makes views, which --expand-strided-metadata must not
+// leave.
+#include "analysis/effects/storage.h"
 #include "dialect/arith.h"
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
+#include "dialect/tensor.h"
 #include "dialect/vector_parts.h"
 #include "ir/affine.h"
+#include "pass/passes.h"
+#include "pass/rewrite.h"
 #include "pass/simplify/vector_links.h"
 #include "pass/simplify/vector_masks.h"
 
@@ -28,8 +30,8 @@ typedef struct {
 typedef struct {
     Sizes *sizes;
     Op *op;
-    bool is_transfer;
-    uint32_t base_operand; // The indices follow it, as operands and as a group.
+    Op *site; // The vector.mask around it, or else the op.
+    bool is_transfer, writes;
     Value *base, *mask;
     const Type *vector;
     Reach reaches[MAX_RANK];
@@ -37,8 +39,13 @@ typedef struct {
     int64_t row; // The elements in one step of the first dim.
 } Access;
 
+// The indices follow the base, as operands and as a group.
+static uint32_t first_index(const Access *access) {
+    return access->writes + 1U;
+}
+
 static Value *index_of(const Access *access, uint32_t dim) {
-    return op_operand(access->op, access->base_operand + 1 + dim);
+    return op_operand(access->op, first_index(access) + dim);
 }
 
 static Size start_of(const Access *access, uint32_t dim) {
@@ -111,11 +118,24 @@ static bool needs_view(const Access *access) {
     return access->first + 1 < access->base->type->rank;
 }
 
-// Whether the dims from the first on have no gaps. A tensor's may get some when it is bufferized,
-// and collapsing it would then copy it.
+// Bufferization copies a tensor with gaps to collapse it, and a slice is likely to have some. Nor
+// may a copy come between the updates of a buffer or of what a loop carries, or with every turn of
+// a loop that updates a tensor from outside.
+static bool tensor_may_collapse(const Access *access) {
+    Value *tensor = access->base;
+    const Block *block = tensor->is_argument ? tensor->block : tensor->op->block;
+    return type_is_plain_tensor(tensor->type) && !tensor->storage && !result_marks(access->site) &&
+           !(type_dynamic_dims(tensor->type) & ~all_dims(access->first + 1)) &&
+           !value_op_of_kind(tensor_before_cast(tensor), OP_TENSOR_EXTRACT_SLICE) &&
+           (!access->writes || block == access->site->block);
+}
+
+// Whether the dims from the first on have no gaps.
 static bool is_contiguous(const Access *access) {
+    if (access->base->type->kind == TYPE_TENSOR)
+        return tensor_may_collapse(access);
     Layout layout;
-    if (access->base->type->kind != TYPE_MEMREF || !memref_layout(access->base->type, &layout))
+    if (!memref_layout(access->base->type, &layout))
         return false;
     int64_t stride = 1;
     for (uint32_t dim = layout.rank; !layout.is_identity && dim-- > access->first;) {
@@ -132,18 +152,39 @@ static bool has_whole_bytes(const Type *element) {
     return bits >= 8 && !(bits & (bits - 1));
 }
 
-// Returns false unless the op moves one run of an n-D vector. Its elements can be counted.
-static bool read_access(Sizes *sizes, Op *op, Access *access) {
-    bool writes = op->kind == OP_VECTOR_TRANSFER_WRITE || op->kind == OP_VECTOR_STORE;
+// The read or write of an n-D vector that `site` is or masks, or NULL. An unknown attribute may
+// speak of its shape, and so keeps it as it is.
+static Op *access_at(Op *site) {
+    Op *op = site->kind == OP_VECTOR_MASK ? op_body(site)->first : site;
+    bool reads = op->kind == OP_VECTOR_TRANSFER_READ || op->kind == OP_VECTOR_LOAD;
+    if ((!reads && op->kind != OP_VECTOR_TRANSFER_WRITE && op->kind != OP_VECTOR_STORE) ||
+        op_is_annotated(op) || op_is_annotated(site) || op_parent(site)->kind == OP_VECTOR_MASK ||
+        (op != site && (site->operand_count > 1 || transfer_parts(op).mask)))
+        return NULL;
+    return (reads ? op_result_type(op, 0) : op_operand_type(op, 0))->rank > 1 ? op : NULL;
+}
+
+static bool start_access(Sizes *sizes, Op *site, Access *access) {
+    Op *op = access_at(site);
+    if (!op || op_touches_buffer(op))
+        return false;
     access->sizes = sizes;
     access->op = op;
+    access->site = site;
     access->is_transfer = op->kind != OP_VECTOR_LOAD && op->kind != OP_VECTOR_STORE;
-    access->base_operand = writes;
-    access->base = op_operand(op, writes);
+    access->writes = op->kind == OP_VECTOR_TRANSFER_WRITE || op->kind == OP_VECTOR_STORE;
+    access->base = op_operand(op, access->writes);
     access->mask = access->is_transfer ? transfer_parts(op).mask : NULL;
-    access->vector = writes ? op_operand_type(op, 0) : op_result_type(op, 0);
+    if (op != site)
+        access->mask = op_operand(site, 0);
+    access->vector = access->writes ? op_operand_type(op, 0) : op_result_type(op, 0);
+    return true;
+}
+
+// Returns false unless the access moves one run of its base. Its elements can be counted.
+static bool find_run(Access *access) {
     const Type *base = access->base->type;
-    return access->vector->rank > 1 && base->rank && base->element == access->vector->element &&
+    return base->rank && base->element == access->vector->element &&
            has_whole_bytes(base->element) && read_reaches(access) && find_first_dim(access) &&
            (!needs_view(access) || is_contiguous(access));
 }
@@ -151,11 +192,7 @@ static bool read_access(Sizes *sizes, Op *op, Access *access) {
 // The vector of rank 1 that a link makes into `value`, if it only reshapes it. Else NULL.
 static Value *flat_source(Sizes *sizes, const Value *value) {
     const Op *link = vector_link_of(value);
-    const Type *type = link ? op_operand_type(link, 0) : NULL;
-    Moves moves;
-    return link && type->kind == TYPE_VECTOR && type->rank == 1 &&
-                   start_moves(sizes, type, &moves) && follow_vector_link(&moves, link) &&
-                   moves_only_reshape(&moves)
+    return link && link_only_reshapes(sizes, link) && op_operand_type(link, 0)->rank == 1
                ? op_operand(link, 0)
                : NULL;
 }
@@ -176,12 +213,43 @@ static Value *build_flat_mask(Builder *builder, const Access *access, const Type
                : NULL;
 }
 
-// Returns NULL where MLIR would refuse the view, or a load or a store on it.
-static Value *build_flat_view(Builder *builder, const Access *access) {
+static Reassociation flat_groups(const Access *access) {
     Reassociation groups = {.count = access->first + 1};
     for (uint32_t group = 0; group < groups.count; group++)
         groups.starts[group] = (uint8_t)group;
     groups.starts[groups.count] = (uint8_t)access->base->type->rank;
+    return groups;
+}
+
+// A tensor is collapsed where it is defined, so that no loop repeats the copy that this may take.
+static Value *build_flat_tensor(const Builder *builder, const Access *access) {
+    Value *tensor = access->base;
+    Builder at = *builder;
+    at.block = tensor->is_argument ? tensor->block : tensor->op->block;
+    if (at.block != builder->block)
+        at.before = tensor->is_argument ? at.block->first : tensor->op->next;
+    Reassociation groups = flat_groups(access);
+    return build_collapse_shape(&at, tensor, &groups);
+}
+
+// The result of a flat write, in the shape of the base.
+static Value *build_restored_tensor(Builder *builder, const Access *access, Value *flat) {
+    Mixed shape[MAX_RANK];
+    const Type *type = access->base->type;
+    for (uint32_t dim = 0; dim < type->rank; dim++) {
+        shape[dim] = type->shape[dim] == DYNAMIC
+                         ? mixed_value(build_dim(builder, access->base, dim))
+                         : mixed_constant(type->shape[dim]);
+    }
+    Reassociation groups = flat_groups(access);
+    return build_expand_shape(builder, flat, &groups, shape, type->rank);
+}
+
+// Returns NULL where MLIR would refuse the view, or a load or a store on it.
+static Value *build_flat_view(Builder *builder, const Access *access) {
+    if (access->base->type->kind == TYPE_TENSOR)
+        return build_flat_tensor(builder, access);
+    Reassociation groups = flat_groups(access);
     Value *view = build_memref_reshape(builder, access->base, &groups, NULL, groups.count);
     if (!view || memref_has_unit_last_stride(view->type))
         return view;
@@ -216,11 +284,13 @@ static Op *build_flat_access(Builder *builder, const Access *access, const Type 
     for (uint32_t dim = 0; dim < access->first; dim++)
         indices[dim] = index_of(access, dim);
     indices[access->first] = build_flat_index(builder, access);
-    Op *op =
-        build_spliced(builder, access->op, access->base_operand + 1, indices, access->first + 1);
-    op_set_operand(op, access->base_operand, base);
-    if (mask)
-        op_set_operand(op, op->operand_count - 1, mask);
+    Op *op = build_spliced(builder, access->op, first_index(access), indices, access->first + 1);
+    op_set_operand(op, access->writes, base);
+    if (mask) {
+        Op *unmasked = op;
+        op = build_spliced(builder, unmasked, TRANSFER_MASK_GROUP, &mask, 1);
+        op_erase(unmasked);
+    }
     if (access->is_transfer) {
         const Attr *in_bounds = attr_bool(ctx, !access->reaches[access->first].is_open);
         op_props(op)[TRANSFER_MAP] = transfer_default_map(ctx, base->type, flat);
@@ -229,54 +299,85 @@ static Op *build_flat_access(Builder *builder, const Access *access, const Type 
     return op;
 }
 
-// The last value with the elements of `vector` in order, along links that are each the only user.
-static const Value *last_reshape(Sizes *sizes, const Value *vector) {
-    const Value *last = vector;
-    Moves moves;
-    if (!start_moves(sizes, vector->type, &moves))
-        return last;
-    for (uint32_t links = 0; links < MAX_VECTOR_LINKS && value_has_one_use(vector); links++) {
-        const Op *user = vector->uses->user;
-        if (!op_is_vector_link(user) || !follow_vector_link(&moves, user))
-            break;
-        vector = op_result(user, 0);
-        if (vector->type->kind != TYPE_VECTOR)
-            break;
-        last = moves_only_reshape(&moves) ? vector : last;
-    }
-    return last;
+// Whether a cast of a read is about to cancel against a later one that no write would use up.
+static bool goes_anyway(Context *ctx, const Op *cast) {
+    const Op *back = cancelling_cast(ctx, op_result(cast, 0), op_operand_type(cast, 0));
+    return back &&
+           !(value_has_one_use(op_result(back, 0)) && access_at(back->results[0].uses->user));
 }
 
-// The read has to stay where it is, so it is the read that folds, and looks ahead. It leaves a cast
-// back to its old type, which the links then cancel.
-bool fold_flattened_read(Sizes *sizes, Builder *builder, Op *op) {
-    const Type *type = op_result_type(op, 0);
-    const Value *flat = last_reshape(sizes, op_result(op, 0));
+// The type of rank 1 to which all users of `vector` reshape it for good, or NULL.
+static const Type *flat_type_of_users(Context *ctx, Sizes *sizes, const Value *vector) {
+    const Type *flat = NULL;
+    FOR_USES (use, vector) {
+        if (!link_only_reshapes(sizes, use->user) || op_result_type(use->user, 0)->rank != 1 ||
+            goes_anyway(ctx, use->user))
+            return NULL;
+        flat = op_result_type(use->user, 0);
+    }
+    return flat;
+}
+
+// It leaves a cast back to the old type, which the users then cancel.
+static bool flatten_read(Context *ctx, Op *site, void *sizes) {
     Access access;
-    if (flat->type->rank != 1 || !read_access(sizes, op, &access) ||
-        cast_cancels_further_on(builder->ctx, flat, type))
+    if (!start_access(sizes, site, &access) || access.writes)
         return false;
-    Op *read = build_flat_access(builder, &access, flat->type);
+    Builder builder = builder_before(ctx, site);
+    const Type *flat = flat_type_of_users(ctx, sizes, op_result(site, 0));
+    Op *read = flat && find_run(&access) ? build_flat_access(&builder, &access, flat) : NULL;
     if (!read)
         return false;
-    read->results[0].type = flat->type;
-    op_replace(op, build_shape_cast(builder, op_result(read, 0), type));
+    read->results[0].type = flat;
+    op_replace(site, build_shape_cast(&builder, op_result(read, 0), access.vector));
     return true;
 }
 
-bool fold_flattened_write(Sizes *sizes, Builder *builder, Op *op) {
-    Value *vector = op_operand(op, 0);
-    Value *flat = flat_source(sizes, vector);
+static bool flatten_write(Context *ctx, Op *site, Sizes *sizes) {
     Access access;
-    if (!flat || !read_access(sizes, op, &access) ||
-        (needs_view(&access) && !value_has_one_use(vector)))
+    if (!start_access(sizes, site, &access) || !access.writes)
         return false;
-    Op *write = build_flat_access(builder, &access, flat->type);
+    Builder builder = builder_before(ctx, site);
+    Value *flat = flat_source(sizes, op_operand(access.op, 0));
+    Op *write = flat && find_run(&access) ? build_flat_access(&builder, &access, flat->type) : NULL;
     if (!write)
         return false;
     op_set_operand(write, 0, flat);
-    if (op->result_count)
-        value_replace(op_result(op, 0), op_result(write, 0));
-    op_erase(op);
+    if (write->result_count) {
+        Value *result = op_result(write, 0);
+        result->type = op_operand_type(write, 1);
+        value_replace(op_result(site, 0), needs_view(&access)
+                                              ? build_restored_tensor(&builder, &access, result)
+                                              : result);
+    }
+    op_erase(site);
     return true;
+}
+
+static bool flatten_access(Context *ctx, Op *site, void *sizes) {
+    return flatten_read(ctx, site, sizes) || flatten_write(ctx, site, sizes);
+}
+
+static bool is_candidate(Context *ctx, Op *op, void *data) {
+    (void)ctx;
+    (void)data;
+    return access_at(op) != NULL;
+}
+
+static void flatten_each(Context *ctx, Op *function, Rewrite *flatten) {
+    // Most functions have no vectors, and are spared the analyses.
+    if (!rewrite_each_op(ctx, function, is_candidate, NULL))
+        return;
+    ir_number(ctx, function);
+    spread_storage_marks(ctx, function);
+    rewrite_and_simplify(ctx, function, flatten);
+    ir_number(ctx, function);
+}
+
+void flatten_reads(Context *ctx, Op *function) {
+    flatten_each(ctx, function, flatten_read);
+}
+
+void flatten_transfers(Context *ctx, Op *function) {
+    flatten_each(ctx, function, flatten_access);
 }
