@@ -7,7 +7,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT PLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernels)
 endforeach()
-foreach(name api_test build_api_test)
+foreach(name api_test build_api_test program_test)
   target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=aligned_alloc)
 endforeach()
 

@@ -125,8 +125,12 @@ static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t
     }
 }
 
+Noise noise_of_round(uint64_t seed, uint32_t round) {
+    return noise_fork((Noise){seed, round_styles[round]}, round);
+}
+
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess) {
-    inputs->noise = noise_fork((Noise){seed, round_styles[round]}, round);
+    inputs->noise = noise_of_round(seed, round);
     Deck deck = new_deck(inputs, noise_fork(inputs->noise, ~(uint64_t)trial), guess);
     FOR_EACH (parameter, inputs->parameters)
         start_parameter(inputs, parameter, round, guess, &deck);

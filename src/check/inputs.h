@@ -70,6 +70,8 @@ typedef enum {
     GUESS_SMALL,    // The cheapest that still has two sizes.
 } Guess;
 
+Noise noise_of_round(uint64_t seed, uint32_t round);
+
 // Chooses the noise, which depends on the seed and the round alone, and turns each free knob.
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess);
 

@@ -39,6 +39,10 @@ static bool take_engine(PleatRunOptions *options, const char *name) {
 bool take_run_flag(PleatRunOptions *options, const Argument *argument) {
     if (argument->flag == FLAG_ENGINE)
         return take_engine(options, argument->value);
+    if (argument->flag == FLAG_ANY_SIZE) {
+        options->native.any_size = argument->on;
+        return true;
+    }
     if (argument->flag == FLAG_TARGET) {
         options->native.target = argument->value;
         return true;

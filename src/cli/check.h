@@ -16,6 +16,7 @@ enum {
     FLAG_ENGINE,
     FLAG_NATIVE_THREADS,
     FLAG_TARGET,
+    FLAG_ANY_SIZE,
     RUN_FLAG_COUNT
 };
 
@@ -29,7 +30,8 @@ enum {
     {"max-steps", "N", steps_help},                                                                \
     {"engine", "NAME", engine_help},                                                               \
     {"threads", "N", "Threads of the native engine (default: one a processor)"},                   \
-    TARGET_FLAG
+    TARGET_FLAG,                                                                                   \
+    {"any-size", NULL, "Have the native engine compile for all sizes, and not for those of the inputs"}
 // clang-format on
 
 // Takes one of these flags. Reports a failure and returns false.

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <pleat/program.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ enum {
     FLAG_OUTPUT,
     FLAG_ALL,
     FLAG_O0,
-    FLAG_ANY_SIZE,
+    FLAG_PRINT_KERNELS,
     FLAG_BENCH,
     FLAG_COUNT
 };
@@ -32,7 +33,8 @@ static const Flag flags[FLAG_COUNT] = {
     {"o", "FILE", "Save the next output as a .npy file, and do not print it"},
     {"all", NULL, "Print every element of a large output, or with --bench more kernels"},
     O0_FLAG,
-    {"any-size", NULL, "Run code that is compiled for all sizes, and not for those of the inputs"},
+    {"print-kernels", NULL,
+     "Run nothing, and print the kernels and the host code as they are lifted"},
     {"bench", NULL, "Print the time of one call and its slowest kernels, and not the outputs"},
 };
 
@@ -40,7 +42,7 @@ typedef struct {
     PleatContext *context;
     const char *path;
     PleatRunOptions options;
-    bool prints_all, has_chosen_engine;
+    bool prints_kernels, prints_all, has_chosen_engine;
     PleatArray *inputs;
     size_t input_count, next_input;
 } Run;
@@ -90,8 +92,8 @@ static bool take_argument(Run *run, const Argument *argument) {
     case FLAG_ALL:
         run->prints_all = argument->on;
         return true;
-    case FLAG_ANY_SIZE:
-        run->options.native.any_size = argument->on;
+    case FLAG_PRINT_KERNELS:
+        run->prints_kernels = argument->on;
         return true;
     case FLAG_O0:
         run->options.native.unoptimised = argument->on;
@@ -214,6 +216,11 @@ static bool run_file(Run *run, Input *input, const Argument *arguments, size_t c
     PleatModule *module = input_read_module(input, run->path, run->context, NULL);
     if (!module)
         return false;
+    if (run->prints_kernels) {
+        const char *text;
+        return succeeded(run->context, pleat_describe_kernels(module, &run->options, &text)) &&
+               (fputs(text, stdout) >= 0 || report("cannot write to standard output"));
+    }
     Progress progress;
     PleatOutputs outputs;
     progress_attach(&progress, &run->options);

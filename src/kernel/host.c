@@ -119,11 +119,13 @@ void requirement_text(const char *text, const int64_t *registers, char *message,
     for (message[0] = '\0'; *text && length < size;) {
         int plain = (int)strcspn(text, REGISTER_MARK);
         char *end = NULL;
-        if (plain)
-            length += (size_t)snprintf(message + length, size - length, "%.*s", plain, text);
+        long place = plain ? 0 : strtol(text + 1, &end, 10);
+        if (plain || !registers)
+            length += (size_t)snprintf(message + length, size - length, "%.*s", plain ? plain : 1,
+                                       plain ? text : "?");
         else
-            length += (size_t)snprintf(message + length, size - length, "%" PRId64,
-                                       registers[strtol(text + 1, &end, 10)]);
+            length +=
+                (size_t)snprintf(message + length, size - length, "%" PRId64, registers[place]);
         text = plain ? text + plain : end + 1;
     }
 }

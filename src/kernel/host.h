@@ -94,6 +94,12 @@ Size host_variable(HostCode *host, Range range, int64_t typical, Register *place
 // A register that holds the value from here on.
 Register host_value(HostCode *host, Size size);
 
+// The constant that a register holds, or DYNAMIC.
+static inline int64_t host_constant_in(const HostCode *host, Register place) {
+    int64_t first = host->registers.items[place];
+    return first || place == ZERO_REGISTER ? first : DYNAMIC;
+}
+
 static inline void host_move(HostCode *host, Register to, Register from) {
     host_add(host, (Instruction){HOST_WRAPPING_ADD, to, from, ZERO_REGISTER});
 }
@@ -117,7 +123,8 @@ const char *host_number_text(HostCode *host, Size size);
 // Returns its number.
 uint32_t host_add_requirement(HostCode *host, Requirement requirement);
 
-// Writes the text with the values of the registers, as snprintf() would.
+// Writes the text with the values of the registers, or for NULL with question marks, as
+// snprintf() would.
 void requirement_text(const char *text, const int64_t *registers, char *message, size_t size);
 
 #endif

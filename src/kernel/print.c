@@ -101,8 +101,8 @@ const char *segment_text(Arena *arena, const Segment *segment, uint32_t position
 // Host code
 
 static void add_register(Lines *lines, const HostCode *host, const char *before, Register place) {
-    int64_t constant = host->registers.items[place];
-    if (constant || place == ZERO_REGISTER)
+    int64_t constant = host_constant_in(host, place);
+    if (constant != DYNAMIC)
         ADD(lines, "%s%" PRId64, before, constant);
     else
         ADD(lines, "%sr%d", before, place);

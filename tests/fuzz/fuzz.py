@@ -114,6 +114,7 @@ def parse_options():
     add("--steps", type=int, help="in each program (default: 2 to 14)")
     add("--tolerance", default="0", help="for passes that may reorder float arithmetic")
     add("--native", action="store_true", help="run each output on the native engine")
+    add("--any-size", action="store_true", help="with --native, compile for all sizes at once")
     add("--mark", action="store_true", help="put pleat.keep on some ops, which must then stay")
     add("--mlir-opt", help="must verify each output, and bufferize it if it does the input")
     add("--judge", help="must exit with 0 given BEFORE and AFTER; {entry} is the function's name")

@@ -79,6 +79,7 @@ def keeps_values(trial):
         return problem
     # The native engine reorders sums, so there the tolerance is the checker's own.
     flags = ["--engine=reference,native"] if options.native else ["--tolerance", options.tolerance]
+    flags += ["--any-size"] * options.any_size
     if "--channels-last" in trial.passes and not options.native:
         flags = []  # So does that pass.
     check = [options.checker, "check", *files, *flags]

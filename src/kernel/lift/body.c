@@ -180,8 +180,10 @@ static NodeId safe_divisor(Body *body, OpKind op, NodeId dividend, NodeId diviso
     NodeId checked =
         body_check(body, is_safe, divisor, MUST_DIFFER, size_constant(0), "divides by zero");
     if (op == OP_ARITH_DIVSI || op == OP_ARITH_CEILDIVSI || op == OP_ARITH_FLOORDIVSI) {
-        NodeId least = body_constant(body, type, (uint64_t)1 << (type->width - 1));
-        NodeId is_not_least = body_compare(body, CMPI_NE, dividend, least);
+        // No formula can hold the least i64.
+        NodeId next = body_constant(body, type, ((uint64_t)1 << (type->width - 1)) + 1);
+        NodeId is_not_least =
+            body_compare(body, type->width > 1 ? CMPI_SGE : CMPI_EQ, dividend, next);
         NodeId does_not_negate =
             body_compare(body, CMPI_NE, divisor, body_constant(body, type, -1));
         NodeId fits = body_binary(body, OP_ARITH_ORI, is_not_least, does_not_negate);
