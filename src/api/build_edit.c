@@ -64,7 +64,7 @@ void pleat_replace_uses(PleatBuilder *builder, PleatValue *value, PleatValue *re
 
 // The properties of an unknown op are one attribute, which is usually a dictionary.
 static bool has_unknown_property(const Op *op, const Attr *name) {
-    const Attr *properties = op->kind ? NULL : op_props(op)[0];
+    const Attr *properties = op->kind ? NULL : op_props(op)[UNKNOWN_OP_PROPS];
     return properties && properties->kind == ATTR_DICTIONARY &&
            dictionary_get(properties, attr_text(name));
 }
@@ -82,7 +82,8 @@ static const void *set_attribute(Build *build, const void *request) {
     if (prop >= 0)
         op_props(op)[prop] = value ? value : op->info->prop_defaults[prop];
     else if (has_unknown_property(op, name))
-        op_props(op)[0] = dictionary_with(ctx, op_props(op)[0], name, value);
+        op_props(op)[UNKNOWN_OP_PROPS] =
+            dictionary_with(ctx, op_props(op)[UNKNOWN_OP_PROPS], name, value);
     else
         op->attrs = dictionary_with(ctx, op->attrs, name, value);
     mark_changed(build);

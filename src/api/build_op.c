@@ -41,7 +41,7 @@ static void set_properties(Build *build, Op *op, const PleatOpSpec *spec) {
         return;
     const Attr *properties = take_entries(build, spec->properties, spec->property_count);
     if (!op->kind) {
-        op_props(op)[0] = properties;
+        op_props(op)[UNKNOWN_OP_PROPS] = properties;
         return;
     }
     for (uint32_t i = 0; i < properties->count; i++) {

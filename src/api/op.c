@@ -84,7 +84,7 @@ bool pleat_op_has_attribute(const PleatOp *op, const char *name) {
 PleatNamedAttr pleat_op_property_at(const PleatOp *op, size_t position) {
     const Op *owner = op_of_handle(op);
     if (owner && !owner->kind)
-        return pleat_attr_entry(handle_of_attr(op_props(owner)[0]), position);
+        return pleat_attr_entry(handle_of_attr(op_props(owner)[UNKNOWN_OP_PROPS]), position);
     for (uint32_t i = 0; owner && i < owner->prop_count; i++)
         if (op_props(owner)[i] && position-- == 0)
             return (PleatNamedAttr){owner->info->signature->props[i].name->text,

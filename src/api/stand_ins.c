@@ -67,7 +67,7 @@ static void reach_function(Reach *reach, const Op *use, const Op *function) {
 
 // The symbol in the op's first property, unless that is missing or has been dealt with.
 static const Op *open_symbol(Reach *reach, const Op *op) {
-    const Op *symbol = symbol_lookup(&reach->symbols, op, op_props(op)[0]);
+    const Op *symbol = symbol_lookup(&reach->symbols, op, op_props(op)[REFERENCED_SYMBOL]);
     return symbol && !is_settled(reach, symbol) ? symbol : NULL;
 }
 
@@ -95,9 +95,9 @@ static void visit_op(Reach *reach, const Op *op) {
             settle(reach, symbol);
         break;
     case OP_ARITH_CONSTANT:
-        if (op_result(op, 0)->uses && lacks_data(op_props(op)[0]))
+        if (op_result(op, 0)->uses && lacks_data(op_props(op)[CONSTANT_VALUE]))
             op_fail(reach->ctx, op, "has no data for %s; add that, " REMEDY,
-                    attr_to_text(reach->ctx, op_props(op)[0]));
+                    attr_to_text(reach->ctx, op_props(op)[CONSTANT_VALUE]));
         break;
     default:
         break;

@@ -37,7 +37,7 @@ static bool is_compared(const Value *value) {
 }
 
 static bool read_uniform(const Op *op, Scalar *scalar) {
-    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
+    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[CONSTANT_VALUE] : NULL;
     const Type *type = value ? type_scalar(op_result(op, 0)->type) : NULL;
     if (!type || !scalar_type_fits(type) || type->kind == TYPE_COMPLEX)
         return false;

@@ -15,7 +15,7 @@
 Value *build_affine_apply(Builder *builder, const Attr *map, Value *const *operands) {
     Value *result = build_value(builder, OP_AFFINE_APPLY, type_index(builder->ctx), operands,
                                 map_input_count(map));
-    op_props(result->op)[0] = map;
+    op_props(result->op)[AFFINE_OP_MAP] = map;
     return result;
 }
 
@@ -325,9 +325,9 @@ static void verify_vector_store(Context *ctx, Op *op) {
 }
 
 static void verify_prefetch(Context *ctx, Op *op) {
-    enum { LOCALITY = 2, MOST_LOCAL = 3 };
+    enum { MOST_LOCAL = 3 };
     verify_access(ctx, op, 0);
-    int64_t locality = op_props(op)[LOCALITY]->integer;
+    int64_t locality = op_props(op)[AFFINE_PREFETCH_LOCALITY]->integer;
     if (locality < 0 || locality > MOST_LOCAL)
         op_fail(ctx, op, "needs a locality from 0 to %d, not %" PRId64, MOST_LOCAL, locality);
 }

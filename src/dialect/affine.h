@@ -2,31 +2,18 @@
 #ifndef PLEAT_DIALECT_AFFINE_H
 #define PLEAT_DIALECT_AFFINE_H
 
+#include "dialect/ops.h"
 #include "ir/affine.h"
 #include "ir/builder.h"
 
-// The properties of affine.for. The two maps' operands are its first two groups, and then come the
-// inits.
-enum { AFFINE_FOR_LOWER, AFFINE_FOR_UPPER, AFFINE_FOR_STEP, AFFINE_FOR_INITS = AFFINE_FOR_STEP };
-
-// The properties of affine.parallel, which start like those of affine.for. A loop's bound is the
-// extreme of one group of a map's results.
-enum {
-    AFFINE_PARALLEL_LOWER,
-    AFFINE_PARALLEL_UPPER,
-    AFFINE_PARALLEL_LOWER_GROUPS,
-    AFFINE_PARALLEL_UPPER_GROUPS,
-    AFFINE_PARALLEL_STEPS,
-    AFFINE_PARALLEL_REDUCTIONS,
-};
-
-// The properties of affine.linearize_index. affine.delinearize_index has the first.
-enum { AFFINE_BASIS, AFFINE_DISJOINT };
+// The groups of an affine.for's operands: those of its two maps, at AFFINE_FOR_LOWER and
+// AFFINE_FOR_UPPER, and then the inits.
+enum { AFFINE_FOR_INITS = AFFINE_FOR_UPPER + 1 };
 
 // The map of an affine.apply, min, max, load, store or prefetch, or the set of an affine.if. Its
 // inputs are the op's last operands.
 static inline const Attr *affine_op_map(const Op *op) {
-    return op_props(op)[0];
+    return op_props(op)[AFFINE_OP_MAP];
 }
 
 static inline uint32_t map_input_count(const Attr *map) {

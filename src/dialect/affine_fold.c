@@ -278,7 +278,7 @@ static bool fold_misplaced_symbols(Builder *builder, Op *op) {
     if (op->kind != OP_AFFINE_APPLY || symbol == op->operand_count)
         return false;
     Op *max = build_op(builder, OP_AFFINE_MAX, (OpCounts){op->operand_count, .results = 1});
-    op_props(max)[0] = map;
+    op_props(max)[AFFINE_OP_MAP] = map;
     for (uint32_t i = 0; i < op->operand_count; i++)
         op_set_operand(max, i, op_operand(op, i));
     max->results[0].type = op->results[0].type;

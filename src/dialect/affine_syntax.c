@@ -39,7 +39,7 @@ static void print_applied(Printer *printer, const Op *op, const Attr *map, uint3
 }
 
 void parse_affine_apply(Parser *parser, OpState *state) {
-    state->props[0] = parse_applied(parser, ATTR_AFFINE_MAP, &state->operands[0]);
+    state->props[AFFINE_OP_MAP] = parse_applied(parser, ATTR_AFFINE_MAP, &state->operands[0]);
     parse_attrs(parser, state);
 }
 
@@ -50,7 +50,8 @@ void print_affine_apply(Printer *printer, const Op *op) {
 }
 
 void parse_affine_if(Parser *parser, OpState *state) {
-    state->props[0] = parse_applied(parser, ATTR_INTEGER_SET, &state->operands[0]);
+    state->props[AFFINE_IF_CONDITION] =
+        parse_applied(parser, ATTR_INTEGER_SET, &state->operands[0]);
     parse_arrow_results(parser, state);
     parse_branches(parser, state);
 }

@@ -98,7 +98,7 @@ const EnumDef atomic_kind_enum = {"atomic_kind", .width = 64, .cases = atomic_ca
 
 bool value_written_integer(const Value *value, int64_t *integer) {
     const Op *op = value_op(value);
-    const Attr *constant = op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
+    const Attr *constant = op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[CONSTANT_VALUE] : NULL;
     if (!constant || constant->kind != ATTR_INTEGER || constant->type->width > 64)
         return false;
     *integer = constant->integer;
@@ -139,7 +139,7 @@ Value *value_inverted(const Value *value) {
 
 Value *build_constant(Builder *builder, const Attr *value) {
     Value *result = build_value(builder, OP_ARITH_CONSTANT, attr_value_type(value), NULL, 0);
-    op_props(result->op)[0] = value;
+    op_props(result->op)[CONSTANT_VALUE] = value;
     return result;
 }
 
@@ -172,7 +172,7 @@ Value *build_uniform_for(Builder *builder, const Op *op, uint32_t result, uint64
                                : build_splat_constant(builder, type, number);
     unsigned kind = type->kind == TYPE_INDEX ? OP_INDEX_CONSTANT : OP_INDEX_BOOL_CONSTANT;
     Value *constant = build_value(builder, kind, type, NULL, 0);
-    op_props(constant->op)[0] = number;
+    op_props(constant->op)[CONSTANT_VALUE] = number;
     return constant;
 }
 
@@ -185,14 +185,14 @@ Value *build_binary(Builder *builder, unsigned kind, Value *left, Value *right) 
 }
 
 void promise_no_overflow(Context *ctx, Op *op) {
-    op_props(op)[0] = attr_enum(ctx, &overflow_enum, NO_SIGNED_WRAP);
+    op_props(op)[OVERFLOW_FLAGS] = attr_enum(ctx, &overflow_enum, NO_SIGNED_WRAP);
 }
 
 static Value *build_comparison(Builder *builder, unsigned kind, unsigned predicate, Value *left,
                                Value *right) {
     const Type *type = type_with_element(builder->ctx, left->type, type_bool(builder->ctx));
     Value *result = build_value(builder, kind, type, (Value *[]){left, right}, 2);
-    op_props(result->op)[0] = attr_i64(builder->ctx, predicate);
+    op_props(result->op)[COMPARE_PREDICATE] = attr_i64(builder->ctx, predicate);
     return result;
 }
 
@@ -253,7 +253,7 @@ static void name_wide_constant(Printer *printer, const Op *op, const Attr *integ
 }
 
 static void name_constant(Printer *printer, const Op *op) {
-    const Attr *value = op_props(op)[0];
+    const Attr *value = op_props(op)[CONSTANT_VALUE];
     if (value->kind != ATTR_INTEGER)
         name_value(printer, op_result(op, 0), STR("cst"));
     else if (value->type->width == 1)
@@ -276,7 +276,7 @@ static void name_product(Printer *printer, const Op *op) {
 }
 
 static void verify_constant(Context *ctx, Op *op) {
-    const Attr *value = op_props(op)[0];
+    const Attr *value = op_props(op)[CONSTANT_VALUE];
     const Type *type = op->results[0].type;
     if (value->kind == ATTR_STRING || value->kind == ATTR_OPAQUE)
         op_fail(ctx, op, "needs an integer, a float or elements, not %s", attr_to_text(ctx, value));

@@ -2,6 +2,7 @@
 #ifndef PLEAT_DIALECT_ARITH_H
 #define PLEAT_DIALECT_ARITH_H
 
+#include "dialect/ops.h"
 #include "ir/builder.h"
 #include "ir/keep.h"
 #include "support/order.h"
@@ -94,14 +95,14 @@ static inline unsigned float_predicate_orders(FloatPredicate predicate) {
 
 // Of an arith.cmpi, arith.cmpf or index.cmp.
 static inline unsigned compare_predicate(const Op *op) {
-    return (unsigned)op_props(op)[0]->integer;
+    return (unsigned)op_props(op)[COMPARE_PREDICATE]->integer;
 }
 
 // The attribute of the constant op that defines `value`, or NULL. Here and below, a constant that
 // is marked `pleat.keep` counts as none.
 static inline const Attr *value_constant(const Value *value) {
     const Op *op = value_producer(value);
-    return op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
+    return op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[CONSTANT_VALUE] : NULL;
 }
 
 // Whether `value` is a constant integer or index of at most 64 bits.

@@ -245,7 +245,7 @@ static bool fold_associated_constants(Builder *builder, Op *op, Value *x, Value 
 // (a * b) / b = a, if the product does not wrap.
 static bool fold_quotient(Op *op, const Value *x, const Value *y, int64_t no_wrap) {
     Value *factor = partner_in(x, OP_ARITH_MULI, y);
-    return factor && (op_props(x->op)[0]->integer & no_wrap) && fold_to(op, factor);
+    return factor && (op_props(x->op)[OVERFLOW_FLAGS]->integer & no_wrap) && fold_to(op, factor);
 }
 
 // Whether x and y are extended in one way from one type.
@@ -383,7 +383,7 @@ static bool mirror_comparison(Builder *builder, Op *op) {
     if (predicate > CMPI_NE)
         predicate = predicate_with_orders(orders ^ ORDER_LESS ^ ORDER_GREATER,
                                           predicate_is_unsigned(predicate));
-    op_props(op)[0] = attr_i64(builder->ctx, predicate);
+    op_props(op)[COMPARE_PREDICATE] = attr_i64(builder->ctx, predicate);
     return swap_operands(op, 0, 1);
 }
 

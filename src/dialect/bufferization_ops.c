@@ -45,13 +45,12 @@ static void verify_same_contents(Context *ctx, Op *op) {
 }
 
 static void verify_materialize(Context *ctx, Op *op) {
-    enum { RESTRICT, WRITABLE };
     const Type *dest = op_operand_type(op, 1);
     verify_contents(ctx, op, op_operand_type(op, 0), dest, false);
-    if (type_is_memref(dest) && (op->result_count || !op_props(op)[WRITABLE]))
+    if (type_is_memref(dest) && (op->result_count || !op_props(op)[MATERIALIZE_WRITABLE]))
         op_fail(ctx, op, "needs `writable` and no result, since it writes a memref");
-    if (type_is_tensor(dest) &&
-        (!op->result_count || op_props(op)[RESTRICT] || op_props(op)[WRITABLE]))
+    if (type_is_tensor(dest) && (!op->result_count || op_props(op)[MATERIALIZE_RESTRICT] ||
+                                 op_props(op)[MATERIALIZE_WRITABLE]))
         op_fail(ctx, op, "needs a result and no `restrict` or `writable`, since it gives a tensor");
 }
 

@@ -10,7 +10,6 @@
 
 #include <inttypes.h>
 
-enum { SWITCH_VALUES, SWITCH_SEGMENTS };
 enum { SWITCH_FLAG, SWITCH_FOR_DEFAULT, SWITCH_FOR_CASES };
 
 // The operands of a switch's case, given those of the successor before it.
@@ -86,7 +85,7 @@ static void verify_branch(Context *ctx, Op *op) {
 
 static void verify_conditional_branch(Context *ctx, Op *op) {
     verify_branch(ctx, op);
-    const Attr *weights = op_props(op)[0];
+    const Attr *weights = op_props(op)[BRANCH_WEIGHTS];
     if (!weights || !weights->count)
         return;
     if (weights->count != 2)

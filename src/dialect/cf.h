@@ -2,6 +2,7 @@
 #ifndef PLEAT_DIALECT_CF_H
 #define PLEAT_DIALECT_CF_H
 
+#include "dialect/ops.h"
 #include "ir/builder.h"
 
 // The operands that a verified cf.br, cf.cond_br or cf.switch passes to one of its successors. For

@@ -6,7 +6,7 @@
 #include "ir/op.h"
 
 static void verify_constant(Context *ctx, Op *op) {
-    const Attr *parts = op_props(op)[0];
+    const Attr *parts = op_props(op)[CONSTANT_VALUE];
     const Type *element = op->results[0].type->element;
     bool fits = parts->count == 2;
     for (uint32_t i = 0; fits && i < 2; i++) {

@@ -69,10 +69,10 @@ static void verify_against_callee(Context *ctx, const Op *op, uint32_t first, co
 
 // The type of the function that the op's first property names.
 static const Type *referenced_type(Context *ctx, const Op *op, Symbols *symbols) {
-    const Op *function = symbol_lookup(symbols, op, op_props(op)[0]);
+    const Op *function = symbol_lookup(symbols, op, op_props(op)[REFERENCED_SYMBOL]);
     if (!function || function->kind != OP_FUNC_FUNC)
         op_fail(ctx, op, "refers to %s, which is no func.func of this module",
-                attr_to_text(ctx, op_props(op)[0]));
+                attr_to_text(ctx, op_props(op)[REFERENCED_SYMBOL]));
     return function_type(function);
 }
 
@@ -102,9 +102,9 @@ static bool fold_indirect_call(Builder *builder, Op *op) {
         return false;
     OpCounts counts = {.operands = op->operand_count - 1, .results = op->result_count};
     Op *call = build_op(builder, OP_FUNC_CALL, counts);
-    op_props(call)[CALL_CALLEE] = op_props(callee)[0];
-    op_props(call)[CALL_ARG_ATTRS] = op_props(op)[0];
-    op_props(call)[CALL_RES_ATTRS] = op_props(op)[1];
+    op_props(call)[CALL_CALLEE] = op_props(callee)[REFERENCED_SYMBOL];
+    op_props(call)[CALL_ARG_ATTRS] = op_props(op)[INDIRECT_CALL_ARG_ATTRS];
+    op_props(call)[CALL_RES_ATTRS] = op_props(op)[INDIRECT_CALL_RES_ATTRS];
     for (uint32_t i = 0; i < call->operand_count; i++)
         op_set_operand(call, i, op_operand(op, 1 + i));
     for (uint32_t i = 0; i < call->result_count; i++) {

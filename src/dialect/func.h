@@ -2,11 +2,8 @@
 #ifndef PLEAT_DIALECT_FUNC_H
 #define PLEAT_DIALECT_FUNC_H
 
+#include "dialect/ops.h"
 #include "ir/builder.h"
-
-// The positions of the properties of func.func and of func.call.
-enum { FUNC_NAME, FUNC_TYPE, FUNC_VISIBILITY, FUNC_ARG_ATTRS, FUNC_RES_ATTRS, FUNC_NO_INLINE };
-enum { CALL_CALLEE, CALL_ARG_ATTRS, CALL_RES_ATTRS, CALL_NO_INLINE };
 
 static inline const Type *function_type(const Op *function) {
     return op_props(function)[FUNC_TYPE]->type;

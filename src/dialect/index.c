@@ -19,11 +19,12 @@ static void print_predicate(Printer *printer, const Op *op, const uint8_t *field
 }
 
 static void name_constant(Printer *printer, const Op *op) {
-    name_integer(printer, op, "idx", op_props(op)[0], "");
+    name_integer(printer, op, "idx", op_props(op)[CONSTANT_VALUE], "");
 }
 
 static void name_bool(Printer *printer, const Op *op) {
-    name_value(printer, op_result(op, 0), op_props(op)[0]->integer ? STR("true") : STR("false"));
+    name_value(printer, op_result(op, 0),
+               op_props(op)[CONSTANT_VALUE]->integer ? STR("true") : STR("false"));
 }
 
 static void verify_cast(Context *ctx, Op *op) {

@@ -3,15 +3,12 @@
 #ifndef PLEAT_DIALECT_ITERATORS_H
 #define PLEAT_DIALECT_ITERATORS_H
 
+#include "dialect/ops.h"
 #include "text/parser.h"
 #include "text/printer.h"
 
 // The cases of each dialect's enum.
 extern const EnumCase iterator_cases[];
-
-// Both ops have these as their first properties.
-enum { PROP_INDEXING_MAPS, PROP_ITERATOR_TYPES };
-enum { GENERIC_DOC = PROP_ITERATOR_TYPES + 1, GENERIC_LIBRARY_CALL };
 
 const Attr *attr_iterators(Context *ctx, const EnumDef *def, uint32_t count, DimSet reductions);
 

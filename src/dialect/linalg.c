@@ -45,7 +45,7 @@ LinalgView linalg_view(Context *ctx, const Op *op) {
 }
 
 uint32_t linalg_index_loop(const Op *op) {
-    return (uint32_t)op_props(op)[0]->integer;
+    return (uint32_t)op_props(op)[LINALG_INDEX_LOOP]->integer;
 }
 
 // An op with an empty region, and a result for each init that is a tensor.
@@ -102,7 +102,8 @@ static bool is_contraction_kind(unsigned kind) {
 }
 
 bool linalg_is_plain_product(Context *ctx, const Op *op) {
-    return op_props(op)[0] == default_nest(ctx, op->kind)->maps && named_cast(op) == CAST_SIGNED;
+    return op_props(op)[PROP_INDEXING_MAPS] == default_nest(ctx, op->kind)->maps &&
+           named_cast(op) == CAST_SIGNED;
 }
 
 bool linalg_is_convolution(const Op *op) {
@@ -202,13 +203,13 @@ Value *build_fill(Builder *builder, Value *scalar, Value *init) {
 
 Value *build_transpose(Builder *builder, Value *input, Value *init, const int64_t *permutation) {
     Op *op = build_structured(builder, OP_LINALG_TRANSPOSE, (Value *[]){input, init}, 1, 1);
-    op_props(op)[0] = attr_i64s(builder->ctx, permutation, init->type->rank);
+    op_props(op)[LINALG_DIMS] = attr_i64s(builder->ctx, permutation, init->type->rank);
     return only_result(imply_body(builder, op));
 }
 
 Value *build_linalg_index(Builder *builder, uint32_t loop) {
     Value *index = build_value(builder, OP_LINALG_INDEX, type_index(builder->ctx), NULL, 0);
-    op_props(index->op)[0] = attr_i64(builder->ctx, loop);
+    op_props(index->op)[LINALG_INDEX_LOOP] = attr_i64(builder->ctx, loop);
     return index;
 }
 

@@ -244,7 +244,7 @@ bool named_can_cast(unsigned kind) {
 LinalgCast named_cast(const Op *op) {
     if (!named_can_cast(op->kind))
         return CAST_SIGNED;
-    const Attr *cast = op_props(op)[op->kind == OP_LINALG_COPY ? 0 : MATMUL_CAST];
+    const Attr *cast = op_props(op)[op->kind == OP_LINALG_COPY ? COPY_CAST : MATMUL_CAST];
     return (LinalgCast)enum_or(cast, &linalg_cast_enum, CAST_SIGNED);
 }
 
@@ -289,7 +289,8 @@ static bool computes_the_same(const Value *written, const Value *implied, const 
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!computes_the_same(op_operand(written->op, i), op_operand(op, i), body))
             return false;
-    return op->operand_count || op_props(written->op)[0] == op_props(op)[0];
+    return op->operand_count ||
+           op_props(written->op)[CONSTANT_VALUE] == op_props(op)[CONSTANT_VALUE];
 }
 
 typedef struct {

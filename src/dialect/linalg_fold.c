@@ -124,11 +124,11 @@ bool fold_transpose(Builder *builder, Op *op) {
     const Op *first = value_producer_of_kind(op_operand(op, 0), OP_LINALG_TRANSPOSE);
     if (!first)
         return forward_copies(builder, op) || fold_uniform_input(builder, op);
-    const Attr *second = op_props(op)[0];
+    const Attr *second = op_props(op)[LINALG_DIMS];
     int64_t permutation[MAX_RANK] = {0};
     for (uint32_t d = 0; d < second->count; d++)
-        permutation[d] = op_props(first)[0]->integers[second->integers[d]];
-    op_props(op)[0] = attr_i64s(builder->ctx, permutation, second->count);
+        permutation[d] = op_props(first)[LINALG_DIMS]->integers[second->integers[d]];
+    op_props(op)[LINALG_DIMS] = attr_i64s(builder->ctx, permutation, second->count);
     return fold_operand_to(op, 0, op_operand(first, 0));
 }
 
@@ -139,14 +139,14 @@ bool fold_broadcast(Builder *builder, Op *op) {
     const Op *first = value_producer_of_kind(op_operand(op, 0), OP_LINALG_BROADCAST);
     if (!first)
         return forward_copies(builder, op) || fold_uniform_input(builder, op);
-    DimSet added_first = listed_dims(op_props(first)[0]);
-    DimSet added_second = listed_dims(op_props(op)[0]);
+    DimSet added_first = listed_dims(op_props(first)[LINALG_DIMS]);
+    DimSet added_second = listed_dims(op_props(op)[LINALG_DIMS]);
     int64_t added[MAX_RANK] = {0};
     uint32_t count = 0;
     for (uint32_t d = 0, middle = 0; d < op_result_type(op, 0)->rank; d++)
         if (has_dim(added_second, d) || has_dim(added_first, middle++))
             added[count++] = d;
-    op_props(op)[0] = attr_i64s(builder->ctx, added, count);
+    op_props(op)[LINALG_DIMS] = attr_i64s(builder->ctx, added, count);
     return fold_operand_to(op, 0, op_operand(first, 0));
 }
 

@@ -4,9 +4,6 @@
 
 #include "dialect/linalg_named.h"
 
-// The properties of linalg.pack and linalg.unpack.
-enum { TILING_OUTER_ORDER, TILING_DIMS, TILING_TILES };
-
 // The dim of the plain tensor that stands at this position in the packed one.
 static inline uint32_t outer_dim(const Op *op, uint32_t position) {
     const Attr *order = op_props(op)[TILING_OUTER_ORDER];

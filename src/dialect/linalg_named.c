@@ -28,7 +28,7 @@ uint32_t named_window_count(const NamedOp *named) {
 // All that an implied nest depends on. Nests are asked for often and differ seldom, so the context
 // keeps them.
 typedef struct {
-    const Attr *props[2];
+    const Attr *props[WINDOW_DILATIONS + 1]; // Of a window; else its list of dims, if any.
     uint64_t scalars; // Which operands of an op without a written nest have rank 0.
     uint32_t operand_count;
     uint16_t kind, rank;
@@ -108,7 +108,7 @@ static Nest dim_nest(Context *ctx, const NestKey *key) {
     ArenaMark mark = arena_mark(&ctx->scratch);
     const Attr **maps = ARENA_NEW(&ctx->scratch, const Attr *, key->operand_count);
     if (key->kind == OP_LINALG_REDUCE)
-        nest.reductions = listed_dims(key->props[0]);
+        nest.reductions = listed_dims(key->props[LINALG_DIMS]);
     for (uint32_t i = 0; i < key->operand_count; i++) {
         DimSet omitted = i >= key->operand_count / 2 ? nest.reductions : 0;
         if (i < MAX_NEST_OPERANDS && has_dim(key->scalars, i))
@@ -116,9 +116,9 @@ static Nest dim_nest(Context *ctx, const NestKey *key) {
         maps[i] = map_without(ctx, key->rank, omitted);
     }
     if (key->kind == OP_LINALG_TRANSPOSE)
-        maps[0] = transposed_map(ctx, key->props[0]);
+        maps[0] = transposed_map(ctx, key->props[LINALG_DIMS]);
     if (key->kind == OP_LINALG_BROADCAST)
-        maps[0] = map_without(ctx, key->rank, listed_dims(key->props[0]));
+        maps[0] = map_without(ctx, key->rank, listed_dims(key->props[LINALG_DIMS]));
     nest.maps = attr_array(ctx, maps, key->operand_count);
     arena_release(&ctx->scratch, mark);
     return nest;
@@ -129,8 +129,9 @@ static bool has_key(const void *known, const void *key) {
 }
 
 static const Nest *nest_of_key(Context *ctx, const NestKey *key) {
-    uint64_t hash = hash_pointer(hash_word(key->kind, key->scalars), key->props[0]);
-    hash = hash_word(hash_pointer(hash, key->props[1]), key->operand_count * MAX_RANK + key->rank);
+    uint64_t hash = hash_pointer(hash_word(key->kind, key->scalars), key->props[WINDOW_STRIDES]);
+    hash = hash_word(hash_pointer(hash, key->props[WINDOW_DILATIONS]),
+                     key->operand_count * MAX_RANK + key->rank);
     KnownNest *known = hash_set_find(&ctx->linalg_nests, hash, has_key, key);
     if (!known) {
         const NamedOp *named = named_op(key->kind);
@@ -159,7 +160,7 @@ const Nest *implied_nest(Context *ctx, const Op *op) {
     key.rank = (uint16_t)linalg_rank(op_operand_type(op, widest));
     key.operand_count = op->operand_count;
     if (!named && op->kind != OP_LINALG_MAP)
-        key.props[0] = op_props(op)[0];
+        key.props[LINALG_DIMS] = op_props(op)[LINALG_DIMS];
     if (named && named->family != FAMILY_ELEMENTWISE)
         for (uint32_t i = 0; i < op->operand_count; i++)
             key.scalars |= linalg_rank(op_operand_type(op, i)) ? 0 : dim_bit(i);

@@ -4,6 +4,7 @@
 
 #include "dialect/iterators.h"
 #include "dialect/linalg.h"
+#include "dialect/ops.h"
 #include "ir/keep.h"
 
 // Ops of one family have the same properties.
@@ -23,9 +24,6 @@ typedef enum {
 #define MATMUL_PROPS "indexing_maps: array<map>, cast?: linalg_cast"
 #define CONTRACT_PROPS MATMUL_PROPS
 #define ELEMENTWISE_PROPS "indexing_maps: array<map>, kind: elementwise_kind"
-
-enum { MATMUL_CAST = 1, ELEMENTWISE_KIND = 1 };
-enum { WINDOW_STRIDES, WINDOW_DILATIONS };
 
 typedef enum {
     // One function of the inputs: the cases of #linalg.elementwise_kind. First those of one input,

@@ -22,7 +22,7 @@ static void verify_softmax(Context *ctx, Op *op) {
     if (!type_is_ranked(input) || !shapes_are_compatible(input, init_type(op)))
         op_fail(ctx, op, "needs one ranked shape in %s and %s", type_text(ctx, input),
                 type_text(ctx, init_type(op)));
-    int64_t dim = op_props(op)[0]->integer;
+    int64_t dim = op_props(op)[SOFTMAX_DIM]->integer;
     if (dim < 0 || dim >= input->rank)
         op_fail(ctx, op, "runs along dim %" PRId64 ", but the rank is %u", dim, input->rank);
 }
@@ -130,7 +130,7 @@ static Winograd verify_winograd(Context *ctx, const Op *op, uint32_t input_rank,
     verify_same_element(ctx, op, input_type(op), init_type(op));
     if (input_type(op)->rank != input_rank || init_type(op)->rank != init_rank)
         op_fail(ctx, op, "needs operands of ranks %u and %u", input_rank, init_rank);
-    return winograd_sizes[op_props(op)[0]->integer];
+    return winograd_sizes[op_props(op)[WINOGRAD_TILE]->integer];
 }
 
 // (f, h, w, c) becomes (tile, tile, c, f).

@@ -165,9 +165,9 @@ void parse_operands_and_dims(Parser *parser, OpState *state) {
         if ((*type)->kind == TYPE_TENSOR)
             LIST_PUSH(parser, state->result_types[0], *type);
     if (state->info->prop_count) {
-        expect_token(parser, attr_text(state->info->signature->props[0].name));
+        expect_token(parser, attr_text(state->info->signature->props[LINALG_DIMS].name));
         expect(parser, "=");
-        state->props[0] = parse_i64s(parser);
+        state->props[LINALG_DIMS] = parse_i64s(parser);
     }
     parse_attrs(parser, state);
 }
@@ -176,9 +176,9 @@ void print_operands_and_dims(Printer *printer, const Op *op) {
     print_ins_and_outs(printer, op);
     if (op->prop_count) {
         print_text(printer, " ");
-        print_str(printer, attr_text(op->info->signature->props[0].name));
+        print_str(printer, attr_text(op->info->signature->props[LINALG_DIMS].name));
         print_text(printer, " = ");
-        print_i64s(printer, op_props(op)[0]);
+        print_i64s(printer, op_props(op)[LINALG_DIMS]);
         print_text(printer, " ");
     }
     print_attrs(printer, op, ALL_PROPS);

@@ -139,9 +139,9 @@ static void verify_body(Context *ctx, const Op *op, const LinalgView *view) {
     }
     FOR_OPS (inner, body)
         if (inner->kind == OP_LINALG_INDEX &&
-            (uint64_t)op_props(inner)[0]->integer >= view->loop_count)
+            (uint64_t)op_props(inner)[LINALG_INDEX_LOOP]->integer >= view->loop_count)
             op_fail(ctx, inner, "reads loop %" PRId64 " of an op with %u loops",
-                    op_props(inner)[0]->integer, view->loop_count);
+                    op_props(inner)[LINALG_INDEX_LOOP]->integer, view->loop_count);
     verify_yield(ctx, op, view);
 }
 
@@ -248,16 +248,18 @@ void verify_reduce(Context *ctx, Op *op) {
     if (!op->operand_count || op->operand_count % 2)
         op_fail(ctx, op, "needs one or more inputs and an init for each, not %u operands",
                 op->operand_count);
-    verify_increasing_dims(ctx, op, op_props(op)[0], op_operand_type(op, 0)->rank, "dimensions");
+    verify_increasing_dims(ctx, op, op_props(op)[LINALG_DIMS], op_operand_type(op, 0)->rank,
+                           "dimensions");
     verify_exact_shapes(ctx, op);
 }
 
 void verify_transpose(Context *ctx, Op *op) {
-    verify_permutation(ctx, op, op_props(op)[0], op_operand_type(op, 1)->rank, "permutation");
+    verify_permutation(ctx, op, op_props(op)[LINALG_DIMS], op_operand_type(op, 1)->rank,
+                       "permutation");
     verify_exact_shapes(ctx, op);
 }
 
 void verify_broadcast(Context *ctx, Op *op) {
-    verify_dims(ctx, op, op_props(op)[0], op_operand_type(op, 1)->rank, "dimensions");
+    verify_dims(ctx, op, op_props(op)[LINALG_DIMS], op_operand_type(op, 1)->rank, "dimensions");
     verify_exact_shapes(ctx, op);
 }

@@ -5,16 +5,6 @@
 #include "dialect/mixed.h"
 #include "shape/layout.h"
 
-// The properties of a memref.global.
-enum {
-    MEMREF_GLOBAL_ALIGNMENT,
-    MEMREF_GLOBAL_NAME,
-    MEMREF_GLOBAL_VISIBILITY,
-    MEMREF_GLOBAL_TYPE,
-    MEMREF_GLOBAL_VALUE, // NULL for a declaration, and a unit for `uninitialized`.
-    MEMREF_GLOBAL_CONSTANT,
-};
-
 // Types.
 
 // Reads the sizes, strides and offset of a ranked memref, whichever way its layout is written.

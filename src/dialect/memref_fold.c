@@ -282,12 +282,12 @@ bool fold_subview(Builder *builder, Op *op) {
 
 // transpose(transpose(m, p), q) = transpose(m, p after q), and the identity is nothing.
 bool fold_memref_transpose(Builder *builder, Op *op) {
-    const Attr **map = &op_props(op)[0];
+    const Attr **map = &op_props(op)[MEMREF_PERMUTATION];
     const Op *inner = value_producer_of_kind(op_operand(op, 0), OP_MEMREF_TRANSPOSE);
     if (inner) {
         const AffineExpr *dims[MAX_RANK] = {0};
         for (uint32_t dim = 0; dim < (*map)->count; dim++)
-            dims[dim] = op_props(inner)[0]->results[(*map)->results[dim]->value];
+            dims[dim] = op_props(inner)[MEMREF_PERMUTATION]->results[(*map)->results[dim]->value];
         *map = attr_map(builder->ctx, (*map)->count, 0, dims, (*map)->count);
         op_set_operand(op, 0, op_operand(inner, 0));
     }
@@ -300,6 +300,7 @@ bool fold_memref_transpose(Builder *builder, Op *op) {
 bool fold_assume_alignment(Builder *builder, Op *op) {
     (void)builder;
     const Op *inner = value_producer_of_kind(op_operand(op, 0), OP_MEMREF_ASSUME_ALIGNMENT);
-    return inner && op_props(inner)[0]->integer >= op_props(op)[0]->integer &&
+    return inner &&
+           op_props(inner)[MEMORY_ALIGNMENT]->integer >= op_props(op)[MEMORY_ALIGNMENT]->integer &&
            fold_to(op, op_operand(op, 0));
 }

@@ -67,9 +67,9 @@ void memref_known_metadata(Value *memref, Metadata *metadata) {
     metadata->rank = memref->type->rank;
     metadata->buffer = cast ? op_operand(cast, 0) : memref;
     if (cast) {
-        uint32_t next = mixed_read(cast, op_props(cast)[0], 1, &metadata->offset);
-        next = mixed_read(cast, op_props(cast)[1], next, metadata->sizes);
-        mixed_read(cast, op_props(cast)[2], next, metadata->strides);
+        uint32_t next = mixed_read(cast, op_props(cast)[SLICE_OFFSETS], 1, &metadata->offset);
+        next = mixed_read(cast, op_props(cast)[SLICE_SIZES], next, metadata->sizes);
+        mixed_read(cast, op_props(cast)[SLICE_STRIDES], next, metadata->strides);
         return;
     }
     metadata->offset = unknown;
@@ -139,9 +139,9 @@ Value *build_reinterpret_cast(Builder *builder, const Metadata *metadata, const 
     Op *op = build_op(builder, OP_MEMREF_REINTERPRET_CAST, counts);
     uint32_t next = 1;
     op_set_operand(op, 0, given.buffer);
-    op_props(op)[0] = mixed_write(ctx, op, &next, &given.offset, 1);
-    op_props(op)[1] = mixed_write(ctx, op, &next, given.sizes, given.rank);
-    op_props(op)[2] = mixed_write(ctx, op, &next, given.strides, given.rank);
+    op_props(op)[SLICE_OFFSETS] = mixed_write(ctx, op, &next, &given.offset, 1);
+    op_props(op)[SLICE_SIZES] = mixed_write(ctx, op, &next, given.sizes, given.rank);
+    op_props(op)[SLICE_STRIDES] = mixed_write(ctx, op, &next, given.strides, given.rank);
     op_set_segments(ctx, op, segments);
 
     Layout layout;

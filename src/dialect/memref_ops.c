@@ -37,7 +37,7 @@ static void verify_rank_one(Context *ctx, const Op *op, const Type *type) {
 }
 
 void verify_alignment(Context *ctx, Op *op) {
-    const Attr *alignment = op_props(op)[0];
+    const Attr *alignment = op_props(op)[MEMORY_ALIGNMENT];
     if (alignment && (alignment->integer <= 0 || __builtin_popcountll(alignment->bits) != 1))
         op_fail(ctx, op, "needs an alignment that is a power of two, not %" PRId64,
                 alignment->integer);
@@ -127,7 +127,7 @@ static void verify_global(Context *ctx, Op *op) {
 }
 
 static void verify_get_global(Context *ctx, Op *op, Symbols *symbols) {
-    const Attr *name = op_props(op)[0];
+    const Attr *name = op_props(op)[REFERENCED_SYMBOL];
     const Op *global = symbol_lookup(symbols, op, name);
     if (!global || global->kind != OP_MEMREF_GLOBAL)
         op_fail(ctx, op, "refers to %s, which is no memref.global", attr_to_text(ctx, name));
@@ -179,7 +179,7 @@ static bool atomic_kind_takes(AtomicKind kind, const Type *type) {
 }
 
 static void verify_atomic_rmw(Context *ctx, Op *op) {
-    AtomicKind kind = (AtomicKind)op_props(op)[0]->integer;
+    AtomicKind kind = (AtomicKind)op_props(op)[ATOMIC_RMW_KIND]->integer;
     verify_indices_after(ctx, op, 1);
     if (!atomic_kind_takes(kind, op_result_type(op, 0)))
         op_fail(ctx, op, "cannot apply '%s' to %s", atomic_kind_enum.cases[kind].name,
@@ -211,8 +211,8 @@ static void verify_generic_atomic_rmw(Context *ctx, Op *op) {
 }
 
 static void verify_prefetch(Context *ctx, Op *op) {
-    enum { LOCALITY = 1, MOST_LOCAL = 3 };
-    int64_t locality = op_props(op)[LOCALITY]->integer;
+    enum { MOST_LOCAL = 3 };
+    int64_t locality = op_props(op)[MEMREF_PREFETCH_LOCALITY]->integer;
     verify_indices_after(ctx, op, 0);
     if (locality < 0 || locality > MOST_LOCAL)
         op_fail(ctx, op, "needs a locality from 0 to %d, not %" PRId64, MOST_LOCAL, locality);
@@ -295,11 +295,10 @@ static void verify_memory_space_cast(Context *ctx, Op *op) {
 static void verify_stated_list(Context *ctx, const Op *op, uint32_t list, const int64_t *stated,
                                uint32_t count) {
     static const char *const names[] = {"offsets", "sizes", "strides"};
-    enum { STRIDES = 2 };
     const Attr *given = op_props(op)[list];
     verify_mixed(ctx, op, given, 1 + list, count, names[list]);
     for (uint32_t i = 0; i < count; i++) {
-        if (list != STRIDES && given->integers[i] < 0 && given->integers[i] != DYNAMIC)
+        if (list != SLICE_STRIDES && given->integers[i] < 0 && given->integers[i] != DYNAMIC)
             op_fail(ctx, op, "has %" PRId64 " among its %s, which cannot be negative",
                     given->integers[i], names[list]);
         if (stated[i] != DYNAMIC && stated[i] != given->integers[i])
@@ -350,7 +349,7 @@ static void verify_reshape(Context *ctx, Op *op) {
 }
 
 static void verify_transpose(Context *ctx, Op *op) {
-    const Attr *map = op_props(op)[0];
+    const Attr *map = op_props(op)[MEMREF_PERMUTATION];
     const Type *result = op_result_type(op, 0);
     Layout source, stated;
     verify_strided(ctx, op, op_operand_type(op, 0), &source);

@@ -116,7 +116,8 @@ static void verify_shapes(Context *ctx, Op *op, const Type *source, const Type *
         op_fail(ctx, op, "pairs rank 0 only with static sizes of 1, unlike %s",
                 type_text(ctx, expands ? result : source));
     for (uint32_t dim = 0; expands && dim < result->rank; dim++)
-        if (result->shape[dim] != DYNAMIC && op_props(op)[1]->integers[dim] == DYNAMIC)
+        if (result->shape[dim] != DYNAMIC &&
+            op_props(op)[RESHAPE_OUTPUT_SHAPE]->integers[dim] == DYNAMIC)
             op_fail(ctx, op, "needs the constant %" PRId64 " in 'output_shape' for dim %u of %s",
                     result->shape[dim], dim, type_text(ctx, result));
 }

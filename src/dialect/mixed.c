@@ -119,10 +119,11 @@ static uint32_t slice_shaped_count(unsigned kind) {
 
 void slice_read(const Op *op, Slice *slice) {
     const Attr **props = op_props(op);
-    slice->rank = props[0]->count;
-    uint32_t next = mixed_read(op, props[0], slice_shaped_count(op->kind), slice->offsets);
-    next = mixed_read(op, props[1], next, slice->sizes);
-    mixed_read(op, props[2], next, slice->strides);
+    slice->rank = props[SLICE_OFFSETS]->count;
+    uint32_t next =
+        mixed_read(op, props[SLICE_OFFSETS], slice_shaped_count(op->kind), slice->offsets);
+    next = mixed_read(op, props[SLICE_SIZES], next, slice->sizes);
+    mixed_read(op, props[SLICE_STRIDES], next, slice->strides);
 }
 
 // Matching greedily is enough: only unit dims can be skipped, and one is as good as another.
@@ -194,7 +195,7 @@ void verify_slice(Context *ctx, const Op *op, const Type *whole, const Type *par
     }
     if (!matches) {
         const Type *box =
-            type_tensor(ctx, op_props(op)[1]->integers, slice.rank, whole->element, NULL);
+            type_tensor(ctx, op_props(op)[SLICE_SIZES]->integers, slice.rank, whole->element, NULL);
         op_fail(ctx, op, "has sizes that give the shape of %s, less any unit dims, not that of %s",
                 type_text(ctx, box), type_text(ctx, part));
     }

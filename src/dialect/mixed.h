@@ -3,6 +3,7 @@
 #ifndef PLEAT_DIALECT_MIXED_H
 #define PLEAT_DIALECT_MIXED_H
 
+#include "dialect/ops.h"
 #include "ir/builder.h"
 
 // Reads a dense array whose DYNAMIC items stand for the operands of `op` from `first_operand` on.

@@ -8,10 +8,8 @@
 
 #include <inttypes.h>
 
-enum { PROP_GROUPS, PROP_OUTPUT_SHAPE };
-
 Reassociation reshape_groups(const Op *op) {
-    const Attr *lists = op_props(op)[PROP_GROUPS];
+    const Attr *lists = op_props(op)[RESHAPE_GROUPS];
     Reassociation groups = {.count = (uint8_t)lists->count};
     for (uint32_t g = 0; g < lists->count; g++)
         groups.starts[g + 1] = (uint8_t)(groups.starts[g] + lists->items[g]->count);
@@ -20,7 +18,7 @@ Reassociation reshape_groups(const Op *op) {
 
 void expand_output_shape(const Op *op, Mixed *sizes) {
     const Type *type = op_result_type(op, 0);
-    mixed_read(op, op_props(op)[PROP_OUTPUT_SHAPE], 1, sizes);
+    mixed_read(op, op_props(op)[RESHAPE_OUTPUT_SHAPE], 1, sizes);
     for (uint32_t d = 0; d < type->rank; d++)
         if (type->shape[d] != DYNAMIC)
             sizes[d] = mixed_constant(type->shape[d]);
@@ -56,7 +54,7 @@ bool group_size(const int64_t *shape, const Reassociation *groups, uint32_t grou
 
 // Assumes nothing of the property, since an upgrade comes before the row is checked.
 static void verify_groups(Context *ctx, const Op *op, const Type *wide, const Type *narrow) {
-    const Attr *lists = op_props(op)[PROP_GROUPS];
+    const Attr *lists = op_props(op)[RESHAPE_GROUPS];
     if (wide->rank < narrow->rank)
         op_fail(ctx, op, "needs %s to have at least the rank of %s", type_text(ctx, wide),
                 type_text(ctx, narrow));
@@ -106,7 +104,7 @@ void verify_collapse_shape(Context *ctx, Op *op) {
 
 void verify_expand_shape(Context *ctx, Op *op) {
     const Type *wide = op_result_type(op, 0);
-    const Attr *sizes = op_props(op)[PROP_OUTPUT_SHAPE];
+    const Attr *sizes = op_props(op)[RESHAPE_OUTPUT_SHAPE];
     verify_shapes(ctx, op, wide, op_operand_type(op, 0));
     verify_mixed(ctx, op, sizes, 1, wide->rank, "sizes in 'output_shape'");
     for (uint32_t d = 0; d < wide->rank; d++) {
@@ -140,7 +138,7 @@ static Value *build_remaining_size(Builder *builder, const Op *op, const Reassoc
 }
 
 Op *upgrade_expand_shape(Builder *builder, Op *op) {
-    if (op_props(op)[PROP_OUTPUT_SHAPE] || op->operand_count != 1 || op->result_count != 1 ||
+    if (op_props(op)[RESHAPE_OUTPUT_SHAPE] || op->operand_count != 1 || op->result_count != 1 ||
         op->region_count || op->successor_count)
         return op;
     Value *source = op_operand(op, 0);
@@ -179,10 +177,11 @@ Value *build_reassociating_op(Builder *builder, unsigned kind, Value *source,
     uint32_t values = sizes ? mixed_value_count(sizes, type->rank) : 0;
     Op *op = build_op(builder, kind, (OpCounts){.operands = 1 + values, .results = 1});
     op_set_operand(op, 0, source);
-    op_props(op)[PROP_GROUPS] = groups_attr(builder->ctx, groups);
+    op_props(op)[RESHAPE_GROUPS] = groups_attr(builder->ctx, groups);
     uint32_t next = 1;
     if (sizes)
-        op_props(op)[PROP_OUTPUT_SHAPE] = mixed_write(builder->ctx, op, &next, sizes, type->rank);
+        op_props(op)[RESHAPE_OUTPUT_SHAPE] =
+            mixed_write(builder->ctx, op, &next, sizes, type->rank);
     op->results[0].type = type;
     return op_result(op, 0);
 }

@@ -8,8 +8,6 @@
 
 #include <ctype.h>
 
-enum { GLOBAL_NAME, GLOBAL_TYPE, GLOBAL_MUTABLE, GLOBAL_VALUE };
-
 static void parse_visibility(Parser *parser, OpState *state, const uint8_t *fields) {
     if (!next_is(parser, "public") && !next_is(parser, "private") && !next_is(parser, "nested"))
         fail_expected(parser, "'public', 'private' or 'nested'");
@@ -22,13 +20,13 @@ static void print_visibility(Printer *printer, const Op *op, const uint8_t *fiel
 }
 
 static void verify_global(Context *ctx, Op *op) {
-    if (!op_props(op)[GLOBAL_MUTABLE] && !op_props(op)[GLOBAL_VALUE])
+    if (!op_props(op)[ML_GLOBAL_MUTABLE] && !op_props(op)[ML_GLOBAL_VALUE])
         op_fail(ctx, op, "needs an initial value, or `mutable`");
 }
 
 // A name that is no plain word, or that the printer might make itself, gives way to a number.
 static void name_after_global(Printer *printer, const Op *op) {
-    const Attr *path = op_props(op)[0];
+    const Attr *path = op_props(op)[REFERENCED_SYMBOL];
     Str name = attr_text(path->items[path->count - 1]);
     size_t stem = name.length;
     while (stem && isdigit((unsigned char)name.bytes[stem - 1]))
@@ -46,12 +44,12 @@ static const Op *accessed_global(Context *ctx, const Op *op, Symbols *symbols) {
     for (const Op *scope = op_parent(op); scope; scope = op_parent(scope)) {
         if (!op_has(scope, TRAIT_SYMBOL_TABLE))
             continue;
-        const Op *global = symbol_lookup(symbols, scope, op_props(op)[0]);
+        const Op *global = symbol_lookup(symbols, scope, op_props(op)[REFERENCED_SYMBOL]);
         if (global && global->kind == OP_ML_PROGRAM_GLOBAL)
             return global;
     }
     op_fail(ctx, op, "refers to %s, which is no ml_program.global",
-            attr_to_text(ctx, op_props(op)[0]));
+            attr_to_text(ctx, op_props(op)[REFERENCED_SYMBOL]));
 }
 
 static void verify_access(Context *ctx, Op *op, Symbols *symbols) {
@@ -59,12 +57,12 @@ static void verify_access(Context *ctx, Op *op, Symbols *symbols) {
     bool stores =
         op->kind == OP_ML_PROGRAM_GLOBAL_STORE || op->kind == OP_ML_PROGRAM_GLOBAL_STORE_GRAPH;
     const Type *type = stores ? op_operand_type(op, 0) : op_result_type(op, 0);
-    if (type != global[GLOBAL_TYPE]->type)
+    if (type != global[ML_GLOBAL_TYPE]->type)
         op_fail(ctx, op, "accesses a global of type %s as %s",
-                type_text(ctx, global[GLOBAL_TYPE]->type), type_text(ctx, type));
-    if (stores && !global[GLOBAL_MUTABLE])
+                type_text(ctx, global[ML_GLOBAL_TYPE]->type), type_text(ctx, type));
+    if (stores && !global[ML_GLOBAL_MUTABLE])
         op_fail(ctx, op, "writes a global that is not `mutable`");
-    if (op->kind == OP_ML_PROGRAM_GLOBAL_LOAD_CONST && global[GLOBAL_MUTABLE])
+    if (op->kind == OP_ML_PROGRAM_GLOBAL_LOAD_CONST && global[ML_GLOBAL_MUTABLE])
         op_fail(ctx, op, "reads a `mutable` global; use ml_program.global_load");
 }
 

@@ -1,35 +1,31 @@
-// The dialects that pleat knows, and a kind for each of their ops.
+// The dialects that pleat knows, a kind for each of their ops, and names for their properties.
 #ifndef PLEAT_DIALECT_OPS_H
 #define PLEAT_DIALECT_OPS_H
 
 #include "ir/op_table.h"
 
-// In the order of the list in ops.c.
 typedef enum {
     OP_UNREGISTERED,
 #define OP(id, ...) OP_##id,
-#include "dialect/affine.def"
-#include "dialect/arith.def"
-#include "dialect/bufferization.def"
-#include "dialect/builtin.def"
-#include "dialect/cf.def"
-#include "dialect/complex.def"
-#include "dialect/func.def"
-#include "dialect/index.def"
-#include "dialect/linalg.def"
-#include "dialect/math.def"
-#include "dialect/memref.def"
-#include "dialect/ml_program.def"
-#include "dialect/scf.def"
-#include "dialect/tensor.def"
-#include "dialect/ub.def"
-#include "dialect/vector.def"
+#define PROP_AT(...)
+#include "dialect/all.def"
+#undef PROP_AT
 #undef OP
     OP_KIND_COUNT
 } OpKind;
 
+// The positions in op_props().
+enum {
+#define OP(...)
+#define PROP_AT(id, position, ...) id = (position),
+#include "dialect/all.def"
+#undef PROP_AT
+#undef OP
+};
+
 // From here on, including a `.def` file gives the items of an array of OpDef.
 #define OP(id, ...) {.kind = OP_##id, .name = __VA_ARGS__},
+#define PROP_AT(...)
 
 extern const Dialect affine_dialect;
 extern const Dialect arith_dialect;

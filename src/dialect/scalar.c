@@ -434,7 +434,7 @@ static bool resolve_type(const Type *type, ScalarType *resolved) {
 
 // Whatever changes an op's meaning is its first property.
 uint32_t scalar_mode(const Op *op) {
-    const Attr *mode = op->prop_count ? op_props(op)[0] : NULL;
+    const Attr *mode = op->prop_count ? op_props(op)[SCALAR_MODE] : NULL;
     if (!mode)
         return 0;
     return mode->kind == ATTR_UNIT ? 1 : (uint32_t)mode->integer;

@@ -5,6 +5,7 @@
 #ifndef PLEAT_DIALECT_SCALAR_H
 #define PLEAT_DIALECT_SCALAR_H
 
+#include "dialect/ops.h"
 #include "ir/op.h"
 
 // The bits of an integer or float, zero-extended; of a complex number, those of its two parts.

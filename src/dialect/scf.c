@@ -81,14 +81,13 @@ static void verify_mapping(Context *ctx, const Op *op, const Attr *mapping, uint
 }
 
 static void verify_forall(Context *ctx, Op *op) {
-    enum { MAPPING = LOOP_STEP + 1 };
-    uint32_t rank = op_props(op)[LOOP_LOWER]->count;
+    uint32_t rank = op_props(op)[FORALL_LOWER]->count;
     for (uint32_t bound = LOOP_LOWER; bound <= LOOP_STEP; bound++)
         verify_mixed(ctx, op, op_props(op)[bound], bound, rank, "bounds of each kind");
     verify_induction_variables(ctx, op, op_body(op), rank, type_index(ctx));
     verify_carried_values(ctx, op, op_operand_group(op, LOOP_INITS), rank);
-    if (op_props(op)[MAPPING])
-        verify_mapping(ctx, op, op_props(op)[MAPPING], rank);
+    if (op_props(op)[FORALL_MAPPING])
+        verify_mapping(ctx, op, op_props(op)[FORALL_MAPPING], rank);
 }
 
 static void verify_in_parallel(Context *ctx, Op *op) {

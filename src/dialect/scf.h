@@ -2,6 +2,7 @@
 #ifndef PLEAT_DIALECT_SCF_H
 #define PLEAT_DIALECT_SCF_H
 
+#include "dialect/ops.h"
 #include "ir/builder.h"
 
 // The operands of scf.for; the operand groups of scf.parallel and scf.forall; and the first three
@@ -10,7 +11,7 @@ enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_INITS };
 
 // Whether an scf.for compares its bounds as unsigned numbers.
 static inline bool for_is_unsigned(const Op *op) {
-    return op_props(op)[0] != NULL;
+    return op_props(op)[FOR_IS_UNSIGNED] != NULL;
 }
 
 // A result of an scf.for or scf.forall starts as one of the loop's last operands, and one of the
@@ -27,7 +28,7 @@ static inline Value *loop_carried_arg(const Value *result) {
 
 // Of an scf.index_switch. Its first region is the default, and each case has one after that.
 static inline const Attr *index_switch_cases(const Op *op) {
-    return op_props(op)[0];
+    return op_props(op)[INDEX_SWITCH_CASES];
 }
 
 // The hooks of the rows.

@@ -187,6 +187,6 @@ bool fold_scf_index_switch(Builder *builder, Op *op) {
 bool fold_scf_execute_region(Builder *builder, Op *op) {
     (void)builder;
     Block *body = op_body(op);
-    bool is_kept = op_props(op)[0] != NULL;
+    bool is_kept = op_props(op)[EXECUTE_NO_INLINE] != NULL;
     return !is_kept && !body->next && body->last->kind == OP_SCF_YIELD && fold_to_block(op, body);
 }

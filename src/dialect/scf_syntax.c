@@ -8,7 +8,7 @@
 // scf.for unsigned %i = %a to %b step %c iter_args(%x = %y) -> (f32) : i32 {...}
 void parse_scf_for(Parser *parser, OpState *state) {
     if (accept(parser, "unsigned"))
-        state->props[0] = attr_unit(parser->ctx);
+        state->props[FOR_IS_UNSIGNED] = attr_unit(parser->ctx);
     ArgumentList arguments = {0};
     Argument variable = parse_argument_name(parser);
     LIST_PUSH(parser, arguments, variable);
@@ -89,14 +89,14 @@ void print_scf_while(Printer *printer, const Op *op) {
 void parse_scf_execute_region(Parser *parser, OpState *state) {
     parse_arrow_results(parser, state);
     if (accept(parser, "no_inline"))
-        state->props[0] = attr_unit(parser->ctx);
+        state->props[EXECUTE_NO_INLINE] = attr_unit(parser->ctx);
     parse_region(parser, state, NULL);
     parse_attrs(parser, state);
 }
 
 void print_scf_execute_region(Printer *printer, const Op *op) {
     print_arrow_results(printer, op);
-    print_text(printer, op_props(op)[0] ? " no_inline " : " ");
+    print_text(printer, op_props(op)[EXECUTE_NO_INLINE] ? " no_inline " : " ");
     print_region(printer, op_region(op, 0), REGION_HIDE_ARGUMENTS);
     print_attrs(printer, op, ALL_PROPS);
 }
@@ -114,7 +114,7 @@ void parse_scf_index_switch(Parser *parser, OpState *state) {
         LIST_PUSH(parser, cases, value);
         parse_region(parser, state, NULL);
     }
-    state->props[0] = attr_i64s(parser->ctx, cases.items, cases.count);
+    state->props[INDEX_SWITCH_CASES] = attr_i64s(parser->ctx, cases.items, cases.count);
     expect(parser, "default");
     region_take(fallback, parse_region(parser, state, NULL));
     state->regions.count--;
@@ -167,9 +167,9 @@ void parse_scf_forall(Parser *parser, OpState *state) {
     ArgumentList arguments = {0};
     parse_induction_variables(parser, &arguments);
     if (accept(parser, "in")) {
-        state->props[LOOP_LOWER] = repeated_i64(parser->ctx, 0, arguments.count);
-        state->props[LOOP_UPPER] = parse_mixed(parser, "(", ")", &state->operands[LOOP_UPPER]);
-        state->props[LOOP_STEP] = repeated_i64(parser->ctx, 1, arguments.count);
+        state->props[FORALL_LOWER] = repeated_i64(parser->ctx, 0, arguments.count);
+        state->props[FORALL_UPPER] = parse_mixed(parser, "(", ")", &state->operands[LOOP_UPPER]);
+        state->props[FORALL_STEP] = repeated_i64(parser->ctx, 1, arguments.count);
     } else {
         for (uint32_t bound = LOOP_LOWER; bound <= LOOP_STEP; bound++) {
             expect(parser, bound_keywords[bound]);
@@ -216,7 +216,7 @@ static void print_loop_nest(Printer *printer, const Op *op, uint32_t rank, bool 
 }
 
 void print_scf_forall(Printer *printer, const Op *op) {
-    print_loop_nest(printer, op, op_props(op)[LOOP_LOWER]->count,
+    print_loop_nest(printer, op, op_props(op)[FORALL_LOWER]->count,
                     forall_bounds_are(op, LOOP_LOWER, 0) && forall_bounds_are(op, LOOP_STEP, 1));
     print_carried_values(printer, op, "shared_outs");
     print_body(printer, op, 0);

@@ -48,7 +48,7 @@ bool padded_size(int64_t size, int64_t low, int64_t high, int64_t *padded) {
 }
 
 uint32_t concat_dim(const Op *op) {
-    return (uint32_t)op_props(op)[0]->integer;
+    return (uint32_t)op_props(op)[CONCAT_DIM]->integer;
 }
 
 bool concat_size(const Op *op, uint32_t dim, int64_t *size) {
@@ -174,7 +174,7 @@ Value *build_pad(Builder *builder, Value *source, const Mixed *low, const Mixed 
 Value *build_concat(Builder *builder, Value *const *inputs, uint32_t count, uint32_t dim,
                     const Type *type) {
     Value *result = build_value(builder, OP_TENSOR_CONCAT, type, inputs, count);
-    op_props(result->op)[0] = attr_i64(builder->ctx, dim);
+    op_props(result->op)[CONCAT_DIM] = attr_i64(builder->ctx, dim);
     return result;
 }
 

@@ -12,9 +12,6 @@ Value *tensor_before_cast(Value *value);
 // of an empty. Any other one stays.
 bool tensor_is_scratch(const Value *value);
 
-// The properties of a tensor.pad.
-enum { PAD_LOW, PAD_HIGH, PAD_NOFOLD };
-
 // One amount for each dim of a tensor.pad.
 void pad_amounts(const Op *op, Mixed *low, Mixed *high);
 // Whether the pad asks for a new tensor even where it adds nothing.

@@ -127,7 +127,7 @@ static void verify_concat(Context *ctx, Op *op) {
     for (uint32_t i = 0; i < op->operand_count; i++)
         verify_result_rank(ctx, op, op_operand_type(op, i));
     uint32_t rank = op_result_type(op, 0)->rank;
-    int64_t dim = op_props(op)[0]->integer;
+    int64_t dim = op_props(op)[CONCAT_DIM]->integer;
     if (dim < 0 || dim >= rank)
         op_fail(ctx, op, "joins along dim %" PRId64 ", but the rank is %u", dim, rank);
     for (uint32_t d = 0; d < rank; d++)
@@ -146,7 +146,7 @@ static void verify_insert(Context *ctx, Op *op) {
 // indices and then those of `whole`, where the indexed ones are all 1 or are all left out.
 static void verify_indexed_parts(Context *ctx, const Op *op, const Type *whole, const Type *parts,
                                  const char *what) {
-    const Attr *list = op_props(op)[0];
+    const Attr *list = op_props(op)[INDEXED_DIMS];
     const Type *indices = op_operand_type(op, op->operand_count - 1);
     DimSet dims = verify_increasing_dims(ctx, op, list, whole->rank, what);
     if (!dims || !indices->rank || indices->shape[indices->rank - 1] != list->count)
@@ -171,7 +171,7 @@ static void verify_gather(Context *ctx, Op *op) {
 
 static void verify_scatter(Context *ctx, Op *op) {
     verify_indexed_parts(ctx, op, op_operand_type(op, 1), op_operand_type(op, 0), "scatter_dims");
-    if (!op_props(op)[1])
+    if (!op_props(op)[INDEXED_UNIQUE])
         op_fail(ctx, op, "needs `unique`: indices that repeat have no meaning");
 }
 

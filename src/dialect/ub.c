@@ -13,8 +13,8 @@ static const Attr *attr_poison(Context *ctx) {
 }
 
 static Op *complete_poison(Builder *builder, Op *op) {
-    if (!op_props(op)[0])
-        op_props(op)[0] = attr_poison(builder->ctx);
+    if (!op_props(op)[CONSTANT_VALUE])
+        op_props(op)[CONSTANT_VALUE] = attr_poison(builder->ctx);
     return op;
 }
 
@@ -27,7 +27,7 @@ Value *build_poison(Builder *builder, const Type *type) {
 static void parse_poison(Parser *parser, OpState *state) {
     parse_attrs(parser, state);
     if (accept(parser, "<")) {
-        state->props[0] = parse_attr(parser);
+        state->props[CONSTANT_VALUE] = parse_attr(parser);
         expect(parser, ">");
     }
     expect(parser, ":");
@@ -42,7 +42,7 @@ static void print_poison(Printer *printer, const Op *op) {
 }
 
 static void verify_poison(Context *ctx, Op *op) {
-    const Attr *value = op_props(op)[0];
+    const Attr *value = op_props(op)[CONSTANT_VALUE];
     if (!value || value->kind != ATTR_OPAQUE || !str_is(attr_text(value), poison_text))
         op_fail(ctx, op, "needs #ub.poison as its value");
 }

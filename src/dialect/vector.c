@@ -109,7 +109,7 @@ Value *build_vector_broadcast(Builder *builder, Value *source, const Type *type)
 Value *build_vector_transpose(Builder *builder, Value *source, const int64_t *permutation) {
     const Type *type = vector_transposed(builder->ctx, source->type, permutation);
     Value *result = build_value(builder, OP_VECTOR_TRANSPOSE, type, &source, 1);
-    op_props(result->op)[0] = attr_i64s(builder->ctx, permutation, type->rank);
+    op_props(result->op)[VECTOR_PERMUTATION] = attr_i64s(builder->ctx, permutation, type->rank);
     return result;
 }
 
@@ -125,7 +125,7 @@ Value *build_vector_mask(Builder *builder, const Type *type, const Mixed *bounds
     for (uint32_t d = 0; d < count; d++)
         constants[d] = bounds[d].constant;
     Value *mask = build_value(builder, OP_VECTOR_CONSTANT_MASK, type, NULL, 0);
-    op_props(mask->op)[0] = attr_i64s(builder->ctx, constants, count);
+    op_props(mask->op)[CONSTANT_MASK_SIZES] = attr_i64s(builder->ctx, constants, count);
     return mask;
 }
 
@@ -133,7 +133,7 @@ Value *build_shuffle(Builder *builder, Value *first, Value *second, const int64_
                      uint32_t count) {
     const Type *type = vector_resized(builder->ctx, first->type, &(int64_t){count}, 1);
     Value *result = build_value(builder, OP_VECTOR_SHUFFLE, type, (Value *[]){first, second}, 2);
-    op_props(result->op)[0] = attr_i64s(builder->ctx, mask, count);
+    op_props(result->op)[SHUFFLE_MASK] = attr_i64s(builder->ctx, mask, count);
     return result;
 }
 
@@ -145,7 +145,7 @@ static Value *build_positioned(Builder *builder, unsigned kind, const Type *type
     Op *op = build_op(builder, kind, counts);
     for (uint32_t i = 0; i < next; i++)
         op_set_operand(op, i, values[i]);
-    op_props(op)[0] = mixed_write(builder->ctx, op, &next, position, count);
+    op_props(op)[VECTOR_POSITION] = mixed_write(builder->ctx, op, &next, position, count);
     op->results[0].type = type;
     return op_result(op, 0);
 }

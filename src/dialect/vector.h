@@ -3,6 +3,7 @@
 #define PLEAT_DIALECT_VECTOR_H
 
 #include "dialect/mixed.h"
+#include "dialect/ops.h"
 #include "shape/vector_shape.h"
 
 // A scalable dim of a vector is this many times as long as its type says.
@@ -27,11 +28,6 @@ typedef enum {
 
 // In a position or a shuffle's mask, it makes the element poison.
 enum { POISON_INDEX = -1 };
-
-// The positions of the properties of strided slices, of transfers and of vector.contract.
-enum { STRIDED_OFFSETS, STRIDED_STRIDES, STRIDED_SIZES };
-enum { TRANSFER_MAP, TRANSFER_IN_BOUNDS };
-enum { CONTRACT_KIND = 2 };
 
 // Among the groups of a transfer's operands.
 enum { TRANSFER_MASK_GROUP = 3 };

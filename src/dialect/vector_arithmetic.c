@@ -20,13 +20,14 @@ void verify_reduction(Context *ctx, Op *op) {
     if (vector->rank > 1)
         op_fail(ctx, op, "needs a rank of at most 1, not %s; use vector.multi_reduction",
                 type_text(ctx, vector));
-    verify_combines(ctx, op, op_props(op)[0], vector->element);
+    verify_combines(ctx, op, op_props(op)[REDUCTION_KIND], vector->element);
 }
 
 void verify_multi_reduction(Context *ctx, Op *op) {
     const Type *vector = op_operand_type(op, 0);
     verify_has_dims(ctx, op, vector);
-    DimSet dims = verify_dims(ctx, op, op_props(op)[1], vector->rank, "reduction_dims");
+    DimSet dims =
+        verify_dims(ctx, op, op_props(op)[MULTI_REDUCTION_DIMS], vector->rank, "reduction_dims");
     verify_vector_type(ctx, op, "a result", op_result_type(op, 0),
                        vector_without_dims(ctx, vector, dims));
 }
@@ -34,13 +35,13 @@ void verify_multi_reduction(Context *ctx, Op *op) {
 void verify_scan(Context *ctx, Op *op) {
     const Type *vector = op_operand_type(op, 0);
     const Type *initial = op_operand_type(op, 1);
-    int64_t dim = op_props(op)[1]->integer;
+    int64_t dim = op_props(op)[SCAN_DIM]->integer;
     if (dim < 0 || dim >= vector->rank)
         op_fail(ctx, op, "runs along dim %" PRId64 ", but the rank is %u", dim, vector->rank);
     const Type *slice = vector_without_dims(ctx, vector, dim_bit((uint32_t)dim));
     verify_vector_type(ctx, op, "an initial value", initial,
                        vector->rank > 1 ? slice : type_vector(ctx, NULL, 0, 0, slice));
-    verify_combines(ctx, op, op_props(op)[0], vector->element);
+    verify_combines(ctx, op, op_props(op)[REDUCTION_KIND], vector->element);
 }
 
 // vector.contract.
@@ -188,5 +189,5 @@ void verify_outerproduct(Context *ctx, Op *op) {
     const Type *type =
         checked_outer_product_type(ctx, op->loc, op_operand_type(op, 0), op_operand_type(op, 1));
     verify_vector_type(ctx, op, "a result", op_result_type(op, 0), type);
-    verify_combines(ctx, op, op_props(op)[0], type->element);
+    verify_combines(ctx, op, op_props(op)[REDUCTION_KIND], type->element);
 }

@@ -52,7 +52,7 @@ Value *simplify_vector_reshape(Builder *builder, Value *vector, const Type *type
     const Op *op = value_producer(vector);
     switch (op ? op->kind : OP_UNREGISTERED) {
     case OP_ARITH_CONSTANT: {
-        const Attr *reshaped = dense_reshaped(builder->ctx, op_props(op)[0], type);
+        const Attr *reshaped = dense_reshaped(builder->ctx, op_props(op)[CONSTANT_VALUE], type);
         return reshaped ? build_constant(builder, reshaped) : NULL;
     }
     case OP_UB_POISON:

@@ -19,7 +19,7 @@ bool vector_is_generated(const Value *vector) {
     switch (op ? op->kind : OP_UNREGISTERED) {
     case OP_ARITH_CONSTANT:
         // Only signless integers can be scalar constants.
-        return dense_is_readable(op_props(op)[0]) && element >= TYPE_INDEX &&
+        return dense_is_readable(op_props(op)[CONSTANT_VALUE]) && element >= TYPE_INDEX &&
                (element == TYPE_FLOAT || (element <= TYPE_INTEGER && !type->element->signedness));
     case OP_VECTOR_BROADCAST:
         return vector_splat_source(vector) != NULL;
@@ -84,7 +84,7 @@ static Mixed mask_bound(Builder *builder, const Op *mask, const Box *box, uint32
     bool is_scalable = has_dim(op_result_type(mask, 0)->scalable, dim);
     int64_t bound;
     if (mask->kind == OP_VECTOR_CONSTANT_MASK) {
-        bound = op_props(mask)[0]->integers[dim];
+        bound = op_props(mask)[CONSTANT_MASK_SIZES]->integers[dim];
     } else if (is_scalable || !value_integer(op_operand(mask, dim), &bound)) {
         if (!offset)
             return mixed_value(op_operand(mask, dim));
@@ -123,7 +123,7 @@ static Value *mask_element(Builder *builder, const Op *mask, const Box *box) {
     Value *is_set = build_constant(builder, attr_bool(builder->ctx, true));
     for (uint32_t d = 0; d < box->rank; d++) {
         Mixed bound = mask->kind == OP_VECTOR_CONSTANT_MASK
-                          ? mixed_constant(op_props(mask)[0]->integers[d])
+                          ? mixed_constant(op_props(mask)[CONSTANT_MASK_SIZES]->integers[d])
                           : mixed_value(op_operand(mask, d));
         Value *index = build_index_constant(builder, box->offsets[d]);
         Value *is_below = build_cmpi(builder, CMPI_SLT, index, build_mixed(builder, bound));
@@ -137,7 +137,7 @@ Value *build_generated_part(Builder *builder, const Value *vector, const Box *bo
     const Op *op = vector->op;
     switch (op->kind) {
     case OP_ARITH_CONSTANT:
-        return constant_part(builder, op_props(op)[0], box, type);
+        return constant_part(builder, op_props(op)[CONSTANT_VALUE], box, type);
     case OP_VECTOR_BROADCAST:
         return build_vector_broadcast(builder, op_operand(op, 0), type);
     case OP_VECTOR_STEP:

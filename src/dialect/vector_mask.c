@@ -19,7 +19,7 @@ void verify_create_mask(Context *ctx, Op *op) {
 
 void verify_constant_mask(Context *ctx, Op *op) {
     const Type *mask = op_result_type(op, 0);
-    const Attr *sizes = op_props(op)[0];
+    const Attr *sizes = op_props(op)[CONSTANT_MASK_SIZES];
     verify_size_count(ctx, op, sizes->count);
     for (uint32_t d = 0; d < sizes->count; d++) {
         int64_t size = sizes->integers[d];

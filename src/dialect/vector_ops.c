@@ -70,14 +70,14 @@ static void verify_broadcast(Context *ctx, Op *op) {
 
 static void verify_transpose(Context *ctx, Op *op) {
     const Type *from = op_operand_type(op, 0);
-    verify_permutation(ctx, op, op_props(op)[0], from->rank, "permutation");
+    verify_permutation(ctx, op, op_props(op)[VECTOR_PERMUTATION], from->rank, "permutation");
     verify_vector_type(ctx, op, "a result", op_result_type(op, 0),
-                       vector_transposed(ctx, from, op_props(op)[0]->integers));
+                       vector_transposed(ctx, from, op_props(op)[VECTOR_PERMUTATION]->integers));
 }
 
 static void infer_shuffle(Parser *parser, OpState *state) {
     const Type *first = state->operand_types[0].items[0];
-    const Attr *mask = state->props[0];
+    const Attr *mask = state->props[SHUFFLE_MASK];
     if (first->kind != TYPE_VECTOR || mask->kind != ATTR_DENSE_ARRAY || !mask->count)
         fail_at(parser->ctx, state->loc.at, "a shuffle needs vectors and a mask that is not empty");
     const Type *type = vector_resized(parser->ctx, first, &(int64_t){mask->count}, 1);
@@ -87,7 +87,7 @@ static void infer_shuffle(Parser *parser, OpState *state) {
 static void verify_shuffle(Context *ctx, Op *op) {
     const Type *first = op_operand_type(op, 0);
     const Type *second = op_operand_type(op, 1);
-    const Attr *mask = op_props(op)[0];
+    const Attr *mask = op_props(op)[SHUFFLE_MASK];
     if (!mask->count || first->scalable || first->rank != second->rank)
         op_fail(ctx, op, "needs two fixed vectors of one rank, and a mask that is not empty");
     for (uint32_t i = 0; i < 2; i++)
@@ -124,7 +124,7 @@ static void verify_deinterleave(Context *ctx, Op *op) {
 
 // Returns the type of the part of `whole` that stands at the op's position.
 static const Type *verify_position(Context *ctx, const Op *op, const Type *whole, uint32_t group) {
-    const Attr *position = op_props(op)[0];
+    const Attr *position = op_props(op)[VECTOR_POSITION];
     if (position->count > whole->rank)
         op_fail(ctx, op, "has %u indices into %s", position->count, type_text(ctx, whole));
     verify_mixed(ctx, op, position, group, position->count, "indices");
@@ -215,7 +215,7 @@ static void verify_scalable_part(Context *ctx, const Op *op, const Type *part, c
     verify_same_element(ctx, op, part, whole);
     if (part->rank != 1 || whole->rank != 1 || !whole->scalable)
         op_fail(ctx, op, "needs a part of rank 1 of a scalable vector of rank 1");
-    if (op_props(op)[0]->bits % (uint64_t)part->shape[0])
+    if (op_props(op)[SCALABLE_POSITION]->bits % (uint64_t)part->shape[0])
         op_fail(ctx, op, "needs a position that is a multiple of %" PRId64, part->shape[0]);
 }
 
@@ -254,9 +254,8 @@ static void verify_step(Context *ctx, Op *op) {
 }
 
 static void verify_print(Context *ctx, Op *op) {
-    enum { PUNCTUATION, STRING };
-    if (op_props(op)[STRING] &&
-        (op->operand_count || op_props(op)[PUNCTUATION]->integer != NEWLINE))
+    if (op_props(op)[PRINT_STRING] &&
+        (op->operand_count || op_props(op)[PRINT_PUNCTUATION]->integer != NEWLINE))
         op_fail(ctx, op, "prints a string alone, with no value or punctuation");
 }
 

@@ -19,7 +19,7 @@ static uint32_t part_rank(const Type *type) {
 }
 
 static bool position_box(const Op *op, const Type *whole, const Type *part, Box *box) {
-    const Attr *position = op_props(op)[0];
+    const Attr *position = op_props(op)[VECTOR_POSITION];
     box_whole(box, whole->shape, whole->rank);
     for (uint32_t d = 0; d < position->count; d++) {
         if (position->integers[d] < 0 || has_dim(whole->scalable, d))

@@ -85,9 +85,10 @@ static void call_function(Machine *m, const Op *op, Op *function, uint32_t first
 Op *named_symbol(Machine *m, const Op *op) {
     void **memo = op_memo(m, op);
     if (!*memo)
-        *memo = symbol_lookup(&m->interpreter->symbols, op, op_props(op)[0]);
+        *memo = symbol_lookup(&m->interpreter->symbols, op, op_props(op)[REFERENCED_SYMBOL]);
     if (!*memo)
-        UNSUPPORTED(m, "%s is not in the module", attr_to_text(m->ctx, op_props(op)[0]));
+        UNSUPPORTED(m, "%s is not in the module",
+                    attr_to_text(m->ctx, op_props(op)[REFERENCED_SYMBOL]));
     return *memo;
 }
 
@@ -119,7 +120,7 @@ static void demand_comparison(Machine *m, const Op *op, bool wanted) {
     const Type *type = op_operand(op, 0)->type;
     int64_t left = integer_of(type, element_operand(m, op, 0).scalar);
     int64_t right = integer_of(type, element_operand(m, op, 1).scalar);
-    int64_t predicate = op_props(op)[0]->integer;
+    int64_t predicate = op_props(op)[COMPARE_PREDICATE]->integer;
     predicate -= predicate > SGE ? ORDERS : 0;
     predicate = wanted ? predicate : opposites[predicate];
     if (predicate == EQ || predicate == NE) {
@@ -164,7 +165,7 @@ static void run_assert(Machine *m, const Op *op) {
         return;
     demand_assertion(m, op);
     m->call->stop.is_assertion = true;
-    TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(op)[0]));
+    TRAP(m, "failed: %s", attr_to_text(m->ctx, op_props(op)[ASSERT_MESSAGE]));
 }
 
 const Block *take_branch(Machine *m, const Op *op) {

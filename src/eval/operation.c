@@ -279,10 +279,10 @@ View constant_view(Machine *m, const Op *holder, const Attr *value, const Type *
 void run_constant(Machine *m, const Op *op) {
     const Value *result = op_result(op, 0);
     Scalar scalar;
-    if (constant_scalar(op_props(op)[0], &scalar)) {
+    if (constant_scalar(op_props(op)[CONSTANT_VALUE], &scalar)) {
         bind_element(m, result, (Element){scalar, 0});
     } else {
-        View view = constant_view(m, op, op_props(op)[0], result->type);
+        View view = constant_view(m, op, op_props(op)[CONSTANT_VALUE], result->type);
         bind_view(m, result, &view);
     }
 }

@@ -10,7 +10,8 @@ Machine *outside_of(Engine *reference, Call *call) {
 }
 
 View outside_constant(Machine *m, const Op *constant) {
-    View view = constant_view(m, constant, op_props(constant)[0], op_result_type(constant, 0));
+    View view =
+        constant_view(m, constant, op_props(constant)[CONSTANT_VALUE], op_result_type(constant, 0));
     return view_is_dense(&view) ? view : view_clone(m->heap, &view);
 }
 

@@ -56,8 +56,8 @@ static bool compile_op(Machine *m, RowProgram *program, const Op *op) {
     if (op->kind == OP_LINALG_INDEX) {
         ARRAY_PUSH(arena, program->indices,
                    (Given){instruction.result, NULL, linalg_index_loop(op)});
-    } else if (op_has(op, TRAIT_CONSTANT) && op_props(op)[0] &&
-               scalar_from_attr(op_props(op)[0], &constant)) {
+    } else if (op_has(op, TRAIT_CONSTANT) && op_props(op)[CONSTANT_VALUE] &&
+               scalar_from_attr(op_props(op)[CONSTANT_VALUE], &constant)) {
         ARRAY_PUSH(arena, program->invariants, (Given){instruction.result, op_result(op, 0), 0});
     } else if (op->operand_count && operation_of_op(op, &instruction.operation)) {
         for (uint32_t i = 0; i < MAX_SCALAR_OPERANDS; i++) {

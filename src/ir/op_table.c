@@ -178,8 +178,9 @@ const Attr *op_attr(const Op *op, Str name) {
         for (uint32_t i = 0; i < op->prop_count; i++)
             if (str_equal(attr_text(op->info->signature->props[i].name), name))
                 return op_props(op)[i];
-    } else if (op_props(op)[0] && op_props(op)[0]->kind == ATTR_DICTIONARY) {
-        found = dictionary_get(op_props(op)[0], name);
+    } else if (op_props(op)[UNKNOWN_OP_PROPS] &&
+               op_props(op)[UNKNOWN_OP_PROPS]->kind == ATTR_DICTIONARY) {
+        found = dictionary_get(op_props(op)[UNKNOWN_OP_PROPS], name);
     }
     return found ? found : dictionary_get(op->attrs, name);
 }

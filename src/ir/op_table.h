@@ -27,6 +27,13 @@
 //               array<kind>, or the name of an EnumDef.
 //   default     A case of the enum, an integer, true, false or [].
 //
+// Code reads a property as op_props(op)[CONCAT_DIM]. A line below the rows names that position:
+//
+//   PROP_AT(CONCAT_DIM, 0, "dim", "tensor.concat")
+//
+// The strings list what rows call the property, and the ops that have it there. A dialect stands
+// for each of its ops that has such a property. op_table_test holds each line against the rows.
+//
 // REGIONS are `name: any`, `name: block` (exactly one) or `name: optional_block`. SUCCESSORS are
 // bare names. The last of either may be `name*`.
 #ifndef PLEAT_IR_OP_TABLE_H
@@ -195,6 +202,8 @@ struct OpInfo {
     uint16_t kind;
     uint16_t prop_count;
 };
+
+enum { UNKNOWN_OP_PROPS }; // The position of that one property.
 
 // Makes these dialects, a static list that ends in NULL, the ones that the context knows. Their
 // kinds run from 1 on. See dialects_register().

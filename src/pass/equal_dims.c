@@ -94,6 +94,6 @@ void assert_equal_dims(Context *ctx, Op *module, const char *text, const char *n
         const char *message = arena_printf(
             &ctx->scratch, "dim %lu of argument %lu must equal dim %lu of argument %lu", other.dim,
             other.argument, first.dim, first.argument);
-        op_props(guard)[0] = attr_string(ctx, str_of(message));
+        op_props(guard)[ASSERT_MESSAGE] = attr_string(ctx, str_of(message));
     }
 }

@@ -75,7 +75,8 @@ bool is_remakable(const Value *tensor) {
     case OP_LINALG_FILL:
         return value_producer_of_kind(tensor_before_cast(op_operand(op, 1)), OP_TENSOR_EMPTY);
     case OP_ARITH_CONSTANT:
-        return op_props(op)[0]->kind == ATTR_DENSE || op_props(op)[0]->kind == ATTR_RESOURCE;
+        return op_props(op)[CONSTANT_VALUE]->kind == ATTR_DENSE ||
+               op_props(op)[CONSTANT_VALUE]->kind == ATTR_RESOURCE;
     case OP_TENSOR_FROM_ELEMENTS:
         return value_has_one_use(tensor);
     default:

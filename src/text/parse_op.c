@@ -166,7 +166,7 @@ static void parse_custom(Reader *reader, OpState *state) {
 
 static void set_properties(Parser *parser, OpState *state, const Attr *properties) {
     if (!state->info->kind) {
-        state->props[0] = properties;
+        state->props[UNKNOWN_OP_PROPS] = properties;
         return;
     }
     if (properties->kind != ATTR_DICTIONARY)

@@ -92,7 +92,7 @@ static void print_properties(Printer *printer, const Op *op) {
     if (op->kind)
         print_merged(printer, op, present, NULL);
     else
-        print_attr(printer, op_props(op)[0]);
+        print_attr(printer, op_props(op)[UNKNOWN_OP_PROPS]);
     print_text(printer, ">");
 }
 

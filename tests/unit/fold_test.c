@@ -157,7 +157,7 @@ static Outcome run(const Op *function, uint32_t input) {
             operands[i] = values[op_operand(op, i)->id];
         ScalarOp scalar;
         if (!scalar_resolve(op, &scalar))
-            assert_true(scalar_from_attr(op_props(op)[0], &values[op->results[0].id]));
+            assert_true(scalar_from_attr(op_props(op)[CONSTANT_VALUE], &values[op->results[0].id]));
         else if (scalar_run(&scalar, operands, &values[op->results[0].id]) != SCALAR_DEFINED)
             return (Outcome){0};
     }

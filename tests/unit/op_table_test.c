@@ -60,6 +60,68 @@ static void every_row_compiles_and_its_format_loses_nothing(void **state) {
 }
 
 typedef struct {
+    const char *id;
+    uint32_t position;
+    const char *names, *ops;
+} PropName;
+
+static const PropName prop_names[] = {
+#undef OP
+#undef PROP_AT
+#define OP(...)
+#define PROP_AT(id, ...) {#id, __VA_ARGS__},
+#include "dialect/all.def"
+};
+
+// Where the op has a property of one of these names; -1 if it has none.
+static int find_prop(const OpInfo *info, const char *names) {
+    for (int i = 0; i < info->signature->prop_count; i++)
+        if (list_includes(names, attr_text(info->signature->props[i].name)))
+            return i;
+    return -1;
+}
+
+// Whether an op, or all those of a dialect that have the property and at least one, bear it out.
+static bool holds_for(Context *ctx, const PropName *prop, Str item) {
+    bool is_found = false;
+    for (unsigned kind = 1; kind < OP_KIND_COUNT; kind++) {
+        const OpInfo *info = op_info(ctx, kind);
+        Str name = attr_text(info->name);
+        int position = find_prop(info, prop->names);
+        if (position < 0 || !(str_equal(name, item) || str_equal(dialect_prefix(name), item)))
+            continue;
+        if ((uint32_t)position != prop->position)
+            return false;
+        is_found = true;
+    }
+    return is_found;
+}
+
+static bool agrees_with_rows(Context *ctx, const PropName *prop) {
+    for (const char *at = prop->ops; *at; at += strspn(at, ", ")) {
+        Str item = {at, strcspn(at, ",")};
+        if (!holds_for(ctx, prop, item))
+            return false;
+        at += item.length;
+    }
+    return true;
+}
+
+static void each_named_position_is_that_of_its_property(void **state) {
+    for (size_t i = 0; i < LENGTH_OF(prop_names); i++)
+        if (!agrees_with_rows(*state, &prop_names[i]))
+            fail_msg("%s is not the position of '%s' in %s", prop_names[i].id, prop_names[i].names,
+                     prop_names[i].ops);
+}
+
+static void a_wrong_position_is_found(void **state) {
+    assert_true(agrees_with_rows(*state, &(PropName){"", 1, "static_high", "tensor.pad"}));
+    assert_false(agrees_with_rows(*state, &(PropName){"", 0, "static_high", "tensor.pad"}));
+    assert_false(agrees_with_rows(*state, &(PropName){"", 0, "dim", "tensor.concat, tensor.pad"}));
+    assert_false(agrees_with_rows(*state, &(PropName){"", 0, "kind", "vector"}));
+}
+
+typedef struct {
     Context *ctx;
     OpDef def;
 } Compilation;
@@ -121,6 +183,8 @@ static void constraints_accept_what_they_name(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_row_compiles_and_its_format_loses_nothing),
+        TEST(each_named_position_is_that_of_its_property),
+        TEST(a_wrong_position_is_found),
         TEST(a_malformed_row_is_refused),
         TEST(constraints_accept_what_they_name),
     };

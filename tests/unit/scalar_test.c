@@ -81,7 +81,8 @@ static void check_case(Context *ctx, const Case *c) {
     const Op *op = op_body(module)->last;
     Scalar operands[MAX_SCALAR_OPERANDS];
     for (uint32_t i = 0; i < op->operand_count; i++)
-        assert_true(scalar_from_attr(op_props(op_operand(op, i)->op)[0], &operands[i]));
+        assert_true(
+            scalar_from_attr(op_props(op_operand(op, i)->op)[CONSTANT_VALUE], &operands[i]));
     ScalarOp scalar;
     Scalar results[MAX_SCALAR_RESULTS];
     assert_true(scalar_resolve(op, &scalar));

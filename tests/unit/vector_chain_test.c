@@ -258,7 +258,7 @@ static Vector value_of(const Value *value, const Vector *source) {
     for (int d = 0; d < step.shape.rank; d++) {
         step.shape.sizes[d] = (uint8_t)value->type->shape[d];
         if (op->kind == OP_VECTOR_TRANSPOSE)
-            step.permutation[d] = (uint8_t)op_props(op)[0]->integers[d];
+            step.permutation[d] = (uint8_t)op_props(op)[VECTOR_PERMUTATION]->integers[d];
     }
     Vector operand = value_of(op_operand(op, 0), source);
     return take_step(&operand, &step);

@@ -39,7 +39,7 @@ RootKind root_kind(const Value *root) {
 bool roots_may_alias(const Value *a, const Value *b) {
     const Op *global = value_op_of_kind(a, OP_MEMREF_GET_GLOBAL);
     if (global && value_op_of_kind(b, OP_MEMREF_GET_GLOBAL))
-        return op_props(global)[0] == op_props(b->op)[0];
+        return op_props(global)[REFERENCED_SYMBOL] == op_props(b->op)[REFERENCED_SYMBOL];
     return a == b || root_kind(a) == ROOT_UNKNOWN || root_kind(b) == ROOT_UNKNOWN ||
            (root_kind(a) == ROOT_GIVEN && root_kind(b) == ROOT_GIVEN);
 }

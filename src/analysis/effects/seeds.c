@@ -8,9 +8,6 @@
 #include "dialect/func.h"
 #include "dialect/ops.h"
 
-// Positions among the properties of to_tensor and of ml_program.global.
-enum { TO_TENSOR_WRITABLE = 1, GLOBAL_IS_MUTABLE = 2 };
-
 enum { NEVER = 0, THROUGHOUT = 1 };
 
 typedef struct {
@@ -68,7 +65,7 @@ static void clear_marks(const Op *owner) {
 
 // The op that the first property names, or NULL.
 static const Op *named_op(const Seeder *seeder, const Op *op) {
-    return symbol_lookup(seeder->symbols, op, op_props(op)[0]);
+    return symbol_lookup(seeder->symbols, op, op_props(op)[REFERENCED_SYMBOL]);
 }
 
 static bool is_only_read(Context *ctx, Value *memref) {
@@ -84,14 +81,16 @@ static bool note_seed(Seeder *seeder, Op *op, uint32_t time) {
     switch (op->kind) {
     case OP_BUFFERIZATION_TO_BUFFER:
         op_operand(op, 0)->storage |=
-            op_props(op)[0] || is_only_read(seeder->ctx, op_result(op, 0)) ? 0 : STORAGE_SHARED;
+            op_props(op)[TO_BUFFER_READ_ONLY] || is_only_read(seeder->ctx, op_result(op, 0))
+                ? 0
+                : STORAGE_SHARED;
         return true;
     case OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
         op_operand(op, 0)->storage |= STORAGE_FIXED;
         op_operand(op, 1)->storage |= op->result_count ? STORAGE_SHARED : 0;
         return true;
     case OP_BUFFERIZATION_ALLOC_TENSOR:
-        op_result(op, 0)->storage |= op_props(op)[0] ? STORAGE_PLACED : 0;
+        op_result(op, 0)->storage |= op_props(op)[ALLOC_TENSOR_MEMORY_SPACE] ? STORAGE_PLACED : 0;
         return false;
     case OP_BUFFERIZATION_DEALLOC_TENSOR:
         op_operand(op, 0)->storage |= STORAGE_SHARED;
@@ -186,7 +185,7 @@ static StorageMarks marks_of_load(const Seeder *seeder, const Load *load) {
     if (!global || global->kind != OP_ML_PROGRAM_GLOBAL)
         return STORAGE_SHARED;
     bool may_change = load->outlives_write || seeder->is_reached[global->id];
-    return op_props(global)[GLOBAL_IS_MUTABLE] && may_change ? STORAGE_SHARED : 0;
+    return op_props(global)[ML_GLOBAL_MUTABLE] && may_change ? STORAGE_SHARED : 0;
 }
 
 void mark_seeds(Context *ctx, const Op *module, Symbols *symbols) {

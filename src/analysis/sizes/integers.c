@@ -124,7 +124,7 @@ static bool evaluate_affine(Sizes *sizes, const Op *op, const AffineExpr *expr, 
         return expr->value != DYNAMIC;
     }
     if (expr->kind == AFFINE_DIM || expr->kind == AFFINE_SYMBOL) {
-        uint32_t first = expr->kind == AFFINE_DIM ? 0 : op_props(op)[0]->dim_count;
+        uint32_t first = expr->kind == AFFINE_DIM ? 0 : op_props(op)[AFFINE_OP_MAP]->dim_count;
         *result = integer_of(sizes, op_operand(op, first + expr->value));
         return true;
     }
@@ -143,7 +143,7 @@ static bool evaluate_affine(Sizes *sizes, const Op *op, const AffineExpr *expr, 
 
 // An affine.apply, or the least or greatest result of an affine.min or affine.max.
 static bool evaluate_map(Sizes *sizes, const Op *op, Integer *result) {
-    const Attr *map = op_props(op)[0];
+    const Attr *map = op_props(op)[AFFINE_OP_MAP];
     SizeFunction extreme = op->kind == OP_AFFINE_MIN ? MINIMUM : MAXIMUM;
     for (uint32_t i = 0; i < map->count; i++) {
         Integer next;
@@ -297,8 +297,9 @@ static bool read_bounds(const Value *argument, Mixed *bounds) {
             bounds[i] = mixed_value(op_operand(loop, i));
         return argument->position == 0 && !for_is_unsigned(loop);
     }
-    if (!loop || loop->kind != OP_SCF_FORALL || argument->position >= op_props(loop)[0]->count ||
-        op_props(loop)[0]->count > MAX_RANK)
+    if (!loop || loop->kind != OP_SCF_FORALL ||
+        argument->position >= op_props(loop)[FORALL_LOWER]->count ||
+        op_props(loop)[FORALL_LOWER]->count > MAX_RANK)
         return false;
     for (uint32_t i = LOOP_LOWER, next = 0; i <= LOOP_STEP; i++) {
         Mixed list[MAX_RANK];

@@ -192,7 +192,7 @@ static void infer_reinterpret_cast(Sizes *sizes, Op *op) {
 }
 
 static void infer_memref_transpose(Sizes *sizes, Op *op) {
-    const Attr *order = op_props(op)[0];
+    const Attr *order = op_props(op)[MEMREF_PERMUTATION];
     Size shape[MAX_RANK];
     for (uint32_t d = 0; d < order->count; d++)
         shape[d] = sizes_of_dim(sizes, op_operand(op, 0), (uint32_t)order->results[d]->value);

@@ -3,9 +3,10 @@
 #include "kernel/lift/joins.h"
 
 Op *referenced_op(Lifter *l, const Op *op) {
-    Op *definition = symbol_lookup(&l->symbols, op, op_props(op)[0]);
+    Op *definition = symbol_lookup(&l->symbols, op, op_props(op)[REFERENCED_SYMBOL]);
     if (!definition)
-        CANNOT_COMPILE(l, "%s is not in the module", attr_to_text(l->ctx, op_props(op)[0]));
+        CANNOT_COMPILE(l, "%s is not in the module",
+                       attr_to_text(l->ctx, op_props(op)[REFERENCED_SYMBOL]));
     return definition;
 }
 

@@ -61,7 +61,7 @@ static void lift_softmax(Lifter *l, const Op *op) {
     memcpy(output.sizes, input.sizes, input.rank * sizeof *input.sizes);
     if (op->result_count)
         output = strided_new(l, input.storage->element, input.sizes, input.rank);
-    record_softmax(l, &input, &output, (uint32_t)op_props(op)[0]->integer);
+    record_softmax(l, &input, &output, (uint32_t)op_props(op)[SOFTMAX_DIM]->integer);
     if (op->result_count)
         bind_strided(l, op_result(op, 0), &output);
 }

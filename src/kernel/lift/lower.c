@@ -131,9 +131,9 @@ static void lower_dim(Body *body, const Op *op) {
 
 static void lower_assert(Body *body, const Op *op) {
     NodeId holds = operand_node(body, op, 0);
-    body_check(
-        body, holds, holds, MUST_HOLD, size_constant(0),
-        arena_printf(body->l->arena, "failed: %s", attr_to_text(body->l->ctx, op_props(op)[0])));
+    body_check(body, holds, holds, MUST_HOLD, size_constant(0),
+               arena_printf(body->l->arena, "failed: %s",
+                            attr_to_text(body->l->ctx, op_props(op)[ASSERT_MESSAGE])));
 }
 
 static void lower_broadcast(Body *body, const Op *op) {

@@ -52,7 +52,7 @@ Storage *supplied_data(Lifter *l, Supplied supplied, Size count, const Attr *con
 void lift_constant(Lifter *l, const Op *op) {
     const Value *result = op_result(op, 0);
     const Type *type = result->type;
-    const Attr *value = op->kind == OP_UB_POISON ? NULL : op_props(op)[0];
+    const Attr *value = op->kind == OP_UB_POISON ? NULL : op_props(op)[CONSTANT_VALUE];
     if (type_scalar(type)->kind == TYPE_COMPLEX || !scalar_type_fits(type_scalar(type)) ||
         (type_is_shaped(type) &&
          (type_is_memref(type) || !type_is_ranked(type) || type_dynamic_dims(type))))

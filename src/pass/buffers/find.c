@@ -94,7 +94,7 @@ static Root *root_of(Finder *finder, Value *memref) {
         root->lifetime = root_lifetime(ctx, value);
     const Op *get = value_op_of_kind(value, OP_MEMREF_GET_GLOBAL);
     const Op *global = get && finder->symbols.arena
-                           ? symbol_lookup(&finder->symbols, get, op_props(get)[0])
+                           ? symbol_lookup(&finder->symbols, get, op_props(get)[REFERENCED_SYMBOL])
                            : NULL;
     if (global && global->kind == OP_MEMREF_GLOBAL && op_props(global)[MEMREF_GLOBAL_CONSTANT])
         root->constant = global;
@@ -149,8 +149,8 @@ static bool add_touch(Finder *finder, const Op *member, const Use *use, Touches 
 }
 
 static bool is_plain_load(const Op *op) {
-    return op->kind == OP_MEMREF_LOAD && !op->attrs && !op_props(op)[0] &&
-           (!op_props(op)[1] || !op_props(op)[1]->integer);
+    return op->kind == OP_MEMREF_LOAD && !op->attrs && !op_props(op)[MEMORY_ALIGNMENT] &&
+           (!op_props(op)[ACCESS_NONTEMPORAL] || !op_props(op)[ACCESS_NONTEMPORAL]->integer);
 }
 
 static bool scan_body(Finder *finder, const Op *member, const Op *owner, Touches *touches) {

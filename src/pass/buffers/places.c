@@ -86,7 +86,8 @@ static const Attr *run_alignment(const Run *run) {
     const Attr *strictest = NULL;
     FOR_EACH (buffer, run->buffers) {
         const Value *memref = (*buffer)->memref;
-        const Attr *alignment = root_kind(memref) == ROOT_FRESH ? op_props(memref->op)[0] : NULL;
+        const Attr *alignment =
+            root_kind(memref) == ROOT_FRESH ? op_props(memref->op)[MEMORY_ALIGNMENT] : NULL;
         if (alignment && (!strictest || alignment->integer > strictest->integer))
             strictest = alignment;
     }
@@ -102,7 +103,7 @@ static Value *build_buffer(Lowering *lowering, const Type *type, const Mixed *sh
                            type, shape, type->rank);
     if (!lowering->new_memories.count)
         lowering->alignment = run_alignment(lowering->run);
-    op_props(memref->op)[0] = lowering->alignment;
+    op_props(memref->op)[MEMORY_ALIGNMENT] = lowering->alignment;
     return memref;
 }
 

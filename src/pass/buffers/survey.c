@@ -129,8 +129,9 @@ static void make_lazy(Contents *contents, Value *scalar) {
 }
 
 static void find_laziness(Lowering *lowering, const Op *op, Contents *result) {
-    const Attr *splat =
-        op->kind == OP_ARITH_CONSTANT ? dense_splat_value(lowering->ctx, op_props(op)[0]) : NULL;
+    const Attr *splat = op->kind == OP_ARITH_CONSTANT
+                            ? dense_splat_value(lowering->ctx, op_props(op)[CONSTANT_VALUE])
+                            : NULL;
     if (splat) {
         make_lazy(result, build_constant(&lowering->builder, splat));
     } else if (op->kind == OP_TENSOR_EMPTY) {

@@ -149,7 +149,7 @@ bool drop_broadcast_batch(Context *ctx, Sizes *sizes, Op *op) {
                                                                  : OP_LINALG_BATCH_MATMUL;
     Op *product = build_plain_named_op(&builder, kind, operands, input_count);
     if (is_transposed)
-        op_props(product)[0] = op_props(op)[0];
+        op_props(product)[PROP_INDEXING_MAPS] = op_props(op)[PROP_INDEXING_MAPS];
     replace_by_reshape(sizes, &builder, op, op_result(product, 0));
     return true;
 }
@@ -162,7 +162,8 @@ static uint32_t used_width(const Value *value, uint32_t depth) {
         const Op *user = use->user;
         uint32_t position = use_position(use);
         uint32_t used = all;
-        if (user->kind == OP_ARITH_TRUNCI && (!op_props(user)[0] || !op_props(user)[0]->integer))
+        if (user->kind == OP_ARITH_TRUNCI &&
+            (!op_props(user)[OVERFLOW_FLAGS] || !op_props(user)[OVERFLOW_FLAGS]->integer))
             used = type_scalar(op_result_type(user, 0))->width;
         else if (depth && user->kind == OP_LINALG_GENERIC &&
                  position + user->result_count < user->operand_count && user->result_count)

@@ -172,8 +172,8 @@ static void emit_named(Emitter *emitter, Node *node) {
         stated_type(emitter->ctx, output->shape.sizes, output->shape.rank, output->tensor->element);
     Op *op = build_value(&emitter->builder, node->op->kind, type, operands, 1 + is_softmax)->op;
     if (is_softmax)
-        op_props(op)[0] =
-            attr_integer(emitter->ctx, op_props(node->op)[0]->type, reduced_dim(output));
+        op_props(op)[SOFTMAX_DIM] =
+            attr_integer(emitter->ctx, op_props(node->op)[SOFTMAX_DIM]->type, reduced_dim(output));
     finish_node(emitter, node, op);
 }
 

@@ -226,7 +226,7 @@ static bool lift_by_kind(Graph *graph, Node *node) {
     case OP_TENSOR_CONCAT:
         return lift_concat(graph, node);
     case OP_LINALG_SOFTMAX:
-        return lift_named(graph, node, op_props(node->op)[0]->integer);
+        return lift_named(graph, node, op_props(node->op)[SOFTMAX_DIM]->integer);
     case OP_TENSOR_BITCAST:
         return lift_named(graph, node, -1);
     default:

@@ -89,7 +89,8 @@ static void renumber_indices(Context *ctx, const Op *owner, const int64_t *new_l
         FOR_BLOCKS (block, op_region(owner, i)) {
             FOR_OPS (op, block) {
                 if (op->kind == OP_LINALG_INDEX)
-                    op_props(op)[0] = attr_i64(ctx, new_loops[linalg_index_loop(op)]);
+                    op_props(op)[LINALG_INDEX_LOOP] =
+                        attr_i64(ctx, new_loops[linalg_index_loop(op)]);
                 else if (!op_has(op, TRAIT_STRUCTURED))
                     renumber_indices(ctx, op, new_loops);
             }
@@ -141,11 +142,10 @@ static Op *convert_kernel(Conversion *c) {
 }
 
 static Op *convert_windowed(Conversion *c, const Form *form) {
-    enum { STRIDES, DILATIONS };
     Op *op =
         build_plain_named_op(&c->builder, form->last_kind, c->operands, c->op->operand_count - 1);
-    op_props(op)[STRIDES] = op_props(c->op)[STRIDES];
-    op_props(op)[DILATIONS] = op_props(c->op)[DILATIONS];
+    op_props(op)[WINDOW_STRIDES] = op_props(c->op)[WINDOW_STRIDES];
+    op_props(op)[WINDOW_DILATIONS] = op_props(c->op)[WINDOW_DILATIONS];
     return op;
 }
 

@@ -392,7 +392,7 @@ static void replace_access(Builder *builder, Op *op, const AccessRow *row, const
                     : build_spliced(&in_place, op, row->memref + 1, indices, rank);
     op_set_operand(moved, row->memref, access->memref);
     if (stays_affine)
-        op_props(moved)[0] = map_identity(builder->ctx, rank);
+        op_props(moved)[AFFINE_OP_MAP] = map_identity(builder->ctx, rank);
     if (row->form == FORM_TRANSFER)
         op_props(moved)[TRANSFER_MAP] =
             moved_transfer_map(builder->ctx, op_props(op)[TRANSFER_MAP], access);

@@ -33,7 +33,7 @@ static uint64_t op_hash(const Op *op) {
     for (uint32_t i = 0; i < op->region_count; i++) {
         const Block *body = op_region(op, i)->first;
         for (const Op *inner = body ? body->first : NULL; inner; inner = inner->next) {
-            uintptr_t first_prop = inner->prop_count ? (uintptr_t)op_props(inner)[0] : 0;
+            uintptr_t first_prop = inner->prop_count ? (uintptr_t)op_props(inner)[SCALAR_MODE] : 0;
             hash = hash_operands(hash_word(hash, inner->kind ^ first_prop), inner, body);
         }
     }
@@ -89,7 +89,7 @@ static bool same_region(Numbering *numbering, const Block *a, const Block *b) {
 }
 
 static bool is_elided(const Op *op) {
-    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
+    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[CONSTANT_VALUE] : NULL;
     return value && value->kind == ATTR_RESOURCE && resource_is_elided(value->resource);
 }
 

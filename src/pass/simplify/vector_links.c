@@ -38,7 +38,7 @@ bool start_moves(Sizes *sizes, const Type *type, Moves *moves) {
 
 // A run-time position out of bounds gives poison, which any value may replace.
 static bool follow_extract(Moves *moves, const VectorShape *from, const Op *extract) {
-    const Attr *position = op_props(extract)[0];
+    const Attr *position = op_props(extract)[VECTOR_POSITION];
     for (uint32_t d = 0; d < position->count; d++)
         if (position->integers[d] == POISON_INDEX)
             return false;
@@ -54,7 +54,7 @@ bool follow_vector_link(Moves *moves, const Op *link) {
     case OP_VECTOR_BROADCAST:
         return moves_broadcast(moves, &from, &to);
     case OP_VECTOR_TRANSPOSE:
-        return moves_transpose(moves, &from, op_props(link)[0]->integers);
+        return moves_transpose(moves, &from, op_props(link)[VECTOR_PERMUTATION]->integers);
     case OP_VECTOR_EXTRACT:
         return follow_extract(moves, &from, link);
     default:

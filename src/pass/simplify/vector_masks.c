@@ -15,7 +15,7 @@ static VectorShape mask_shape(const Type *type) {
 static bool read_bounds(const Op *mask, const VectorShape *shape, MaskBound *bounds) {
     for (uint32_t d = 0; d < shape->rank; d++) {
         bool is_listed = mask->kind == OP_VECTOR_CONSTANT_MASK;
-        int64_t bound = is_listed ? op_props(mask)[0]->integers[d] : 0;
+        int64_t bound = is_listed ? op_props(mask)[CONSTANT_MASK_SIZES]->integers[d] : 0;
         if (!is_listed && !value_integer(op_operand(mask, d), &bound)) {
             bounds[d] = (MaskBound){DYNAMIC, d, 1};
             continue;

@@ -55,7 +55,7 @@ static Value *advance_index(Builder *builder, Value *index, int64_t offset) {
 // Only the first tile of a load or a store starts at the address whose alignment is known.
 static void drop_alignment(Op *op) {
     if (op->kind != OP_VECTOR_TRANSFER_READ && op->kind != OP_VECTOR_TRANSFER_WRITE)
-        op_props(op)[0] = NULL;
+        op_props(op)[MEMORY_ALIGNMENT] = NULL;
 }
 
 // The op on one box of its loops. `carried` stands for that operand, unless it is NULL.
@@ -191,8 +191,6 @@ void unroll_nest(Unroller *unroller, Op *op, Op *mask) {
     mark_rewritten(unroller, owner);
 }
 
-enum { REDUCTION_KIND, REDUCTION_FASTMATH };
-
 // Whether tiles may be combined with each other before they are reduced.
 static bool may_reassociate(const Op *reduction) {
     const Type *element = op_result_type(reduction, 0);
@@ -206,7 +204,7 @@ static Value *combine_tiles(Builder *builder, const Op *reduction, Value *left, 
     CombiningKind kind = (CombiningKind)op_props(reduction)[REDUCTION_KIND]->integer;
     Value *combined = build_binary(builder, combining_op_kind(kind, element), left, right);
     if (element->kind == TYPE_FLOAT)
-        op_props(combined->op)[0] = op_props(reduction)[REDUCTION_FASTMATH];
+        op_props(combined->op)[FASTMATH_FLAGS] = op_props(reduction)[REDUCTION_FASTMATH];
     return combined;
 }
 

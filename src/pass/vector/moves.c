@@ -152,7 +152,7 @@ static Value *build_scalable_op(Builder *builder, unsigned kind, const Type *typ
                                 Value *const *operands, int64_t position) {
     Value *result =
         build_value(builder, kind, type, operands, kind == OP_VECTOR_SCALABLE_INSERT ? 2 : 1);
-    op_props(result->op)[0] = attr_i64(builder->ctx, position);
+    op_props(result->op)[SCALABLE_POSITION] = attr_i64(builder->ctx, position);
     return result;
 }
 

@@ -47,7 +47,7 @@ static void describe_contract(Context *ctx, const Op *op, VectorNest *nest) {
 }
 
 static void describe_multi_reduction(const Op *op, VectorNest *nest) {
-    const Attr *reduced = op_props(op)[1];
+    const Attr *reduced = op_props(op)[MULTI_REDUCTION_DIMS];
     start_nest(nest, op_operand_type(op, 0));
     DimSet kept = all_dims(nest->loops->rank);
     for (uint32_t i = 0; i < reduced->count; i++)
@@ -147,7 +147,7 @@ void describe_vector_nest(Context *ctx, const Op *op, VectorNest *nest) {
     case OP_VECTOR_TRANSPOSE:
         start_nest(nest, op_result_type(op, 0));
         for (uint32_t d = 0; d < last->rank; d++)
-            nest->vectors[0].loops[op_props(op)[0]->integers[d]] = (int8_t)d;
+            nest->vectors[0].loops[op_props(op)[VECTOR_PERMUTATION]->integers[d]] = (int8_t)d;
         break;
     case OP_VECTOR_OUTERPRODUCT:
         start_nest(nest, op_result_type(op, 0));

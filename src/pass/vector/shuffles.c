@@ -89,7 +89,8 @@ static uint32_t *transposed_origins(Unroller *unroller, const Op *op) {
     uint32_t filled = 1;
     for (uint32_t d = to->rank; d-- > 0; filled *= (uint32_t)to->shape[d]) {
         uint32_t stride = 1;
-        for (int64_t inner = op_props(op)[0]->integers[d] + 1; inner < from->rank; inner++)
+        for (int64_t inner = op_props(op)[VECTOR_PERMUTATION]->integers[d] + 1; inner < from->rank;
+             inner++)
             stride *= (uint32_t)from->shape[inner];
         for (uint32_t i = filled; i < filled * to->shape[d]; i++)
             origins[i] = origins[i - filled] + stride;
@@ -110,7 +111,8 @@ bool shuffle_transpose(Unroller *unroller, Op *op, const Tiling *tiling) {
     bool fits = true;
     uint32_t long_dims = 0;
     for (uint32_t d = 0; d < tiling->rank; d++) {
-        fits &= tiling->tile[d] <= given->pieces.tile[op_props(op)[0]->integers[d]];
+        fits &=
+            tiling->tile[d] <= given->pieces.tile[op_props(op)[VECTOR_PERMUTATION]->integers[d]];
         long_dims += tiling->tile[d] > 1;
     }
     if (fits || (!given->is_cut && long_dims > 1))
@@ -131,7 +133,7 @@ static uint32_t shuffled_origin(const Op *op, uint32_t result, uint32_t position
         return position / 2 + position % 2 * (count / 2);
     if (op->kind == OP_VECTOR_DEINTERLEAVE)
         return 2 * position + result;
-    const Attr *mask = op_props(op)[0];
+    const Attr *mask = op_props(op)[SHUFFLE_MASK];
     uint32_t row_size = count / mask->count;
     int64_t row = mask->integers[position / row_size];
     return (row == POISON_INDEX ? 0 : (uint32_t)row * row_size) + position % row_size;
