@@ -1,9 +1,9 @@
 // Reading, copying, counting and printing modules.
 #include "api/api.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/builder.h"
 #include "ir/verify.h"
-#include "pass/explain/blame.h"
 
 #include <stdio.h>
 
@@ -150,7 +150,7 @@ static void count_inside(const Op *parent, PleatCounts *counts) {
         FOR_BLOCKS (block, op_region(parent, i)) {
             FOR_OPS (op, block) {
                 counts->ops++;
-                counts->functions += op->kind == OP_FUNC_FUNC && op_body(op);
+                counts->functions += op_defines_function(op);
                 counts->reshapes += op_is_listed_reshape(op);
                 counts->kernels += op_has(op, TRAIT_STRUCTURED);
                 count_inside(op, counts);

@@ -19,7 +19,7 @@ static const Type *assume_shape(Context *ctx, const Value *argument) {
     if (!type_is_shaped(type) || type_is_ranked(type))
         return type;
     FOR_USES (use, argument) {
-        bool is_cast = use->user->kind == OP_TENSOR_CAST || use->user->kind == OP_MEMREF_CAST;
+        bool is_cast = op_has(use->user, TRAIT_CAST);
         if (is_cast && type_is_ranked(op_result(use->user, 0)->type))
             return op_result(use->user, 0)->type;
     }

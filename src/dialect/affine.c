@@ -111,7 +111,7 @@ static AffineRole role_within(const Value *value, uint32_t *budget) {
         return AFFINE_ROLE_UNKNOWN;
     --*budget;
     const Op *op = value->op;
-    if ((op->kind == OP_MEMREF_DIM || op->kind == OP_TENSOR_DIM) && op->operand_count == 2)
+    if (op_has(op, TRAIT_DIM) && op->operand_count == 2)
         return role_of_size(op, budget);
     if (!op_has(op, TRAIT_PURE) || may_trap(op))
         return AFFINE_ROLE_NONE;

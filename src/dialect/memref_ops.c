@@ -70,21 +70,9 @@ static void verify_alloc(Context *ctx, Op *op) {
 
 static void verify_alloca(Context *ctx, Op *op) {
     verify_alloc(ctx, op);
-    for (const Op *scope = op_parent(op); scope; scope = op_parent(scope)) {
-        switch (scope->kind) {
-        case OP_FUNC_FUNC:
-        case OP_MEMREF_ALLOCA_SCOPE:
-        case OP_AFFINE_FOR:
-        case OP_AFFINE_PARALLEL:
-        case OP_SCF_FOR:
-        case OP_SCF_FORALL:
-        case OP_SCF_PARALLEL:
-        case OP_UNREGISTERED:
+    for (const Op *scope = op_parent(op); scope; scope = op_parent(scope))
+        if (op_has(scope, TRAIT_STACK_SCOPE) || scope->kind == OP_UNREGISTERED)
             return;
-        default:
-            break;
-        }
-    }
     op_fail(ctx, op, "needs a function or a memref.alloca_scope around it, which frees it");
 }
 

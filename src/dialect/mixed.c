@@ -113,15 +113,15 @@ void verify_permutation(Context *ctx, const Op *op, const Attr *dims, uint32_t r
 }
 
 // How many tensors or memrefs come before the lists.
-static uint32_t slice_shaped_count(unsigned kind) {
-    return kind == OP_TENSOR_INSERT_SLICE || kind == OP_TENSOR_PARALLEL_INSERT_SLICE ? 2 : 1;
+static uint32_t slice_shaped_count(const OpInfo *info) {
+    return info->traits & TRAIT_INSERTS_SLICE ? 2 : 1;
 }
 
 void slice_read(const Op *op, Slice *slice) {
     const Attr **props = op_props(op);
     slice->rank = props[SLICE_OFFSETS]->count;
     uint32_t next =
-        mixed_read(op, props[SLICE_OFFSETS], slice_shaped_count(op->kind), slice->offsets);
+        mixed_read(op, props[SLICE_OFFSETS], slice_shaped_count(op->info), slice->offsets);
     next = mixed_read(op, props[SLICE_SIZES], next, slice->sizes);
     mixed_read(op, props[SLICE_STRIDES], next, slice->strides);
 }
@@ -182,7 +182,7 @@ static void verify_slice_dim(Context *ctx, const Op *op, const Slice *slice, uin
 void verify_slice(Context *ctx, const Op *op, const Type *whole, const Type *part) {
     static const char *const lists[] = {"offsets", "sizes", "strides"};
     for (uint32_t i = 0; i < LENGTH_OF(lists); i++)
-        verify_mixed(ctx, op, op_props(op)[i], slice_shaped_count(op->kind) + i, whole->rank,
+        verify_mixed(ctx, op, op_props(op)[i], slice_shaped_count(op->info) + i, whole->rank,
                      lists[i]);
     verify_same_element(ctx, op, whole, part);
     Slice slice;
@@ -204,7 +204,7 @@ void verify_slice(Context *ctx, const Op *op, const Type *whole, const Type *par
 Op *build_slice_op(Builder *builder, unsigned kind, Value *const *shaped, const Slice *slice,
                    const Type *type) {
     const Mixed *lists[] = {slice->offsets, slice->sizes, slice->strides};
-    uint32_t next = slice_shaped_count(kind);
+    uint32_t next = slice_shaped_count(op_info(builder->ctx, kind));
     uint32_t segments[MAX_GROUPS] = {1, 1};
     OpCounts counts = {.operands = next, .results = type != NULL};
     for (uint32_t i = 0; i < LENGTH_OF(lists); i++) {

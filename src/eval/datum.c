@@ -87,8 +87,7 @@ static void give_memory(Machine *m, const Value *value, Datum *datum) {
 // were 1. A check must not hold them to more.
 static void require_addressable(Machine *m, const Value *value, const View *view) {
     const Op *maker = value_op(value);
-    if (!maker || !type_is_tensor(value->type) || maker->kind == OP_TENSOR_EMPTY ||
-        maker->kind == OP_TENSOR_SPLAT || maker->kind == OP_TENSOR_GENERATE)
+    if (!maker || !type_is_tensor(value->type) || op_has(maker, TRAIT_NAMES_SHAPE))
         return;
     int64_t bytes = view->buffer->element_size;
     for (uint32_t d = 0; d < view->rank; d++)

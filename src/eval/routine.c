@@ -1,6 +1,7 @@
 #include "eval/routine.h"
 
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 
 // The op of `block` that is or holds `op`; NULL if `op` lies in another block of its region.
 static const Op *ancestor_in(const Op *op, const Block *block) {
@@ -79,8 +80,7 @@ bool makes_blank_tensor(const Op *op) {
 
 // Whether at most one region of the op runs, and that once.
 static bool is_choice(const Op *op) {
-    return op->kind == OP_SCF_IF || op->kind == OP_SCF_INDEX_SWITCH || op->kind == OP_AFFINE_IF ||
-           op->kind == OP_SCF_EXECUTE_REGION;
+    return op_has(op, TRAIT_CONDITIONAL) || op->kind == OP_SCF_EXECUTE_REGION;
 }
 
 // The region of `owner` that holds `op`, or NULL.
@@ -120,12 +120,6 @@ bool is_read_after(const Routine *routine, const Value *tensor, const Op *op) {
     return false;
 }
 
-static bool is_view(const Op *op) {
-    return op->kind == OP_TENSOR_EXTRACT_SLICE || op->kind == OP_TENSOR_CAST ||
-           op->kind == OP_TENSOR_COLLAPSE_SHAPE || op->kind == OP_TENSOR_EXPAND_SHAPE ||
-           op->kind == OP_TENSOR_RESHAPE;
-}
-
 // The tensor operand whose memory the op frees, writes or hands out; or NULL.
 static const Value *memory_used_by(const Op *op) {
     if (op->kind == OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION)
@@ -138,7 +132,7 @@ static const Value *memory_used_by(const Op *op) {
 static void require_own_memory(Routine *routine, const Value *tensor) {
     while (!routine->values[tensor->id].needs_memory) {
         routine->values[tensor->id].needs_memory = true;
-        if (value_op(tensor) && is_view(value_op(tensor)))
+        if (value_op(tensor) && op_is_tensor_view(value_op(tensor)))
             tensor = op_operand(value_op(tensor), 0);
     }
 }

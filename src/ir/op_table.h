@@ -75,6 +75,19 @@ typedef enum {
     // A loop or a branch. Its regions are open and hold ordinary code. Its last operands, the last
     // arguments of its regions and its results are the values that it carries.
     TRAIT_CONTROL_FLOW = 1 << 20,
+    // Its result has the elements of its first operand, a tensor or a memref, in the same order.
+    TRAIT_RESHAPE = 1 << 21,
+    TRAIT_REASSOCIATES = 1 << 22,  // A reshape that merges or splits groups of dims.
+    TRAIT_CAST = 1 << 23,          // Only changes what the type of a tensor or a memref tells.
+    TRAIT_DIM = 1 << 24,           // Gives the size of one dim of a tensor or a memref.
+    TRAIT_NAMES_SHAPE = 1 << 25,   // Nothing may ever store a result of the shape that it gives.
+    TRAIT_INSERTS_SLICE = 1 << 26, // Puts its first operand into a box of its second.
+    // Runs its body in order for each value of one counter, and carries values through it.
+    TRAIT_COUNTED_LOOP = 1 << 27,
+    // A loop whose bounds are plain integers, and whose body may update carried tensors by tiles.
+    TRAIT_TILING_LOOP = 1 << 28,
+    TRAIT_CONDITIONAL = 1 << 29, // Its operands choose at most one region, which runs once.
+    TRAIT_STACK_SCOPE = 1 << 30, // It may hold a memref.alloca.
     TRAITS_OF_EFFECTS = TRAIT_PURE | TRAIT_READS | TRAIT_ALLOCATES | TRAIT_EFFECTS_INSIDE |
                         TRAIT_WRITES | TRAIT_ABORTS | TRAIT_SIGNALS | TRAIT_ACCESSES,
 } OpTraits;

@@ -4,6 +4,7 @@
 #include "dialect/func.h"
 #include "dialect/mixed.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/symbols.h"
 
 #include <ctype.h>
@@ -47,7 +48,7 @@ void check_equal_dims(Context *ctx, const char *dims) {
 static Op *find_function(Context *ctx, const Op *module, const char *name) {
     Op *found = NULL;
     FOR_OPS (op, op_body(module)) {
-        if (op->kind != OP_FUNC_FUNC || !op_body(op) ||
+        if (!op_defines_function(op) ||
             !(name ? str_is(attr_text(op_props(op)[FUNC_NAME]), name) : symbol_is_public(op)))
             continue;
         if (found)

@@ -7,6 +7,7 @@
 #include "dialect/flow.h"
 #include "dialect/func.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/keep.h"
 #include "ir/location.h"
 #include "ir/symbols.h"
@@ -322,15 +323,11 @@ static void inline_into(Inliner *inliner, Function *caller) {
     keep_referenced(inliner, caller->op);
 }
 
-static bool is_definition(const Op *op) {
-    return op->kind == OP_FUNC_FUNC && op_body(op);
-}
-
 // Returns whether any of them could be inlined or removed.
 static bool list_functions(Inliner *inliner) {
     Arena *arena = &inliner->ctx->scratch;
     FOR_OPS (op, op_body(inliner->module))
-        if (is_definition(op))
+        if (op_defines_function(op))
             ARRAY_PUSH(arena, inliner->functions, (Function){.op = op});
     bool has_private = false;
     FOR_EACH (function, inliner->functions)
@@ -353,7 +350,7 @@ static void keep_roots(Inliner *inliner) {
     }
     keep_named_in(inliner, inliner->module->attrs);
     FOR_OPS (op, op_body(inliner->module))
-        if (!is_definition(op))
+        if (!op_defines_function(op))
             keep_referenced(inliner, op);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/parallel.h"
 
 static void run_on_function(Context *ctx, Op *function, const void *data) {
@@ -16,7 +17,7 @@ static void run_on_functions(Context *ctx, Op *module, const PassStep *step) {
     mark_storage(ctx, module);
     ARRAY(Op *) functions = {0};
     FOR_OPS (op, op_body(module))
-        if (op->kind == OP_FUNC_FUNC && op_body(op))
+        if (op_defines_function(op))
             ARRAY_PUSH(&ctx->scratch, functions, op);
     for_each_isolated(ctx, functions.items, functions.count, run_on_function, step);
 }

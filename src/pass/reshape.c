@@ -5,6 +5,7 @@
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
+#include "dialect/traits.h"
 #include "ir/dense.h"
 
 bool slice_covers(Sizes *sizes, const Op *op, Value *whole) {
@@ -22,8 +23,7 @@ bool slice_covers(Sizes *sizes, const Op *op, Value *whole) {
 
 bool op_is_reshape(Sizes *sizes, const Op *op) {
     bool is_slice = op->kind == OP_TENSOR_EXTRACT_SLICE || op->kind == OP_TENSOR_INSERT_SLICE;
-    if (!is_slice && op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_TENSOR_COLLAPSE_SHAPE &&
-        op->kind != OP_TENSOR_RESHAPE && op->kind != OP_TENSOR_CAST)
+    if (!is_slice && !op_keeps_order(op))
         return false;
     return value_producer(op_result(op, 0)) && !op_touches_buffer(op) &&
            (op->kind != OP_TENSOR_INSERT_SLICE || !(operand_marks(op) | result_marks(op))) &&

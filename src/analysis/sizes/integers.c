@@ -202,13 +202,11 @@ bool value_is_dim(const Value *index, Value **shaped, uint32_t *dim) {
     const Op *op = value_op(index);
     int64_t position = (int64_t)index->position - METADATA_SIZES;
     if (!op || (op->kind != OP_MEMREF_EXTRACT_STRIDED_METADATA &&
-                ((op->kind != OP_TENSOR_DIM && op->kind != OP_MEMREF_DIM) ||
-                 !value_integer(op_operand(op, 1), &position))))
+                (!op_has(op, TRAIT_DIM) || !value_integer(op_operand(op, 1), &position))))
         return false;
     *shaped = op_operand(op, 0);
     const Op *cast = value_producer(*shaped);
-    if (cast && (cast->kind == OP_TENSOR_CAST || cast->kind == OP_MEMREF_CAST) &&
-        !type_is_ranked((*shaped)->type))
+    if (cast && op_has(cast, TRAIT_CAST) && !type_is_ranked((*shaped)->type))
         *shaped = op_operand(cast, 0);
     *dim = (uint32_t)position;
     return type_is_ranked((*shaped)->type) && position >= 0 && position < (*shaped)->type->rank;

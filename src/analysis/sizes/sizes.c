@@ -91,17 +91,11 @@ void sizes_declare(Sizes *sizes, Value *shaped, const Size *shape) {
         set_shape(sizes, shaped, shape, 0);
 }
 
-// These ops only name a shape, which nothing may ever store.
-static bool only_names_shape(const Op *op) {
-    return op->kind == OP_TENSOR_EMPTY || op->kind == OP_TENSOR_SPLAT ||
-           op->kind == OP_TENSOR_GENERATE || op->kind == OP_MEMREF_REINTERPRET_CAST;
-}
-
 // An index can count the bytes of an array, also with its sizes of 0 left out: its strides in any
 // order of dims need that. A view may repeat elements, and a sparse tensor leaves them out.
 static void learn_that_it_exists(Sizes *sizes, const Value *shaped, const Size *shape) {
     const Type *type = shaped->type;
-    if ((value_op(shaped) && only_names_shape(shaped->op)) ||
+    if ((value_op(shaped) && op_has(shaped->op, TRAIT_NAMES_SHAPE)) ||
         (type->kind == TYPE_TENSOR && type->encoding))
         return;
     bool is_packed = type->kind == TYPE_TENSOR || !type->layout;
@@ -169,7 +163,7 @@ void sizes_visit(Sizes *sizes, Op *op) {
     uint32_t dim;
     if (op->kind == OP_CF_ASSERT) {
         learn_condition(sizes, op_operand(op, 0), true);
-    } else if (op->kind == OP_TENSOR_DIM || op->kind == OP_MEMREF_DIM) {
+    } else if (op_has(op, TRAIT_DIM)) {
         Value *index = op_result(op, 0);
         if (value_is_dim(index, &shaped, &dim))
             offer_value(sizes, (SizeSource){.size = integer_of(sizes, index).size, .value = index});
@@ -187,7 +181,7 @@ void define_args(Sizes *sizes, Block *block) {
 
 void sizes_enter(Sizes *sizes, Block *block) {
     Op *owner = block->region ? block->region->owner : NULL;
-    bool is_loop = owner && (owner->kind == OP_SCF_FOR || owner->kind == OP_SCF_FORALL);
+    bool is_loop = owner && op_has(owner, TRAIT_TILING_LOOP);
     if (is_loop)
         sizes_learn(sizes, owner);
     sizes_suppose(sizes);

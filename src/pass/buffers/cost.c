@@ -2,6 +2,7 @@
 #include "analysis/effects/effects.h"
 #include "dialect/memref.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "pass/buffers/run.h"
 #include "pass/buffers/views.h"
 
@@ -25,7 +26,7 @@ void cost_add(Cost *cost, const Op *op) {
             cost->has_strided_copy |= op->kind == OP_MEMREF_COPY && type->layout;
         }
     } else {
-        cost->reshapes += op_is_memref_reshape(op);
+        cost->reshapes += op_is_listed_reshape(op) && type_is_memref(op_operand_type(op, 0));
     }
 }
 

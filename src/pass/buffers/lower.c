@@ -4,6 +4,7 @@
 #include "dialect/linalg.h"
 #include "dialect/memref.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "pass/buffers/lowering.h"
 #include "pass/buffers/views.h"
 
@@ -78,8 +79,7 @@ static void settle(Lowering *lowering, Contents *first, Place place) {
          source = pending.count ? ARRAY_POP(pending) : NULL) {
         FOR_USES (use, source->value) {
             const Op *view = use->user;
-            if (use_position(use) ||
-                !(op_keeps_order(view) || view->kind == OP_TENSOR_EXTRACT_SLICE))
+            if (use_position(use) || !op_is_tensor_view(view))
                 continue;
             lowering->builder.loc = view->loc;
             place = view_place(lowering, view, source);

@@ -93,9 +93,6 @@ static inline uint32_t turn_of(const Op *op) {
     return op->id;
 }
 
-// Whether the op is a reshape or a cast of its first operand.
-bool op_keeps_order(const Op *op);
-
 // survey.c
 
 // Builds the scalars, and finds all that Contents holds but places. Returns false if the function

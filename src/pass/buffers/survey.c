@@ -5,14 +5,10 @@
 #include "dialect/memref_metadata.h"
 #include "dialect/ops.h"
 #include "dialect/tensor.h"
+#include "dialect/traits.h"
 #include "ir/dense.h"
 #include "pass/buffers/lowering.h"
 #include "pass/buffers/views.h"
-
-bool op_keeps_order(const Op *op) {
-    return op->kind == OP_TENSOR_CAST || op->kind == OP_TENSOR_COLLAPSE_SHAPE ||
-           op->kind == OP_TENSOR_EXPAND_SHAPE || op->kind == OP_TENSOR_RESHAPE;
-}
 
 static void lower_list(const Lowering *lowering, Mixed *list, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
@@ -139,7 +135,7 @@ static void find_laziness(Lowering *lowering, const Op *op, Contents *result) {
     } else if (op->kind == OP_TENSOR_SPLAT ||
                (op->kind == OP_LINALG_FILL && !type_is_shaped(op_operand_type(op, 0)))) {
         make_lazy(result, value_map_get(&lowering->scalars, op_operand(op, 0)));
-    } else if (op_keeps_order(op) || op->kind == OP_TENSOR_EXTRACT_SLICE) {
+    } else if (op_is_tensor_view(op)) {
         const Contents *source = contents_of(lowering, op_operand(op, 0));
         result->is_lazy = source->is_lazy;
         result->scalar = source->scalar;

@@ -93,11 +93,6 @@ Path trace_path(const ValueMap *plain, Value *memref) {
     return path;
 }
 
-bool op_is_memref_reshape(const Op *op) {
-    return op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE ||
-           op->kind == OP_MEMREF_REINTERPRET_CAST || op->kind == OP_MEMREF_RESHAPE;
-}
-
 bool memref_overlaps_itself(const Type *type) {
     Layout layout;
     LayoutRoom room;

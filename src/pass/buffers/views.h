@@ -22,8 +22,6 @@ Path trace_path(const ValueMap *plain, Value *memref);
 // Returns false if the function does not show them. The function is numbered.
 bool read_stored_sizes(const Op *reshape, Value **sizes);
 
-bool op_is_memref_reshape(const Op *op);
-
 // Whether the types show that two elements of a strided memref have one address.
 bool memref_overlaps_itself(const Type *type);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/effects/storage.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "pass/control.h"
 #include "pass/explain/need.h"
 #include "pass/fusion/cuts.h"
@@ -30,21 +31,6 @@ const char *cause_name(Cause cause) {
         [CAUSE_NONE_CHEAPER] = "no cheaper place found",
     };
     return names[cause];
-}
-
-bool op_is_listed_reshape(const Op *op) {
-    switch (op->kind) {
-    case OP_TENSOR_EXPAND_SHAPE:
-    case OP_TENSOR_COLLAPSE_SHAPE:
-    case OP_TENSOR_RESHAPE:
-    case OP_MEMREF_EXPAND_SHAPE:
-    case OP_MEMREF_COLLAPSE_SHAPE:
-    case OP_MEMREF_RESHAPE:
-    case OP_MEMREF_REINTERPRET_CAST:
-        return true;
-    default:
-        return false;
-    }
 }
 
 typedef struct {

@@ -48,9 +48,6 @@ typedef ARRAY(Blame) Blames;
 // A few words, such as "function result".
 const char *cause_name(Cause cause);
 
-// Whether the op counts as a reshape to a user.
-bool op_is_listed_reshape(const Op *op);
-
 // Appends a blame for each such op in the module, and the hints, in the order of the text, in the
 // scratch arena. The module was planned with this aim. Renumbers the IR.
 void find_blames(Context *ctx, Op *module, Aim aim, Blames *blames, Hints *hints);

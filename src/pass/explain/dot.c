@@ -4,6 +4,7 @@
 #include "dialect/func.h"
 #include "dialect/linalg.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "pass/explain/report.h"
 #include "pass/fusion/plan.h"
 #include "support/printable.h"
@@ -37,7 +38,7 @@ static bool is_buffer_or_tensor(const Value *value) {
 
 static bool is_drawn(const Op *op) {
     if (op_has(op, TRAIT_CONSTANT) || op->kind == OP_TENSOR_EMPTY || op->kind == OP_LINALG_FILL ||
-        op->kind == OP_TENSOR_DIM || op->kind == OP_MEMREF_DIM || op->kind == OP_MEMREF_DEALLOC)
+        op_has(op, TRAIT_DIM) || op->kind == OP_MEMREF_DEALLOC)
         return false;
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (is_buffer_or_tensor(op_operand(op, i)))
@@ -147,7 +148,7 @@ static void draw_regions(Drawing *drawing, const Op *owner, bool is_shown) {
             FOR_OPS (op, block) {
                 const Blame *blame =
                     op_is_listed_reshape(op) ? &blames->items[drawing->next_blame++] : NULL;
-                bool is_cluster = op->kind == OP_FUNC_FUNC && op_body(op);
+                bool is_cluster = op_defines_function(op);
                 if (is_cluster) {
                     report_write(drawing->report, "  subgraph cluster_%u {\n    label=\"@", op->id);
                     write_escaped(drawing->report, op_props(op)[FUNC_NAME]->text);

@@ -1,6 +1,7 @@
 #include "pass/explain/need.h"
 
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/affine.h"
 #include "pass/control.h"
 #include "pass/fusion/cuts.h"

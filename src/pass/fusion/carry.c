@@ -229,7 +229,7 @@ static void visit_block(Carrier *carrier, Block *block) {
 }
 
 static void visit_regions(Carrier *carrier, Op *op) {
-    bool is_loop = op->kind == OP_SCF_FOR || op->kind == OP_SCF_FORALL;
+    bool is_loop = op_has(op, TRAIT_TILING_LOOP);
     bool carries = (is_loop || op->kind == OP_SCF_IF) && !op_touches_buffer(op) &&
                    user_allows_rewrite(carrier->ctx, op);
     uint32_t count = carries ? op->result_count : 0;

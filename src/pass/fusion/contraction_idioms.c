@@ -168,9 +168,7 @@ static uint32_t used_width(const Value *value, uint32_t depth) {
         else if (depth && user->kind == OP_LINALG_GENERIC &&
                  position + user->result_count < user->operand_count && user->result_count)
             used = used_width(&op_body(user)->args[position], 0);
-        else if (depth &&
-                 (user->kind == OP_TENSOR_EXPAND_SHAPE || user->kind == OP_TENSOR_COLLAPSE_SHAPE ||
-                  (user->kind == OP_TENSOR_RESHAPE && position == 0)))
+        else if (depth && op_has(user, TRAIT_RESHAPE) && position == 0)
             used = used_width(op_result(user, 0), depth - 1);
         width = used > width ? used : width;
     }

@@ -17,13 +17,12 @@ static Value *follow_use(Context *ctx, const Use *use, Tiling *tiling, uint32_t 
     uint32_t position = use_position(use);
     if (op_is_annotated(user) || !user_allows_rewrite(ctx, user))
         return NULL;
-    bool inserts =
-        user->kind == OP_TENSOR_INSERT_SLICE || user->kind == OP_TENSOR_PARALLEL_INSERT_SLICE;
+    bool inserts = op_has(user, TRAIT_INSERTS_SLICE);
     if (inserts ? position == 1 : user->kind == OP_TENSOR_EXTRACT_SLICE) {
         ARRAY_PUSH(&ctx->scratch, tiling->tiles, (Tile){.op = user});
         return user->kind == OP_TENSOR_INSERT_SLICE ? op_result(user, 0) : use->value;
     }
-    if (user->kind != OP_SCF_FOR && user->kind != OP_SCF_FORALL)
+    if (!op_has(user, TRAIT_TILING_LOOP))
         return NULL;
     Value *result = op_result(user, position + user->result_count - user->operand_count);
     return follow_loop(ctx, result, tiling, depth + 1) ? result : NULL;

@@ -8,19 +8,11 @@
 #include "ir/keep.h"
 #include "pass/passes.h"
 
-static bool is_loop(const Op *op) {
-    return op->kind == OP_SCF_FOR || op->kind == OP_AFFINE_FOR;
-}
-
-static bool is_conditional(const Op *op) {
-    return op->kind == OP_SCF_IF || op->kind == OP_SCF_INDEX_SWITCH || op->kind == OP_AFFINE_IF;
-}
-
 // A loop also needs a result whose value in one iteration serves the next.
 static bool is_needed(const Op *op, uint32_t result) {
     if (op->results[result].uses)
         return true;
-    if (!is_loop(op))
+    if (!op_has(op, TRAIT_COUNTED_LOOP))
         return false;
     const Block *body = op_body(op);
     const Use *use = body->args[1 + result].uses;
@@ -65,9 +57,9 @@ static Op *drop_results(Context *ctx, Op *op, const Kept *kept) {
         build_thinned(ctx, yield, kept, true);
         op_erase(yield);
     }
-    if (is_loop(op))
+    if (op_has(op, TRAIT_COUNTED_LOOP))
         thin_carried_arguments(op_body(op), kept);
-    Op *thinned = build_thinned(ctx, op, kept, is_loop(op));
+    Op *thinned = build_thinned(ctx, op, kept, op_has(op, TRAIT_COUNTED_LOOP));
     if (op->kind == OP_AFFINE_FOR)
         affine_for_set_segments(ctx, thinned);
     for (uint32_t i = 0, at = 0; i < op->result_count; i++) {
@@ -112,7 +104,7 @@ static void clean_block(Context *ctx, Block *block, DeadCode what, bool deep) {
         }
         if (!op->region_count || what == DEAD_OPS || !op_has_open_regions(op))
             continue;
-        bool may_thin = (is_loop(op) || is_conditional(op)) && !op_is_kept(op);
+        bool may_thin = (op_has(op, TRAIT_COUNTED_LOOP | TRAIT_CONDITIONAL)) && !op_is_kept(op);
         Op *live = may_thin ? drop_unneeded_results(ctx, op) : op;
         if (deep || live != op)
             clean_regions(ctx, live, deep);

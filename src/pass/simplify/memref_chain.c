@@ -23,7 +23,7 @@ typedef struct {
 } Chain;
 
 static bool is_reshape(const Op *op) {
-    return op && (op->kind == OP_MEMREF_COLLAPSE_SHAPE || op->kind == OP_MEMREF_EXPAND_SHAPE);
+    return op && op_has(op, TRAIT_REASSOCIATES) && type_is_memref(op_operand_type(op, 0));
 }
 
 static Chain trace_chain(const Op *last) {
