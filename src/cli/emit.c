@@ -49,7 +49,7 @@ static void take_argument(Emit *emit, const Argument *argument) {
 static bool write_code(const PleatCode *code, const char *source, const char *header) {
     const char *paths[] = {source, header};
     const char *texts[] = {code->source, code->header};
-    Output files[LENGTH_OF(paths)];
+    OutputFile files[LENGTH_OF(paths)];
     size_t count = *header ? 2 : 1;
     size_t opened = 0;
     while (opened < count && output_open(&files[opened], paths[opened]))

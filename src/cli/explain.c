@@ -19,7 +19,7 @@ static bool explain(const char *path, bool fewest, PleatExplainFormat format,
     PleatContext *context = new_context();
     Input input = {0};
     PleatModule *module = context ? input_read_module(&input, path, context, NULL) : NULL;
-    Output output;
+    OutputFile output;
     bool done =
         module && output_open(&output, output_path) &&
         output_close(&output,

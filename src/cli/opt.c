@@ -61,7 +61,7 @@ typedef struct {
     size_t elide_above, threads;
     PleatContext *pipeline_context; // Each chunk has a context of its own.
     PleatPipeline *pipeline;
-    Output output;
+    OutputFile output;
     Stats stats;
 } Opt;
 

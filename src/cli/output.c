@@ -16,16 +16,16 @@
 enum { MAX_LINKS = 40 }; // As many as Linux follows.
 
 // The outputs whose temporary files a fatal signal removes. A handler can be told in no other way.
-static Output *volatile unfinished;
+static OutputFile *volatile unfinished;
 
 static void remove_unfinished(int number) {
-    for (const Output *output = unfinished; output; output = output->older)
+    for (const OutputFile *output = unfinished; output; output = output->older)
         unlink(output->temporary);
     signal(number, SIG_DFL);
     raise(number);
 }
 
-static void remove_on_signal(Output *output) {
+static void remove_on_signal(OutputFile *output) {
     static const int numbers[] = {SIGHUP, SIGINT, SIGTERM, SIGBUS};
     output->older = unfinished;
     unfinished = output;
@@ -70,7 +70,7 @@ static mode_t new_file_mode(void) {
 }
 
 // `old` is the file to replace, or NULL.
-static bool open_temporary(Output *output, const struct stat *old) {
+static bool open_temporary(OutputFile *output, const struct stat *old) {
     if (!follow_links(output->target, output->name) || (old && access(output->target, W_OK) != 0))
         return false;
     memcpy(output->temporary, output->target, strlen(output->target) + 1);
@@ -94,7 +94,7 @@ static bool is_standard_output(const struct stat *file) {
            standard.st_ino == file->st_ino;
 }
 
-static bool open_path(Output *output) {
+static bool open_path(OutputFile *output) {
     struct stat old;
     if (stat(output->name, &old) != 0)
         return errno == ENOENT && open_temporary(output, NULL);
@@ -107,14 +107,14 @@ static bool open_path(Output *output) {
     return output->file >= 0;
 }
 
-bool output_open(Output *output, const char *path) {
+bool output_open(OutputFile *output, const char *path) {
     bool standard = strcmp(path, "-") == 0;
-    *output = (Output){.name = standard ? "<stdout>" : path, .file = STDOUT_FILENO};
+    *output = (OutputFile){.name = standard ? "<stdout>" : path, .file = STDOUT_FILENO};
     return standard || open_path(output) || report_errno("cannot write", path, errno);
 }
 
 bool output_write(void *output, const char *bytes, size_t size) {
-    Output *self = output;
+    OutputFile *self = output;
     while (size && !self->error) {
         ssize_t written = write(self->file, bytes, size);
         if (written >= 0) {
@@ -127,14 +127,14 @@ bool output_write(void *output, const char *bytes, size_t size) {
     return !self->error;
 }
 
-bool output_end(Output *output) {
+bool output_end(OutputFile *output) {
     if (output->file != STDOUT_FILENO && close(output->file) != 0 && !output->error)
         output->error = errno;
     output->file = STDOUT_FILENO;
     return !output->error;
 }
 
-static bool settle(Output *output, bool keep) {
+static bool settle(OutputFile *output, bool keep) {
     if (output->temporary[0]) {
         if (keep && rename(output->temporary, output->target) != 0)
             output->error = errno;
@@ -145,7 +145,7 @@ static bool settle(Output *output, bool keep) {
     return keep && !output->error;
 }
 
-bool outputs_close(Output *outputs, size_t count, bool keep) {
+bool outputs_close(OutputFile *outputs, size_t count, bool keep) {
     for (size_t i = 0; i < count; i++)
         keep = output_end(&outputs[i]) && keep;
     // A signal waits, so that it cannot come between two renames.
@@ -163,6 +163,6 @@ bool outputs_close(Output *outputs, size_t count, bool keep) {
     return keep;
 }
 
-bool output_close(Output *output, bool keep) {
+bool output_close(OutputFile *output, bool keep) {
     return outputs_close(output, 1, keep);
 }

@@ -105,7 +105,7 @@ static bool take_argument(Run *run, const Argument *argument) {
     }
 }
 
-static bool write_output(const Run *run, const PleatOutput *given, Output *file) {
+static bool write_output(const Run *run, const PleatOutput *given, OutputFile *file) {
     if (given->array.undefined) {
         fputs("pleat: warning: ", stderr);
         print_text(stderr, given->name);
@@ -120,7 +120,7 @@ static bool write_output(const Run *run, const PleatOutput *given, Output *file)
 // Saves the first `count` outputs in the files that -o names: all of them, or none.
 static bool save_outputs(const Run *run, const PleatOutput *given, const Argument *arguments,
                          size_t count) {
-    Output *files = malloc((count + 1) * sizeof *files); // malloc() may return NULL for none.
+    OutputFile *files = malloc((count + 1) * sizeof *files); // malloc() may return NULL for none.
     if (!files)
         return report("out of memory");
     size_t opened = 0;

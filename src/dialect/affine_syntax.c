@@ -105,7 +105,7 @@ static void print_bound(Printer *printer, const Op *op, uint32_t bound) {
 // affine.for %i = 0 to min #map(%j)[%n] step 2 iter_args(%x = %y) -> (f32) {...}
 void parse_affine_for(Parser *parser, OpState *state) {
     ArgumentList arguments = {0};
-    Argument variable = parse_argument_name(parser);
+    ParsedArgument variable = parse_argument_name(parser);
     variable.type = type_index(parser->ctx);
     LIST_PUSH(parser, arguments, variable);
     expect(parser, "=");

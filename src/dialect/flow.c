@@ -76,7 +76,7 @@ void replace_with_block(Op *op, Block *block) {
 
 void parse_induction_variables(Parser *parser, ArgumentList *arguments) {
     FOR_LIST (parser, "(", ")") {
-        Argument variable = parse_argument_name(parser);
+        ParsedArgument variable = parse_argument_name(parser);
         variable.type = type_index(parser->ctx);
         LIST_PUSH(parser, *arguments, variable);
     }
@@ -84,7 +84,7 @@ void parse_induction_variables(Parser *parser, ArgumentList *arguments) {
 
 void parse_assignments(Parser *parser, ArgumentList *arguments, OperandList *operands) {
     FOR_LIST (parser, "(", ")") {
-        Argument argument = parse_argument_name(parser);
+        ParsedArgument argument = parse_argument_name(parser);
         LIST_PUSH(parser, *arguments, argument);
         expect(parser, "=");
         parse_operand(parser, operands);

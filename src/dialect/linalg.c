@@ -11,16 +11,16 @@ uint32_t linalg_input_count(const Op *op) {
     return op->kind == OP_LINALG_REDUCE ? op->operand_count / 2 : op->operand_count - 1;
 }
 
-static Nest nest_of(Context *ctx, const Op *op) {
+static ImpliedNest nest_of(Context *ctx, const Op *op) {
     if (op->kind == OP_LINALG_GENERIC) {
         const Attr *iterators = op_props(op)[PROP_ITERATOR_TYPES];
-        return (Nest){op_props(op)[PROP_INDEXING_MAPS], iterators->count,
-                      iterator_reductions(iterators)};
+        return (ImpliedNest){op_props(op)[PROP_INDEXING_MAPS], iterators->count,
+                             iterator_reductions(iterators)};
     }
     const NamedOp *named = named_op(op->kind);
     if (!named || !named_op_states_maps(named))
         return *implied_nest(ctx, op);
-    Nest nest = {.maps = op_props(op)[PROP_INDEXING_MAPS]};
+    ImpliedNest nest = {.maps = op_props(op)[PROP_INDEXING_MAPS]};
     if (named->family == FAMILY_ELEMENTWISE) {
         nest.loop_count = linalg_rank(op_operand_type(op, op->operand_count - 1));
         return nest;
@@ -34,7 +34,7 @@ static Nest nest_of(Context *ctx, const Op *op) {
 }
 
 LinalgView linalg_view(Context *ctx, const Op *op) {
-    Nest nest = nest_of(ctx, op);
+    ImpliedNest nest = nest_of(ctx, op);
     uint32_t input_count = linalg_input_count(op);
     return (LinalgView){.input_count = input_count,
                         .init_count = op->operand_count - input_count,
@@ -120,7 +120,7 @@ bool linalg_is_contraction(const Op *op, LinalgCast *cast) {
 
 // Renames the loops of a contraction so that its init is indexed as in `nest`, and its reductions
 // keep their order. Returns false if the numbers of loops differ.
-static bool align_loops(Context *ctx, const LinalgView *view, const Nest *nest,
+static bool align_loops(Context *ctx, const LinalgView *view, const ImpliedNest *nest,
                         const Attr **aligned) {
     const Attr *init = nest->maps->items[2];
     if (view->loop_count != nest->loop_count || view->maps[2]->count != init->count)

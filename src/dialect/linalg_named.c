@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     NestKey key;
-    Nest nest;
+    ImpliedNest nest;
 } KnownNest;
 
 static const AffineExpr *loop_named(Context *ctx, const char *nest, char letter) {
@@ -50,8 +50,8 @@ static const AffineExpr *scaled(Context *ctx, const AffineExpr *loop, const Attr
     return affine_binary(ctx, AFFINE_MUL, loop, affine_constant(ctx, factor));
 }
 
-static Nest written_nest(Context *ctx, const char *text, const NestKey *key) {
-    Nest nest = {0};
+static ImpliedNest written_nest(Context *ctx, const char *text, const NestKey *key) {
+    ImpliedNest nest = {0};
     const char *at = text;
     for (; *at != ':'; at++, nest.loop_count++)
         nest.reductions |= *at >= 'A' && *at <= 'Z' ? dim_bit(nest.loop_count) : 0;
@@ -103,8 +103,8 @@ DimSet listed_dims(const Attr *list) {
 }
 
 // A nest with a loop for each dim of the op's widest operand.
-static Nest dim_nest(Context *ctx, const NestKey *key) {
-    Nest nest = {.loop_count = key->rank};
+static ImpliedNest dim_nest(Context *ctx, const NestKey *key) {
+    ImpliedNest nest = {.loop_count = key->rank};
     ArenaMark mark = arena_mark(&ctx->scratch);
     const Attr **maps = ARENA_NEW(&ctx->scratch, const Attr *, key->operand_count);
     if (key->kind == OP_LINALG_REDUCE)
@@ -128,7 +128,7 @@ static bool has_key(const void *known, const void *key) {
     return memcmp(known, key, sizeof(NestKey)) == 0;
 }
 
-static const Nest *nest_of_key(Context *ctx, const NestKey *key) {
+static const ImpliedNest *nest_of_key(Context *ctx, const NestKey *key) {
     uint64_t hash = hash_pointer(hash_word(key->kind, key->scalars), key->props[WINDOW_STRIDES]);
     hash = hash_word(hash_pointer(hash, key->props[WINDOW_DILATIONS]),
                      key->operand_count * MAX_RANK + key->rank);
@@ -144,11 +144,11 @@ static const Nest *nest_of_key(Context *ctx, const NestKey *key) {
     return &known->nest;
 }
 
-const Nest *default_nest(Context *ctx, unsigned kind) {
+const ImpliedNest *default_nest(Context *ctx, unsigned kind) {
     return nest_of_key(ctx, &(NestKey){.kind = (uint16_t)kind});
 }
 
-const Nest *implied_nest(Context *ctx, const Op *op) {
+const ImpliedNest *implied_nest(Context *ctx, const Op *op) {
     const NamedOp *named = named_op(op->kind);
     NestKey key = {.kind = op->kind};
     if (named && *named->nest) {

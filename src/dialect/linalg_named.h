@@ -105,14 +105,14 @@ typedef struct {
     const Attr *maps; // An array.
     uint32_t loop_count;
     DimSet reductions;
-} Nest;
+} ImpliedNest;
 
 // The nest in the row of this kind, which has one, with strides and dilations of 1.
-const Nest *default_nest(Context *ctx, unsigned kind);
+const ImpliedNest *default_nest(Context *ctx, unsigned kind);
 
 // The nest that an op's name, properties and operand types imply, whatever maps it states. The
 // op's own verifier has passed, and it is no linalg.generic or linalg.contract.
-const Nest *implied_nest(Context *ctx, const Op *op);
+const ImpliedNest *implied_nest(Context *ctx, const Op *op);
 
 // Whether ops of this kind heed a `cast`. MLIR 22 lets batch_reduce_matmul have one, and ignores
 // it.

@@ -244,7 +244,7 @@ void parse_with_combiner(Parser *parser, OpState *state) {
     }
     ArgumentList arguments = {0};
     FOR_LIST (parser, "(", ")") {
-        Argument argument = parse_argument(parser, true);
+        ParsedArgument argument = parse_argument(parser, true);
         LIST_PUSH(parser, arguments, argument);
     }
     parse_region(parser, state, &arguments);

@@ -1,5 +1,7 @@
 #include "dialect/ops.h"
 
+#include "text/text.h"
+
 void dialects_register(Context *ctx) {
     static const Dialect *const dialects[] = {
         &affine_dialect,
@@ -21,4 +23,5 @@ void dialects_register(Context *ctx) {
         NULL,
     };
     op_table_init(ctx, dialects);
+    ctx->describe = excerpt_of;
 }

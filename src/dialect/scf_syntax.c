@@ -10,7 +10,7 @@ void parse_scf_for(Parser *parser, OpState *state) {
     if (accept(parser, "unsigned"))
         state->props[FOR_IS_UNSIGNED] = attr_unit(parser->ctx);
     ArgumentList arguments = {0};
-    Argument variable = parse_argument_name(parser);
+    ParsedArgument variable = parse_argument_name(parser);
     LIST_PUSH(parser, arguments, variable);
     expect(parser, "=");
     parse_operand(parser, &state->operands[LOOP_LOWER]);

@@ -59,9 +59,9 @@ static void run_softmax(Machine *m, const Op *op) {
     close_destination(m, op, &output);
 }
 
-Packing read_packing(Machine *m, const Op *op, const View *unpacked, const View *packed,
-                     uint32_t first_tile) {
-    Packing packing = {unpacked->rank, .inner_dims = op_attr(op, STR("inner_dims_pos"))};
+PackedDims read_packing(Machine *m, const Op *op, const View *unpacked, const View *packed,
+                        uint32_t first_tile) {
+    PackedDims packing = {unpacked->rank, .inner_dims = op_attr(op, STR("inner_dims_pos"))};
     const Attr *permutation = op_attr(op, STR("outer_dims_perm"));
     int64_t tiles[MAX_RANK];
     mixed_operands(m, op, op_attr(op, STR("static_inner_tiles")), first_tile, tiles);
@@ -86,7 +86,7 @@ Packing read_packing(Machine *m, const Op *op, const View *unpacked, const View 
     return packing;
 }
 
-void require_whole_tiles(Machine *m, const Packing *packing, const View *source) {
+void require_whole_tiles(Machine *m, const PackedDims *packing, const View *source) {
     for (uint32_t d = 0; d < source->rank; d++) {
         REQUIRE(m, MULTIPLE, source->sizes[d], packing->tiles[d],
                 "has no padding value, but cuts %" PRId64 " into tiles of %" PRId64,
@@ -95,7 +95,7 @@ void require_whole_tiles(Machine *m, const Packing *packing, const View *source)
 }
 
 // Finds the unpacked indices of a packed element. Returns false if it is padding.
-static bool unpack_indices(const Packing *packing, const View *unpacked, const int64_t *packed,
+static bool unpack_indices(const PackedDims *packing, const View *unpacked, const int64_t *packed,
                            int64_t *indices) {
     for (uint32_t d = 0; d < packing->rank; d++)
         indices[packing->outer_dims[d]] = packed[d] * packing->tiles[packing->outer_dims[d]];
@@ -111,7 +111,7 @@ static void run_pack(Machine *m, const Op *op) {
     const View *source = view_operand(m, op, 0);
     View packed = open_operands(m, op);
     Span padding = op_operand_group(op, 2);
-    Packing packing = read_packing(m, op, source, &packed, padding.first + padding.count);
+    PackedDims packing = read_packing(m, op, source, &packed, padding.first + padding.count);
     if (!padding.count)
         require_whole_tiles(m, &packing, source);
     FOR_INDICES (at, packed.sizes, packed.rank) {
@@ -127,7 +127,7 @@ static void run_pack(Machine *m, const Op *op) {
 static void run_unpack(Machine *m, const Op *op) {
     const View *packed = view_operand(m, op, 0);
     View result = open_operands(m, op);
-    Packing packing = read_packing(m, op, &result, packed, 2);
+    PackedDims packing = read_packing(m, op, &result, packed, 2);
     FOR_INDICES (at, packed->sizes, packed->rank) {
         int64_t indices[MAX_RANK];
         if (unpack_indices(&packing, &result, at.indices, indices))

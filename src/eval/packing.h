@@ -11,13 +11,13 @@ typedef struct {
     int64_t outer_dims[MAX_RANK]; // The unpacked dim of each outer one.
     const Attr *inner_dims;
     int64_t tiles[MAX_RANK]; // For each unpacked dim; 1 if it is not tiled.
-} Packing;
+} PackedDims;
 
 // The dynamic tile sizes are the operands from `first_tile` on. Traps unless the two values fit.
-Packing read_packing(Machine *m, const Op *op, const View *unpacked, const View *packed,
-                     uint32_t first_tile);
+PackedDims read_packing(Machine *m, const Op *op, const View *unpacked, const View *packed,
+                        uint32_t first_tile);
 
 // For a pack without a padding value.
-void require_whole_tiles(Machine *m, const Packing *packing, const View *source);
+void require_whole_tiles(Machine *m, const PackedDims *packing, const View *source);
 
 #endif

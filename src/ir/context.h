@@ -51,12 +51,14 @@ typedef struct {
 
 typedef ARRAY(Remark) Remarks;
 
-typedef struct {
+typedef struct Context {
     Arena arena;   // IR and interned records.
     Arena scratch; // Working memory, released after each phase and each pass on a function.
     Failure failure;
     Interner types, attrs, affine_exprs, blobs;
     OpTable *ops;
+    // Spells `type`, or if that is NULL `attr`, for ir/describe.h. It comes with the dialects.
+    const char *(*describe)(struct Context *ctx, const Type *type, const Attr *attr);
     HashSet linalg_nests; // A cache of what the names of linalg ops imply.
     FusionHook fusion_hook;
     TileHook tile_hook;

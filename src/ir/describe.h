@@ -4,9 +4,13 @@
 
 #include "ir/attr.h"
 
-// The text is in the scratch arena, and ends in "..." if it would be long. The printer implements
-// these: they are the one thing that the verifier needs from it.
-const char *type_text(Context *ctx, const Type *type);
-const char *attr_to_text(Context *ctx, const Attr *attr);
+// The text is in the scratch arena, and ends in "..." if it would be long.
+static inline const char *type_text(Context *ctx, const Type *type) {
+    return ctx->describe ? ctx->describe(ctx, type, NULL) : "a type";
+}
+
+static inline const char *attr_to_text(Context *ctx, const Attr *attr) {
+    return ctx->describe ? ctx->describe(ctx, NULL, attr) : "an attribute";
+}
 
 #endif

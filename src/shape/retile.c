@@ -15,7 +15,7 @@ typedef struct {
 } Retiler;
 
 // Lists the positions of a tile, and returns how many there are.
-static uint32_t list_tile(const Tiling *tiling, uint32_t index, uint32_t *positions) {
+static uint32_t list_tile(const TileGrid *tiling, uint32_t index, uint32_t *positions) {
     Box box;
     tiling_box(tiling, index, &box);
     uint32_t count = (uint32_t)box_count(&box);
@@ -38,7 +38,7 @@ static TileSlice find_slice(const Retiler *retiler, const uint32_t *origins, uin
                             uint32_t *buffer) {
     uint32_t which = origins[0] >= retiler->source_starts[1];
     const RetileSource *source = &retiler->retiling->sources[which];
-    const Tiling *pieces = &source->pieces;
+    const TileGrid *pieces = &source->pieces;
     for (uint32_t i = 0; i < count; i++)
         buffer[i] = origins[i] - retiler->source_starts[which];
     Box box;
@@ -49,7 +49,7 @@ static TileSlice find_slice(const Retiler *retiler, const uint32_t *origins, uin
 
 // Finds the tiles that are slices, and lists the origins of the others.
 static TileSlice *sort_tiles(Retiler *retiler) {
-    const Tiling *result = retiler->retiling->result;
+    const TileGrid *result = retiler->retiling->result;
     const uint32_t *moves = retiler->retiling->origins;
     Arena *arena = retiler->arena;
     TileSlice *slices = ARENA_NEW(arena, TileSlice, retiler->tile_count);
@@ -93,8 +93,8 @@ static bool is_list_of(const Box *box, const Box *shape, uint32_t rank) {
 // Takes as the items the last `rank` dims of `shape`, if they move whole and that makes the plan
 // cheaper. Its cost counts the ops: each piece is sliced, each that is no list of items is
 // cast, and so is each such tile. A slice loses leading dims by an extract, which pieces share.
-static void try_items(const Retiler *retiler, const Tiling *pieces, const Box *shape, uint32_t rank,
-                      RetilePlan *plan) {
+static void try_items(const Retiler *retiler, const TileGrid *pieces, const Box *shape,
+                      uint32_t rank, RetilePlan *plan) {
     if (rank >= shape->rank || plan->grain % shape_count(shape->sizes + shape->rank - rank, rank))
         return;
     const int64_t *item = shape->sizes + shape->rank - rank;
@@ -118,7 +118,7 @@ static void try_items(const Retiler *retiler, const Tiling *pieces, const Box *s
 }
 
 // Shuffles take single elements, the rows of a tile, or the rows of a piece.
-static void choose_items(const Retiler *retiler, const Tiling *pieces, RetilePlan *plan) {
+static void choose_items(const Retiler *retiler, const TileGrid *pieces, RetilePlan *plan) {
     Box shapes[2];
     tiling_box(retiler->retiling->result, 0, &shapes[0]);
     tiling_box(pieces, 0, &shapes[1]);
@@ -129,13 +129,13 @@ static void choose_items(const Retiler *retiler, const Tiling *pieces, RetilePla
 }
 
 // Plans the shuffles for the pieces that the sources now have. The cost is that for `favoured`.
-static void plan_with_pieces(const Retiler *retiler, const Tiling *favoured, RetilePlan *plan) {
+static void plan_with_pieces(const Retiler *retiler, const TileGrid *favoured, RetilePlan *plan) {
     const Retiling *retiling = retiler->retiling;
     Arena *arena = retiler->arena;
     Lane *places = ARENA_NEW(arena, Lane, retiler->source_starts[retiling->source_count]);
     ARRAY(uint32_t) sizes = {0};
     for (uint32_t which = 0; which < retiling->source_count; which++) {
-        const Tiling *pieces = &retiling->sources[which].pieces;
+        const TileGrid *pieces = &retiling->sources[which].pieces;
         uint32_t *positions = ARENA_NEW(arena, uint32_t, shape_count(pieces->tile, pieces->rank));
         for (uint32_t piece = 0, count = (uint32_t)tiling_count(pieces); piece < count; piece++) {
             uint32_t size = list_tile(pieces, piece, positions);
@@ -158,7 +158,7 @@ static void plan_with_pieces(const Retiler *retiler, const Tiling *favoured, Ret
 
 typedef struct {
     const Retiler *retiler;
-    Tiling *pieces;
+    TileGrid *pieces;
     int64_t best[MAX_RANK];
     uint32_t best_cost;
     uint32_t trials_left;
@@ -201,7 +201,7 @@ static void search_pieces(PieceSearch *search, uint32_t dims, int64_t room) {
     }
 }
 
-static void choose_pieces(const Retiler *retiler, Tiling *pieces) {
+static void choose_pieces(const Retiler *retiler, TileGrid *pieces) {
     uint32_t affordable = MAX_TRIED_ELEMENTS / shape_count(pieces->shape, pieces->rank) + 1;
     PieceSearch search = {.retiler = retiler,
                           .pieces = pieces,
@@ -212,13 +212,13 @@ static void choose_pieces(const Retiler *retiler, Tiling *pieces) {
 }
 
 RetilePlan plan_retiling(Arena *arena, Retiling *retiling) {
-    const Tiling *result = retiling->result;
+    const TileGrid *result = retiling->result;
     Retiler retiler = {.arena = arena,
                        .retiling = retiling,
                        .tile_count = (uint32_t)tiling_count(result),
                        .width = shape_count(result->tile, result->rank)};
     for (uint32_t which = 0; which < retiling->source_count; which++) {
-        const Tiling *pieces = &retiling->sources[which].pieces;
+        const TileGrid *pieces = &retiling->sources[which].pieces;
         retiler.source_starts[which + 1] =
             retiler.source_starts[which] + shape_count(pieces->shape, pieces->rank);
     }

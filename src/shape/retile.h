@@ -13,7 +13,7 @@
 enum { MAX_RETILED_SOURCES = 2, MAX_RETILED_ELEMENTS = 1 << 22 };
 
 typedef struct {
-    Tiling pieces;
+    TileGrid pieces;
     // It comes in these pieces, and no slice crosses them. Otherwise it is whole, and planning
     // chooses `pieces.tile`.
     bool is_cut;
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     RetileSource sources[MAX_RETILED_SOURCES];
     uint32_t source_count;
-    const Tiling *result;
+    const TileGrid *result;
     // For each position of the result, that of its element, counted through all sources. NULL if it
     // is the same.
     const uint32_t *origins;

@@ -9,10 +9,10 @@
 // An equality that replaces no symbol, with its sides in normal form as of when it was learnt.
 typedef struct {
     Size left, right;
-} Relation;
+} SizeRelation;
 
 typedef struct RelationLink {
-    const Relation *relation;
+    const SizeRelation *relation;
     const struct RelationLink *next;
 } RelationLink;
 
@@ -56,7 +56,7 @@ struct SizeAlgebra {
     ARRAY(Product *) products; // By Monomial.
     HashSet by_symbols, by_operands;
     ARRAY(Change) changes;
-    ARRAY(Relation) pending; // Equalities still to be learnt.
+    ARRAY(SizeRelation) pending; // Equalities still to be learnt.
     ARRAY(Monomial) replaced;
 };
 

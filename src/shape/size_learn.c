@@ -76,7 +76,7 @@ static bool outranks(const SizeAlgebra *algebra, Monomial a, Monomial b) {
     return behind_a != behind_b ? behind_a > behind_b : a < b;
 }
 
-static void link_relation(SizeAlgebra *algebra, const Relation *relation, Size side) {
+static void link_relation(SizeAlgebra *algebra, const SizeRelation *relation, Size side) {
     SymbolList symbols = size_symbols(algebra, side);
     for (uint32_t i = 0; i < symbols.count; i++) {
         Facts *facts = change_facts(algebra, symbols.items[i]);
@@ -109,7 +109,7 @@ static bool learn_all_ones(SizeAlgebra *algebra, Size product) {
             return false;
     for (uint32_t i = 0; i < symbols.count; i++)
         ARRAY_PUSH(algebra->arena, algebra->pending,
-                   (Relation){{1, symbols.items[i]}, size_constant(1)});
+                   (SizeRelation){{1, symbols.items[i]}, size_constant(1)});
     return true;
 }
 
@@ -158,7 +158,7 @@ static bool learn_one(SizeAlgebra *algebra, Size a, Size b) {
         return false;
     if (solve(algebra, a, b) || size_equal(algebra, a, b))
         return true;
-    const Relation *relation = ARENA_COPY(algebra->arena, (&(Relation){a, b}), 1);
+    const SizeRelation *relation = ARENA_COPY(algebra->arena, (&(SizeRelation){a, b}), 1);
     link_relation(algebra, relation, a);
     link_relation(algebra, relation, b);
     return true;
@@ -167,7 +167,7 @@ static bool learn_one(SizeAlgebra *algebra, Size a, Size b) {
 bool size_learn_equal(SizeAlgebra *algebra, Size a, Size b) {
     bool can_hold = learn_one(algebra, a, b);
     while (algebra->pending.count) {
-        Relation next = ARRAY_POP(algebra->pending);
+        SizeRelation next = ARRAY_POP(algebra->pending);
         can_hold &= learn_one(algebra, next.left, next.right);
     }
     return can_hold;

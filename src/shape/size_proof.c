@@ -26,7 +26,7 @@ typedef struct {
     Monomial symbols[MAX_SYMBOLS];
     uint32_t symbol_count;
     SymbolSet nonzero;
-    const Relation *relations[MAX_RELATIONS];
+    const SizeRelation *relations[MAX_RELATIONS];
     Equation equations[MAX_RELATIONS];
     uint32_t count;
 } Proof;
@@ -60,14 +60,14 @@ static bool add_side(const SizeAlgebra *algebra, Proof *proof, Equation *equatio
     return true;
 }
 
-static bool make_equation(const SizeAlgebra *algebra, Proof *proof, Relation relation,
+static bool make_equation(const SizeAlgebra *algebra, Proof *proof, SizeRelation relation,
                           Equation *equation) {
     *equation = (Equation){0};
     return add_side(algebra, proof, equation, 0, relation.left) &&
            add_side(algebra, proof, equation, 1, relation.right);
 }
 
-static void add_relation(const SizeAlgebra *algebra, Proof *proof, const Relation *relation) {
+static void add_relation(const SizeAlgebra *algebra, Proof *proof, const SizeRelation *relation) {
     for (uint32_t i = 0; i < proof->count; i++)
         if (proof->relations[i] == relation)
             return;
@@ -193,7 +193,7 @@ bool size_equal(SizeAlgebra *algebra, Size a, Size b) {
     proof.symbol_count = proof.count = 0;
     proof.nonzero = 0;
     Equation goal;
-    if (!make_equation(algebra, &proof, (Relation){a, b}, &goal))
+    if (!make_equation(algebra, &proof, (SizeRelation){a, b}, &goal))
         return false;
     gather_relations(algebra, &proof);
     return holds_where_nonzero(&proof, &goal, 0) && holds_where_nonzero(&proof, &goal, 1);

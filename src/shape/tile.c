@@ -133,7 +133,7 @@ bool box_of_positions(Box *box, const int64_t *shape, uint32_t rank, const uint3
     return true;
 }
 
-void tiling_init(Tiling *tiling, const int64_t *shape, uint32_t rank, const int64_t *tile,
+void tiling_init(TileGrid *tiling, const int64_t *shape, uint32_t rank, const int64_t *tile,
                  uint32_t tile_rank) {
     tiling->rank = rank;
     for (uint32_t d = 0; d < rank; d++) {
@@ -142,18 +142,18 @@ void tiling_init(Tiling *tiling, const int64_t *shape, uint32_t rank, const int6
     }
 }
 
-static int64_t tiles_along(const Tiling *tiling, uint32_t dim) {
+static int64_t tiles_along(const TileGrid *tiling, uint32_t dim) {
     return (tiling->shape[dim] - 1) / tiling->tile[dim] + 1;
 }
 
-int64_t tiling_count(const Tiling *tiling) {
+int64_t tiling_count(const TileGrid *tiling) {
     int64_t count = 1;
     for (uint32_t d = 0; d < tiling->rank; d++)
         count = capped_product(count, tiles_along(tiling, d));
     return count;
 }
 
-void tiling_box(const Tiling *tiling, int64_t index, Box *box) {
+void tiling_box(const TileGrid *tiling, int64_t index, Box *box) {
     box->rank = tiling->rank;
     for (uint32_t d = tiling->rank; d-- > 0;) {
         int64_t along = tiles_along(tiling, d);
@@ -164,7 +164,7 @@ void tiling_box(const Tiling *tiling, int64_t index, Box *box) {
 }
 
 // The tiles that meet `box` are themselves a box, in the grid of all tiles.
-static void find_overlap(const Tiling *tiling, const Box *box, Box *overlap) {
+static void find_overlap(const TileGrid *tiling, const Box *box, Box *overlap) {
     overlap->rank = tiling->rank;
     for (uint32_t d = 0; d < tiling->rank; d++) {
         int64_t last = (box->offsets[d] + box->sizes[d] - 1) / tiling->tile[d];
@@ -173,13 +173,13 @@ static void find_overlap(const Tiling *tiling, const Box *box, Box *overlap) {
     }
 }
 
-int64_t tiling_overlap_count(const Tiling *tiling, const Box *box) {
+int64_t tiling_overlap_count(const TileGrid *tiling, const Box *box) {
     Box overlap;
     find_overlap(tiling, box, &overlap);
     return box_count(&overlap);
 }
 
-int64_t tiling_overlap(const Tiling *tiling, const Box *box, int64_t nth) {
+int64_t tiling_overlap(const TileGrid *tiling, const Box *box, int64_t nth) {
     Box overlap;
     int64_t grid[MAX_RANK];
     find_overlap(tiling, box, &overlap);
@@ -188,7 +188,7 @@ int64_t tiling_overlap(const Tiling *tiling, const Box *box, int64_t nth) {
     return box_position(&overlap, grid, nth);
 }
 
-void tiling_keep_order(Tiling *tiling, DimSet dims) {
+void tiling_keep_order(TileGrid *tiling, DimSet dims) {
     bool is_cut_later = false;
     for (uint32_t d = tiling->rank; d-- > 0;) {
         if (!has_dim(dims, d))

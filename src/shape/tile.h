@@ -56,23 +56,23 @@ bool box_of_positions(Box *box, const int64_t *shape, uint32_t rank, const uint3
 typedef struct {
     uint32_t rank;
     int64_t shape[MAX_RANK], tile[MAX_RANK];
-} Tiling;
+} TileGrid;
 
 // `tile` covers the last dims, and the others get 1. It is clipped to the shape.
-void tiling_init(Tiling *tiling, const int64_t *shape, uint32_t rank, const int64_t *tile,
+void tiling_init(TileGrid *tiling, const int64_t *shape, uint32_t rank, const int64_t *tile,
                  uint32_t tile_rank);
 
 // Its tiles; INT64_MAX if there are more.
-int64_t tiling_count(const Tiling *tiling);
+int64_t tiling_count(const TileGrid *tiling);
 
-void tiling_box(const Tiling *tiling, int64_t index, Box *box);
+void tiling_box(const TileGrid *tiling, int64_t index, Box *box);
 
 // How many tiles meet a box, and the index of the one that has `nth` of them before it.
-int64_t tiling_overlap_count(const Tiling *tiling, const Box *box);
-int64_t tiling_overlap(const Tiling *tiling, const Box *box, int64_t nth);
+int64_t tiling_overlap_count(const TileGrid *tiling, const Box *box);
+int64_t tiling_overlap(const TileGrid *tiling, const Box *box, int64_t nth);
 
 // Shrinks the tile until going through the tiles meets the indices of `dims` in row-major order.
 // That is so when the tile has size 1 in each of them that comes before one that it cuts.
-void tiling_keep_order(Tiling *tiling, DimSet dims);
+void tiling_keep_order(TileGrid *tiling, DimSet dims);
 
 #endif

@@ -29,7 +29,7 @@ static Str take_name(Compiler *compiler) {
     return name;
 }
 
-static void add_field(Compiler *compiler, Step *step, Str name) {
+static void add_field(Compiler *compiler, FormatStep *step, Str name) {
     Field field = signature_field(compiler->info->signature, name);
     if (field.kind == FIELD_NONE || step->field_count == MAX_STEP_FIELDS)
         fail_format(compiler, "an unknown name");
@@ -39,7 +39,7 @@ static void add_field(Compiler *compiler, Step *step, Str name) {
     step->positions[step->field_count++] = field.position;
 }
 
-static void compile_arguments(Compiler *compiler, Step *step) {
+static void compile_arguments(Compiler *compiler, FormatStep *step) {
     if (!take(compiler, '('))
         return;
     while (!take(compiler, ')')) {
@@ -49,7 +49,7 @@ static void compile_arguments(Compiler *compiler, Step *step) {
     }
 }
 
-static bool has_right_fields(const Step *step) {
+static bool has_right_fields(const FormatStep *step) {
     switch (step->kind) {
     case STEP_TYPES:
         return step->field_count == 1 && step->kinds[0] <= FIELD_RESULT;
@@ -67,7 +67,7 @@ static bool has_right_fields(const Step *step) {
 }
 
 // What follows a `$`.
-static void compile_variable(Compiler *compiler, Step *step) {
+static void compile_variable(Compiler *compiler, FormatStep *step) {
     Str name = take_name(compiler);
     bool has_arguments = *compiler->at == '(';
     bool is_field = signature_field(compiler->info->signature, name).kind != FIELD_NONE;
@@ -97,9 +97,9 @@ static Str take_token(Compiler *compiler) {
     return token;
 }
 
-static void compile_steps(Compiler *compiler, bool space_before, Step *optional);
+static void compile_steps(Compiler *compiler, bool space_before, FormatStep *optional);
 
-static void compile_optional(Compiler *compiler, Step step) {
+static void compile_optional(Compiler *compiler, FormatStep step) {
     Format *format = compiler->format;
     uint32_t position = format->steps.count;
     step.kind = STEP_OPTIONAL;
@@ -112,13 +112,13 @@ static void compile_optional(Compiler *compiler, Step step) {
 }
 
 // Stops at the end or at a `}`. Gives `optional`, unless it is NULL, the fields of its anchor.
-static void compile_steps(Compiler *compiler, bool space_before, Step *optional) {
+static void compile_steps(Compiler *compiler, bool space_before, FormatStep *optional) {
     while (*compiler->at && *compiler->at != '}') {
         if (*compiler->at == ' ' || *compiler->at == '~') {
             space_before = *compiler->at++ == ' ';
             continue;
         }
-        Step step = {.space_before = space_before};
+        FormatStep step = {.space_before = space_before};
         space_before = false;
         if (take(compiler, '{')) {
             compile_optional(compiler, step);

@@ -51,10 +51,10 @@ typedef struct {
     uint8_t positions[MAX_STEP_FIELDS];
     Str token;
     const Directive *directive;
-} Step;
+} FormatStep;
 
 struct Format {
-    ARRAY(Step) steps;
+    ARRAY(FormatStep) steps;
     uint32_t props; // The PropSet of those that the format places.
 };
 

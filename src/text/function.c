@@ -10,7 +10,7 @@ static uint32_t prop_named(const OpInfo *info, Str name) {
 // With names if the function has a body, else bare types.
 static void parse_arguments(Parser *parser, ArgumentList *arguments) {
     FOR_LIST (parser, "(", ")") {
-        Argument argument = {.loc.at = parser->at};
+        ParsedArgument argument = {.loc.at = parser->at};
         if (arguments->count ? arguments->items[0].name.length > 0 : parser->next == '%')
             argument = parse_argument(parser, true);
         else
@@ -21,12 +21,12 @@ static void parse_arguments(Parser *parser, ArgumentList *arguments) {
 
 static void parse_results(Parser *parser, ArgumentList *results) {
     if (parser->next != '(') {
-        Argument result = {.type = parse_type(parser)};
+        ParsedArgument result = {.type = parse_type(parser)};
         LIST_PUSH(parser, *results, result);
         return;
     }
     FOR_LIST (parser, "(", ")") {
-        Argument result = {.type = parse_type(parser)};
+        ParsedArgument result = {.type = parse_type(parser)};
         result.attrs = parser->next == '{' ? parse_dictionary(parser) : NULL;
         LIST_PUSH(parser, *results, result);
     }

@@ -72,7 +72,7 @@ const void *parse_remembered(Parser *parser, HashSet *known, char close,
     if (!first_close)
         return parse(parser);
     Str text = str_between(ahead.bytes, first_close + 1);
-    Known *found = find_record(known, text);
+    KnownText *found = find_record(known, text);
     if (!found) {
         text = bracketed(ahead, close);
         found = find_record(known, text);

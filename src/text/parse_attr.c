@@ -4,7 +4,7 @@
 
 static const Attr *parse_number_attr(Parser *parser, const Type *type) {
     Context *ctx = parser->ctx;
-    Number number;
+    NumberToken number;
     parse_number(parser, &number);
     if (!type && accept(parser, ":"))
         type = parse_type(parser);
@@ -100,7 +100,7 @@ static const Attr *parse_distinct(Parser *parser) {
     Context *ctx = parser->ctx;
     Reader *reader = reader_of(parser);
     expect(parser, "[");
-    Number number;
+    NumberToken number;
     parse_number(parser, &number);
     expect(parser, "]");
     expect(parser, "<");
@@ -108,7 +108,8 @@ static const Attr *parse_distinct(Parser *parser) {
     const Attr *inner = parser->next == '>' ? attr_unit(ctx) : parse_attr(parser);
     leave_nesting(reader);
     expect(parser, ">");
-    Known *known = record_named(&reader->arena, &reader->distincts, number.digits, sizeof *known);
+    KnownText *known =
+        record_named(&reader->arena, &reader->distincts, number.digits, sizeof *known);
     if (!known->attr) {
         // No other attribute of the context has the id that this one is about to get.
         Attr attr = {.items = &inner, .count = 1, .kind = ATTR_DISTINCT};

@@ -13,7 +13,7 @@ typedef struct {
 typedef ARRAY(NamedAttr) Mentions;
 
 static const Attr *use_alias(Reader *reader, Str name) {
-    const Known *alias = find_record(&reader->aliases, name);
+    const KnownText *alias = find_record(&reader->aliases, name);
     if (!alias || !alias->attr)
         fail_at(reader->parser.ctx, name.bytes, "the alias '%.*s' is not defined before its use",
                 SHORT_ARGS(name));
@@ -28,7 +28,7 @@ void parse_alias_definition(Parser *parser) {
     Str name = parse_sigil_name(parser, sigil, "an alias");
     if (memchr(name.bytes, '.', name.length))
         fail_at(ctx, name.bytes, "the name of an alias cannot have a '.', which marks a dialect");
-    Known *alias = record_named(&reader->arena, &reader->aliases, name, sizeof *alias);
+    KnownText *alias = record_named(&reader->arena, &reader->aliases, name, sizeof *alias);
     if (alias->attr)
         fail_at(ctx, name.bytes, "the alias '%.*s' is defined twice", SHORT_ARGS(name));
     expect(parser, "=");
@@ -54,7 +54,7 @@ static const char *scan_mention(Parser *parser, const char *at, Mentions *mentio
         Str name = str_between(at, sigil_name_end(parser, at));
         // The `-` of an arrow is no part of a name.
         name.length -= at[name.length - 1] == '-' && byte_at(parser, at + name.length) == '>';
-        const Known *alias = find_record(&reader->aliases, name);
+        const KnownText *alias = find_record(&reader->aliases, name);
         if (alias && alias->attr) {
             enter_nesting(reader);
             mention(parser, mentions, name, use_alias(reader, name));

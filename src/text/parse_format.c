@@ -56,7 +56,7 @@ static bool next_is_prop(const Parser *parser, const Prop *prop) {
 }
 
 // Whether the text goes on with the optional part that starts with this step.
-static bool next_is_step(const Parser *parser, const OpState *state, const Step *step) {
+static bool next_is_step(const Parser *parser, const OpState *state, const FormatStep *step) {
     switch (step->kind) {
     case STEP_TOKEN:
         return next_is_token(parser, step->token);
@@ -101,13 +101,13 @@ static void parse_field(Parser *parser, OpState *state, FieldKind kind, uint32_t
     }
 }
 
-static TypeList *types_of_field(OpState *state, const Step *step, uint32_t field) {
+static TypeList *types_of_field(OpState *state, const FormatStep *step, uint32_t field) {
     TypeList *lists =
         step->kinds[field] == FIELD_OPERAND ? state->operand_types : state->result_types;
     return &lists[step->positions[field]];
 }
 
-static void parse_group_types(Parser *parser, OpState *state, const Step *step) {
+static void parse_group_types(Parser *parser, OpState *state, const FormatStep *step) {
     const Signature *signature = state->info->signature;
     const Groups *groups =
         step->kinds[0] == FIELD_OPERAND ? &signature->operands : &signature->results;
@@ -150,7 +150,7 @@ static void parse_whole_signature(Parser *parser, OpState *state) {
     }
 }
 
-static void parse_step(Parser *parser, OpState *state, const Step *step) {
+static void parse_step(Parser *parser, OpState *state, const FormatStep *step) {
     switch (step->kind) {
     case STEP_TOKEN:
         expect_token(parser, step->token);

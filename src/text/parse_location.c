@@ -112,12 +112,12 @@ const Attr *parse_location(Parser *parser) {
 // Stands for an alias until the whole text is read.
 typedef struct {
     Attr attr; // Its `text` is the use.
-    const Known *alias;
+    const KnownText *alias;
 } Deferred;
 
 static const Attr *defer_alias(Reader *reader) {
     Str name = parse_sigil_name(&reader->parser, '#', "an alias");
-    const Known *alias = record_named(&reader->arena, &reader->aliases, name, sizeof *alias);
+    const KnownText *alias = record_named(&reader->arena, &reader->aliases, name, sizeof *alias);
     if (alias->attr)
         return checked_location(reader->parser.ctx, name.bytes, alias->attr);
     Deferred *deferred = arena_alloc(&reader->arena, sizeof *deferred);
@@ -142,7 +142,7 @@ const Attr *parse_trailing_location(Parser *parser) {
 static void resolve(Context *ctx, Loc *loc) {
     if (!loc->attr || loc->attr->variant != LOCATION_DEFERRED)
         return;
-    const Known *alias = ((const Deferred *)loc->attr)->alias;
+    const KnownText *alias = ((const Deferred *)loc->attr)->alias;
     if (!alias->attr)
         fail_at(ctx, loc->attr->text, "the location alias '%.*s' is never defined",
                 SHORT_ARGS(alias->text));

@@ -14,7 +14,7 @@ static const char *skip_fraction(const Parser *parser, const char *at) {
     return is_digit(byte_at(parser, exponent)) ? skip_digits(exponent, parser->end) : at;
 }
 
-void parse_number(Parser *parser, Number *number) {
+void parse_number(Parser *parser, NumberToken *number) {
     number->at = parser->at;
     number->is_negative = accept(parser, "-");
     if (!is_digit(parser->next))
@@ -36,7 +36,7 @@ void parse_number(Parser *parser, Number *number) {
 }
 
 // Reads the magnitude into `count` words. Returns false if it does not fit.
-static bool read_magnitude(const Number *number, uint64_t *words, uint32_t count) {
+static bool read_magnitude(const NumberToken *number, uint64_t *words, uint32_t count) {
     uint32_t used = 1;
     size_t i = 0;
     if (!number->is_hex)
@@ -64,7 +64,7 @@ int64_t parse_integer(Parser *parser) {
     }
     if (!is_digit(parser->next) && parser->next != '-')
         fail_expected(parser, "an integer");
-    Number number;
+    NumberToken number;
     parse_number(parser, &number);
     uint64_t magnitude;
     if (number.is_float || !read_magnitude(&number, &magnitude, 1) ||
@@ -73,7 +73,7 @@ int64_t parse_integer(Parser *parser) {
     return (int64_t)(number.is_negative ? -magnitude : magnitude);
 }
 
-static _Noreturn void fail_number(Parser *parser, const Number *number, const Type *type,
+static _Noreturn void fail_number(Parser *parser, const NumberToken *number, const Type *type,
                                   const char *reason) {
     Str text = str_between(number->at, number->digits.bytes + number->digits.length);
     fail_at(parser->ctx, number->at, "%.*s is no value of type %s%s", SHORT_ARGS(text),
@@ -81,7 +81,8 @@ static _Noreturn void fail_number(Parser *parser, const Number *number, const Ty
 }
 
 // An integer, or the bits of a float.
-static void integer_to_bytes(Parser *parser, const Number *number, const Type *type, void *bytes) {
+static void integer_to_bytes(Parser *parser, const NumberToken *number, const Type *type,
+                             void *bytes) {
     uint32_t width = type->width;
     if (width > 64)
         check_constant_width(parser->ctx, number->at, type);
@@ -104,7 +105,7 @@ static void integer_to_bytes(Parser *parser, const Number *number, const Type *t
     memcpy(bytes, words, dense_element_size(type));
 }
 
-static void float_to_bytes(const Number *number, const Type *type, void *bytes) {
+static void float_to_bytes(const NumberToken *number, const Type *type, void *bytes) {
     double value = decimal_to_double(number->digits);
     value = number->is_negative ? -value : value;
     uint64_t words[2];
@@ -115,7 +116,7 @@ static void float_to_bytes(const Number *number, const Type *type, void *bytes) 
     memcpy(bytes, words, dense_element_size(type));
 }
 
-void number_to_bytes(Parser *parser, const Number *number, const Type *type, void *bytes) {
+void number_to_bytes(Parser *parser, const NumberToken *number, const Type *type, void *bytes) {
     if (type->kind == TYPE_FLOAT && number->is_float)
         float_to_bytes(number, type, bytes);
     else if (type->kind == TYPE_FLOAT && (!number->is_hex || number->is_negative))
@@ -131,7 +132,7 @@ void parse_scalar(Parser *parser, const Type *type, void *bytes) {
         *(uint8_t *)bytes = parse_keyword(parser).bytes[0] == 't';
         return;
     }
-    Number number;
+    NumberToken number;
     parse_number(parser, &number);
     number_to_bytes(parser, &number, type, bytes);
 }

@@ -131,20 +131,20 @@ void check_forward_uses(const Reader *reader) {
             fail_undefined(reader->parser.ctx, *use);
 }
 
-Argument parse_argument_name(Parser *parser) {
+ParsedArgument parse_argument_name(Parser *parser) {
     Str name = parse_sigil_name(parser, '%', "an argument");
-    return (Argument){.name = name, .loc = {name.bytes, parse_trailing_location(parser)}};
+    return (ParsedArgument){.name = name, .loc = {name.bytes, parse_trailing_location(parser)}};
 }
 
-void parse_argument_tail(Parser *parser, Argument *argument, bool with_attrs) {
+void parse_argument_tail(Parser *parser, ParsedArgument *argument, bool with_attrs) {
     argument->type = parse_type(parser);
     if (with_attrs && parser->next == '{')
         argument->attrs = parse_dictionary(parser);
     argument->loc.attr = parse_trailing_location(parser);
 }
 
-Argument parse_argument(Parser *parser, bool with_attrs) {
-    Argument argument = parse_argument_name(parser);
+ParsedArgument parse_argument(Parser *parser, bool with_attrs) {
+    ParsedArgument argument = parse_argument_name(parser);
     expect(parser, ":");
     parse_argument_tail(parser, &argument, with_attrs);
     return argument;
@@ -158,7 +158,7 @@ static Block *start_block(Reader *reader, Block *block, const ArgumentList *argu
     else
         block = fresh;
     for (uint32_t i = 0; i < arguments->count; i++) {
-        const Argument *argument = &arguments->items[i];
+        const ParsedArgument *argument = &arguments->items[i];
         block->args[i].block = block;
         block->args[i].type = argument->type;
         block->arg_locs[i] = argument->loc;
@@ -176,7 +176,7 @@ static Block *parse_block_header(Reader *reader) {
     ArgumentList arguments = {0};
     if (parser->next == '(') {
         FOR_LIST (parser, "(", ")") {
-            Argument argument = parse_argument(parser, false);
+            ParsedArgument argument = parse_argument(parser, false);
             LIST_PUSH(parser, arguments, argument);
         }
     }

@@ -189,7 +189,7 @@ bool next_is_type(const Parser *parser) {
 static const Type *parse_scalar_type(Parser *parser) {
     Reader *reader = reader_of(parser);
     Str keyword = peek_keyword(parser);
-    Known *known = record_named(&reader->arena, &reader->scalar_types, keyword, sizeof *known);
+    KnownText *known = record_named(&reader->arena, &reader->scalar_types, keyword, sizeof *known);
     if (!known->type)
         known->type = scalar_named(parser->ctx, keyword);
     if (!known->type)

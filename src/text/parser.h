@@ -29,12 +29,12 @@ typedef struct {
     const Type *type;
     const Attr *attrs; // A dictionary, or NULL.
     Loc loc;
-} Argument;
+} ParsedArgument;
 
 typedef ARRAY(Operand) OperandList;
 typedef ARRAY(const Type *) TypeList;
 typedef ARRAY(const Attr *) AttrList;
-typedef ARRAY(Argument) ArgumentList;
+typedef ARRAY(ParsedArgument) ArgumentList;
 typedef ARRAY(int64_t) IntegerList;
 
 // The op being read, by the groups and properties of its row. A group whose types are left empty
@@ -182,9 +182,9 @@ const AffineExpr *parse_affine_expr_of_operands(Parser *parser, OperandList *dim
 // Regions and successors.
 
 // %name and an optional loc(...); the caller sets the type.
-Argument parse_argument_name(Parser *parser);
+ParsedArgument parse_argument_name(Parser *parser);
 // %name: type, then an optional {...} if `with_attrs`, and an optional loc(...).
-Argument parse_argument(Parser *parser, bool with_attrs);
+ParsedArgument parse_argument(Parser *parser, bool with_attrs);
 
 // Appends an empty region to the op, for a body that the text implies or omits.
 Region *state_add_region(Parser *parser, OpState *state);

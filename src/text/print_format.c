@@ -34,7 +34,7 @@ void print_prop(Printer *printer, const Op *op, uint32_t position) {
 }
 
 // The operands, results, regions or successors that a field of the step names.
-static Span span_of_field(const Op *op, const Step *step, uint32_t field) {
+static Span span_of_field(const Op *op, const FormatStep *step, uint32_t field) {
     const Signature *signature = op->info->signature;
     uint32_t position = step->positions[field];
     switch (step->kinds[field]) {
@@ -50,7 +50,7 @@ static Span span_of_field(const Op *op, const Step *step, uint32_t field) {
 }
 
 // Whether any field of the step is neither empty nor at its default.
-static bool has_content(const Op *op, const Step *step) {
+static bool has_content(const Op *op, const FormatStep *step) {
     for (uint32_t i = 0; i < step->field_count; i++) {
         if (step->kinds[i] == FIELD_PROP) {
             const Attr *attr = op_props(op)[step->positions[i]];
@@ -65,7 +65,7 @@ static bool has_content(const Op *op, const Step *step) {
     return false;
 }
 
-static void print_field(Printer *printer, const Op *op, const Step *step) {
+static void print_field(Printer *printer, const Op *op, const FormatStep *step) {
     if (step->kinds[0] == FIELD_PROP) {
         print_prop(printer, op, step->positions[0]);
         return;
@@ -83,7 +83,7 @@ static void print_field(Printer *printer, const Op *op, const Step *step) {
     }
 }
 
-static void print_step(Printer *printer, const Op *op, const Step *step) {
+static void print_step(Printer *printer, const Op *op, const FormatStep *step) {
     switch (step->kind) {
     case STEP_TOKEN:
         print_str(printer, step->token);

@@ -22,7 +22,7 @@ typedef struct {
         const Type *type;
     };
     Extent extent;
-} Known;
+} KnownText;
 
 typedef struct ForwardUse ForwardUse;
 typedef struct RegionScope RegionScope;
@@ -130,11 +130,11 @@ typedef struct {
     const char *at;
     Str digits; // Without the sign and the `0x`.
     bool is_negative, is_hex, is_float;
-} Number;
+} NumberToken;
 
-void parse_number(Parser *parser, Number *number);
+void parse_number(Parser *parser, NumberToken *number);
 // Writes the number as an element of a constant, of dense_element_size(type) bytes.
-void number_to_bytes(Parser *parser, const Number *number, const Type *type, void *bytes);
+void number_to_bytes(Parser *parser, const NumberToken *number, const Type *type, void *bytes);
 // The same, of the number, `true` or `false` that comes next.
 void parse_scalar(Parser *parser, const Type *type, void *bytes);
 
@@ -177,7 +177,7 @@ void parse_op(Reader *reader, Block *block);
 // Makes a name stand for these values until the region ends.
 void define_values(Reader *reader, Str text, Value *values, uint32_t count);
 // What follows the colon in parse_argument().
-void parse_argument_tail(Parser *parser, Argument *argument, bool with_attrs);
+void parse_argument_tail(Parser *parser, ParsedArgument *argument, bool with_attrs);
 // Like parse_region(), but adds nothing.
 Region *parse_exact_region(Parser *parser, OpState *state, const ArgumentList *arguments);
 // The operand's value, which must have this type unless that is NULL.

@@ -51,4 +51,7 @@ void write_module(Context *ctx, Module module, const PrintOptions *options, Sink
 // Writes `type`, or if that is NULL, `attr`: whole, and with no aliases.
 void write_alone(Context *ctx, const Type *type, const Attr *attr, Sink sink);
 
+// The same in the scratch arena, and cut short with "..." if it would be long.
+const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr);
+
 #endif

@@ -140,8 +140,7 @@ static void write_excerpt(void *data, const char *bytes, size_t size) {
         memcpy(excerpt->text + LONGEST_EXCERPT, "...", sizeof "...");
 }
 
-// Of `type`, or if that is NULL, of `attr`.
-static const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) {
+const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) {
     Excerpt *excerpt = ARENA_NEW(&ctx->scratch, Excerpt, 1);
     char buffer[2 * ROOM_LIMIT];
     Writer writer = {.printer = {ctx, buffer, buffer + sizeof buffer},
@@ -152,12 +151,4 @@ static const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) 
                      .is_excerpt = true};
     write_one(&writer, type, attr);
     return excerpt->text;
-}
-
-const char *type_text(Context *ctx, const Type *type) {
-    return excerpt_of(ctx, type, NULL);
-}
-
-const char *attr_to_text(Context *ctx, const Attr *attr) {
-    return excerpt_of(ctx, NULL, attr);
 }

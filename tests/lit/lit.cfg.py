@@ -21,6 +21,7 @@ config.test_source_root = str(tests)
 config.test_exec_root = str(build / "tests" / "lit")
 config.substitutions.append(("%{build}", str(build)))
 config.substitutions.append(("%{examples}", str(root / "examples")))
+config.substitutions.append(("%{root}", str(root)))
 config.substitutions.append(("%{link}", lit_config.params.get("link", "cc")))
 config.substitutions.append(("%{python}", sys.executable))
 

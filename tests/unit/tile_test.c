@@ -42,7 +42,7 @@ static void check_box(const Box *box, const int64_t *shape) {
     }
 }
 
-static void check_overlap(const Tiling *tiling, const Box *box) {
+static void check_overlap(const TileGrid *tiling, const Box *box) {
     int64_t met = 0;
     int64_t covered = 0;
     for (int64_t index = 0; index < tiling_count(tiling); index++) {
@@ -61,7 +61,7 @@ static void check_overlap(const Tiling *tiling, const Box *box) {
 static void boxes_are_their_runs_and_tiles_cover_them(void **state) {
     (void)state;
     FOR_TUPLES (shape, sizes, 1, 3) {
-        Tiling tiling;
+        TileGrid tiling;
         tiling_init(&tiling, shape.items, shape.rank, (int64_t[]){3, 2}, 2);
         int64_t count = product_of(shape.items, shape.rank);
         for (int64_t corners = 0; corners < count * count; corners++) {
@@ -78,7 +78,7 @@ static void ordered_tiles_follow_each_other(void **state) {
     (void)state;
     FOR_TUPLES (shape, sizes, 1, 3) {
         FOR_TUPLES (tile, sizes, 3, 3) {
-            Tiling tiling;
+            TileGrid tiling;
             tiling_init(&tiling, shape.items, shape.rank, tile.items, tile.rank);
             tiling_keep_order(&tiling, all_dims(shape.rank));
             int64_t next = 0;
@@ -95,8 +95,8 @@ static void ordered_tiles_follow_each_other(void **state) {
 // Runs the shuffles on pieces that hold their own positions.
 static void check_plan(Arena *arena, Retiling *retiling) {
     RetilePlan plan = plan_retiling(arena, retiling);
-    const Tiling *pieces = &retiling->sources[0].pieces;
-    const Tiling *result = retiling->result;
+    const TileGrid *pieces = &retiling->sources[0].pieces;
+    const TileGrid *result = retiling->result;
     typedef struct {
         uint32_t lanes[MOST_ELEMENTS], count;
     } Vector;
@@ -145,7 +145,7 @@ static void plans_give_each_tile_its_elements(void **state) {
             if (product_of(to.items, to.rank) != count)
                 continue;
             FOR_TUPLES (tile, sizes, 2, 2) {
-                Tiling result;
+                TileGrid result;
                 Retiling retiling = {.source_count = 1, .result = &result};
                 tiling_init(&result, to.items, to.rank, tile.items, tile.rank);
                 tiling_init(&retiling.sources[0].pieces, from.items, from.rank, NULL, 0);

@@ -6,7 +6,7 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 
-bool read_comparison(Sizes *sizes, const Value *condition, Comparison *comparison) {
+bool read_comparison(Sizes *sizes, const Value *condition, IntegerComparison *comparison) {
     const Op *op = value_op(condition);
     if (!op || (op->kind != OP_ARITH_CMPI && op->kind != OP_INDEX_CMP) ||
         !type_is_countable(op_operand(op, 0)->type))
@@ -48,7 +48,7 @@ static Order reversed(Order order) {
 }
 
 static void learn_comparison(Sizes *sizes, const Value *condition, bool holds) {
-    Comparison test;
+    IntegerComparison test;
     if (!read_comparison(sizes, condition, &test) ||
         (test.is_unsigned && (test.left.range.least < 0 || test.right.range.least < 0)))
         return;
@@ -95,7 +95,7 @@ bool sizes_decide(Sizes *sizes, const Value *condition, bool *holds) {
         *holds = entry->tested->least != 0;
         return true;
     }
-    Comparison test;
+    IntegerComparison test;
     if (!read_comparison(sizes, condition, &test) ||
         (test.is_unsigned && (test.left.range.least < 0 || test.right.range.least < 0)))
         return false;

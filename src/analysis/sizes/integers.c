@@ -160,7 +160,7 @@ static bool select_size(Sizes *sizes, const Value *condition, Size if_true, Size
                         Size *size) {
     SizeAlgebra *algebra = sizes->algebra;
     *size = if_true;
-    Comparison test;
+    IntegerComparison test;
     if (size_equal(algebra, if_true, if_false))
         return true;
     if (!read_comparison(sizes, condition, &test) ||

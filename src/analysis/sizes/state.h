@@ -183,9 +183,9 @@ typedef struct {
     Integer left, right;
     Order true_for;
     bool is_unsigned;
-} Comparison;
+} IntegerComparison;
 
-bool read_comparison(Sizes *sizes, const Value *condition, Comparison *comparison);
+bool read_comparison(Sizes *sizes, const Value *condition, IntegerComparison *comparison);
 
 // Learns from the value of an i1.
 void learn_condition(Sizes *sizes, const Value *condition, bool holds);

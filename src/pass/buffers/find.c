@@ -223,14 +223,14 @@ static bool can_join(const Finder *finder, const Touches *touches) {
     return true;
 }
 
-static Buffer *buffer_for(Finder *finder, const Touch *touch) {
+static RunBuffer *buffer_for(Finder *finder, const Touch *touch) {
     Context *ctx = finder->ctx;
-    Buffer **slot = TABLE_AT(&ctx->scratch, finder->raiser.buffer_of, touch->start->id);
+    RunBuffer **slot = TABLE_AT(&ctx->scratch, finder->raiser.buffer_of, touch->start->id);
     if (*slot)
         return *slot;
-    Buffer *buffer = *slot = ARENA_NEW(&ctx->scratch, Buffer, 1);
-    *buffer = (Buffer){touch->start, &touch->root->lifetime,
-                       .alias_class = in_run(finder, touch->alias_class)->number};
+    RunBuffer *buffer = *slot = ARENA_NEW(&ctx->scratch, RunBuffer, 1);
+    *buffer = (RunBuffer){touch->start, &touch->root->lifetime,
+                          .alias_class = in_run(finder, touch->alias_class)->number};
     touch->alias_class->buffer_count++;
     const Op *global = touch->root->constant;
     if (global && touch->start == touch->root->root && op_props(global)[MEMREF_GLOBAL_VALUE] &&
@@ -252,7 +252,7 @@ static void add_member(Finder *finder, Op *op, const Touches *touches) {
     finder->has_asserts |= touches->has_asserts;
     finder->dealloc_count = finder->run->deallocs.count;
     for (const Touch *touch = touches->items; touch < touches->items + touches->count; touch++) {
-        Buffer *buffer = buffer_for(finder, touch);
+        RunBuffer *buffer = buffer_for(finder, touch);
         if (!touch->writes)
             continue;
         touch->alias_class->written = touch->start;
@@ -330,7 +330,7 @@ static bool discards_contents(Finder *finder, const Root *root, const Use *acces
 
 // Works out who else sees what the buffer holds before and after the run. One from outside the
 // block may carry values from one turn of a loop to the next, or be shared with other threads.
-static void classify(Finder *finder, Buffer *buffer) {
+static void classify(Finder *finder, RunBuffer *buffer) {
     const Op *first = finder->run->members.items[0], *last = ARRAY_LAST(finder->run->members);
     Root *root = root_of(finder, buffer->memref);
     const Lifetime *lifetime = &root->lifetime;
@@ -387,7 +387,7 @@ static void close_run(Finder *finder) {
     run->deallocs.count = finder->dealloc_count;
     bool has_dead_buffer = false;
     FOR_EACH (item, run->buffers) {
-        Buffer *buffer = *item;
+        RunBuffer *buffer = *item;
         classify(finder, buffer);
         has_dead_buffer |= buffer->is_written && !buffer->is_result;
         if (buffer->is_private)

@@ -11,12 +11,12 @@
 // How many reshapes, inserts and concats a wish for a place is followed through.
 enum { MAX_HEIRS = 12 };
 
-static void note_touch(Lowering *lowering, Place place) {
+static void note_touch(Lowering *lowering, BufferPlace place) {
     place.part->memory->last_op = lowering->builder.block->last;
 }
 
 // MLIR lowers a memref.copy with strides to a slow call, which only a run that had one gets.
-static void build_copy(Lowering *lowering, Place from, Place to) {
+static void build_copy(Lowering *lowering, BufferPlace from, BufferPlace to) {
     Value *operands[] = {from.memref, to.memref};
     if ((from.memref->type->layout || to.memref->type->layout) &&
         !lowering->run->cost.has_strided_copy) {
@@ -31,13 +31,13 @@ static void build_copy(Lowering *lowering, Place from, Place to) {
 }
 
 // Whether storing the tensor there would write nothing.
-static bool is_there(const Contents *contents, Place place) {
+static bool is_there(const Contents *contents, BufferPlace place) {
     return place.part &&
            (contents->place.part == place.part || (contents->is_lazy && !contents->scalar));
 }
 
 // The caller has made sure that the place may be written.
-static void store(Lowering *lowering, const Contents *contents, Place place) {
+static void store(Lowering *lowering, const Contents *contents, BufferPlace place) {
     if (is_there(contents, place))
         return;
     if (place.part && contents->is_lazy) {
@@ -50,28 +50,28 @@ static void store(Lowering *lowering, const Contents *contents, Place place) {
     }
 }
 
-static Place stored_apart(Lowering *lowering, const Contents *contents) {
-    Place place = free_place(lowering, contents);
+static BufferPlace stored_apart(Lowering *lowering, const Contents *contents) {
+    BufferPlace place = free_place(lowering, contents);
     store(lowering, contents, place);
     return place;
 }
 
 // Views.
 
-static Place view_place(Lowering *lowering, const Op *view, const Contents *source) {
+static BufferPlace view_place(Lowering *lowering, const Op *view, const Contents *source) {
     const Contents *result = contents_of(lowering, op_result(view, 0));
     if (view->kind == OP_TENSOR_EXTRACT_SLICE) {
         Slice slice;
         read_lowered_slice(lowering, view, &slice);
         return boxed_place(lowering, source->place, source, &slice, result);
     }
-    Place place = reshaped_place(lowering, source->place, view, result);
+    BufferPlace place = reshaped_place(lowering, source->place, view, result);
     return place.part ? place
                       : reshaped_place(lowering, stored_apart(lowering, source), view, result);
 }
 
 // Gives a tensor its place, and all its views theirs.
-static void settle(Lowering *lowering, Contents *first, Place place) {
+static void settle(Lowering *lowering, Contents *first, BufferPlace place) {
     ARRAY(Contents *) pending = {0};
     Loc loc = lowering->builder.loc;
     occupy(lowering, first, place);
@@ -95,7 +95,7 @@ static void settle(Lowering *lowering, Contents *first, Place place) {
 }
 
 // Stores a lazy tensor if an op is about to read it.
-static Place place_to_read(Lowering *lowering, const Value *tensor) {
+static BufferPlace place_to_read(Lowering *lowering, const Value *tensor) {
     Contents *contents = contents_of(lowering, tensor);
     if (!contents->place.part)
         occupy(lowering, contents, stored_apart(lowering, contents));
@@ -104,19 +104,19 @@ static Place place_to_read(Lowering *lowering, const Value *tensor) {
 
 // Wishes.
 
-static Place result_place(const Lowering *lowering, uint32_t result) {
+static BufferPlace result_place(const Lowering *lowering, uint32_t result) {
     Part *all = &lowering->results[result]->all;
-    return (Place){all, all->memref};
+    return (BufferPlace){all, all->memref};
 }
 
-static Place wished_place(Lowering *lowering, const Contents *contents, uint32_t depth);
+static BufferPlace wished_place(Lowering *lowering, const Contents *contents, uint32_t depth);
 
-static Place wished_or_free(Lowering *lowering, const Contents *contents, uint32_t depth) {
-    Place place = wished_place(lowering, contents, depth);
-    return may_write(lowering, place, (Writer){0}) ? place : free_place(lowering, contents);
+static BufferPlace wished_or_free(Lowering *lowering, const Contents *contents, uint32_t depth) {
+    BufferPlace place = wished_place(lowering, contents, depth);
+    return may_write(lowering, place, (PendingWrite){0}) ? place : free_place(lowering, contents);
 }
 
-static Place box_in(Lowering *lowering, const Op *insert, Place whole) {
+static BufferPlace box_in(Lowering *lowering, const Op *insert, BufferPlace whole) {
     Slice slice;
     read_lowered_slice(lowering, insert, &slice);
     return boxed_place(lowering, whole, contents_of(lowering, op_result(insert, 0))->dest, &slice,
@@ -151,7 +151,7 @@ static void take_idle_inserts(Lowering *lowering, const Value *tensor, uint32_t 
 }
 
 // A lazy destination is stored now, so that the source can be computed on top of it.
-static Place place_in_insert(Lowering *lowering, const Op *insert, uint32_t depth) {
+static BufferPlace place_in_insert(Lowering *lowering, const Op *insert, uint32_t depth) {
     const Contents *result = contents_of(lowering, op_result(insert, 0));
     Contents *dest = result->dest;
     if (dest->is_lazy && !dest->place.part) {
@@ -164,10 +164,10 @@ static Place place_in_insert(Lowering *lowering, const Op *insert, uint32_t dept
 }
 
 // Where the tensor would need no copy later on. There may be no such place.
-static Place wished_place(Lowering *lowering, const Contents *contents, uint32_t depth) {
+static BufferPlace wished_place(Lowering *lowering, const Contents *contents, uint32_t depth) {
     const Use *heir = contents->heir;
     if (!heir || !depth--)
-        return (Place){0};
+        return (BufferPlace){0};
     const Op *user = heir->user;
     if (user->kind == OP_FUNC_RETURN)
         return result_place(lowering, use_position(heir));
@@ -184,15 +184,15 @@ static Place wished_place(Lowering *lowering, const Contents *contents, uint32_t
 // Ops.
 
 // The place of one result, which then holds the init if the kernel reads that.
-static Place place_output(Lowering *lowering, const Op *op, uint32_t position,
-                          const Contents *result) {
-    Writer kernel = {op, position};
+static BufferPlace place_output(Lowering *lowering, const Op *op, uint32_t position,
+                                const Contents *result) {
+    PendingWrite kernel = {op, position};
     const Contents *init = contents_of(lowering, op_operand(op, position));
     bool reads = !use_overwrites(lowering->ctx, &op_uses(op)[position]);
     if (reads && may_write(lowering, init->place, kernel))
         return init->place;
-    Place place = wished_place(lowering, result, MAX_HEIRS);
-    bool is_free = may_write(lowering, place, reads ? (Writer){0} : kernel);
+    BufferPlace place = wished_place(lowering, result, MAX_HEIRS);
+    bool is_free = may_write(lowering, place, reads ? (PendingWrite){0} : kernel);
     // Writing over an input that is needed no more saves a buffer.
     for (uint32_t i = 0; !is_free && !reads && i + op->result_count < op->operand_count; i++) {
         if (op_operand_type(op, i) != result->value->type)
@@ -208,7 +208,7 @@ static Place place_output(Lowering *lowering, const Op *op, uint32_t position,
     return place;
 }
 
-typedef ARRAY(Place) Places;
+typedef ARRAY(BufferPlace) Places;
 
 static void place_captures(Lowering *lowering, const Op *owner, Places *used) {
     for (uint32_t i = 0; i < owner->region_count; i++) {
@@ -218,7 +218,7 @@ static void place_captures(Lowering *lowering, const Op *owner, Places *used) {
                     lowering->has_failed |=
                         type_is_tensor(op_operand_type(op, k)) && op->kind != OP_TENSOR_EXTRACT;
                 if (op->kind == OP_TENSOR_EXTRACT) {
-                    Place place = place_to_read(lowering, op_operand(op, 0));
+                    BufferPlace place = place_to_read(lowering, op_operand(op, 0));
                     value_map_set(lowering->ctx, &lowering->scalars, op_operand(op, 0),
                                   place.memref);
                     ARRAY_PUSH(&lowering->ctx->scratch, *used, place);
@@ -244,7 +244,7 @@ static void lower_extracts(Context *ctx, const Op *owner) {
 static void lower_kernel(Lowering *lowering, const Op *op) {
     Context *ctx = lowering->ctx;
     uint32_t input_count = op->operand_count - op->result_count;
-    Place *places = ARENA_NEW(&ctx->scratch, Place, op->operand_count);
+    BufferPlace *places = ARENA_NEW(&ctx->scratch, BufferPlace, op->operand_count);
     Places used = {0};
     for (uint32_t i = 0; i < input_count; i++)
         if (type_is_tensor(op_operand_type(op, i)))
@@ -275,8 +275,8 @@ static void lower_kernel(Lowering *lowering, const Op *op) {
 static void lower_insert(Lowering *lowering, const Op *op) {
     Contents *result = contents_of(lowering, op_result(op, 0));
     const Contents *source = contents_of(lowering, op_operand(op, 0)), *dest = result->dest;
-    Place box = place_in_insert(lowering, op, MAX_HEIRS), whole = dest->place;
-    if (!is_there(source, box) && !may_write(lowering, box, (Writer){0})) {
+    BufferPlace box = place_in_insert(lowering, op, MAX_HEIRS), whole = dest->place;
+    if (!is_there(source, box) && !may_write(lowering, box, (PendingWrite){0})) {
         whole = wished_or_free(lowering, result, MAX_HEIRS);
         store(lowering, dest, whole);
         box = box_in(lowering, op, whole);
@@ -285,11 +285,11 @@ static void lower_insert(Lowering *lowering, const Op *op) {
     settle(lowering, result, whole);
 }
 
-static bool may_gather_in(Lowering *lowering, const Op *concat, Place whole) {
+static bool may_gather_in(Lowering *lowering, const Op *concat, BufferPlace whole) {
     for (uint32_t i = 0; whole.part && i < concat->operand_count; i++) {
-        Place box = concat_place(lowering, whole, concat, i);
+        BufferPlace box = concat_place(lowering, whole, concat, i);
         if (!is_there(contents_of(lowering, op_operand(concat, i)), box) &&
-            !may_write(lowering, box, (Writer){0}))
+            !may_write(lowering, box, (PendingWrite){0}))
             return false;
     }
     return whole.part != NULL;
@@ -297,7 +297,7 @@ static bool may_gather_in(Lowering *lowering, const Op *concat, Place whole) {
 
 static void lower_concat(Lowering *lowering, const Op *op) {
     Contents *result = contents_of(lowering, op_result(op, 0));
-    Place whole =
+    BufferPlace whole =
         result->reserved.part ? result->reserved : wished_place(lowering, result, MAX_HEIRS);
     if (!may_gather_in(lowering, op, whole))
         whole = free_place(lowering, result);
@@ -337,9 +337,9 @@ static void place_arguments(Lowering *lowering, Block *body) {
     Arena *arena = &lowering->ctx->scratch;
     Tenants *classes = ARENA_NEW(arena, Tenants, run->class_count);
     lowering->results = ARENA_NEW(arena, Memory *, body->last->operand_count);
-    Place *places = ARENA_NEW(arena, Place, body->arg_count);
+    BufferPlace *places = ARENA_NEW(arena, BufferPlace, body->arg_count);
     for (uint32_t i = 0, result = 0; i < body->arg_count; i++) {
-        const Buffer *buffer = run->arguments.items[i].buffer;
+        const RunBuffer *buffer = run->arguments.items[i].buffer;
         if (!buffer)
             continue;
         places[i] = place_of_buffer(lowering, buffer, &classes[buffer->alias_class],

@@ -45,7 +45,7 @@ struct Memory {
 typedef struct {
     Part *part;    // NULL for no place.
     Value *memref; // The part, with the shape in the type of a tensor.
-} Place;
+} BufferPlace;
 
 // What is known of one tensor.
 struct Contents {
@@ -53,15 +53,15 @@ struct Contents {
     Mixed *shape;  // A constant where the type has one, and else a value.
     bool is_lazy;  // It is undefined or uniform, and is stored only where it is needed.
     Value *scalar; // Of a uniform one.
-    Place place;
+    BufferPlace place;
     Contents *next_tenant;
     // The turns of the last two ops that need its elements, not counting those of its views.
     uint32_t last_turn, previous_turn;
-    const Op *last_user; // NULL if that is a load in a body.
-    const Use *heir;     // The use that would like it in a certain place, if any.
-    Contents *dest;      // Of the result of an insert: what it is inserted into.
-    Mixed *starts;       // Of the result of a concat: the offset of each operand,
-    Place reserved;      // and where the first of them went.
+    const Op *last_user;  // NULL if that is a load in a body.
+    const Use *heir;      // The use that would like it in a certain place, if any.
+    Contents *dest;       // Of the result of an insert: what it is inserted into.
+    Mixed *starts;        // Of the result of a concat: the offset of each operand,
+    BufferPlace reserved; // and where the first of them went.
 };
 
 typedef struct Release {
@@ -105,38 +105,39 @@ void read_lowered_slice(const Lowering *lowering, const Op *op, Slice *slice);
 // places.c
 
 // Makes the memory of an argument, and gives its place.
-Place place_of_buffer(Lowering *lowering, const Buffer *buffer, Tenants *tenants,
-                      const Contents *contents);
+BufferPlace place_of_buffer(Lowering *lowering, const RunBuffer *buffer, Tenants *tenants,
+                            const Contents *contents);
 
 // Memory that holds nothing that is needed, in the shape of `contents`.
-Place free_place(Lowering *lowering, const Contents *contents);
+BufferPlace free_place(Lowering *lowering, const Contents *contents);
 
 // Starts the next turn, for which the memories that the last one left are free.
 void start_turn(Lowering *lowering, uint32_t turn);
 
 // Records that the tensor lies there from now on.
-void occupy(Lowering *lowering, Contents *contents, Place place);
+void occupy(Lowering *lowering, Contents *contents, BufferPlace place);
 
 // The same elements as `contents`, which is the result or the source of `reshape`. There is no
 // place if no view has them.
-Place reshaped_place(Lowering *lowering, Place place, const Op *reshape, const Contents *contents);
+BufferPlace reshaped_place(Lowering *lowering, BufferPlace place, const Op *reshape,
+                           const Contents *contents);
 
 // The box of a place that holds `whole`, with the type of `part`. There is no place if MLIR would
 // refuse the subview.
-Place boxed_place(Lowering *lowering, Place place, const Contents *whole, const Slice *slice,
-                  const Contents *part);
+BufferPlace boxed_place(Lowering *lowering, BufferPlace place, const Contents *whole,
+                        const Slice *slice, const Contents *part);
 
 // The box of a concat's place that one operand goes to.
-Place concat_place(Lowering *lowering, Place place, const Op *concat, uint32_t operand);
+BufferPlace concat_place(Lowering *lowering, BufferPlace place, const Op *concat, uint32_t operand);
 
 // An op that is about to write.
 typedef struct {
     const Op *kernel;  // NULL for a copy or a fill, which comes before all that this turn reads.
     uint32_t position; // Of the kernel's init.
-} Writer;
+} PendingWrite;
 
 // Whether writing all of a place now destroys nothing that is needed.
-bool may_write(Lowering *lowering, Place place, Writer writer);
+bool may_write(Lowering *lowering, BufferPlace place, PendingWrite writer);
 
 // Frees each new memory after its last use, if the run asks for that.
 void build_deallocs(Lowering *lowering);

@@ -58,7 +58,7 @@ void start_turn(Lowering *lowering, uint32_t turn) {
     }
 }
 
-void occupy(Lowering *lowering, Contents *contents, Place place) {
+void occupy(Lowering *lowering, Contents *contents, BufferPlace place) {
     Memory *memory = place.part->memory;
     contents->place = place;
     contents->next_tenant = memory->tenants->first;
@@ -73,12 +73,12 @@ static Memory *memory_new(Lowering *lowering, Value *memref, Tenants *tenants) {
     return memory;
 }
 
-Place place_of_buffer(Lowering *lowering, const Buffer *buffer, Tenants *tenants,
-                      const Contents *contents) {
+BufferPlace place_of_buffer(Lowering *lowering, const RunBuffer *buffer, Tenants *tenants,
+                            const Contents *contents) {
     Memory *memory = memory_new(lowering, buffer->memref, tenants);
     memory->is_writable = buffer->is_result || buffer->is_scratch;
     memory->shape = buffer->is_scratch ? contents->shape : NULL;
-    return (Place){&memory->all, buffer->memref};
+    return (BufferPlace){&memory->all, buffer->memref};
 }
 
 // The strictest alignment among the buffers that the run has from allocations.
@@ -127,13 +127,13 @@ static Memory *take_free_memory(Lowering *lowering, const Type *type, const Mixe
         }
         *link = memory->next_free;
         memory->is_listed = false;
-        if (is_free && may_write(lowering, (Place){&memory->all, NULL}, (Writer){0}))
+        if (is_free && may_write(lowering, (BufferPlace){&memory->all, NULL}, (PendingWrite){0}))
             return memory;
     }
     return NULL;
 }
 
-Place free_place(Lowering *lowering, const Contents *contents) {
+BufferPlace free_place(Lowering *lowering, const Contents *contents) {
     Context *ctx = lowering->ctx;
     const Type *tensor = contents->value->type;
     const Type *type =
@@ -147,7 +147,7 @@ Place free_place(Lowering *lowering, const Contents *contents) {
         ARRAY_PUSH(&ctx->scratch, lowering->new_memories, memory);
     }
     keep_busy(lowering, memory, lowering->turn);
-    return (Place){&memory->all, memory->all.memref};
+    return (BufferPlace){&memory->all, memory->all.memref};
 }
 
 void build_deallocs(Lowering *lowering) {
@@ -165,17 +165,18 @@ void build_deallocs(Lowering *lowering) {
 // Views.
 
 // The memref with the static sizes of a tensor.
-static Place typed_place(Lowering *lowering, Part *part, Value *memref, const Contents *contents) {
+static BufferPlace typed_place(Lowering *lowering, Part *part, Value *memref,
+                               const Contents *contents) {
     if (!memref)
-        return (Place){0};
+        return (BufferPlace){0};
     const Type *from = memref->type;
     const Type *type = type_memref(lowering->ctx, contents->value->type->shape, from->rank,
                                    from->element, from->layout, from->space);
     if (type != from && !memref_cast_is_valid(from, type))
-        return (Place){0};
-    return (Place){part, type == from
-                             ? memref
-                             : build_value(&lowering->builder, OP_MEMREF_CAST, type, &memref, 1)};
+        return (BufferPlace){0};
+    return (BufferPlace){
+        part,
+        type == from ? memref : build_value(&lowering->builder, OP_MEMREF_CAST, type, &memref, 1)};
 }
 
 // MLIR cannot lower an expansion with two dynamic sizes in one group.
@@ -214,7 +215,8 @@ static Value *build_by_strides(Builder *builder, Value *memref, const Contents *
                                               NULL, memref->type->space));
 }
 
-Place reshaped_place(Lowering *lowering, Place place, const Op *reshape, const Contents *contents) {
+BufferPlace reshaped_place(Lowering *lowering, BufferPlace place, const Op *reshape,
+                           const Contents *contents) {
     if (!place.part || reshape->kind == OP_TENSOR_CAST)
         return typed_place(lowering, place.part, place.memref, contents);
     Value *view = reshape->kind == OP_TENSOR_RESHAPE
@@ -255,21 +257,22 @@ static Part *box_of(Lowering *lowering, Part *parent, const Contents *whole, con
     return parent->first_child = part;
 }
 
-static Place place_of_box(Lowering *lowering, Place place, Part *box, const Slice *slice,
-                          const Contents *part) {
+static BufferPlace place_of_box(Lowering *lowering, BufferPlace place, Part *box,
+                                const Slice *slice, const Contents *part) {
     DimSet dropped = slice_dropped_dims(slice, part->value->type);
     return typed_place(lowering, box,
                        build_subview(&lowering->builder, place.memref, slice, dropped), part);
 }
 
-Place boxed_place(Lowering *lowering, Place place, const Contents *whole, const Slice *slice,
-                  const Contents *part) {
+BufferPlace boxed_place(Lowering *lowering, BufferPlace place, const Contents *whole,
+                        const Slice *slice, const Contents *part) {
     if (!place.part)
         return place;
     return place_of_box(lowering, place, box_of(lowering, place.part, whole, slice), slice, part);
 }
 
-Place concat_place(Lowering *lowering, Place place, const Op *concat, uint32_t operand) {
+BufferPlace concat_place(Lowering *lowering, BufferPlace place, const Op *concat,
+                         uint32_t operand) {
     const Contents *whole = contents_of(lowering, op_result(concat, 0));
     const Contents *part = contents_of(lowering, op_operand(concat, operand));
     Slice slice = {.rank = part->value->type->rank};
@@ -336,7 +339,8 @@ static bool loads_from(const Op *owner, const Value *tensor) {
 
 // Whether the kernel is the last to read the tensor, and reads each element only where it writes
 // it. Earlier inits have places of their own by now.
-static bool is_read_in_place(const Lowering *lowering, const Contents *tenant, Writer writer) {
+static bool is_read_in_place(const Lowering *lowering, const Contents *tenant,
+                             PendingWrite writer) {
     const Op *op = writer.kernel;
     if (!op || tenant->last_turn != lowering->turn || value_op(tenant->value) == op ||
         loads_from(op, tenant->value))
@@ -353,7 +357,7 @@ static bool is_read_in_place(const Lowering *lowering, const Contents *tenant, W
     return true;
 }
 
-bool may_write(Lowering *lowering, Place place, Writer writer) {
+bool may_write(Lowering *lowering, BufferPlace place, PendingWrite writer) {
     const Part *part = place.part;
     if (!part || !part->memory->is_writable)
         return false;

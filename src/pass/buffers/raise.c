@@ -28,7 +28,7 @@ static const Type *tensor_type_of(Context *ctx, const Type *memref) {
     return type_tensor(ctx, memref->shape, memref->rank, memref->element, NULL);
 }
 
-static Buffer *buffer_of(const Raising *raising, const Value *memref) {
+static RunBuffer *buffer_of(const Raising *raising, const Value *memref) {
     return *TABLE_AT(&raising->ctx->scratch, raising->raiser->buffer_of, memref->id);
 }
 
@@ -62,7 +62,7 @@ static Value *recompute(Raising *raising, Value *scalar, uint32_t depth) {
     if (!op || op_is_annotated(op))
         return NULL;
     if (value_is_dim(scalar, &shaped, &dim)) {
-        const Buffer *buffer = buffer_of(raising, shaped);
+        const RunBuffer *buffer = buffer_of(raising, shaped);
         return buffer && buffer->given ? build_dim(&raising->builder, buffer->given, dim) : NULL;
     }
     if (!op_has(op, TRAIT_CONSTANT) && (!depth || !computes_from_integers(op)))
@@ -177,7 +177,7 @@ static Value *undo_view(Raising *raising, const Op *view, Value *tensor, Value *
 
 // Buffers.
 
-static Value *contents(Raising *raising, Buffer *buffer) {
+static Value *contents(Raising *raising, RunBuffer *buffer) {
     if (buffer->tensor)
         return buffer->tensor;
     const Op *alloc = buffer->memref->op;
@@ -204,7 +204,7 @@ static Value *follow_path(Raising *raising, const Path *path, Value *start, Valu
 // With `takes_scalars`, the reader will use a uniform constant without storing it.
 static Value *read_memref(Raising *raising, Value *memref, bool takes_scalars) {
     Path path = trace_path(&raising->raiser->plain, memref);
-    Buffer *buffer = buffer_of(raising, path.start);
+    RunBuffer *buffer = buffer_of(raising, path.start);
     Value *start = NULL;
     if (takes_scalars && buffer->uniform)
         start = build_splat_constant(&raising->builder, buffer->given->type, buffer->uniform);
@@ -215,7 +215,7 @@ static Value *read_memref(Raising *raising, Value *memref, bool takes_scalars) {
 
 static void write_memref(Raising *raising, Value *memref, Value *tensor) {
     Path path = trace_path(&raising->raiser->plain, memref);
-    Buffer *buffer = buffer_of(raising, path.start);
+    RunBuffer *buffer = buffer_of(raising, path.start);
     Value *steps[MAX_PATH];
     follow_path(raising, &path, contents(raising, buffer), steps);
     for (uint32_t i = 0; i < path.count; i++)
@@ -313,7 +313,7 @@ void raise_run(Raiser *raiser, Run *run) {
     Raising raising = {raiser, ctx, run,
                        .builder = builder_at_end(ctx, block_new(ctx, 0, loc), loc)};
     FOR_EACH (item, run->buffers) {
-        Buffer *buffer = *item;
+        RunBuffer *buffer = *item;
         if (!buffer->is_private)
             buffer->given = add_argument(&raising, (RunArgument){buffer->memref, buffer},
                                          tensor_type_of(ctx, buffer->memref->type));

@@ -31,7 +31,7 @@ typedef struct {
     bool is_scratch;       // It is no result, and the run may put anything in it.
     bool is_private;       // Nothing but the run uses it, so it need not exist.
     Value *tensor, *given; // While raising: what it holds now, and its argument if it has one.
-} Buffer;
+} RunBuffer;
 
 // What running some ops takes.
 typedef struct {
@@ -47,13 +47,13 @@ typedef ARRAY(Op *) OpList;
 // What an argument of the function stands for.
 typedef struct {
     Value *value;
-    Buffer *buffer; // NULL for a scalar.
+    RunBuffer *buffer; // NULL for a scalar.
 } RunArgument;
 
 typedef struct {
     OpList members;  // In order. Every other op among them may run before them all,
     OpList deallocs; // or after them all.
-    ARRAY(Buffer *) buffers;
+    ARRAY(RunBuffer *) buffers;
     uint32_t class_count;
     const Attr *space; // Of all its buffers.
     Cost cost;         // Of the members, and of the views and buffers that would go with them.

@@ -57,7 +57,7 @@ static Need need_of_root(const Graph *graph, const Value *root) {
 
 // The access has no choice about a cut that falls at `place`.
 static Need need_of_loops(const Access *access, CutPlace place) {
-    const Node *node = access->node;
+    const GraphNode *node = access->node;
     bool has = place.kind == CUT_BETWEEN_LOOPS;
     if (node->kind == NODE_PACKING)
         return (Need){CAUSE_LOOPS, node->op,
@@ -159,7 +159,7 @@ Need trace_units(const Graph *graph, const Tensor *tensor, const Access *access)
         FOR_READERS (reader, tensor)
             if (reader->value == tensor->root && reader->node->kind != NODE_KERNEL)
                 access = reader;
-    const Node *node = access->node;
+    const GraphNode *node = access->node;
     if (access->role == ROLE_PINNED)
         return need_of_pinned_op(graph, access->use->user);
     if (node_is_mover(node))

@@ -31,13 +31,13 @@ void report_write(Report *report, const char *format, ...) {
         report_flush(report);
 }
 
-Place report_place(Report *report, const Op *op) {
+TextPlace report_place(Report *report, const Op *op) {
     const Attr *location =
         loc_attr(report->ctx, &report->ctx->scratch, &report->lines, (Loc){.at = op->loc.at});
     if (location->variant != LOCATION_FILE)
-        return (Place){.file = ""};
+        return (TextPlace){.file = ""};
     FileRange range = location_range(location);
-    return (Place){location->items[0]->text, range.line, range.column};
+    return (TextPlace){location->items[0]->text, range.line, range.column};
 }
 
 const char *shape_text(Context *ctx, const Type *type) {
@@ -81,7 +81,7 @@ static void write_need(Report *report, const char *side, Need need) {
             report_write(report, "    %s\n", shown(report, need.text));
         return;
     }
-    Place place = report_place(report, need.op);
+    TextPlace place = report_place(report, need.op);
     report_write(report, "    %s: the %s at %u:%u %s\n", side,
                  shown(report, need.op->info->name->text), place.line, place.column,
                  shown(report, need.text));
@@ -99,7 +99,7 @@ static const char *hint_options(Report *report, const Hint *hint) {
 }
 
 static void write_hint(Report *report, const Hint *hint) {
-    Place place = report_place(report, hint->kernel);
+    TextPlace place = report_place(report, hint->kernel);
     report_write(report, "\n%s:%u:%u: a gather copies a tensor, since it may have to broadcast it",
                  shown(report, place.file), place.line, place.column);
     if (hint->kernel_count > 1)
@@ -120,7 +120,7 @@ void report_as_text(Report *report) {
         report_write(report, "%7u  %s\n", tallies[i].count, cause_name(tallies[i].cause));
     FOR_EACH (blame, report->blames) {
         const Op *op = blame->reshape;
-        Place place = report_place(report, op);
+        TextPlace place = report_place(report, op);
         report_write(report, "\n%s:%u:%u: %s of %s to %s: %s\n", shown(report, place.file),
                      place.line, place.column, op->info->name->text,
                      shape_text(report->ctx, op_operand(op, 0)->type),
@@ -160,7 +160,7 @@ static void write_member(Report *report, const char *name, const char *text) {
 }
 
 static void write_op_members(Report *report, const Op *op) {
-    Place place = report_place(report, op);
+    TextPlace place = report_place(report, op);
     write_member(report, "op", op->info->name->text);
     report_write(report, ", ");
     write_member(report, "file", place.file);

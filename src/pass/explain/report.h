@@ -29,9 +29,9 @@ void report_flush(Report *report);
 typedef struct {
     const char *file;
     uint32_t line, column;
-} Place;
+} TextPlace;
 
-Place report_place(Report *report, const Op *op);
+TextPlace report_place(Report *report, const Op *op);
 
 // The sizes of a type, such as "2x?x4"; "scalar" at rank 0.
 const char *shape_text(Context *ctx, const Type *type);

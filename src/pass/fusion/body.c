@@ -3,7 +3,7 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 
-Access *simple_output(const Node *node) {
+Access *simple_output(const GraphNode *node) {
     if (node->windows || node->has_asserts || node_is_reduction(node))
         return NULL;
     Access *output = NULL;
@@ -17,7 +17,7 @@ Access *simple_output(const Node *node) {
 }
 
 // The term of `copy` that stands where `term` does in `node`.
-static Term *copied_term(const Node *node, const Node *copy, Term *term) {
+static Term *copied_term(const GraphNode *node, const GraphNode *copy, Term *term) {
     term = term ? term_resolve(term) : NULL;
     for (uint32_t i = 0; term && i < access_count(node); i++)
         if (access_at(node, i)->role != ROLE_OUTPUT && access_at(node, i)->term == term)
@@ -25,8 +25,8 @@ static Term *copied_term(const Node *node, const Node *copy, Term *term) {
     return term;
 }
 
-Access *copy_kernel(Graph *graph, Node *node) {
-    Node *copy = node_new_beside(graph, node);
+Access *copy_kernel(Graph *graph, GraphNode *node) {
+    GraphNode *copy = node_new_beside(graph, node);
     Member *member = ARENA_COPY(graph->arena, node->first_member, 1);
     member->results = ARENA_NEW(graph->arena, Term, 1);
     copy->first_member = copy->last_member = member;
@@ -52,7 +52,7 @@ Access *copy_kernel(Graph *graph, Node *node) {
     return output;
 }
 
-const Access *kernel_source(const Node *node, const Access *output) {
+const Access *kernel_source(const GraphNode *node, const Access *output) {
     if (node->first_member || access_count(node) != 2U + (output->init != NULL))
         return NULL;
     FOR_ACCESSES (access, node)
@@ -61,7 +61,7 @@ const Access *kernel_source(const Node *node, const Access *output) {
     return NULL;
 }
 
-static const Access *earlier_equal_input(const Node *node, uint32_t position) {
+static const Access *earlier_equal_input(const GraphNode *node, uint32_t position) {
     const Access *input = access_at(node, position);
     for (uint32_t i = 0; i < position; i++) {
         const Access *other = access_at(node, i);
@@ -72,7 +72,7 @@ static const Access *earlier_equal_input(const Node *node, uint32_t position) {
     return NULL;
 }
 
-void drop_repeated_inputs(Node *node) {
+void drop_repeated_inputs(GraphNode *node) {
     for (uint32_t i = access_count(node); i-- > 1;) {
         Access *input = access_at(node, i);
         bool is_read = input->role == ROLE_INPUT || (input->role == ROLE_INDEX && !input->digit);
@@ -123,7 +123,7 @@ static void emit_body(Planner *planner, Builder *builder, const Member *member) 
         member->results[i].value = value_map_get(clones, op_operand(body->last, i));
 }
 
-void emit_members(Planner *planner, Builder *builder, const Node *node) {
+void emit_members(Planner *planner, Builder *builder, const GraphNode *node) {
     for (const Member *member = node->first_member; member; member = member->next) {
         if (member->op->region_count)
             emit_body(planner, builder, member);

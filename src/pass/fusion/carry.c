@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Value *result;
     Target old, new;
-    Tiling tiling; // Empty unless the loop only touches tiles of it.
+    LoopTiles tiling; // Empty unless the loop only touches tiles of it.
 } Change;
 
 // The size analysis is done before the first change, which alters types in place.
@@ -131,7 +131,7 @@ static bool can_change(const Carrier *carrier, Value *result, SizeShape new) {
     return !size_is(count, 0) && size_same(count, element_count(carrier, new));
 }
 
-static void plan_change(Carrier *carrier, Value *result, SizeShape new, Tiling tiling) {
+static void plan_change(Carrier *carrier, Value *result, SizeShape new, LoopTiles tiling) {
     Change change = {result, build_target(carrier, kept_shape(carrier, result), result->op),
                      build_target(carrier, new, result->op), tiling};
     ARRAY_PUSH(&carrier->ctx->scratch, carrier->changes, change);
@@ -146,7 +146,7 @@ static bool may_take_reshape(const Carrier *carrier, const Op *op) {
             op->kind == OP_TENSOR_EXTRACT_SLICE || op->kind == OP_LINALG_SOFTMAX);
 }
 
-static bool tiles_may_take_reshapes(const Carrier *carrier, const Tiling *tiling) {
+static bool tiles_may_take_reshapes(const Carrier *carrier, const LoopTiles *tiling) {
     FOR_EACH (tile, tiling->tiles)
         if (tile->op->kind != OP_TENSOR_EXTRACT_SLICE &&
             !may_take_reshape(carrier, value_op(op_operand(tile->op, 0))))
@@ -155,7 +155,7 @@ static bool tiles_may_take_reshapes(const Carrier *carrier, const Tiling *tiling
 }
 
 // The shape in which the tiles are computed, if each is reshaped on its way in and out.
-static SizeShape shape_of_tiles(const Carrier *carrier, Value *result, const Tiling *tiling) {
+static SizeShape shape_of_tiles(const Carrier *carrier, Value *result, const LoopTiles *tiling) {
     SizeShape whole = kept_shape(carrier, result);
     SizeShape shape = {0};
     FOR_EACH (tile, tiling->tiles) {
@@ -177,7 +177,7 @@ static SizeShape shape_of_tiles(const Carrier *carrier, Value *result, const Til
 // Plans a result that the loop touches tile by tile, before the analysis enters the loop.
 static void plan_tiled(Carrier *carrier, Value *result) {
     Context *ctx = carrier->ctx;
-    Tiling tiling;
+    LoopTiles tiling;
     if (*TABLE_AT(&ctx->scratch, carrier->is_tiled, loop_carried_arg(result)->id) ||
         !find_tiles(ctx, result, &tiling))
         return;
@@ -257,7 +257,7 @@ static void visit_regions(Carrier *carrier, Op *op) {
             continue;
         SizeShape new = carrier->pushes ? outer_shape(carrier, result) : shapes[i];
         if (can_change(carrier, result, new))
-            plan_change(carrier, result, new, (Tiling){0});
+            plan_change(carrier, result, new, (LoopTiles){0});
     }
 }
 

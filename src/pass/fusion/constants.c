@@ -45,7 +45,7 @@ static int64_t element_count(const Access *access) {
     return count;
 }
 
-static bool is_foldable(const Node *node, const Access *output) {
+static bool is_foldable(const GraphNode *node, const Access *output) {
     int64_t limit = MAX_GENERATED_ELEMENTS;
     FOR_ACCESSES (access, node) {
         if (access->role == ROLE_INPUT && !readable_elements(access->tensor))
@@ -97,7 +97,8 @@ static bool compile(Arena *arena, const Block *body, const Value *result, Progra
 }
 
 // The members are written into a block of their own, to have them as one list of ops.
-static bool compile_kernel(Graph *graph, const Node *node, const Access *output, Program *program) {
+static bool compile_kernel(Graph *graph, const GraphNode *node, const Access *output,
+                           Program *program) {
     Context *ctx = graph->planner->ctx;
     Block *body = block_new(ctx, access_count(node), node->op->loc);
     for (uint32_t i = 0; i < access_count(node); i++) {
@@ -127,7 +128,7 @@ static bool run(const Program *program) {
     return true;
 }
 
-static void load_operands(const Node *node, const int64_t *point, Scalar *slots) {
+static void load_operands(const GraphNode *node, const int64_t *point, Scalar *slots) {
     for (uint32_t i = 0; i < access_count(node); i++) {
         const Access *access = access_at(node, i);
         uint64_t flat = 0;
@@ -167,7 +168,7 @@ static void replace_by_constant(Graph *graph, const Access *output, const Attr *
     graph->is_fused = true;
 }
 
-bool fold_constant_kernel(Graph *graph, Node *node, Access *output) {
+bool fold_constant_kernel(Graph *graph, GraphNode *node, Access *output) {
     Program program = {0};
     if (!is_foldable(node, output) || !compile_kernel(graph, node, output, &program))
         return false;

@@ -31,7 +31,7 @@ static uint32_t element_bytes(const Access *access) {
                                                                         : sizeof(int64_t);
 }
 
-static bool reads_only_constants(const Node *node) {
+static bool reads_only_constants(const GraphNode *node) {
     bool reads = node->pins.count;
     FOR_EACH (pin, node->pins)
         if (!(*pin)->tensor->is_constant)
@@ -48,7 +48,7 @@ static bool reads_only_constants(const Node *node) {
 }
 
 // The scalar op of a kernel that has just one; else NULL.
-static const Op *only_scalar_op(const Node *node) {
+static const Op *only_scalar_op(const GraphNode *node) {
     if (node->kind != NODE_KERNEL || !node->first_member || node->first_member != node->last_member)
         return NULL;
     const Op *op = node->first_member->op;
@@ -59,32 +59,32 @@ static const Op *only_scalar_op(const Node *node) {
     return node->op_count == 1 || node_is_reduction(node) ? value_op(op_operand(yield, 0)) : NULL;
 }
 
-static bool computes(const Node *node, unsigned kind, bool reduces) {
+static bool computes(const GraphNode *node, unsigned kind, bool reduces) {
     const Op *op = node ? only_scalar_op(node) : NULL;
     return op && op->kind == kind && node_is_reduction(node) == reduces;
 }
 
 // The node that writes input `position` of a kernel; else NULL.
-static Node *input_writer(const Node *node, uint32_t position) {
+static GraphNode *input_writer(const GraphNode *node, uint32_t position) {
     const Access *input = position < access_count(node) ? access_at(node, position) : NULL;
     const Access *writer = input && input->role == ROLE_INPUT ? input->tensor->writer : NULL;
     return writer ? writer->node : NULL;
 }
 
 // exp(x - max(x)) / sum(exp(x - max(x))) as five kernels, or as six with a reciprocal.
-static void mark_softmax(Node *quotient) {
+static void mark_softmax(GraphNode *quotient) {
     bool multiplies = computes(quotient, OP_ARITH_MULF, false);
     if (!multiplies && !computes(quotient, OP_ARITH_DIVF, false))
         return;
-    Node *power = input_writer(quotient, 0);
-    Node *sum = input_writer(quotient, 1);
+    GraphNode *power = input_writer(quotient, 0);
+    GraphNode *sum = input_writer(quotient, 1);
     if (multiplies)
         sum = computes(sum, OP_ARITH_DIVF, false) ? input_writer(sum, 0) : NULL;
     if (!computes(power, OP_MATH_EXP, false) || !computes(sum, OP_ARITH_ADDF, true) ||
         input_writer(sum, 0) != power || !computes(input_writer(power, 0), OP_ARITH_SUBF, false))
         return;
-    Node *difference = input_writer(power, 0);
-    Node *greatest = input_writer(difference, 1);
+    GraphNode *difference = input_writer(power, 0);
+    GraphNode *greatest = input_writer(difference, 1);
     if (!computes(greatest, OP_ARITH_MAXIMUMF, true) && !computes(greatest, OP_ARITH_MAXNUMF, true))
         return;
     quotient->is_in_softmax = power->is_in_softmax = sum->is_in_softmax = true;
@@ -109,7 +109,7 @@ void mark_constant_work(Graph *graph) {
 }
 
 // The kernel that writes a tensor for one reader alone; else NULL.
-static const Node *private_writer(const Tensor *tensor, const Value *read) {
+static const GraphNode *private_writer(const Tensor *tensor, const Value *read) {
     const Access *writer = tensor->writer;
     for (; read != tensor->root; read = op_operand(read->op, 0))
         if (!value_has_one_use(read))
@@ -124,7 +124,7 @@ bool is_dequantised(const Tensor *tensor, const Value *read) {
     enum { MAX_KERNELS = 6 };
     uint32_t width = tensor->element->width;
     for (uint32_t i = 0; i < MAX_KERNELS; i++) {
-        const Node *node = private_writer(tensor, read);
+        const GraphNode *node = private_writer(tensor, read);
         const Access *source = NULL;
         for (uint32_t k = node ? access_count(node) : 0; k-- > 0;)
             if (access_at(node, k)->role == ROLE_INPUT && access_has_all_loops(access_at(node, k)))
@@ -210,7 +210,7 @@ bool is_better_in_data(const Graph *graph, const Access *source, const Access *o
 
 // A float reduction keeps its order, so its loop does not vectorise. A long body that is stored
 // anyway loses more by running there than the reduction gains by not reading it back.
-static bool would_slow_long_body(const Node *from, const Node *into) {
+static bool would_slow_long_body(const GraphNode *from, const GraphNode *into) {
     if (from->op_count <= LONG_BODY || node_is_reduction(from))
         return false;
     bool is_stored = false;
@@ -225,7 +225,7 @@ static bool would_slow_long_body(const Node *from, const Node *into) {
 
 // A compiler that tiles a reduction would have to hold all of a result that spans the reduced
 // loops. IREE refuses such an op.
-static bool would_store_beside_reduction(const Node *from, const Node *into) {
+static bool would_store_beside_reduction(const GraphNode *from, const GraphNode *into) {
     bool is_stored = false;
     FOR_ACCESSES (output, from)
         is_stored |= output->role == ROLE_OUTPUT && access_has_all_loops(output) &&
@@ -237,7 +237,7 @@ static bool would_store_beside_reduction(const Node *from, const Node *into) {
 
 // The next compiler does work on constants once, ahead of time, unless its results take more memory
 // than the constants do, as those of dequantising do.
-static bool can_be_done_ahead(const Node *node) {
+static bool can_be_done_ahead(const GraphNode *node) {
     uint32_t read = 0;
     uint32_t written = 0;
     FOR_ACCESSES (access, node) {
@@ -249,7 +249,7 @@ static bool can_be_done_ahead(const Node *node) {
     return node->is_constant && node->first_member && (written <= read || node->pins.count);
 }
 
-bool is_better_apart(const Graph *graph, const Node *from, const Node *into) {
+bool is_better_apart(const Graph *graph, const GraphNode *from, const GraphNode *into) {
     if (graph->planner->strategy.aim == AIM_FEWEST_RESHAPES)
         return would_slow_long_body(from, into);
     return from->is_in_softmax || into->is_in_softmax || would_store_beside_reduction(from, into) ||
@@ -278,7 +278,7 @@ static bool is_cheap(const Op *op) {
     }
 }
 
-static bool can_copy_kernel(const Node *node, const Access *output) {
+static bool can_copy_kernel(const GraphNode *node, const Access *output) {
     FOR_ACCESSES (access, node)
         if (access->role == ROLE_INDEX)
             return false;
@@ -293,7 +293,7 @@ static bool can_take_copy(const Access *reader) {
            !reader->node->is_in_softmax;
 }
 
-static bool has_cheap_body(const Node *node) {
+static bool has_cheap_body(const GraphNode *node) {
     if (node->op_count > CHEAP_BODY)
         return false;
     const Op *owner = node->first_member->op;
@@ -313,20 +313,20 @@ static bool would_be_fused(const Access *input) {
 }
 
 // The loop that a compiler will put innermost.
-static uint32_t inner_loop_of(const Node *node) {
+static uint32_t inner_loop_of(const GraphNode *node) {
     FOR_ACCESSES (output, node)
         if (output->role == ROLE_OUTPUT && access_has_all_loops(output))
             return innermost_loop(output);
     return node->nest.order.loops[node->nest.order.count - 1];
 }
 
-bool is_better_hoisted(const Graph *graph, const Node *node, const Access *output) {
+bool is_better_hoisted(const Graph *graph, const GraphNode *node, const Access *output) {
     if (graph->planner->strategy.aim != AIM_NEXT_COMPILER || !can_copy_kernel(node, output) ||
         node->is_constant || node->op_count > LONG_BODY)
         return false;
     uint32_t readers = 0;
     FOR_READERS (reader, output->tensor) {
-        const Node *user = reader->node;
+        const GraphNode *user = reader->node;
         if (++readers > MAX_REPEATS || !can_take_copy(reader) || access_has_all_loops(reader))
             return false;
         uint32_t inner = inner_loop_of(user);
@@ -337,7 +337,7 @@ bool is_better_hoisted(const Graph *graph, const Node *node, const Access *outpu
     return true;
 }
 
-bool is_better_repeated(const Node *node, const Access *output) {
+bool is_better_repeated(const GraphNode *node, const Access *output) {
     if (!can_copy_kernel(node, output) || !has_cheap_body(node))
         return false;
     uint32_t readers = 0; // One that reads each element twice counts for two.

@@ -19,13 +19,13 @@ bool is_better_stored(const Graph *graph, const Access *source, const Access *ou
 bool is_better_in_data(const Graph *graph, const Access *source, const Access *output);
 
 // Whether two kernels that could be one run faster as two, under the planner's aim.
-bool is_better_apart(const Graph *graph, const Node *from, const Node *into);
+bool is_better_apart(const Graph *graph, const GraphNode *from, const GraphNode *into);
 
 // Whether computing a kernel's one result in each of its readers costs less than storing it.
-bool is_better_repeated(const Node *node, const Access *output);
+bool is_better_repeated(const GraphNode *node, const Access *output);
 
 // The same where the readers broadcast it along their inner loops, as with a norm's mean. The next
 // compiler hoists it out of those, so it runs no more often than once a row.
-bool is_better_hoisted(const Graph *graph, const Node *node, const Access *output);
+bool is_better_hoisted(const Graph *graph, const GraphNode *node, const Access *output);
 
 #endif

@@ -29,7 +29,7 @@ struct TensorCut {
 struct Choice {
     Size inner;
     Choice *next;
-    Node *node;
+    GraphNode *node;
     uint32_t loop;
     uint32_t vertex; // In the flow graph of its class; 0 once it is decided.
     bool is_taken;   // Until it is decided: whether the original op had the cut.
@@ -97,14 +97,14 @@ static void add_link(Placer *placer, Tensor *tensor, Size cut) {
 }
 
 // Whether the cut makes a divisibility chain with those that its loop has taken.
-static bool fits_taken(const Placer *placer, const Node *node, uint32_t loop, Size inner) {
+static bool fits_taken(const Placer *placer, const GraphNode *node, uint32_t loop, Size inner) {
     for (const Choice *other = node->choices[loop]; other; other = other->next)
         if (!other->vertex && other->is_taken && !cuts_fit(placer->algebra, other->inner, inner))
             return false;
     return true;
 }
 
-static bool parts_are_available(const Placer *placer, const Node *node, CutPlace place) {
+static bool parts_are_available(const Placer *placer, const GraphNode *node, CutPlace place) {
     Sizes *sizes = placer->graph->planner->sizes;
     Size extent = nest_loop(&node->nest, place.loop)->extent;
     Size outer;
@@ -129,7 +129,7 @@ static void link_operands(Placer *placer, Choice *choice) {
 }
 
 // Returns NULL if the node cannot take the cut after all.
-static Choice *find_choice(Placer *placer, Node *node, CutPlace place) {
+static Choice *find_choice(Placer *placer, GraphNode *node, CutPlace place) {
     Arena *arena = placer->graph->arena;
     if (!node->choices)
         node->choices = ARENA_NEW(arena, Choice *, node->nest.loops.count);
@@ -303,7 +303,7 @@ static Choice *take_innermost(const Placer *placer, Choice *choices) {
     return innermost;
 }
 
-static void split_loops(const Placer *placer, Node *node) {
+static void split_loops(const Placer *placer, GraphNode *node) {
     DimSet loops = node->nest.live;
     for (uint32_t loop = 0; loops >> loop; loop++) {
         if (node->kind == NODE_PACKING && has_dim(loops & node->packing->tiles, loop)) {

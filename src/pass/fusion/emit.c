@@ -3,12 +3,12 @@
 #include "dialect/ops.h"
 #include "pass/fusion/phases.h"
 
-static void edit_use(Emitter *emitter, Use *use, Value *value) {
+static void edit_use(PlanEmitter *emitter, Use *use, Value *value) {
     if (use->value != value)
         ARRAY_PUSH(emitter->graph->arena, emitter->edits, (Edit){use, value});
 }
 
-static bool has_same_shape(const Emitter *emitter, Value *value, SizeShape shape) {
+static bool has_same_shape(const PlanEmitter *emitter, Value *value, SizeShape shape) {
     if (value->type->rank != shape.rank)
         return false;
     for (uint32_t d = 0; d < shape.rank; d++)
@@ -17,7 +17,7 @@ static bool has_same_shape(const Emitter *emitter, Value *value, SizeShape shape
     return true;
 }
 
-static bool is_as_before(const Emitter *emitter, const Access *access, Value *operand) {
+static bool is_as_before(const PlanEmitter *emitter, const Access *access, Value *operand) {
     if (access->role == ROLE_INDEX)
         return true;
     if (access->role == ROLE_OUTPUT)
@@ -27,7 +27,7 @@ static bool is_as_before(const Emitter *emitter, const Access *access, Value *op
            has_same_shape(emitter, access->value, shape_of_value(emitter->graph, operand, storage));
 }
 
-bool keep_original_op(Emitter *emitter, const Node *node, Value *const *operands) {
+bool keep_original_op(PlanEmitter *emitter, const GraphNode *node, Value *const *operands) {
     if (node->is_changed)
         return false;
     for (uint32_t i = 0; i < access_count(node); i++)
@@ -44,14 +44,14 @@ bool keep_original_op(Emitter *emitter, const Node *node, Value *const *operands
     return true;
 }
 
-void finish_node(Emitter *emitter, const Node *node, Op *op) {
+void finish_node(PlanEmitter *emitter, const GraphNode *node, Op *op) {
     uint32_t result = 0;
     FOR_ACCESSES (access, node)
         if (access->role == ROLE_OUTPUT)
             supply_written(emitter, access->tensor, op_result(op, result++), access->shape);
 }
 
-static void emit_pins(Emitter *emitter, const Node *node) {
+static void emit_pins(PlanEmitter *emitter, const GraphNode *node) {
     FOR_EACH (item, node->pins) {
         const Access *pin = *item;
         Size storage[MAX_RANK];
@@ -72,7 +72,7 @@ static void disarm(Op *kernel) {
 
 // Reshapes cost nothing at run time, so a kernel less is worth more of them, but no smaller gain
 // is.
-static bool is_improvement(const Emitter *emitter) {
+static bool is_improvement(const PlanEmitter *emitter) {
     const Graph *graph = emitter->graph;
     return count_kernels(graph) < graph->kernel_count ||
            emitter->reshape_count < graph->reshape_count + graph->is_fused;
@@ -80,8 +80,8 @@ static bool is_improvement(const Emitter *emitter) {
 
 void emit_plan(Graph *graph) {
     Planner *planner = graph->planner;
-    Emitter emitter = {.graph = graph, .ctx = planner->ctx, .sizes = planner->sizes};
-    ARRAY(Node *) armed = {0};
+    PlanEmitter emitter = {.graph = graph, .ctx = planner->ctx, .sizes = planner->sizes};
+    ARRAY(GraphNode *) armed = {0};
     FOR_NODES (node, graph) {
         emitter.builder = builder_before(planner->ctx, node->op);
         emit_pins(&emitter, node);

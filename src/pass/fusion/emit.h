@@ -17,45 +17,45 @@ typedef struct {
     Builder builder; // Before the current node's op.
     ARRAY(Edit) edits;
     uint32_t reshape_count; // In the result, by reshape_cost().
-} Emitter;
+} PlanEmitter;
 
 // --- supply.c: tensors as values ---
 
 // Records a value that the tensor's writer has made.
-void supply_written(Emitter *emitter, Tensor *tensor, Value *value, SizeShape shape);
+void supply_written(PlanEmitter *emitter, Tensor *tensor, Value *value, SizeShape shape);
 
 // The access's tensor in exactly this shape and type, reshaped if need be.
-Value *supply_typed(Emitter *emitter, const Access *access, SizeShape shape, const Type *type);
+Value *supply_typed(PlanEmitter *emitter, const Access *access, SizeShape shape, const Type *type);
 
 // The same, in the type that states the shape best.
-Value *supply_shaped(Emitter *emitter, const Access *access, SizeShape shape);
+Value *supply_shaped(PlanEmitter *emitter, const Access *access, SizeShape shape);
 
 // The access's tensor with the cuts of its axes, and whatever unit dims come cheapest.
-Value *supply_any(Emitter *emitter, const Access *access);
+Value *supply_any(PlanEmitter *emitter, const Access *access);
 
 // The first value that holds the tensor; NULL if it is free, so that any shape will do.
-Value *supply_original(Emitter *emitter, Tensor *tensor);
+Value *supply_original(PlanEmitter *emitter, Tensor *tensor);
 
-Value *supply_empty(Emitter *emitter, SizeShape shape, const Type *element);
+Value *supply_empty(PlanEmitter *emitter, SizeShape shape, const Type *element);
 
 // --- emit.c ---
 
 // If the node's original op would do, given these operands for its first accesses in order, keeps
 // it and returns true.
-bool keep_original_op(Emitter *emitter, const Node *node, Value *const *operands);
+bool keep_original_op(PlanEmitter *emitter, const GraphNode *node, Value *const *operands);
 
 // Gives a new op the results of the node's outputs.
-void finish_node(Emitter *emitter, const Node *node, Op *op);
+void finish_node(PlanEmitter *emitter, const GraphNode *node, Op *op);
 
 // --- One file for each of these ---
 
-void emit_kernel(Emitter *emitter, Node *node);
-void emit_contraction(Emitter *emitter, Node *node);
-void emit_mover(Emitter *emitter, Node *node);
+void emit_kernel(PlanEmitter *emitter, GraphNode *node);
+void emit_contraction(PlanEmitter *emitter, GraphNode *node);
+void emit_mover(PlanEmitter *emitter, GraphNode *node);
 
 // The map through which an access reads its tensor in `shape`, whatever cuts that has, given the
 // position of each loop. Returns NULL if it would take a dynamic stride.
-const Attr *linearized_map(Emitter *emitter, const Access *access, SizeShape shape,
+const Attr *linearized_map(PlanEmitter *emitter, const Access *access, SizeShape shape,
                            const uint8_t *positions, uint32_t loop_count);
 
 #endif

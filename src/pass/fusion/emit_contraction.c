@@ -35,7 +35,7 @@ static const Attr *operand_map(Context *ctx, const Access *access, SizeShape sha
 }
 
 // An input with at most this many unit dims.
-static Value *supply_with_units(Emitter *emitter, const Access *input, uint32_t most) {
+static Value *supply_with_units(PlanEmitter *emitter, const Access *input, uint32_t most) {
     Size storage[MAX_RANK];
     if (!input->tensor->is_free) {
         Value *value = supply_any(emitter, input);
@@ -45,7 +45,7 @@ static Value *supply_with_units(Emitter *emitter, const Access *input, uint32_t 
     return supply_shaped(emitter, input, shape_of_axes(input, storage));
 }
 
-void emit_contraction(Emitter *emitter, Node *node) {
+void emit_contraction(PlanEmitter *emitter, GraphNode *node) {
     const Access *output = last_access(node);
     Value *operands[OPERAND_COUNT + 1] = {supply_any(emitter, access_at(node, LEFT)),
                                           supply_any(emitter, access_at(node, RIGHT)),

@@ -41,7 +41,7 @@ static void count_unit_loops(Loops *loops, const Access *output, uint32_t *total
     }
 }
 
-static Loops number_loops(const Node *node) {
+static Loops number_loops(const GraphNode *node) {
     Loops loops = {0};
     // A parallel kernel may run in any order, and that of its first output makes the plainest maps.
     const Axes *order = &node->nest.order;
@@ -67,7 +67,7 @@ static Loops number_loops(const Node *node) {
     return loops;
 }
 
-static const AffineExpr *axis_index(Context *ctx, const Node *node, const Loops *loops,
+static const AffineExpr *axis_index(Context *ctx, const GraphNode *node, const Loops *loops,
                                     uint32_t loop) {
     if (nest_loop(&node->nest, loop)->kind != LOOP_WINDOW)
         return affine_dim(ctx, loops->positions[loop]);
@@ -98,7 +98,7 @@ static const Attr *plain_map(Context *ctx, const Loops *loops, const Access *acc
     return attr_map(ctx, loops->count, 0, results, shape.rank);
 }
 
-static Value *build_index_op(Emitter *emitter, Builder *body, unsigned kind, Value *left,
+static Value *build_index_op(PlanEmitter *emitter, Builder *body, unsigned kind, Value *left,
                              Size right) {
     Value *operand =
         build_mixed(&emitter->builder, build_size(emitter->sizes, &emitter->builder, right));
@@ -106,7 +106,7 @@ static Value *build_index_op(Emitter *emitter, Builder *body, unsigned kind, Val
 }
 
 // Rebuilds the index of an original loop from the loops that now stand for it.
-static Value *build_index(Emitter *emitter, Builder *body, const Loops *loops,
+static Value *build_index(PlanEmitter *emitter, Builder *body, const Loops *loops,
                           const Access *index) {
     const Nest *nest = &index->node->nest;
     Digit digit = {index->axes, size_constant(1), size_constant(0)};
@@ -129,7 +129,7 @@ static Value *build_index(Emitter *emitter, Builder *body, const Loops *loops,
     return value;
 }
 
-static Op *build_kernel(Emitter *emitter, const Node *node, const Loops *loops,
+static Op *build_kernel(PlanEmitter *emitter, const GraphNode *node, const Loops *loops,
                         const Operands *operands) {
     Access *ordered[MAX_ACCESSES];
     Value *values[MAX_ACCESSES];
@@ -169,7 +169,8 @@ static Op *build_kernel(Emitter *emitter, const Node *node, const Loops *loops,
 
 // Returns NULL unless the kernel only permutes the dims of one operand. A plain copy is no such
 // kernel: it may have to stay a copy, and MLIR folds a transpose that moves nothing.
-static Op *build_as_transpose(Emitter *emitter, const Node *node, const Operands *operands) {
+static Op *build_as_transpose(PlanEmitter *emitter, const GraphNode *node,
+                              const Operands *operands) {
     if (access_count(node) != 2 || last_access(node)->role != ROLE_OUTPUT ||
         !kernel_source(node, last_access(node)))
         return NULL;
@@ -195,7 +196,7 @@ static Op *build_as_transpose(Emitter *emitter, const Node *node, const Operands
 }
 
 // The shape that a linearized access would use: the one that its tensor has or is wanted in.
-static SizeShape shape_elsewhere(Emitter *emitter, const Access *access, Size *storage) {
+static SizeShape shape_elsewhere(PlanEmitter *emitter, const Access *access, Size *storage) {
     const Access *reader = access->tensor->readers;
     Value *value = NULL;
     if (access->role == ROLE_INPUT)
@@ -206,7 +207,8 @@ static SizeShape shape_elsewhere(Emitter *emitter, const Access *access, Size *s
 }
 
 // Gives arithmetic maps to the operands that would need a reshape, while the rest bound the loops.
-static void linearize(Emitter *emitter, const Node *node, const Loops *loops, Operands *operands) {
+static void linearize(PlanEmitter *emitter, const GraphNode *node, const Loops *loops,
+                      Operands *operands) {
     for (uint32_t i = 0; i < access_count(node); i++) {
         Access *access = access_at(node, i);
         if (access->role != ROLE_INPUT && access->role != ROLE_OUTPUT)
@@ -231,7 +233,7 @@ static void linearize(Emitter *emitter, const Node *node, const Loops *loops, Op
     }
 }
 
-void emit_kernel(Emitter *emitter, Node *node) {
+void emit_kernel(PlanEmitter *emitter, GraphNode *node) {
     Loops loops = number_loops(node);
     Operands operands;
     uint32_t count = access_count(node);

@@ -14,7 +14,7 @@ typedef struct {
 
 // `shape` is that of `large`, with any unit dims.
 static void measure_box(const Access *large, const Access *small, SizeShape shape, Box *box) {
-    const Node *node = large->node;
+    const GraphNode *node = large->node;
     const Nest *nest = &node->nest;
     box->rank = shape.rank;
     uint32_t axis = 0;
@@ -37,11 +37,11 @@ static void measure_box(const Access *large, const Access *small, SizeShape shap
     }
 }
 
-static Mixed supply_size(Emitter *emitter, Size size) {
+static Mixed supply_size(PlanEmitter *emitter, Size size) {
     return build_size(emitter->sizes, &emitter->builder, size);
 }
 
-static void supply_slice(Emitter *emitter, const Box *box, Slice *slice) {
+static void supply_slice(PlanEmitter *emitter, const Box *box, Slice *slice) {
     slice->rank = box->rank;
     for (uint32_t d = 0; d < box->rank; d++) {
         slice->offsets[d] = supply_size(emitter, box->placements[d].before);
@@ -71,7 +71,7 @@ static DimSet drop_units(SizeAlgebra *algebra, const Box *box, SizeShape wanted,
     return dropped;
 }
 
-static void emit_extract(Emitter *emitter, Node *node) {
+static void emit_extract(PlanEmitter *emitter, GraphNode *node) {
     const Access *source = access_at(node, 0);
     Access *output = last_access(node);
     Value *operands[2] = {supply_any(emitter, source)};
@@ -88,7 +88,7 @@ static void emit_extract(Emitter *emitter, Node *node) {
                 build_extract_slice(&emitter->builder, operands[0], &slice, dropped)->op);
 }
 
-static void emit_insert(Emitter *emitter, Node *node) {
+static void emit_insert(PlanEmitter *emitter, GraphNode *node) {
     const Access *source = access_at(node, 0);
     const Access *destination = access_at(node, 1);
     Box box;
@@ -112,8 +112,8 @@ static void emit_insert(Emitter *emitter, Node *node) {
                 build_insert_slice(&emitter->builder, operands[0], operands[1], &slice)->op);
 }
 
-static Value *build_planned_pad(Emitter *emitter, const Node *node, const Box *box, Value *source,
-                                const Type *type) {
+static Value *build_planned_pad(PlanEmitter *emitter, const GraphNode *node, const Box *box,
+                                Value *source, const Type *type) {
     Mixed low[MAX_RANK];
     Mixed high[MAX_RANK];
     for (uint32_t d = 0; d < box->rank; d++) {
@@ -123,7 +123,7 @@ static Value *build_planned_pad(Emitter *emitter, const Node *node, const Box *b
     return build_pad(&emitter->builder, source, low, high, pad_uniform_value(node->op), type);
 }
 
-static void emit_pad_or_concat(Emitter *emitter, Node *node) {
+static void emit_pad_or_concat(PlanEmitter *emitter, GraphNode *node) {
     const Access *output = last_access(node);
     uint32_t count = access_count(node) - 1;
     Value **operands = ARENA_NEW(emitter->graph->arena, Value *, count + 1);
@@ -142,13 +142,13 @@ static void emit_pad_or_concat(Emitter *emitter, Node *node) {
 }
 
 // Supplies the source and any init, and returns false if the original op would do with them.
-static bool supply_operands(Emitter *emitter, Node *node, Value **operands) {
+static bool supply_operands(PlanEmitter *emitter, GraphNode *node, Value **operands) {
     for (uint32_t i = 0; i + 1 < access_count(node); i++)
         operands[i] = supply_shaped(emitter, access_at(node, i), access_at(node, i)->shape);
     return !keep_original_op(emitter, node, operands);
 }
 
-static Value *destination_for(Emitter *emitter, const Access *output, Value *init) {
+static Value *destination_for(PlanEmitter *emitter, const Access *output, Value *init) {
     return init ? init : supply_empty(emitter, output->shape, output->tensor->element);
 }
 
@@ -160,7 +160,7 @@ static uint32_t reduced_dim(const Access *output) {
             return d;
 }
 
-static void emit_named(Emitter *emitter, Node *node) {
+static void emit_named(PlanEmitter *emitter, GraphNode *node) {
     const Access *output = last_access(node);
     Value *operands[3] = {0};
     if (!supply_operands(emitter, node, operands))
@@ -177,7 +177,7 @@ static void emit_named(Emitter *emitter, Node *node) {
     finish_node(emitter, node, op);
 }
 
-static void emit_packing(Emitter *emitter, Node *node) {
+static void emit_packing(PlanEmitter *emitter, GraphNode *node) {
     Value *operands[3] = {0};
     if (!supply_operands(emitter, node, operands))
         return;
@@ -192,7 +192,7 @@ static void emit_packing(Emitter *emitter, Node *node) {
         build_packing(&emitter->builder, node->op->kind, operands[0], destination, &layout)->op);
 }
 
-void emit_mover(Emitter *emitter, Node *node) {
+void emit_mover(PlanEmitter *emitter, GraphNode *node) {
     if (node->kind == NODE_NAMED)
         emit_named(emitter, node);
     else if (node->kind == NODE_PACKING)

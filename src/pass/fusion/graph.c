@@ -13,7 +13,7 @@ bool all_can_absorb(const Tensor *tensor) {
     return true;
 }
 
-bool is_read_outside(const Tensor *tensor, const Node *node) {
+bool is_read_outside(const Tensor *tensor, const GraphNode *node) {
     FOR_READERS (reader, tensor)
         if (reader->node != node)
             return true;
@@ -111,14 +111,15 @@ Tensor *graph_tensor(Graph *graph, Value *value) {
     return tensor;
 }
 
-Node *node_new(Graph *graph, Op *op) {
-    Node *node = arena_alloc(graph->arena, sizeof *node);
-    *node = (Node){.op = op, .nest = {.algebra = graph->planner->algebra, .arena = graph->arena}};
+GraphNode *node_new(Graph *graph, Op *op) {
+    GraphNode *node = arena_alloc(graph->arena, sizeof *node);
+    *node =
+        (GraphNode){.op = op, .nest = {.algebra = graph->planner->algebra, .arena = graph->arena}};
     return node;
 }
 
-Node *node_new_beside(Graph *graph, Node *node) {
-    Node *twin = node_new(graph, node->op);
+GraphNode *node_new_beside(Graph *graph, GraphNode *node) {
+    GraphNode *twin = node_new(graph, node->op);
     twin->kind = NODE_KERNEL;
     twin->position = node->position;
     twin->epoch = node->epoch;
@@ -131,14 +132,14 @@ Node *node_new_beside(Graph *graph, Node *node) {
     return twin;
 }
 
-void graph_insert(Graph *graph, Node *previous, Node *node) {
+void graph_insert(Graph *graph, GraphNode *previous, GraphNode *node) {
     node->previous = previous;
     node->next = previous ? previous->next : graph->first;
     *(previous ? &previous->next : &graph->first) = node;
     *(node->next ? &node->next->previous : &graph->last) = node;
 }
 
-void graph_detach(Graph *graph, Node *node) {
+void graph_detach(Graph *graph, GraphNode *node) {
     *(node->previous ? &node->previous->next : &graph->first) = node->next;
     *(node->next ? &node->next->previous : &graph->last) = node->previous;
 }
@@ -172,7 +173,7 @@ void access_attach(Access *access, Tensor *tensor) {
     tensor->readers = access;
 }
 
-void graph_remove(Graph *graph, Node *node) {
+void graph_remove(Graph *graph, GraphNode *node) {
     FOR_ACCESSES (access, node)
         access_detach(access);
     FOR_EACH (pin, node->pins)
@@ -187,7 +188,7 @@ uint32_t count_kernels(const Graph *graph) {
     return count;
 }
 
-Access *node_add_access(Graph *graph, Node *node, Role role, Value *value) {
+Access *node_add_access(Graph *graph, GraphNode *node, Role role, Value *value) {
     Access *access = arena_alloc(graph->arena, sizeof *access);
     *access = (Access){.role = role, .node = node, .value = value};
     if (role == ROLE_PINNED)
@@ -197,7 +198,7 @@ Access *node_add_access(Graph *graph, Node *node, Role role, Value *value) {
     return access;
 }
 
-void node_remove_access(Node *node, Access *access) {
+void node_remove_access(GraphNode *node, Access *access) {
     const Access *init = access->role == ROLE_OUTPUT ? access->init : NULL;
     uint32_t kept = 0;
     FOR_ACCESSES (other, node) {
@@ -210,7 +211,7 @@ void node_remove_access(Node *node, Access *access) {
     node->is_changed = true;
 }
 
-DimSet node_bounded_loops(const Node *node, const Access *ignored) {
+DimSet node_bounded_loops(const GraphNode *node, const Access *ignored) {
     DimSet loops = 0;
     FOR_ACCESSES (access, node)
         if (access != ignored && access->role != ROLE_INDEX)
@@ -218,7 +219,7 @@ DimSet node_bounded_loops(const Node *node, const Access *ignored) {
     return loops;
 }
 
-bool node_can_join(const Graph *graph, const Node *node, const Node *later) {
+bool node_can_join(const Graph *graph, const GraphNode *node, const GraphNode *later) {
     FOR_ACCESSES (output, node)
         if (output->role == ROLE_OUTPUT && (output->tensor->storage & STORAGE_PLACED))
             return false;

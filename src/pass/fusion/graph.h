@@ -13,7 +13,7 @@
 
 typedef struct Access Access;
 typedef struct Choice Choice;
-typedef struct Node Node;
+typedef struct GraphNode GraphNode;
 typedef struct Packing Packing;
 typedef struct TensorCut TensorCut;
 typedef struct Version Version;
@@ -76,7 +76,7 @@ typedef enum {
 struct Access {
     Axes axes; // First, since a node's accesses are the operands of its nest.
     Role role;
-    Node *node;
+    GraphNode *node;
     Tensor *tensor;
     Value *value; // The original operand or result, if any.
     Term *term;   // In a kernel: the element that is read, or the one to store.
@@ -99,7 +99,7 @@ typedef enum {
     NODE_CONCAT,      // Accesses: the inputs, the output.
     NODE_NAMED,       // A softmax or a bitcast. Accesses: the source, any init, the output.
     NODE_PACKING,     // A pack or an unpack, with the same accesses. See packing.h.
-} NodeKind;
+} GraphNodeKind;
 
 // Where the small operand of a slice or pad lies along a ragged loop, in multiples of its extent.
 typedef struct {
@@ -108,11 +108,11 @@ typedef struct {
     Size step;  // Slice: in elements. The loop is rigid unless it is 1.
 } Placement;
 
-struct Node {
-    NodeKind kind;
+struct GraphNode {
+    GraphNodeKind kind;
     Op *op;      // The node is emitted before this op.
     Op *emitted; // The new op of a kernel, if it has one.
-    Node *previous, *next;
+    GraphNode *previous, *next;
     uint32_t position;               // Grows along the block.
     uint32_t epoch;                  // How many ops that may write memory come before.
     bool is_changed;                 // It is no longer just `op` with its operands.
@@ -184,7 +184,7 @@ typedef struct Graph {
     Planner *planner;
     Arena *arena;
     Block *block;
-    Node *first, *last;
+    GraphNode *first, *last;
     uint32_t epoch;         // That of the op that is being lifted.
     uint32_t reshape_count; // In the original, by reshape_cost().
     uint32_t kernel_count;  // In the original.
@@ -203,31 +203,31 @@ typedef struct Graph {
     for (Access *reader = (tensor)->readers, *reader##_next;                                       \
          reader && (reader##_next = reader->older, true); reader = reader##_next)
 #define FOR_NODES(node, graph)                                                                     \
-    for (Node *node = (graph)->first, *node##_next; node && (node##_next = node->next, true);      \
+    for (GraphNode *node = (graph)->first, *node##_next; node && (node##_next = node->next, true); \
          node = node##_next)
 #define FOR_NODES_REVERSED(node, graph)                                                            \
-    for (Node *node = (graph)->last, *node##_next; node && (node##_next = node->previous, true);   \
-         node = node##_next)
+    for (GraphNode *node = (graph)->last, *node##_next;                                            \
+         node && (node##_next = node->previous, true); node = node##_next)
 
-static inline uint32_t access_count(const Node *node) {
+static inline uint32_t access_count(const GraphNode *node) {
     return node->nest.operands.count;
 }
 
-static inline Access *access_at(const Node *node, uint32_t position) {
+static inline Access *access_at(const GraphNode *node, uint32_t position) {
     return (Access *)node->nest.operands.items[position];
 }
 
 // The output of a node that is neither pinned nor a kernel.
-static inline Access *last_access(const Node *node) {
+static inline Access *last_access(const GraphNode *node) {
     return access_at(node, access_count(node) - 1);
 }
 
 // Whether the node is an op without maps, such as a slice, which cannot take a view in.
-static inline bool node_is_mover(const Node *node) {
+static inline bool node_is_mover(const GraphNode *node) {
     return node->kind >= NODE_EXTRACT;
 }
 
-static inline bool node_is_reduction(const Node *node) {
+static inline bool node_is_reduction(const GraphNode *node) {
     return nest_loops_of_kind(&node->nest, LOOP_REDUCTION) != 0;
 }
 
@@ -243,7 +243,7 @@ static inline bool can_absorb(const Access *reader) {
 bool all_can_absorb(const Tensor *tensor);
 
 // Whether any node but this one reads the tensor.
-bool is_read_outside(const Tensor *tensor, const Node *node);
+bool is_read_outside(const Tensor *tensor, const GraphNode *node);
 
 // The term that stands for `term` now.
 Term *term_resolve(Term *term);
@@ -276,37 +276,37 @@ void tensor_set_root(Graph *graph, Tensor *tensor, Value *root);
 void graph_add_alias(Graph *graph, const Value *value, Tensor *tensor);
 
 // A pinned node with no accesses, in no list.
-Node *node_new(Graph *graph, Op *op);
+GraphNode *node_new(Graph *graph, Op *op);
 
 // A kernel with the loops and the place of `node`, and no accesses or members, just after it.
-Node *node_new_beside(Graph *graph, Node *node);
+GraphNode *node_new_beside(Graph *graph, GraphNode *node);
 
 // Puts the node after `previous`, or first if that is NULL.
-void graph_insert(Graph *graph, Node *previous, Node *node);
+void graph_insert(Graph *graph, GraphNode *previous, GraphNode *node);
 
 // Takes the node out of the list, and leaves its accesses alone.
-void graph_detach(Graph *graph, Node *node);
+void graph_detach(Graph *graph, GraphNode *node);
 
 // Takes the node out of the list, and off all tensors.
-void graph_remove(Graph *graph, Node *node);
+void graph_remove(Graph *graph, GraphNode *node);
 
 uint32_t count_kernels(const Graph *graph);
 
 // Appends an access with no axes and no tensor yet.
-Access *node_add_access(Graph *graph, Node *node, Role role, Value *value);
+Access *node_add_access(Graph *graph, GraphNode *node, Role role, Value *value);
 
 // Takes the access off its node and its tensor, with its init if it has one.
-void node_remove_access(Node *node, Access *access);
+void node_remove_access(GraphNode *node, Access *access);
 
 // Makes the access a reader or the writer of `tensor`, in place of any that it had.
 void access_attach(Access *access, Tensor *tensor);
 
 // The loops that some tensor other than that of `ignored` gives the extent of. A linalg op can have
 // no other loops.
-DimSet node_bounded_loops(const Node *node, const Access *ignored);
+DimSet node_bounded_loops(const GraphNode *node, const Access *ignored);
 
 // Whether `node` may do its work where `later` is, and with it: nothing that it does or reads
 // depends on the place, and the user allows it.
-bool node_can_join(const Graph *graph, const Node *node, const Node *later);
+bool node_can_join(const Graph *graph, const GraphNode *node, const GraphNode *later);
 
 #endif

@@ -78,7 +78,7 @@ static void lift_outer_reshapes(Graph *graph, const Op *user, uint32_t depth) {
     }
 }
 
-static void pin_operands(Graph *graph, Node *node, Op *op, bool only_captures) {
+static void pin_operands(Graph *graph, GraphNode *node, Op *op, bool only_captures) {
     for (uint32_t i = 0; i < op->operand_count; i++) {
         Value *value = op_operand(op, i);
         // The plan replaces only values of its own block.
@@ -91,7 +91,7 @@ static void pin_operands(Graph *graph, Node *node, Op *op, bool only_captures) {
     }
 }
 
-static void pin_captures(Graph *graph, Node *node, const Op *op) {
+static void pin_captures(Graph *graph, GraphNode *node, const Op *op) {
     for (uint32_t i = 0; i < op->region_count; i++) {
         FOR_BLOCKS (block, op_region(op, i)) {
             FOR_OPS (inner, block) {
@@ -112,7 +112,7 @@ static bool is_in_graph(const Graph *graph, const Op *op) {
 // A later segment or block may use a value of this one: as it is, and at any time.
 static void pin_later_uses(Graph *graph, Op *first, Op *end) {
     Op *anchor = end ? end : graph->block->last;
-    Node *node = graph->last;
+    GraphNode *node = graph->last;
     if (!node || node->op != anchor) {
         node = node_new(graph, anchor);
         node->position = UINT32_MAX;
@@ -137,7 +137,7 @@ static void pin_later_uses(Graph *graph, Op *first, Op *end) {
     }
 }
 
-static void attach_accesses(Graph *graph, Node *node) {
+static void attach_accesses(Graph *graph, GraphNode *node) {
     FOR_ACCESSES (access, node)
         if (access->role != ROLE_INDEX)
             access_attach(access, graph_tensor(graph, access->value));
@@ -157,10 +157,10 @@ static bool has_tensors(const Op *op) {
 }
 
 // Returns NULL if the op needs no node.
-static Node *lift_op(Graph *graph, Op *op) {
+static GraphNode *lift_op(Graph *graph, Op *op) {
     if (!has_tensors(op))
         return NULL;
-    Node *node = NULL;
+    GraphNode *node = NULL;
     lift_outer_reshapes(graph, op, 2);
     if (may_rewrite(graph, op)) {
         if (op_is_plain_fill(op) || lift_reshape(graph, op))
@@ -188,7 +188,7 @@ Graph *lift_segment(Planner *planner, Op *first, Op *end) {
     *graph = (Graph){.planner = planner, .arena = arena, .block = first->block};
     uint32_t position = 0;
     for (Op *op = first; op != end; op = op_advance(op)) {
-        Node *node = lift_op(graph, op);
+        GraphNode *node = lift_op(graph, op);
         if (node) {
             node->position = position += POSITION_STEP;
             node->epoch = graph->epoch;

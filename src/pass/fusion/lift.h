@@ -8,16 +8,16 @@
 #include "pass/fusion/graph.h"
 
 // A structured op, or a scalar op on tensors.
-bool lift_kernel(Graph *graph, Node *node);
+bool lift_kernel(Graph *graph, GraphNode *node);
 
 // Any other op that lets reshapes pass: a slice, pad, concat, softmax, bitcast, pack or unpack.
-bool lift_mover(Graph *graph, Node *node);
+bool lift_mover(Graph *graph, GraphNode *node);
 
 // Parts of that. The accesses are the first `count` operands; the next one if it is a destination
 // that matters; and the result. Each gets room for the multiples of so many loops.
-bool add_mover_accesses(Graph *graph, Node *node, uint32_t count, bool has_destination,
+bool add_mover_accesses(Graph *graph, GraphNode *node, uint32_t count, bool has_destination,
                         uint32_t loop_count);
-bool lift_packing(Graph *graph, Node *node);
+bool lift_packing(Graph *graph, GraphNode *node);
 
 // Whether a value is a tensor whose shape the planner can change: one with no encoding, that has
 // some elements and not too many to count.

@@ -15,7 +15,7 @@ enum { MAX_DEAD_USES = 16 };
 typedef struct {
     Graph *graph;
     Context *ctx;
-    Node *node;
+    GraphNode *node;
     Op *op;
     LinalgView view;            // Of a scalar op on tensors: its results as inits, and no body.
     uint8_t loop_ids[MAX_RANK]; // For each loop of the view: its id in the nest, or UNIT_LOOP.
@@ -95,7 +95,7 @@ static const AffineExpr *in_loop_ids(const Lifting *lifting, const AffineExpr *e
 }
 
 static bool add_window(Lifting *lifting, Axes *axes, const AffineExpr *index, Size extent) {
-    Node *node = lifting->node;
+    GraphNode *node = lifting->node;
     if (nest_is_full(&node->nest) ||
         !sizes_available(lifting->graph->planner->sizes, extent, lifting->op))
         return false;
@@ -180,7 +180,7 @@ static bool init_can_stay(const Value *init) {
 // Returns NULL unless each element of the output is written by one point of the parallel loops.
 static Access *add_output(Lifting *lifting, uint32_t result, Term **arg) {
     uint32_t position = lifting->view.input_count + result;
-    Node *node = lifting->node;
+    GraphNode *node = lifting->node;
     Access *output = add_access(lifting, ROLE_OUTPUT, position);
     if (!output)
         return NULL;
@@ -222,7 +222,7 @@ static Term *add_index(Lifting *lifting, uint32_t loop) {
     uint32_t id = lifting->loop_ids[loop];
     if (id == UNIT_LOOP)
         return new_term(lifting, (Term){.constant = attr_index(lifting->ctx, 0)});
-    Node *node = lifting->node;
+    GraphNode *node = lifting->node;
     const Access *host = NULL;
     if (lifting->graph->planner->strategy.cuts == CUTS_REMOVED && !node->windows)
         FOR_ACCESSES (access, node)
@@ -373,7 +373,7 @@ bool op_is_known_contraction(Context *ctx, const Op *op) {
 // A named op that reduces must stay recognisable, so it is a contraction or it is pinned. A
 // convolution is one if it has no window left.
 static bool add_contraction(Lifting *lifting) {
-    Node *node = lifting->node;
+    GraphNode *node = lifting->node;
     LinalgCast cast = CAST_SIGNED;
     if (!linalg_is_contraction(lifting->op, &cast) && !multiplies_and_adds(&lifting->view))
         return false;
@@ -417,7 +417,7 @@ static bool names_library_call(const Op *op) {
     return op->kind == OP_LINALG_GENERIC && op_props(op)[GENERIC_LIBRARY_CALL];
 }
 
-bool lift_kernel(Graph *graph, Node *node) {
+bool lift_kernel(Graph *graph, GraphNode *node) {
     Context *ctx = graph->planner->ctx;
     Op *op = node->op;
     if (op_result(op, 0)->type->kind != TYPE_TENSOR || op->operand_count > MAX_KERNEL_OPERANDS)

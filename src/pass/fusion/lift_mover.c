@@ -18,7 +18,7 @@ static Size divided(Size size, int64_t factor) {
     return (Size){size.factor / factor, size.symbols};
 }
 
-static bool is_whole(const Node *node, const MoverDim *dim) {
+static bool is_whole(const GraphNode *node, const MoverDim *dim) {
     for (uint32_t i = 1; i < access_count(node); i++)
         if (!size_same(dim->extents[i], dim->extents[0]))
             return false;
@@ -26,12 +26,12 @@ static bool is_whole(const Node *node, const MoverDim *dim) {
            size_is(dim->placement.step, 1);
 }
 
-static bool is_usable(const Graph *graph, const Node *node, Size size) {
+static bool is_usable(const Graph *graph, const GraphNode *node, Size size) {
     return size.factor >= 0 &&
            (size_is_static(size) || sizes_available(graph->planner->sizes, size, node->op));
 }
 
-static bool add_ragged_loop(Graph *graph, Node *node, const MoverDim *dim) {
+static bool add_ragged_loop(Graph *graph, GraphNode *node, const MoverDim *dim) {
     Placement placement = dim->placement;
     bool is_strided = !size_is(placement.step, 1);
     if (!is_usable(graph, node, placement.before) || !is_usable(graph, node, placement.after) ||
@@ -56,7 +56,7 @@ static bool add_ragged_loop(Graph *graph, Node *node, const MoverDim *dim) {
 
 // The size of a pad's or a concat's result is a sum, which stays a symbol even if its terms are
 // later found to be constants. A new op could not state such a result.
-static bool is_stale_sum(const Node *node, const MoverDim *dim) {
+static bool is_stale_sum(const GraphNode *node, const MoverDim *dim) {
     uint32_t result = access_count(node) - 1;
     bool terms_are_static =
         size_is_static(dim->placement.before) && size_is_static(dim->placement.after);
@@ -65,7 +65,7 @@ static bool is_stale_sum(const Node *node, const MoverDim *dim) {
     return node->kind >= NODE_PAD && terms_are_static && !size_is_static(dim->extents[result]);
 }
 
-static bool add_dim(Graph *graph, Node *node, MoverDim dim) {
+static bool add_dim(Graph *graph, GraphNode *node, MoverDim dim) {
     for (uint32_t i = 0; i < access_count(node); i++) {
         // A pad or a concat works out the size of its result by itself.
         bool is_given = node->kind < NODE_PAD || access_at(node, i)->role != ROLE_OUTPUT;
@@ -83,7 +83,7 @@ static bool add_dim(Graph *graph, Node *node, MoverDim dim) {
     return true;
 }
 
-bool add_mover_accesses(Graph *graph, Node *node, uint32_t count, bool has_destination,
+bool add_mover_accesses(Graph *graph, GraphNode *node, uint32_t count, bool has_destination,
                         uint32_t loop_count) {
     Op *op = node->op;
     bool has_init = has_destination && !tensor_is_scratch(op_operand(op, count));
@@ -102,7 +102,8 @@ bool add_mover_accesses(Graph *graph, Node *node, uint32_t count, bool has_desti
     return true;
 }
 
-static bool add_accesses(Graph *graph, Node *node, NodeKind kind, uint32_t count, uint32_t rank) {
+static bool add_accesses(Graph *graph, GraphNode *node, GraphNodeKind kind, uint32_t count,
+                         uint32_t rank) {
     node->kind = kind;
     node->placements = ARENA_NEW(graph->arena, Placement, rank);
     return add_mover_accesses(graph, node, count, node->op->kind == OP_LINALG_SOFTMAX, rank);
@@ -134,7 +135,7 @@ static bool is_known_to_overrun(Size whole, Size size, Placement placement) {
     return __builtin_add_overflow(reach, placement.before.factor, &reach) || reach >= whole.factor;
 }
 
-static bool lift_slice(Graph *graph, Node *node, NodeKind kind) {
+static bool lift_slice(Graph *graph, GraphNode *node, GraphNodeKind kind) {
     Sizes *sizes = graph->planner->sizes;
     Slice slice;
     slice_read(node->op, &slice);
@@ -156,7 +157,7 @@ static bool lift_slice(Graph *graph, Node *node, NodeKind kind) {
     return fills_box(graph, access_at(node, extracts ? 1 : 0)->value, box, slice.rank);
 }
 
-static bool lift_pad(Graph *graph, Node *node) {
+static bool lift_pad(Graph *graph, GraphNode *node) {
     Sizes *sizes = graph->planner->sizes;
     Op *op = node->op;
     uint32_t rank = op_result(op, 0)->type->rank;
@@ -178,7 +179,7 @@ static bool lift_pad(Graph *graph, Node *node) {
     return true;
 }
 
-static bool lift_concat(Graph *graph, Node *node) {
+static bool lift_concat(Graph *graph, GraphNode *node) {
     Op *op = node->op;
     uint32_t rank = op_result(op, 0)->type->rank;
     if (!add_accesses(graph, node, NODE_CONCAT, op->operand_count, rank))
@@ -194,7 +195,7 @@ static bool lift_concat(Graph *graph, Node *node) {
 }
 
 // The dim that a softmax runs along is a rigid loop. A bitcast has none such.
-static bool lift_named(Graph *graph, Node *node, int64_t axis) {
+static bool lift_named(Graph *graph, GraphNode *node, int64_t axis) {
     Value *result = op_result(node->op, 0);
     if (!graph->planner->strategy.moves_named_ops || !type_is_plain_tensor(result->type) ||
         !add_accesses(graph, node, NODE_NAMED, 1, result->type->rank))
@@ -215,7 +216,7 @@ static bool lift_named(Graph *graph, Node *node, int64_t axis) {
     return true;
 }
 
-static bool lift_by_kind(Graph *graph, Node *node) {
+static bool lift_by_kind(Graph *graph, GraphNode *node) {
     switch (node->op->kind) {
     case OP_TENSOR_EXTRACT_SLICE:
         return lift_slice(graph, node, NODE_EXTRACT);
@@ -234,7 +235,7 @@ static bool lift_by_kind(Graph *graph, Node *node) {
     }
 }
 
-bool lift_mover(Graph *graph, Node *node) {
+bool lift_mover(Graph *graph, GraphNode *node) {
     if (node->op->kind == OP_LINALG_PACK || node->op->kind == OP_LINALG_UNPACK)
         return graph->planner->strategy.moves_named_ops && lift_packing(graph, node);
     if (!lift_by_kind(graph, node))

@@ -26,7 +26,7 @@ static const AffineExpr *digit_index(Context *ctx, const Nest *nest, const Digit
                                       : with_constant(ctx, AFFINE_MOD, index, digit->modulus);
 }
 
-const Attr *linearized_map(Emitter *emitter, const Access *access, SizeShape shape,
+const Attr *linearized_map(PlanEmitter *emitter, const Access *access, SizeShape shape,
                            const uint8_t *positions, uint32_t loop_count) {
     const Nest *nest = &access->node->nest;
     const AffineExpr *results[MAX_RANK];

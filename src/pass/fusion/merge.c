@@ -15,12 +15,12 @@
 // fan-out linear.
 enum { SIBLING_REACH = 8 };
 
-static uint32_t kernel_size(const Node *node) {
+static uint32_t kernel_size(const GraphNode *node) {
     return access_count(node) + node->pins.count;
 }
 
 // Whether `into` would read each result of `from` only at the point where it is computed.
-static bool reads_in_step(const Node *from, const Node *into, const Binding *binding) {
+static bool reads_in_step(const GraphNode *from, const GraphNode *into, const Binding *binding) {
     FOR_EACH (pin, into->pins)
         if ((*pin)->tensor->writer && (*pin)->tensor->writer->node == from)
             return false;
@@ -36,7 +36,7 @@ static bool reads_in_step(const Node *from, const Node *into, const Binding *bin
     return true;
 }
 
-static bool reduces_alike(const Node *from, const Node *into, const Binding *binding) {
+static bool reduces_alike(const GraphNode *from, const GraphNode *into, const Binding *binding) {
     Axes own = axes_without(&from->nest.order, nest_loops_of_kind(&from->nest, LOOP_PARALLEL));
     Axes bound = axes_bound(&own, binding);
     Axes other = axes_without(&into->nest.order, nest_loops_of_kind(&into->nest, LOOP_PARALLEL));
@@ -44,7 +44,7 @@ static bool reduces_alike(const Node *from, const Node *into, const Binding *bin
 }
 
 // Whether every loop would have an extent, once the values between the two are no longer stored.
-static bool stays_bounded(const Node *from, const Node *into, const Binding *binding) {
+static bool stays_bounded(const GraphNode *from, const GraphNode *into, const Binding *binding) {
     DimSet loops = 0;
     FOR_ACCESSES (access, from) {
         if (access->role == ROLE_INPUT ||
@@ -61,7 +61,7 @@ static bool stays_bounded(const Node *from, const Node *into, const Binding *bin
     return !(axes_set(&into->nest.order) & ~loops);
 }
 
-static void move_accesses(Graph *graph, Node *from, Node *into, const Binding *binding) {
+static void move_accesses(Graph *graph, GraphNode *from, GraphNode *into, const Binding *binding) {
     for (uint32_t i = access_count(into); i-- > 0;) {
         Access *reader = access_at(into, i);
         const Access *output = reader->role == ROLE_INPUT ? reader->tensor->writer : NULL;
@@ -89,7 +89,7 @@ static void move_accesses(Graph *graph, Node *from, Node *into, const Binding *b
     }
 }
 
-static void prepend_members(Node *from, Node *into) {
+static void prepend_members(GraphNode *from, GraphNode *into) {
     if (!from->first_member)
         return;
     into->op_count += from->op_count;
@@ -100,7 +100,7 @@ static void prepend_members(Node *from, Node *into) {
 }
 
 // Drops the results that nothing reads, but for running values and what keeps the kernel valid.
-static void drop_unread_outputs(Node *node) {
+static void drop_unread_outputs(GraphNode *node) {
     uint32_t output_count = 0;
     FOR_ACCESSES (access, node)
         output_count += access->role == ROLE_OUTPUT;
@@ -123,8 +123,8 @@ static void drop_unread_outputs(Node *node) {
 // Moves the work of one kernel into another. `own` and `shared` are their accesses to one tensor.
 // Only a copy that is made for `shared` may go under a broadcast.
 static bool try_merge(Graph *graph, const Access *own, const Access *shared) {
-    Node *from = own->node;
-    Node *into = shared->node;
+    GraphNode *from = own->node;
+    GraphNode *into = shared->node;
     bool is_copy = own->role == ROLE_OUTPUT && own->tensor->is_private;
     if (from->windows || kernel_size(from) + kernel_size(into) > MAX_KERNEL_OPERANDS ||
         !access_has_all_loops(own) || !(is_copy || access_has_all_loops(shared)) ||
@@ -154,7 +154,7 @@ typedef struct {
     bool has_other_node; // Whether another node reads a result too.
 } Users;
 
-static Users find_users(const Node *node) {
+static Users find_users(const GraphNode *node) {
     Users users = {0};
     FOR_ACCESSES (output, node) {
         if (output->role != ROLE_OUTPUT)
@@ -168,14 +168,14 @@ static Users find_users(const Node *node) {
     return users;
 }
 
-static bool try_merge_into_user(Graph *graph, const Node *node, const Access *reader) {
+static bool try_merge_into_user(Graph *graph, const GraphNode *node, const Access *reader) {
     return reader->role == ROLE_INPUT && reader->node->kind == NODE_KERNEL &&
            node_can_join(graph, node, reader->node) &&
            try_merge(graph, reader->tensor->writer, reader);
 }
 
 // Puts a node after `previous`, to be emitted where `place` is.
-static void move_node(Graph *graph, Node *node, Node *previous, const Node *place) {
+static void move_node(Graph *graph, GraphNode *node, GraphNode *previous, const GraphNode *place) {
     graph_detach(graph, node);
     graph_insert(graph, previous, node);
     node->op = place->op;
@@ -185,8 +185,8 @@ static void move_node(Graph *graph, Node *node, Node *previous, const Node *plac
 
 // `later` reads the same tensor as `own`, and comes before every user of the node of `own`.
 static bool try_merge_siblings(Graph *graph, const Access *own, const Access *later) {
-    Node *node = own->node;
-    Node *sibling = later->node;
+    GraphNode *node = own->node;
+    GraphNode *sibling = later->node;
     if (sibling->kind != NODE_KERNEL || later->role != ROLE_INPUT ||
         !node_can_join(graph, node, sibling))
         return false;
@@ -199,7 +199,7 @@ static bool try_merge_siblings(Graph *graph, const Access *own, const Access *la
     return true;
 }
 
-static bool reads_result_of(const Node *reader, const Node *writer) {
+static bool reads_result_of(const GraphNode *reader, const GraphNode *writer) {
     FOR_ACCESSES (access, reader)
         if (access->tensor && access->role != ROLE_OUTPUT && access->tensor->writer &&
             access->tensor->writer->node == writer)
@@ -212,11 +212,11 @@ static bool reads_result_of(const Node *reader, const Node *writer) {
 
 // Moves the kernels between `node` and `later` that depend on `node` to just after `later`, if they
 // are few and `later` needs none of them.
-static bool try_sink_users(Graph *graph, Node *node, Node *later) {
+static bool try_sink_users(Graph *graph, GraphNode *node, GraphNode *later) {
     enum { MAX_PASSED = 16 };
-    Node *moved[POSITION_STEP] = {node};
+    GraphNode *moved[POSITION_STEP] = {node};
     uint32_t count = 1;
-    Node *next = node->next;
+    GraphNode *next = node->next;
     for (uint32_t passed = 0;; passed++, next = next->next) {
         bool depends = false;
         for (uint32_t i = 0; i < count; i++)
@@ -243,7 +243,7 @@ static bool try_sink_users(Graph *graph, Node *node, Node *later) {
 
 // Two reductions over one tensor are worth moving the users of the first.
 static bool are_sibling_reductions(const Access *own, const Access *other) {
-    const Node *sibling = other->node;
+    const GraphNode *sibling = other->node;
     return node_is_reduction(own->node) && sibling->kind == NODE_KERNEL && !sibling->has_asserts &&
            node_is_reduction(sibling) && !own->node->is_in_softmax && !sibling->is_in_softmax &&
            other->role == ROLE_INPUT && access_has_all_loops(other);
@@ -266,8 +266,8 @@ static bool try_siblings_along(Graph *graph, const Access *own, uint32_t limit, 
 }
 
 // Kernels with no loops have nothing to disagree on, and one costs less to start than two.
-static void try_merge_scalars(Graph *graph, Node *node, uint32_t limit) {
-    Node *later = node->next;
+static void try_merge_scalars(Graph *graph, GraphNode *node, uint32_t limit) {
+    GraphNode *later = node->next;
     for (uint32_t i = 0; i < SIBLING_REACH && later && later->position < limit; i++) {
         if (later->kind == NODE_KERNEL && !later->nest.live && node_can_join(graph, node, later) &&
             try_merge(graph, access_at(node, 0), access_at(later, 0)))
@@ -277,7 +277,7 @@ static void try_merge_scalars(Graph *graph, Node *node, uint32_t limit) {
 }
 
 // Two kernels that run over the same tensor read it once when they are one.
-static void try_merge_with_sibling(Graph *graph, Node *node, uint32_t limit) {
+static void try_merge_with_sibling(Graph *graph, GraphNode *node, uint32_t limit) {
     if (!node->nest.live) {
         try_merge_scalars(graph, node, limit);
         return;
@@ -291,7 +291,7 @@ static void try_merge_with_sibling(Graph *graph, Node *node, uint32_t limit) {
 
 // A reduction that starts from a fill can write its result in any order, so a transpose that is its
 // only user goes into its output map.
-static bool try_write_transposed(Graph *graph, Node *view) {
+static bool try_write_transposed(Graph *graph, GraphNode *view) {
     Access *output = last_access(view);
     const Access *source = output->role == ROLE_OUTPUT ? kernel_source(view, output) : NULL;
     Access *writer = source && !output->init && !view->windows ? source->tensor->writer : NULL;
@@ -300,7 +300,7 @@ static bool try_write_transposed(Graph *graph, Node *view) {
         !access_has_all_loops(source) ||
         !user_allows_fusion(graph->planner->ctx, writer->node->op, view->op))
         return false;
-    Node *producer = writer->node;
+    GraphNode *producer = writer->node;
     Binding binding;
     bool aligns = nest_align(&producer->nest, &writer->axes, &view->nest, &source->axes, &binding);
     if (aligns) {
@@ -317,8 +317,8 @@ static bool try_write_transposed(Graph *graph, Node *view) {
 }
 
 // Gives each reader that can take it a copy of the kernel.
-static void repeat_in_readers(Graph *graph, Node *node, Tensor *tensor) {
-    Node *tried = NULL;
+static void repeat_in_readers(Graph *graph, GraphNode *node, Tensor *tensor) {
+    GraphNode *tried = NULL;
     for (Access *reader = tensor->readers; reader && reader->node != tried;
          reader = tensor->readers) {
         tried = reader->node;
@@ -361,15 +361,15 @@ static void merge_producers(Graph *graph) {
 
 // What is still stored can be an extra result of its first user, or of a sibling before that.
 static void merge_stored(Graph *graph) {
-    for (Node *node = graph->first; node;) {
-        Node *previous = node->previous;
+    for (GraphNode *node = graph->first; node;) {
+        GraphNode *previous = node->previous;
         if (node->kind == NODE_KERNEL) {
             const Access *first = find_users(node).first;
             if (first && !try_merge_into_user(graph, node, first) &&
                 !try_write_transposed(graph, node))
                 try_merge_with_sibling(graph, node, first->node->position);
         }
-        Node *here = previous ? previous->next : graph->first;
+        GraphNode *here = previous ? previous->next : graph->first;
         node = here == node ? node->next : here;
     }
 }

@@ -8,11 +8,11 @@
 
 // A node that only copies, in no graph and attached to no tensor.
 typedef struct {
-    Node *node;
+    GraphNode *node;
     Access *source, *output;
 } View;
 
-static Access *add_view_access(Graph *graph, Node *view, const Access *model, DimSet units) {
+static Access *add_view_access(Graph *graph, GraphNode *view, const Access *model, DimSet units) {
     Access *access = node_add_access(graph, view, model->role, model->value);
     access->axes = axes_without(&model->axes, units);
     access->axes.multiples = NULL;
@@ -22,10 +22,10 @@ static Access *add_view_access(Graph *graph, Node *view, const Access *model, Di
 }
 
 // The same copy with parallel loops alone. Its node is NULL if the op pads or cuts padding off.
-static View view_of(Graph *graph, Node *node) {
+static View view_of(Graph *graph, GraphNode *node) {
     if (node->packing->padded)
         return (View){0};
-    Node *view = node_new_beside(graph, node);
+    GraphNode *view = node_new_beside(graph, node);
     graph_detach(graph, view);
     view->is_constant = node->is_constant;
     DimSet units = 0;
@@ -42,7 +42,7 @@ static View view_of(Graph *graph, Node *node) {
 }
 
 // Whether both tile their plain sides alike, and so pad them alike.
-static bool have_same_tiles(const Node *a, const Node *b) {
+static bool have_same_tiles(const GraphNode *a, const GraphNode *b) {
     const Access *sides[2][2] = {{plain_access(a), plain_access(b)},
                                  {packed_access(a), packed_access(b)}};
     if (a->packing->padded != b->packing->padded || a->packing->tiles != b->packing->tiles)
@@ -65,7 +65,7 @@ static bool have_same_tiles(const Node *a, const Node *b) {
 
 // Whether `second`, given the result of `first`, puts each element back where it was. A pack does
 // not undo an unpack that cuts padding off, whose elements it replaces.
-static bool undoes(Graph *graph, Node *second, Node *first) {
+static bool undoes(Graph *graph, GraphNode *second, GraphNode *first) {
     View before = view_of(graph, first);
     View after = view_of(graph, second);
     if (!before.node || !after.node)
@@ -80,12 +80,12 @@ static bool undoes(Graph *graph, Node *second, Node *first) {
 }
 
 // The node of this kind that writes what the access reads; else NULL.
-static Node *writer_of(const Access *input, NodeKind kind) {
+static GraphNode *writer_of(const Access *input, GraphNodeKind kind) {
     const Access *writer = input->tensor->writer;
     return writer && writer->node->kind == kind ? writer->node : NULL;
 }
 
-static bool pads_with(const Node *node, Term *uniform) {
+static bool pads_with(const GraphNode *node, Term *uniform) {
     const Value *padding = pack_layout(node->op).padding;
     const Term *term = term_resolve(uniform);
     const Attr *constant = term->value ? value_constant(term->value) : term->constant;
@@ -93,7 +93,7 @@ static bool pads_with(const Node *node, Term *uniform) {
 }
 
 // A pack of a fill is a fill.
-static bool fold_uniform(Graph *graph, Node *node) {
+static bool fold_uniform(Graph *graph, GraphNode *node) {
     Term *uniform = access_at(node, 0)->tensor->uniform;
     const Access *output = last_access(node);
     Tensor *tensor = output->tensor;
@@ -106,11 +106,11 @@ static bool fold_uniform(Graph *graph, Node *node) {
     return true;
 }
 
-void fold_packing(Graph *graph, Node *node) {
+void fold_packing(Graph *graph, GraphNode *node) {
     if (fold_uniform(graph, node))
         return;
     const Access *source = access_at(node, 0);
-    Node *first = writer_of(source, NODE_PACKING);
+    GraphNode *first = writer_of(source, NODE_PACKING);
     View view = view_of(graph, node);
     if (view.node && axes_equal(&view.source->axes, &view.output->axes))
         forward_readers(graph, node, node, source->tensor);
@@ -119,7 +119,7 @@ void fold_packing(Graph *graph, Node *node) {
 }
 
 // For nest_align(), which knows nothing of multiples: gives each padded loop its plain size or 1.
-static void spread_padded_loops(Node *pack, bool spreads) {
+static void spread_padded_loops(GraphNode *pack, bool spreads) {
     for (uint32_t id = 0; id < MAX_LOOPS; id++)
         if (has_dim(pack->packing->padded, id))
             nest_loop(&pack->nest, id)->extent =
@@ -127,7 +127,7 @@ static void spread_padded_loops(Node *pack, bool spreads) {
 }
 
 bool absorb_into_pack(Graph *graph, const Access *source, const Access *output, Access *reader) {
-    Node *pack = reader->node;
+    GraphNode *pack = reader->node;
     if (pack->kind != NODE_PACKING || pack->op->kind != OP_LINALG_PACK ||
         reader->role != ROLE_INPUT || !access_has_all_loops(source))
         return false;
@@ -152,14 +152,15 @@ bool absorb_into_pack(Graph *graph, const Access *source, const Access *output, 
 }
 
 // Whether the input is one that `last` would put back in the order that it came from.
-static bool is_undone_input(Graph *graph, const Access *input, const Access *output, Node *last) {
-    Node *first = input->role == ROLE_INPUT ? writer_of(input, NODE_PACKING) : NULL;
+static bool is_undone_input(Graph *graph, const Access *input, const Access *output,
+                            GraphNode *last) {
+    GraphNode *first = input->role == ROLE_INPUT ? writer_of(input, NODE_PACKING) : NULL;
     return first && axes_equal(&input->axes, &output->axes) &&
            node_can_join(graph, first, input->node) && undoes(graph, last, first);
 }
 
 // A kernel that treats all elements alike can leave the padding out.
-static bool cancel_padding(Graph *graph, Node *kernel, Access *output, Node *unpack) {
+static bool cancel_padding(Graph *graph, GraphNode *kernel, Access *output, GraphNode *unpack) {
     FOR_ACCESSES (input, kernel)
         if (input != output && input->axes.count && !is_undone_input(graph, input, output, unpack))
             return false;
@@ -182,7 +183,7 @@ static bool cancel_padding(Graph *graph, Node *kernel, Access *output, Node *unp
     return true;
 }
 
-static bool cancel_order(Graph *graph, Node *kernel, Access *output, Node *last) {
+static bool cancel_order(Graph *graph, GraphNode *kernel, Access *output, GraphNode *last) {
     ARRAY(Access *) undone = {0};
     FOR_ACCESSES (input, kernel)
         if (is_undone_input(graph, input, output, last))
@@ -206,10 +207,10 @@ static bool cancel_order(Graph *graph, Node *kernel, Access *output, Node *last)
 }
 
 // pack(f(unpack(x))) is f(x), and the same the other way round.
-static bool cancel_across_kernel(Graph *graph, Node *last) {
+static bool cancel_across_kernel(Graph *graph, GraphNode *last) {
     const Access *source = access_at(last, 0);
     const Access *result = last_access(last);
-    Node *kernel = writer_of(source, NODE_KERNEL);
+    GraphNode *kernel = writer_of(source, NODE_KERNEL);
     Access *output = kernel ? simple_output(kernel) : NULL;
     if (!output || output->init || result->init || source->newer || source->older ||
         kernel->is_in_softmax || !node_can_join(graph, kernel, last) ||

@@ -6,7 +6,7 @@ enum { NO_LOOP = MAX_LOOPS, MAX_SPARE_UNITS = 16 };
 
 // Lifting.
 
-static uint32_t add_rigid_loop(Node *node, Size extent, Size plain, Size packed) {
+static uint32_t add_rigid_loop(GraphNode *node, Size extent, Size plain, Size packed) {
     uint32_t id = nest_add_loop(&node->nest, (Loop){extent, LOOP_RAGGED, true});
     ((Size *)plain_access(node)->axes.multiples)[id] = plain;
     ((Size *)packed_access(node)->axes.multiples)[id] = packed;
@@ -20,7 +20,7 @@ static bool is_miscounted(Size whole, Size count, Size tile) {
 }
 
 // Adds the loops of one plain dim, and notes them by packed dim in `loops`.
-static bool lift_dim(Graph *graph, Node *node, const PackLayout *layout, uint32_t d,
+static bool lift_dim(Graph *graph, GraphNode *node, const PackLayout *layout, uint32_t d,
                      uint8_t *loops) {
     Sizes *sizes = graph->planner->sizes;
     Packing *packing = node->packing;
@@ -59,7 +59,7 @@ static bool lift_dim(Graph *graph, Node *node, const PackLayout *layout, uint32_
     return true;
 }
 
-bool lift_packing(Graph *graph, Node *node) {
+bool lift_packing(Graph *graph, GraphNode *node) {
     if (!add_mover_accesses(graph, node, 1, true, MAX_LOOPS))
         return false;
     node->kind = NODE_PACKING;
@@ -102,7 +102,7 @@ uint32_t loop_above(const Axes *axes, uint32_t loop) {
 }
 
 CutPlace locate_above_tile(const Access *access, uint32_t loop) {
-    const Node *node = access->node;
+    const GraphNode *node = access->node;
     CutPlace place = {.kind = CUT_BETWEEN_LOOPS, .loop = loop};
     uint32_t above = loop_above(&access->axes, loop);
     if (!has_dim(node->packing->tiles, loop) ||
@@ -128,7 +128,7 @@ typedef struct {
 } Side;
 
 static Side side_of(const Access *access) {
-    const Node *node = access->node;
+    const GraphNode *node = access->node;
     const Packing *packing = node->packing;
     bool is_plain = access == plain_access(node);
     Side side = {.closing = is_plain ? 0 : count_dims(packing->tiles),
@@ -184,7 +184,7 @@ static SizeShape shape_with_units(const Graph *graph, const Side *side, SizeShap
     return (SizeShape){sizes, units + side->count};
 }
 
-void shape_packing(const Graph *graph, Node *node, SizeShape offered, SizeShape wanted) {
+void shape_packing(const Graph *graph, GraphNode *node, SizeShape offered, SizeShape wanted) {
     Access *source = access_at(node, 0);
     Access *output = last_access(node);
     Side before = side_of(source);
@@ -205,7 +205,7 @@ void shape_packing(const Graph *graph, Node *node, SizeShape offered, SizeShape 
         output->init->shape = output->shape;
 }
 
-PackLayout planned_layout(const Node *node) {
+PackLayout planned_layout(const GraphNode *node) {
     Side plain = side_of(plain_access(node));
     Side packed = side_of(packed_access(node));
     uint8_t plain_dims[MAX_LOOPS] = {0};

@@ -23,11 +23,11 @@ struct Packing {
     uint8_t padded_tile[MAX_LOOPS]; // For each of those, its tile.
 };
 
-static inline Access *plain_access(const Node *node) {
+static inline Access *plain_access(const GraphNode *node) {
     return node->op->kind == OP_LINALG_PACK ? access_at(node, 0) : last_access(node);
 }
 
-static inline Access *packed_access(const Node *node) {
+static inline Access *packed_access(const GraphNode *node) {
     return node->op->kind == OP_LINALG_PACK ? last_access(node) : access_at(node, 0);
 }
 
@@ -41,9 +41,9 @@ CutPlace locate_above_tile(const Access *access, uint32_t loop);
 
 // Gives the accesses their shapes. The two sides have equally many unit dims of their own, so each
 // gets the shape that is wanted of it or offered to it only as far as that allows.
-void shape_packing(const Graph *graph, Node *node, SizeShape offered, SizeShape wanted);
+void shape_packing(const Graph *graph, GraphNode *node, SizeShape offered, SizeShape wanted);
 
 // The layout that the node has in those shapes. Its tiles are not set.
-PackLayout planned_layout(const Node *node);
+PackLayout planned_layout(const GraphNode *node);
 
 #endif

@@ -31,7 +31,7 @@ static const Use *source_of(const Op *op, uint32_t result) {
     return NULL;
 }
 
-void trace_carried_storage(Graph *graph, const Node *node) {
+void trace_carried_storage(Graph *graph, const GraphNode *node) {
     for (uint32_t i = 0; i < node->op->result_count; i++) {
         Value *result = op_result(node->op, i);
         const Use *use = result->storage & STORAGE_CARRIED ? source_of(node->op, i) : NULL;
@@ -50,7 +50,7 @@ static bool is_destination(const Access *access) {
 }
 
 // The access through which the node overwrites some of the memory of `tensor`, or NULL.
-static const Access *find_overwrite(const Node *node, const Tensor *tensor) {
+static const Access *find_overwrite(const GraphNode *node, const Tensor *tensor) {
     FOR_ACCESSES (access, node)
         if (is_destination(access) && base_of(access->tensor) == base_of(tensor))
             return access;
@@ -82,13 +82,13 @@ static bool is_read_in_place(const Access *read, const Access *overwrite) {
     return is_linked;
 }
 
-static bool read_stays_valid(const Access *read, const Node *later) {
-    const Node *node = read->node;
+static bool read_stays_valid(const Access *read, const GraphNode *later) {
+    const GraphNode *node = read->node;
     if (read->tensor && (read->tensor->storage & STORAGE_SHARED))
         return node->epoch == later->epoch;
     if (!is_carried(read->tensor))
         return true;
-    const Node *passed = node->next;
+    const GraphNode *passed = node->next;
     for (uint32_t i = 0; passed && passed != later; i++, passed = passed->next)
         if (i == MAX_PASSED_NODES || find_overwrite(passed, read->tensor))
             return false;
@@ -96,7 +96,7 @@ static bool read_stays_valid(const Access *read, const Node *later) {
     return !overwrite || is_read_in_place(read, overwrite);
 }
 
-bool reads_stay_valid(const Node *node, const Node *later) {
+bool reads_stay_valid(const GraphNode *node, const GraphNode *later) {
     FOR_ACCESSES (access, node)
         if (access->role != ROLE_OUTPUT && !read_stays_valid(access, later))
             return false;

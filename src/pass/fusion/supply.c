@@ -13,7 +13,7 @@ struct Version {
 };
 
 // Returns false if the value was known.
-static bool add_version(Emitter *emitter, Tensor *tensor, Value *value) {
+static bool add_version(PlanEmitter *emitter, Tensor *tensor, Value *value) {
     Version **link = &tensor->versions;
     for (; *link; link = &(*link)->next)
         if ((*link)->value == value)
@@ -23,14 +23,14 @@ static bool add_version(Emitter *emitter, Tensor *tensor, Value *value) {
     return true;
 }
 
-static Version *versions_of(Emitter *emitter, Tensor *tensor) {
+static Version *versions_of(PlanEmitter *emitter, Tensor *tensor) {
     if (!tensor->versions && tensor->keeps_root)
         add_version(emitter, tensor, tensor->root);
     return tensor->versions;
 }
 
 // Records a value and the reshapes that lead to it from a known one.
-static Value *add_reshaped(Emitter *emitter, Tensor *tensor, Value *value) {
+static Value *add_reshaped(PlanEmitter *emitter, Tensor *tensor, Value *value) {
     Value *step = value;
     while (add_version(emitter, tensor, step) && !step->is_argument &&
            op_is_reshape(emitter->sizes, step->op)) {
@@ -40,24 +40,24 @@ static Value *add_reshaped(Emitter *emitter, Tensor *tensor, Value *value) {
     return value;
 }
 
-void supply_written(Emitter *emitter, Tensor *tensor, Value *value, SizeShape shape) {
+void supply_written(PlanEmitter *emitter, Tensor *tensor, Value *value, SizeShape shape) {
     if (value != tensor->root && type_dynamic_dims(value->type))
         sizes_declare(emitter->sizes, value, shape.sizes);
     add_version(emitter, tensor, value);
 }
 
-Value *supply_original(Emitter *emitter, Tensor *tensor) {
+Value *supply_original(PlanEmitter *emitter, Tensor *tensor) {
     return tensor->is_free ? NULL : versions_of(emitter, tensor)->value;
 }
 
-Value *supply_empty(Emitter *emitter, SizeShape shape, const Type *element) {
+Value *supply_empty(PlanEmitter *emitter, SizeShape shape, const Type *element) {
     Mixed sizes[MAX_RANK];
     for (uint32_t d = 0; d < shape.rank; d++)
         sizes[d] = build_size(emitter->sizes, &emitter->builder, shape.sizes[d]);
     return build_empty(&emitter->builder, sizes, shape.rank, element);
 }
 
-static bool has_sizes(const Emitter *emitter, Value *value, SizeShape shape) {
+static bool has_sizes(const PlanEmitter *emitter, Value *value, SizeShape shape) {
     for (uint32_t d = 0; d < shape.rank; d++)
         if (value->type->shape[d] == DYNAMIC &&
             !size_same(sizes_of_dim(emitter->sizes, value, d), shape.sizes[d]))
@@ -66,7 +66,7 @@ static bool has_sizes(const Emitter *emitter, Value *value, SizeShape shape) {
 }
 
 // The original operand, if what it is a reshape of is still there.
-static Value *usable_operand(const Emitter *emitter, const Access *access) {
+static Value *usable_operand(const PlanEmitter *emitter, const Access *access) {
     const Tensor *tensor = access->tensor;
     bool is_usable = tensor->keeps_root && access->value &&
                      graph_find_tensor(emitter->graph, access->value) == tensor;
@@ -74,7 +74,7 @@ static Value *usable_operand(const Emitter *emitter, const Access *access) {
 }
 
 // The known value that is the fewest reshapes away from `shape`.
-static Value *nearest_version(Emitter *emitter, const Tensor *tensor, SizeShape shape) {
+static Value *nearest_version(PlanEmitter *emitter, const Tensor *tensor, SizeShape shape) {
     if (!tensor->versions->next || tensor->is_free)
         return tensor->versions->value;
     for (const Version *version = tensor->versions; version; version = version->next) {
@@ -89,7 +89,8 @@ static Value *nearest_version(Emitter *emitter, const Tensor *tensor, SizeShape 
     return tensor->versions->value;
 }
 
-static Value *make_version(Emitter *emitter, Tensor *tensor, SizeShape shape, const Type *type) {
+static Value *make_version(PlanEmitter *emitter, Tensor *tensor, SizeShape shape,
+                           const Type *type) {
     Builder builder = emitter->builder;
     if (tensor->is_free && !tensor->keeps_root) {
         Value *empty = supply_empty(emitter, shape, tensor->element);
@@ -104,7 +105,7 @@ static Value *make_version(Emitter *emitter, Tensor *tensor, SizeShape shape, co
                         build_reshape(emitter->sizes, &builder, source, shape.sizes, type));
 }
 
-Value *supply_typed(Emitter *emitter, const Access *access, SizeShape shape, const Type *type) {
+Value *supply_typed(PlanEmitter *emitter, const Access *access, SizeShape shape, const Type *type) {
     Tensor *tensor = access->tensor;
     for (const Version *version = versions_of(emitter, tensor); version; version = version->next)
         if (version->value->type == type && has_sizes(emitter, version->value, shape))
@@ -115,14 +116,14 @@ Value *supply_typed(Emitter *emitter, const Access *access, SizeShape shape, con
     return make_version(emitter, tensor, shape, type);
 }
 
-Value *supply_shaped(Emitter *emitter, const Access *access, SizeShape shape) {
+Value *supply_shaped(PlanEmitter *emitter, const Access *access, SizeShape shape) {
     return supply_typed(
         emitter, access, shape,
         stated_type(emitter->ctx, shape.sizes, shape.rank, access->tensor->element));
 }
 
 // A free tensor has the unit dims that it had only if the strategy keeps them.
-static SizeShape shape_of_free(const Emitter *emitter, const Access *access, Size *storage) {
+static SizeShape shape_of_free(const PlanEmitter *emitter, const Access *access, Size *storage) {
     Size original[MAX_RANK];
     bool keeps = emitter->graph->planner->strategy.units == UNITS_KEPT && access->value;
     SizeShape like =
@@ -130,7 +131,7 @@ static SizeShape shape_of_free(const Emitter *emitter, const Access *access, Siz
     return shape_like(emitter->graph, access, like, storage);
 }
 
-Value *supply_any(Emitter *emitter, const Access *access) {
+Value *supply_any(PlanEmitter *emitter, const Access *access) {
     Graph *graph = emitter->graph;
     Tensor *tensor = access->tensor;
     Size own[MAX_RANK];

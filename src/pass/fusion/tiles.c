@@ -8,11 +8,11 @@
 // Loops nest at most this deep around a tile. Each is followed from every loop around it.
 enum { MAX_TILE_DEPTH = 8 };
 
-static bool follow_loop(Context *ctx, const Value *result, Tiling *tiling, uint32_t depth);
+static bool follow_loop(Context *ctx, const Value *result, LoopTiles *tiling, uint32_t depth);
 
 // Returns the value that holds the tensor after this use, or `use->value` if the use only reads it;
 // NULL if the use needs its shape.
-static Value *follow_use(Context *ctx, const Use *use, Tiling *tiling, uint32_t depth) {
+static Value *follow_use(Context *ctx, const Use *use, LoopTiles *tiling, uint32_t depth) {
     Op *user = use->user;
     uint32_t position = use_position(use);
     if (op_is_annotated(user) || !user_allows_rewrite(ctx, user))
@@ -28,7 +28,7 @@ static Value *follow_use(Context *ctx, const Use *use, Tiling *tiling, uint32_t 
     return follow_loop(ctx, result, tiling, depth + 1) ? result : NULL;
 }
 
-static bool follow_loop(Context *ctx, const Value *result, Tiling *tiling, uint32_t depth) {
+static bool follow_loop(Context *ctx, const Value *result, LoopTiles *tiling, uint32_t depth) {
     const Op *end = op_body(result->op)->last;
     bool is_yielded = result->op->kind == OP_SCF_FORALL;
     Value *value = loop_carried_arg(result);
@@ -49,8 +49,8 @@ static bool follow_loop(Context *ctx, const Value *result, Tiling *tiling, uint3
     return is_yielded && !value;
 }
 
-bool find_tiles(Context *ctx, const Value *result, Tiling *tiling) {
-    *tiling = (Tiling){0};
+bool find_tiles(Context *ctx, const Value *result, LoopTiles *tiling) {
+    *tiling = (LoopTiles){0};
     return follow_loop(ctx, result, tiling, 0) && tiling->tiles.count;
 }
 
@@ -60,7 +60,7 @@ static Builder builder_for(Context *ctx, Op *slice) {
                                                                               : slice);
 }
 
-bool plan_tiles(Context *ctx, Sizes *sizes, Tiling *tiling, SizeShape from, SizeShape to) {
+bool plan_tiles(Context *ctx, Sizes *sizes, LoopTiles *tiling, SizeShape from, SizeShape to) {
     bool fits = true;
     FOR_EACH (tile, tiling->tiles) {
         Slice box;
@@ -137,7 +137,7 @@ static void apply_tile(Context *ctx, const Tile *tile) {
     op_erase(op);
 }
 
-void apply_tiles(Context *ctx, const Tiling *tiling, const Type *type) {
+void apply_tiles(Context *ctx, const LoopTiles *tiling, const Type *type) {
     FOR_EACH (value, tiling->values)
         (*value)->type = type;
     FOR_EACH (tile, tiling->tiles)

@@ -15,15 +15,15 @@ typedef struct {
 typedef struct {
     ARRAY(Value *) values; // What holds the tensor inside the loop, from its argument on.
     ARRAY(Tile) tiles;
-} Tiling;
+} LoopTiles;
 
 // Follows result `result` of an scf.for or scf.forall through the loop, and through loops inside
 // it. Returns false if anything but slices touches it there.
-bool find_tiles(Context *ctx, const Value *result, Tiling *tiling);
+bool find_tiles(Context *ctx, const Value *result, LoopTiles *tiling);
 
 // Finds each tile's box in shape `to`. The analysis has yet to enter the loop, so the caller has
 // to take back what it learns.
-bool plan_tiles(Context *ctx, Sizes *sizes, Tiling *tiling, SizeShape from, SizeShape to);
+bool plan_tiles(Context *ctx, Sizes *sizes, LoopTiles *tiling, SizeShape from, SizeShape to);
 
 // A shape in which the loop could insert a tile without the reshape that `tile` is the result of;
 // `source` is what that starts from. The shape is in `storage`, which has room for MAX_RANK.
@@ -31,6 +31,6 @@ SizeShape shape_for_tile(Sizes *sizes, SizeShape whole, const Op *insert, Value 
                          Size *storage);
 
 // Gives the values inside the loop this type, and the slices their planned boxes.
-void apply_tiles(Context *ctx, const Tiling *tiling, const Type *type);
+void apply_tiles(Context *ctx, const LoopTiles *tiling, const Type *type);
 
 #endif

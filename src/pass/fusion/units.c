@@ -143,7 +143,7 @@ static uint32_t offered_units(const Graph *graph, const Access *input) {
 }
 
 // How many unit dims a contraction's result needs for those that its inputs offer.
-static uint32_t needed_units(const Graph *graph, const Node *node) {
+static uint32_t needed_units(const Graph *graph, const GraphNode *node) {
     uint32_t left = offered_units(graph, access_at(node, 0));
     uint32_t right = offered_units(graph, access_at(node, 1));
     return left > right ? left - right : right - left;
@@ -159,7 +159,7 @@ static void offer_like(const Graph *graph, Access *output, const Access *source)
     set_shape(graph, output, &units);
 }
 
-static void make_offers(const Graph *graph, Node *node) {
+static void make_offers(const Graph *graph, GraphNode *node) {
     if (node->kind == NODE_PACKING)
         return;
     FOR_ACCESSES (access, node) {
@@ -196,7 +196,7 @@ static bool choose_units(const Graph *graph, const Access *output, Units *units)
     return has_reason;
 }
 
-static void settle_mover(const Graph *graph, Node *node) {
+static void settle_mover(const Graph *graph, GraphNode *node) {
     Access *output = last_access(node);
     Units units;
     bool has_reason = choose_units(graph, output, &units);
@@ -216,7 +216,7 @@ static void settle_mover(const Graph *graph, Node *node) {
             set_shape(graph, access, &units);
 }
 
-static void settle_packing(const Graph *graph, Node *node) {
+static void settle_packing(const Graph *graph, GraphNode *node) {
     Size storage[2][MAX_RANK];
     const Access *output = last_access(node);
     SizeShape wanted = wanted_shape(graph, output, storage[0]);
@@ -226,7 +226,7 @@ static void settle_packing(const Graph *graph, Node *node) {
                   wanted);
 }
 
-static void settle_outputs(const Graph *graph, Node *node) {
+static void settle_outputs(const Graph *graph, GraphNode *node) {
     FOR_ACCESSES (access, node) {
         if (access->role != ROLE_OUTPUT)
             continue;
@@ -238,7 +238,7 @@ static void settle_outputs(const Graph *graph, Node *node) {
 
 // If a contraction's result has too few unit dims, the input with fewer makes up for it where that
 // costs nothing.
-static void balance_inputs(const Graph *graph, Node *node) {
+static void balance_inputs(const Graph *graph, GraphNode *node) {
     uint32_t needed = needed_units(graph, node);
     uint32_t given = count_units(last_access(node)->shape);
     uint32_t left = offered_units(graph, access_at(node, 0));

@@ -15,7 +15,7 @@
 
 // Whether every loop would still have an extent if `access` ran over only these loops.
 static bool can_narrow_access(const Access *access, DimSet loops) {
-    const Node *node = access->node;
+    const GraphNode *node = access->node;
     DimSet lost = axes_set(&access->axes) & ~loops;
     if (node->kind == NODE_CONTRACTION)
         return !(lost & nest_loops_of_kind(&node->nest, LOOP_REDUCTION));
@@ -23,7 +23,7 @@ static bool can_narrow_access(const Access *access, DimSet loops) {
 }
 
 // Drops the inputs that the body ignores, that are uniform, or that repeat an earlier one.
-static void drop_needless_inputs(Graph *graph, Node *node) {
+static void drop_needless_inputs(Graph *graph, GraphNode *node) {
     uint32_t count = access_count(node);
     drop_repeated_inputs(node);
     for (uint32_t i = access_count(node); i-- > 0;) {
@@ -42,7 +42,7 @@ static void drop_needless_inputs(Graph *graph, Node *node) {
 }
 
 // The loops that the body's values depend on.
-static DimSet varying_loops(const Node *node) {
+static DimSet varying_loops(const GraphNode *node) {
     DimSet loops = 0;
     FOR_ACCESSES (access, node)
         if (access->role == ROLE_INPUT || access->role == ROLE_INDEX)
@@ -51,7 +51,7 @@ static DimSet varying_loops(const Node *node) {
 }
 
 // Whether the body may run once for all of these loops. If one is empty, it did not run at all.
-static bool can_run_once_for(const Node *node, DimSet loops) {
+static bool can_run_once_for(const GraphNode *node, DimSet loops) {
     bool may_be_empty = false;
     for (uint32_t id = 0; id < MAX_LOOPS; id++)
         may_be_empty |= has_dim(loops, id) && !size_is_static(nest_loop(&node->nest, id)->extent);
@@ -69,7 +69,7 @@ static bool can_run_once_for(const Node *node, DimSet loops) {
 }
 
 // A kernel with no inputs computes one scalar. That moves out in front, and the kernel is a fill.
-static void make_uniform(Graph *graph, Node *node, Access *output) {
+static void make_uniform(Graph *graph, GraphNode *node, Access *output) {
     if (node->first_member) {
         Builder builder = builder_before(graph->planner->ctx, node->op);
         emit_members(graph->planner, &builder, node);
@@ -86,8 +86,9 @@ static void make_uniform(Graph *graph, Node *node, Access *output) {
 }
 
 // f(broadcast(x)) is broadcast(f(x)), which is less work. The broadcast becomes the next node.
-static void compute_before_broadcast(Graph *graph, Node *node, Access *output, DimSet constant) {
-    Node *view = node_new_beside(graph, node);
+static void compute_before_broadcast(Graph *graph, GraphNode *node, Access *output,
+                                     DimSet constant) {
+    GraphNode *view = node_new_beside(graph, node);
     node->is_changed = graph->is_fused = true;
 
     Tensor *large = output->tensor;
@@ -107,7 +108,7 @@ static void compute_before_broadcast(Graph *graph, Node *node, Access *output, D
 }
 
 static void absorb_into(Graph *graph, const Access *source, const Access *output, Access *reader) {
-    Node *user = reader->node;
+    GraphNode *user = reader->node;
     Binding binding;
     if (nest_align(&user->nest, &reader->axes, &output->node->nest, &output->axes, &binding)) {
         Axes axes = axes_bound(&source->axes, &binding);
@@ -121,7 +122,7 @@ static void absorb_into(Graph *graph, const Access *source, const Access *output
     nest_coalesce(&user->nest);
 }
 
-bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source) {
+bool forward_readers(Graph *graph, GraphNode *last, const GraphNode *first, Tensor *source) {
     const Access *output = last->kind == NODE_KERNEL ? simple_output(last) : last_access(last);
     Tensor *tensor = output->tensor;
     if (output->init || tensor->storage || (source->storage & STORAGE_OVERWRITABLE))
@@ -138,7 +139,7 @@ bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source
     return true;
 }
 
-void absorb_view(Graph *graph, Node *view, const Access *source, const Access *output) {
+void absorb_view(Graph *graph, GraphNode *view, const Access *source, const Access *output) {
     Tensor *tensor = output->tensor;
     // A copy that keeps the order of the elements is a reshape, which even a pinned op can take.
     if (axes_equal(&source->axes, &output->axes) &&
@@ -166,7 +167,7 @@ static bool needs_no_broadcast(const Tensor *tensor) {
     return true;
 }
 
-static void visit_kernel(Graph *graph, Node *node) {
+static void visit_kernel(Graph *graph, GraphNode *node) {
     drop_needless_inputs(graph, node);
     Access *output = simple_output(node);
     if (!output)
@@ -193,7 +194,7 @@ static void visit_kernel(Graph *graph, Node *node) {
 }
 
 // A fill that a contraction reads need not span the loops that its other input does.
-static void narrow_uniform_inputs(Graph *graph, Node *node) {
+static void narrow_uniform_inputs(Graph *graph, GraphNode *node) {
     for (uint32_t i = 0; i < 2; i++) {
         Access *input = access_at(node, i);
         const Tensor *fill = input->tensor;
@@ -224,7 +225,7 @@ static void remove_unused_nodes(Graph *graph) {
 void absorb_views(Graph *graph) {
     remove_unused_nodes(graph);
     mark_constant_work(graph);
-    for (Node *node = graph->first; node; node = node->next) {
+    for (GraphNode *node = graph->first; node; node = node->next) {
         if (node->kind == NODE_KERNEL)
             visit_kernel(graph, node);
         else if (node->kind == NODE_CONTRACTION)

@@ -6,11 +6,11 @@
 #include "pass/fusion/graph.h"
 
 // `source` and `output` say how it copies, in loops that are all parallel.
-void absorb_view(Graph *graph, Node *view, const Access *source, const Access *output);
+void absorb_view(Graph *graph, GraphNode *view, const Access *source, const Access *output);
 
 // The result of `last` has the elements of `source` in their order, which `first` reads. Returns
 // false if the result has to be a tensor of its own.
-bool forward_readers(Graph *graph, Node *last, const Node *first, Tensor *source);
+bool forward_readers(Graph *graph, GraphNode *last, const GraphNode *first, Tensor *source);
 
 // --- pack_folds.c ---
 
@@ -20,6 +20,6 @@ bool absorb_into_pack(Graph *graph, const Access *source, const Access *output, 
 
 // Removes a pack or an unpack that moves nothing, that undoes the one before it, or whose elements
 // are all equal.
-void fold_packing(Graph *graph, Node *node);
+void fold_packing(Graph *graph, GraphNode *node);
 
 #endif

@@ -4,8 +4,8 @@
 
 typedef struct {
     const Op *op;
-    const Tiling **tilings; // By result; NULL for one that stays as it is.
-    uint32_t count;         // Of the values that they all become.
+    const TileGrid **tilings; // By result; NULL for one that stays as it is.
+    uint32_t count;           // Of the values that they all become.
 } Carried;
 
 static uint32_t value_count(const Carried *carried, uint32_t result) {
@@ -14,10 +14,10 @@ static uint32_t value_count(const Carried *carried, uint32_t result) {
 
 static Carried choose_carried(Unroller *unroller, const Op *op) {
     Arena *scratch = &unroller->ctx->scratch;
-    Carried carried = {op, ARENA_NEW(scratch, const Tiling *, op->result_count), 0};
+    Carried carried = {op, ARENA_NEW(scratch, const TileGrid *, op->result_count), 0};
     for (uint32_t i = 0; i < op->result_count; i++) {
         const Type *type = op_result_type(op, i);
-        Tiling tiling;
+        TileGrid tiling;
         if (type->kind == TYPE_VECTOR && needs_tiles(unroller, op, type, &tiling)) {
             check_op_limit(unroller, tiling_count(&tiling));
             carried.tilings[i] = ARENA_COPY(scratch, &tiling, 1);

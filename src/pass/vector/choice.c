@@ -24,7 +24,7 @@ static int64_t native_lanes(const Unroller *unroller, const Op *op, const Type *
     return lanes ? lanes : 1;
 }
 
-void default_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling) {
+void default_tiling(const Unroller *unroller, const Op *op, const Type *type, TileGrid *tiling) {
     const UnrollOptions *options = unroller->options;
     if (options->tile_rank)
         tiling_init(tiling, type->shape, type->rank, options->tile, options->tile_rank);
@@ -33,7 +33,7 @@ void default_tiling(const Unroller *unroller, const Op *op, const Type *type, Ti
                     1);
 }
 
-static bool ask_hook(Context *ctx, const Op *op, Tiling *tiling) {
+static bool ask_hook(Context *ctx, const Op *op, TileGrid *tiling) {
     const TileHook *hook = &ctx->tile_hook;
     if (!hook->choose(hook->data, op, tiling->shape, tiling->rank, tiling->tile))
         return false;
@@ -48,7 +48,7 @@ static bool ask_hook(Context *ctx, const Op *op, Tiling *tiling) {
 }
 
 TileVerdict confirm_tiling(const Unroller *unroller, const Op *op, const Type *type,
-                           Tiling *tiling) {
+                           TileGrid *tiling) {
     Context *ctx = unroller->ctx;
     if (type->rank && ctx->tile_hook.choose && !ask_hook(ctx, op, tiling))
         return TILES_REFUSED;
@@ -67,7 +67,7 @@ TileVerdict confirm_tiling(const Unroller *unroller, const Op *op, const Type *t
 }
 
 TileVerdict decide_tiling(const Unroller *unroller, const Op *op, const Type *type,
-                          Tiling *tiling) {
+                          TileGrid *tiling) {
     default_tiling(unroller, op, type, tiling);
     return confirm_tiling(unroller, op, type, tiling);
 }

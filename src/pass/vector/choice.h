@@ -5,7 +5,7 @@
 #include "pass/vector/unroller.h"
 
 // What the options give a vector of this type in `op`.
-void default_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling);
+void default_tiling(const Unroller *unroller, const Op *op, const Type *type, TileGrid *tiling);
 
 typedef enum {
     TILES_REFUSED, // By the hook.
@@ -15,14 +15,15 @@ typedef enum {
 
 // Lets the hook change a tiling of the shape of `type`, and then keeps scalable dims whole.
 TileVerdict confirm_tiling(const Unroller *unroller, const Op *op, const Type *type,
-                           Tiling *tiling);
+                           TileGrid *tiling);
 
 // Both of those.
-TileVerdict decide_tiling(const Unroller *unroller, const Op *op, const Type *type, Tiling *tiling);
+TileVerdict decide_tiling(const Unroller *unroller, const Op *op, const Type *type,
+                          TileGrid *tiling);
 
 // The same, for an op that unrolls only if it has several tiles. Returns whether it has.
 static inline bool needs_tiles(const Unroller *unroller, const Op *op, const Type *type,
-                               Tiling *tiling) {
+                               TileGrid *tiling) {
     return decide_tiling(unroller, op, type, tiling) == TILES_MANY;
 }
 

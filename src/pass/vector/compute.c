@@ -108,11 +108,11 @@ static Op *build_masked_tile(Unroller *unroller, Op *op, const Op *mask, const V
 // A tile with fewer dims than a contraction has loops is meant for its vectors. Each loop then gets
 // the least size that any of them has room for: 4x8 gives a matmul m = 4, n = 8 and k = 4.
 static void fit_loops_to_vectors(const Unroller *unroller, const Op *op, const VectorNest *nest,
-                                 Tiling *tiling) {
+                                 TileGrid *tiling) {
     memcpy(tiling->tile, tiling->shape, tiling->rank * sizeof *tiling->tile);
     for (uint32_t i = 0; i < op->operand_count; i++) {
         const Type *type = op_operand_type(op, i);
-        Tiling own = {0};
+        TileGrid own = {0};
         if (type->kind == TYPE_VECTOR)
             default_tiling(unroller, op, type, &own);
         for (uint32_t d = 0; d < own.rank; d++) {
@@ -123,7 +123,7 @@ static void fit_loops_to_vectors(const Unroller *unroller, const Op *op, const V
 }
 
 static bool choose_loop_tiling(const Unroller *unroller, const Op *op, const VectorNest *nest,
-                               Tiling *tiling) {
+                               TileGrid *tiling) {
     default_tiling(unroller, op, nest->loops, tiling);
     if (op->kind == OP_VECTOR_CONTRACT && unroller->options->tile_rank < tiling->rank)
         fit_loops_to_vectors(unroller, op, nest, tiling);
@@ -143,11 +143,11 @@ static bool choose_loop_tiling(const Unroller *unroller, const Op *op, const Vec
 
 // Gives each vector result of `owner` the tiles that those of the loops cover.
 static void add_result_tiles(Unroller *unroller, const Op *owner, const VectorNest *nest,
-                             const Tiling *loops) {
+                             const TileGrid *loops) {
     const Type *type = op_result_type(owner, 0);
     Box first;
     Box box;
-    Tiling tiling;
+    TileGrid tiling;
     tiling_box(loops, 0, &first);
     project_box(&nest->result, type, &first, &box);
     tiling_init(&tiling, type->shape, type->rank, box.sizes, box.rank);
@@ -157,7 +157,7 @@ static void add_result_tiles(Unroller *unroller, const Op *owner, const VectorNe
 
 void unroll_nest(Unroller *unroller, Op *op, Op *mask) {
     VectorNest nest;
-    Tiling tiling;
+    TileGrid tiling;
     describe_vector_nest(unroller->ctx, op, &nest);
     if (!choose_loop_tiling(unroller, op, &nest, &tiling) ||
         (op->kind == OP_VECTOR_TRANSPOSE && shuffle_transpose(unroller, op, &tiling)))
@@ -213,7 +213,7 @@ static Value *combine_tiles(Builder *builder, const Op *reduction, Value *left, 
 void unroll_reduction(Unroller *unroller, Op *op, Op *mask) {
     Builder *builder = &unroller->builder;
     Value *source = op_operand(op, 0);
-    Tiling tiling;
+    TileGrid tiling;
     if (!needs_tiles(unroller, op, source->type, &tiling))
         return;
     int64_t count = tiling_count(&tiling);
@@ -252,7 +252,7 @@ void unroll_bitcast(Unroller *unroller, Op *op) {
         return;
     uint32_t last = to->rank - 1;
     const Type *coarse = from->shape[last] < to->shape[last] ? from : to;
-    Tiling tiling;
+    TileGrid tiling;
     if (!needs_tiles(unroller, op, coarse, &tiling))
         return;
     int64_t row = coarse->shape[last];

@@ -4,7 +4,7 @@
 #include "pass/vector/moves.h"
 #include "shape/size.h"
 
-static void tile_by_blocks(Tiling *tiling, const Type *type, uint32_t block_rank) {
+static void tile_by_blocks(TileGrid *tiling, const Type *type, uint32_t block_rank) {
     tiling_init(tiling, type->shape, type->rank, type->shape + type->rank - block_rank, block_rank);
 }
 
@@ -14,8 +14,8 @@ static void lower_by_blocks(Unroller *unroller, Op *op, uint32_t block_rank) {
     Value *source = op_operand(op, 0);
     const Type *from = source->type;
     const Type *to = op_result_type(op, 0);
-    Tiling given;
-    Tiling wanted;
+    TileGrid given;
+    TileGrid wanted;
     tile_by_blocks(&given, from, block_rank);
     tile_by_blocks(&wanted, to, block_rank);
     bool same_rows = from->shape[from->rank - 1] == to->shape[to->rank - 1];
@@ -37,7 +37,7 @@ static void lower_by_blocks(Unroller *unroller, Op *op, uint32_t block_rank) {
 
 static void lower_by_rows(Unroller *unroller, Op *op) {
     Value *source = op_operand(op, 0);
-    Tiling rows;
+    TileGrid rows;
     Retiling retiling = {.sources[0].is_cut = true, .source_count = 1, .result = &rows};
     check_movable(unroller, source->type);
     tile_by_blocks(&rows, op_result_type(op, 0), 1);

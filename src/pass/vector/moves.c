@@ -139,7 +139,7 @@ uint32_t cast_block_rank(const Type *from, const Type *to) {
 // The block of `source` that has `nth` before it, or the box `within` of that.
 static Value *take_block(Unroller *unroller, Value *source, int64_t nth, const Box *within) {
     const Type *type = source->type;
-    Tiling blocks;
+    TileGrid blocks;
     Box box;
     tiling_init(&blocks, type->shape, type->rank, type->shape + type->rank - within->rank,
                 within->rank);

@@ -6,7 +6,7 @@
 static void add_source(const Unroller *unroller, Retiling *retiling, const Value *vector) {
     RetileSource *source = &retiling->sources[retiling->source_count++];
     const Tiled *tiled = tiled_of(unroller, vector);
-    const Tiling *result = retiling->result;
+    const TileGrid *result = retiling->result;
     check_movable(unroller, vector->type);
     source->is_cut = tiled != NULL;
     if (tiled)
@@ -17,13 +17,13 @@ static void add_source(const Unroller *unroller, Retiling *retiling, const Value
 }
 
 // A tile has some rows of blocks, and is joined from those.
-static void unroll_scalable_cast(Unroller *unroller, Op *op, const Tiling *tiling,
+static void unroll_scalable_cast(Unroller *unroller, Op *op, const TileGrid *tiling,
                                  uint32_t block_rank) {
     const Type *type = op_result_type(op, 0);
     Tiled *tiled = add_tiled(unroller, op_result(op, 0), tiling);
     for (int64_t index = 0, count = tiling_count(tiling); index < count; index++) {
         Box place;
-        Tiling blocks;
+        TileGrid blocks;
         tiling_box(tiling, index, &place);
         tiling_init(&blocks, place.sizes, place.rank, place.sizes + place.rank - block_rank,
                     block_rank);
@@ -44,7 +44,7 @@ static void unroll_scalable_cast(Unroller *unroller, Op *op, const Tiling *tilin
 }
 
 // Takes the result's tiles from a vector of the same type.
-static void copy_tiles(Unroller *unroller, Op *op, const Tiling *tiling, Value *same) {
+static void copy_tiles(Unroller *unroller, Op *op, const TileGrid *tiling, Value *same) {
     Tiled *tiled = add_tiled(unroller, op_result(op, 0), tiling);
     for (int64_t index = 0, count = tiling_count(tiling); index < count; index++) {
         Box box;
@@ -55,7 +55,7 @@ static void copy_tiles(Unroller *unroller, Op *op, const Tiling *tiling, Value *
 
 void unroll_shape_cast(Unroller *unroller, Op *op) {
     const Type *type = op_result_type(op, 0);
-    Tiling tiling;
+    TileGrid tiling;
     if (!needs_tiles(unroller, op, type, &tiling))
         return;
     Value *source = cast_origin(op);
@@ -101,7 +101,7 @@ static uint32_t *transposed_origins(Unroller *unroller, const Op *op) {
 // A tile's elements are a box of the source, with the tile's sizes in another order. If that
 // crosses the source's tiles, or is a column, gathering it would move nearly each element on its
 // own.
-bool shuffle_transpose(Unroller *unroller, Op *op, const Tiling *tiling) {
+bool shuffle_transpose(Unroller *unroller, Op *op, const TileGrid *tiling) {
     Value *source = op_operand(op, 0);
     if (source->type->scalable || vector_is_generated(source))
         return false;
@@ -141,7 +141,7 @@ static uint32_t shuffled_origin(const Op *op, uint32_t result, uint32_t position
 
 void unroll_shuffle(Unroller *unroller, Op *op) {
     const Type *type = op_result_type(op, 0);
-    Tiling tiling;
+    TileGrid tiling;
     if (!op_operand_type(op, 0)->rank)
         return;
     Value *sources[] = {op_operand(op, 0), op_operand(op, op->operand_count - 1)};

@@ -19,7 +19,7 @@ void unroll_extract(Unroller *unroller, Op *op) {
         return;
     }
     bool is_vector = result->type->kind == TYPE_VECTOR;
-    Tiling tiling;
+    TileGrid tiling;
     TileVerdict verdict =
         is_vector ? decide_tiling(unroller, op, result->type, &tiling) : TILES_ONE;
     if (verdict == TILES_REFUSED)
@@ -41,7 +41,7 @@ void unroll_extract(Unroller *unroller, Op *op) {
 
 // The tiles of an insert's result, which so far are those of its destination. A chain of inserts
 // hands one list on, and so takes linear time.
-static Tiled *inherit_tiles(Unroller *unroller, const Op *op, const Tiling *tiling) {
+static Tiled *inherit_tiles(Unroller *unroller, const Op *op, const TileGrid *tiling) {
     Value *dest = op_operand(op, 1);
     Tiled *old = tiled_of(unroller, dest);
     if (old && value_has_one_use(dest)) {
@@ -59,7 +59,7 @@ void unroll_insert(Unroller *unroller, Op *op) {
     Value *part = op_operand(op, 0);
     Value *result = op_result(op, 0);
     Box place;
-    Tiling tiling;
+    TileGrid tiling;
     if (!needs_tiles(unroller, op, result->type, &tiling))
         return;
     if (!vector_op_box(op, &place)) {
@@ -94,7 +94,7 @@ void unroll_insert(Unroller *unroller, Op *op) {
 
 void unroll_to_elements(Unroller *unroller, Op *op) {
     Value *source = op_operand(op, 0);
-    Tiling tiling;
+    TileGrid tiling;
     if (source->type->scalable || !needs_tiles(unroller, op, source->type, &tiling))
         return;
     for (int64_t index = 0, count = tiling_count(&tiling); index < count; index++) {

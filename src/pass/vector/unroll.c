@@ -4,7 +4,7 @@
 
 // A large constant or poison needs no op at run time, so it stays whole for a use that is.
 static void unroll_generator(Unroller *unroller, Op *op) {
-    Tiling tiling;
+    TileGrid tiling;
     if (!needs_tiles(unroller, op, op_result_type(op, 0), &tiling))
         return;
     if (!vector_is_generated(op_result(op, 0))) {
@@ -16,7 +16,7 @@ static void unroll_generator(Unroller *unroller, Op *op) {
 }
 
 static void remark_if_large(Unroller *unroller, Op *op, const Type *type) {
-    Tiling tiling;
+    TileGrid tiling;
     if (needs_tiles(unroller, op, type, &tiling))
         op_remark(unroller->ctx, op, "is not unrolled: each tile would depend on those before it");
 }

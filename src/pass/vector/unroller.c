@@ -21,7 +21,7 @@ void mark_rewritten(Unroller *unroller, Op *op) {
     ARRAY_PUSH(&unroller->ctx->scratch, unroller->rewritten, op);
 }
 
-static Tiled *register_tiling(Unroller *unroller, const Value *vector, const Tiling *tiling) {
+static Tiled *register_tiling(Unroller *unroller, const Value *vector, const TileGrid *tiling) {
     Arena *scratch = &unroller->ctx->scratch;
     Tiled *tiled = ARENA_NEW(scratch, Tiled, 1);
     tiled->tiling = *tiling;
@@ -29,12 +29,12 @@ static Tiled *register_tiling(Unroller *unroller, const Value *vector, const Til
     return tiled;
 }
 
-void add_generated(Unroller *unroller, const Value *vector, const Tiling *tiling) {
+void add_generated(Unroller *unroller, const Value *vector, const TileGrid *tiling) {
     register_tiling(unroller, vector, tiling);
 }
 
 // An insert copies a list of tiles without making ops, so the lists have a limit of their own.
-Tiled *add_tiled(Unroller *unroller, const Value *vector, const Tiling *tiling) {
+Tiled *add_tiled(Unroller *unroller, const Value *vector, const TileGrid *tiling) {
     enum { TILES_PER_OP = 16 };
     int64_t count = tiling_count(tiling);
     check_op_limit(unroller, count);

@@ -11,7 +11,7 @@
 #include "pass/vector/options.h"
 
 typedef struct {
-    Tiling tiling;
+    TileGrid tiling;
     // Each may lack leading unit dims, but is a vector. One that is NULL is that part of `base`.
     // The list itself is NULL for a generated vector, whose parts are made where they are needed.
     Value **tiles;
@@ -49,10 +49,10 @@ void check_op_limit(const Unroller *unroller, int64_t coming);
 void mark_rewritten(Unroller *unroller, Op *op);
 
 // Starts the tiles of a vector, all NULL.
-Tiled *add_tiled(Unroller *unroller, const Value *vector, const Tiling *tiling);
+Tiled *add_tiled(Unroller *unroller, const Value *vector, const TileGrid *tiling);
 
 // The same for a generated vector, which gets tiles only if it is needed whole.
-void add_generated(Unroller *unroller, const Value *vector, const Tiling *tiling);
+void add_generated(Unroller *unroller, const Value *vector, const TileGrid *tiling);
 
 // NULL if the vector is whole or generated.
 Tiled *tiled_of(const Unroller *unroller, const Value *vector);
@@ -74,6 +74,6 @@ void unroll_to_elements(Unroller *unroller, Op *op);
 void unroll_carried_vectors(Unroller *unroller, Op *op);
 
 // Makes a transpose's tiles by shuffles, and returns true, if transposing tiles would be worse.
-bool shuffle_transpose(Unroller *unroller, Op *op, const Tiling *tiling);
+bool shuffle_transpose(Unroller *unroller, Op *op, const TileGrid *tiling);
 
 #endif
