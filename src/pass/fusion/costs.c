@@ -3,19 +3,31 @@
 #include "dialect/ops.h"
 #include "pass/fusion/cuts.h"
 
-// In scalar ops.
-enum { LONG_BODY = 12, CHEAP_BODY = 2 };
-
-// What one cheap op on an element costs, in bytes of memory traffic.
-enum { BYTES_PER_OP = 2 };
-
-enum { MAX_REPEATS = 4, LONG_LOOP = 16 };
-
-// A small table has at most this many elements, each of which is read this many times.
-enum { SMALL_TABLE = 1 << 14, SMALL_TABLE_READS = 8 };
-
-// Of a typical processor: its last cache, and the distance at which addresses share a cache set.
-enum { CACHE_BYTES = 1 << 24, CACHE_PERIOD = 1 << 12 };
+// The numbers of the cost model, for a typical processor.
+static const struct {
+    uint32_t cheap_body, long_body; // In scalar ops.
+    uint32_t bytes_per_op;          // What a cheap op on an element costs, in memory traffic.
+    uint32_t most_repeats;          // The readers that may each compute a kernel anew.
+    uint32_t most_rereads;          // How often one of those may read each element.
+    uint32_t long_loop;             // From this extent on, hoisting out of a loop pays.
+    uint32_t dequantising_kernels;  // The longest chain that counts as widening a tensor.
+    uint32_t small_table;           // The most elements of a small table,
+    uint32_t small_table_reads;     // and how often each is read at least.
+    uint32_t cache_bytes;           // Of the last cache.
+    uint32_t cache_period;          // The distance at which addresses share a cache set.
+} costs = {
+    .cheap_body = 2,
+    .long_body = 12,
+    .bytes_per_op = 2,
+    .most_repeats = 4,
+    .most_rereads = 2,
+    .long_loop = 16,
+    .dequantising_kernels = 6,
+    .small_table = 1 << 14,
+    .small_table_reads = 8,
+    .cache_bytes = 1 << 24,
+    .cache_period = 1 << 12,
+};
 
 // A guess at the number of points in some loops, good enough to tell small from large.
 static double estimate_count(const Nest *nest, const Axes *axes) {
@@ -121,9 +133,8 @@ static const GraphNode *private_writer(const Tensor *tensor, const Value *read) 
 }
 
 bool is_dequantised(const Tensor *tensor, const Value *read) {
-    enum { MAX_KERNELS = 6 };
     uint32_t width = tensor->element->width;
-    for (uint32_t i = 0; i < MAX_KERNELS; i++) {
+    for (uint32_t i = 0; i < costs.dequantising_kernels; i++) {
         const GraphNode *node = private_writer(tensor, read);
         const Access *source = NULL;
         for (uint32_t k = node ? access_count(node) : 0; k-- > 0;)
@@ -159,7 +170,7 @@ static bool is_small_table(const Graph *graph, const Access *output) {
             read += estimate_count(&reader->node->nest, &reader->node->nest.order);
     }
     double stored = estimate_count(&output->node->nest, &output->axes);
-    return stored <= SMALL_TABLE && read >= stored * SMALL_TABLE_READS;
+    return stored <= costs.small_table && read >= stored * costs.small_table_reads;
 }
 
 static uint32_t innermost_loop(const Access *access) {
@@ -194,8 +205,9 @@ static bool has_slow_columns(const Access *output) {
         is_matrix |= reader->role == ROLE_PINNED && reader->value->type->rank <= 3 &&
                      op_has(reader->node->op, TRAIT_STRUCTURED);
     int64_t row = nest_loop(nest, innermost_loop(output))->extent.factor * element_bytes(output);
-    return is_matrix && (row % CACHE_PERIOD == 0 ||
-                         estimate_count(nest, &output->axes) * element_bytes(output) > CACHE_BYTES);
+    return is_matrix &&
+           (row % costs.cache_period == 0 ||
+            estimate_count(nest, &output->axes) * element_bytes(output) > costs.cache_bytes);
 }
 
 bool is_better_in_data(const Graph *graph, const Access *source, const Access *output) {
@@ -211,7 +223,7 @@ bool is_better_in_data(const Graph *graph, const Access *source, const Access *o
 // A float reduction keeps its order, so its loop does not vectorise. A long body that is stored
 // anyway loses more by running there than the reduction gains by not reading it back.
 static bool would_slow_long_body(const GraphNode *from, const GraphNode *into) {
-    if (from->op_count <= LONG_BODY || node_is_reduction(from))
+    if (from->op_count <= costs.long_body || node_is_reduction(from))
         return false;
     bool is_stored = false;
     bool is_ordered = false;
@@ -294,7 +306,7 @@ static bool can_take_copy(const Access *reader) {
 }
 
 static bool has_cheap_body(const GraphNode *node) {
-    if (node->op_count > CHEAP_BODY)
+    if (node->op_count > costs.cheap_body)
         return false;
     const Op *owner = node->first_member->op;
     if (!owner->region_count)
@@ -322,16 +334,17 @@ static uint32_t inner_loop_of(const GraphNode *node) {
 
 bool is_better_hoisted(const Graph *graph, const GraphNode *node, const Access *output) {
     if (graph->planner->strategy.aim != AIM_NEXT_COMPILER || !can_copy_kernel(node, output) ||
-        node->is_constant || node->op_count > LONG_BODY)
+        node->is_constant || node->op_count > costs.long_body)
         return false;
     uint32_t readers = 0;
     FOR_READERS (reader, output->tensor) {
         const GraphNode *user = reader->node;
-        if (++readers > MAX_REPEATS || !can_take_copy(reader) || access_has_all_loops(reader))
+        if (++readers > costs.most_repeats || !can_take_copy(reader) ||
+            access_has_all_loops(reader))
             return false;
         uint32_t inner = inner_loop_of(user);
         if (has_dim(axes_set(&reader->axes), inner) ||
-            size_estimate(nest_loop(&user->nest, inner)->extent) < LONG_LOOP)
+            size_estimate(nest_loop(&user->nest, inner)->extent) < costs.long_loop)
             return false;
     }
     return true;
@@ -347,10 +360,10 @@ bool is_better_repeated(const GraphNode *node, const Access *output) {
             return false;
         Axes unused = axes_without(&nest->order, axes_set(&reader->axes));
         double times = estimate_count(nest, &unused);
-        if (times > 2 || (readers += (uint32_t)times) > MAX_REPEATS)
+        if (times > costs.most_rereads || (readers += (uint32_t)times) > costs.most_repeats)
             return false;
     }
-    uint32_t work = node->op_count * BYTES_PER_OP;
+    uint32_t work = node->op_count * costs.bytes_per_op;
     uint32_t stored = work + (1 + readers) * element_bytes(output);
     uint32_t repeated = readers * work;
     FOR_ACCESSES (input, node) {
