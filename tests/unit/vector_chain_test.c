@@ -9,9 +9,9 @@
 #include "support/hash.h"
 #include "text/text.h"
 
-// Sizes are those that types state. No such size is a multiple of VSCALE.
-enum { MOST_RANK = 4, MOST_IN_SOURCE = 12, MOST_STATED = 24, VSCALE = 5, MOST_SCALABLE = 8 };
-enum { MOST_ELEMENTS = MOST_SCALABLE * VSCALE, LONGEST = 4, CHAINS_PER_SOURCE = 400 };
+// Sizes are those that types state. No such size is a multiple of TRIED_VSCALE.
+enum { MOST_RANK = 4, MOST_IN_SOURCE = 12, MOST_STATED = 24, TRIED_VSCALE = 5, MOST_SCALABLE = 8 };
+enum { MOST_ELEMENTS = MOST_SCALABLE * TRIED_VSCALE, LONGEST = 4, CHAINS_PER_SOURCE = 400 };
 
 typedef struct {
     uint8_t rank, scalable, sizes[2 * MOST_RANK];
@@ -32,7 +32,7 @@ typedef struct {
 typedef ARRAY(Step) Steps;
 
 static int length_of(const Shape *shape, int dim) {
-    return shape->sizes[dim] * (has_dim(shape->scalable, dim) ? VSCALE : 1);
+    return shape->sizes[dim] * (has_dim(shape->scalable, dim) ? TRIED_VSCALE : 1);
 }
 
 static int count_of(const Shape *shape) {
