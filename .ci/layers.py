@@ -41,6 +41,8 @@ INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILIN
 DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 TAG = re.compile(r"\b(?:struct|union|enum)\s+(\w+)\s*\{")
 FORWARD = re.compile(r"typedef\s+(?:struct|union|enum)\s+(\w+)\s+\1\s*$")
+# That of a pointer to a function, of a function, or else the last word.
+DECLARED_NAME = re.compile(r"(\w+)\s*(?:\)\s*\(|\((?!\s*\*)|$)")
 BARE_PROPERTY = re.compile(r"(?:\bop_props\((?:[^()]|\([^()]*\))*\)|\bprops)\[\d+\]")
 
 
@@ -87,7 +89,7 @@ def defined_types(code: str) -> Iterator[tuple[int, str]]:
             if not depth:
                 declaration += character
         bare = re.sub(r"__attribute__\s*\(\(.*\)\)|\[[^]]*\]|\bARRAY\([^()]*\)", " ", declaration)
-        name = re.search(r"(\w+)\s*\)?\s*\(", bare) or re.search(r"(\w+)\s*$", bare)
+        name = DECLARED_NAME.search(bare)
         if name and not FORWARD.match(bare):
             yield line_of(code, typedef.start()), name[1]
 

@@ -2,6 +2,7 @@
 // first of its operands that has none filed yet, and is hashed only if there is no such operand.
 #include "pass/simplify/numbering.h"
 
+#include "dialect/ops.h"
 #include "ir/dense.h"
 
 // Ops that differ only deep inside have one hash. Each would be compared with all the others.
