@@ -11,6 +11,9 @@ foreach(name api_test build_api_test)
   target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=aligned_alloc)
 endforeach()
 
+target_compile_definitions(op_support_test
+                           PRIVATE OP_SUPPORT_TABLE="${CMAKE_CURRENT_SOURCE_DIR}/unit/op_support.txt")
+
 find_program(PLEAT_LIT lit HINTS /usr/lib/llvm-22/bin REQUIRED
              DOC "lit, in the folder that also holds FileCheck, not and split-file")
 get_filename_component(llvm_tools ${PLEAT_LIT} DIRECTORY)

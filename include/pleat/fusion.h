@@ -17,6 +17,11 @@ typedef bool PleatFusionFilter(void *user, const PleatOp *op, const PleatOp *int
 // Makes the fusion passes ask `filter`, in all modules of the context. NULL allows everything.
 void pleat_set_fusion_filter(PleatContext *context, PleatFusionFilter *filter, void *user);
 
+// Makes the fusion passes write each graph that they plan, as lifted and as planned, in all modules
+// of the context. Passes then use one thread, and fail if `write` does. NULL turns it off. The text
+// is for people, and may change in any version.
+PleatStatus pleat_set_fusion_log(PleatContext *context, PleatWrite *write, void *user);
+
 typedef enum {
     PLEAT_EXPLAIN_TEXT, // A summary by cause, and then each reshape.
     PLEAT_EXPLAIN_JSON, // The same for scripts.

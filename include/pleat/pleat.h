@@ -113,6 +113,11 @@ typedef struct {
 PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, PleatWrite *write,
                         void *user);
 
+// Writes what is known of the sizes of each tensor, memref and integer in each function, under the
+// names that pleat_print() gives them in the custom form. The text is for people, and may change in
+// any version.
+PleatStatus pleat_print_sizes(PleatModule *module, PleatWrite *write, void *user);
+
 typedef struct {
     size_t functions; // With a body.
     size_t ops;       // At any depth, not counting the module itself.

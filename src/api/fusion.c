@@ -2,6 +2,7 @@
 
 #include "api/api.h"
 #include "pass/explain/report.h"
+#include "pass/fusion/inspect.h"
 
 static bool ask_filter(void *data, const Op *op, const Op *into) {
     const PleatContext *context = data;
@@ -15,6 +16,17 @@ void pleat_set_fusion_filter(PleatContext *context, PleatFusionFilter *filter, v
     context->fusion_filter = filter;
     context->fusion_user = user;
     context->ir.fusion_hook = (FusionHook){filter ? ask_filter : NULL, context};
+}
+
+static void start_log(Context *ctx, void *writer) {
+    GraphLog log = {.sink = api_sink(ARENA_COPY(&ctx->arena, (ApiWriter *)writer, 1))};
+    ctx->graph_log = ARENA_COPY(&ctx->arena, &log, 1);
+}
+
+PleatStatus pleat_set_fusion_log(PleatContext *context, PleatWrite *write, void *user) {
+    context->ir.graph_log = NULL;
+    ApiWriter writer = {context, write, user, false};
+    return write ? api_call(context, PLEAT_ERROR, start_log, &writer) : PLEAT_OK;
 }
 
 typedef struct {

@@ -1,4 +1,5 @@
 // Reading, copying, counting and printing modules.
+#include "analysis/sizes/print.h"
 #include "api/api.h"
 #include "dialect/ops.h"
 #include "dialect/traits.h"
@@ -143,6 +144,16 @@ PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, P
             .element_limit = (int64_t)options->elide_above,
         };
     return api_call_on(module, PLEAT_WRITE_FAILED, print_module, &printing);
+}
+
+static void print_module_sizes(Context *ctx, void *data) {
+    Printing *printing = data;
+    print_sizes(ctx, printing->module->ir.op, api_sink(&printing->writer));
+}
+
+PleatStatus pleat_print_sizes(PleatModule *module, PleatWrite *write, void *user) {
+    Printing printing = {.module = module, .writer = {module->context, write, user, false}};
+    return api_call_on(module, PLEAT_WRITE_FAILED, print_module_sizes, &printing);
 }
 
 static void count_inside(const Op *parent, PleatCounts *counts) {

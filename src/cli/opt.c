@@ -4,6 +4,7 @@
 #include "output.h"
 #include "stats.h"
 
+#include <pleat/fusion.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,8 @@ typedef enum {
     FLAG_LOCAL_SCOPE,
     FLAG_ELIDE,
     FLAG_PRINT_AFTER_ALL,
+    FLAG_PRINT_SIZES,
+    FLAG_PRINT_GRAPH,
     FLAG_VERIFY_EACH,
     FLAG_CHECK,
     FLAG_STATS,
@@ -43,6 +46,10 @@ static const Flag flags[FLAG_COUNT] = {
                     "Leave out constants of more than N elements"},
     [FLAG_PRINT_AFTER_ALL] = {"mlir-print-ir-after-all", NULL,
                               "Print the IR to standard error after each pass"},
+    [FLAG_PRINT_SIZES] = {"print-sizes", NULL,
+                          "Print the result's size formulas and ranges to standard error"},
+    [FLAG_PRINT_GRAPH] = {"print-fusion-graph", NULL,
+                          "Print the graphs that fusion passes plan to standard error"},
     [FLAG_VERIFY_EACH] = {"verify-each", NULL, "Verify the IR after each pass"},
     [FLAG_CHECK] = {"check", "[=strict]",
                     "Compare runs before and after each pass; strict needs a verdict"},
@@ -155,6 +162,9 @@ static bool transform(Opt *opt, PleatContext *context, const Chunk *chunk) {
             return false;
     if (opt->on[FLAG_STATS])
         stats_add_counts(&stats->after, module);
+    if (opt->on[FLAG_PRINT_SIZES] &&
+        !succeeded(context, pleat_print_sizes(module, pleat_write_file, stderr)))
+        return false;
 
     start = stats_now();
     status = print(opt, module, output_write, &opt->output);
@@ -167,7 +177,9 @@ static bool process_chunk(Opt *opt, const Chunk *chunk) {
     if (!context)
         return false;
     pleat_set_threads(context, opt->on[FLAG_NO_THREADS] ? 1 : opt->threads);
-    bool done = transform(opt, context, chunk);
+    PleatWrite *log = opt->on[FLAG_PRINT_GRAPH] ? pleat_write_file : NULL;
+    bool done = succeeded(context, pleat_set_fusion_log(context, log, stderr)) &&
+                transform(opt, context, chunk);
     pleat_context_destroy(context);
     return done;
 }

@@ -11,6 +11,7 @@
 typedef struct AffineExpr AffineExpr;
 typedef struct Attr Attr;
 typedef struct Block Block;
+typedef struct GraphLog GraphLog;
 typedef struct Op Op;
 typedef struct OpInfo OpInfo;
 typedef struct OpTable OpTable;
@@ -61,6 +62,7 @@ typedef struct Context {
     const char *(*describe)(struct Context *ctx, const Type *type, const Attr *attr);
     HashSet linalg_nests; // A cache of what the names of linalg ops imply.
     FusionHook fusion_hook;
+    GraphLog *graph_log; // Where the planner writes its graphs, or NULL. With one, no threads run.
     TileHook tile_hook;
     Remarks remarks; // Of the pass that is running, in the order of its functions.
     ARRAY(Source) sources;

@@ -40,7 +40,7 @@ uint32_t processor_count(void) {
 
 // The largest op keeps one thread busy, so only the others can pay for more.
 static uint32_t threads_that_pay(Context *ctx, const Job *job) {
-    if (job->count < 2)
+    if (job->count < 2 || ctx->graph_log)
         return 1;
     uint32_t limit = ctx->thread_limit ? ctx->thread_limit : processor_count();
     limit = limit < job->count ? limit : job->count;

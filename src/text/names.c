@@ -125,14 +125,26 @@ void name_values(Writer *writer, Op *root) {
     ctx->value_count = writer->names.count;
 }
 
-static void print_group_name(Printer *printer, const PrintedName *name) {
+// What stands before the number.
+static Str name_stem(const PrintedName *name) {
     const Hint *hint = name->hint;
-    if (hint == &plain_hint)
+    bool has_underscore =
+        hint != &plain_hint && hint != &argument_hint && name->number != NO_NUMBER;
+    return (Str){hint->text.bytes, hint->text.length + has_underscore};
+}
+
+const char *spell_name(Arena *arena, const PrintedName *name) {
+    Str stem = name_stem(name);
+    return arena_printf(arena, "%.*s%s%s", STR_ARGS(stem),
+                        name->number == NO_NUMBER ? "" : arena_printf(arena, "%u", name->number),
+                        name->member ? arena_printf(arena, "#%u", name->member - 1) : "");
+}
+
+static void print_group_name(Printer *printer, const PrintedName *name) {
+    if (name->hint == &plain_hint)
         print_text(printer, "%");
     else
-        print_str(printer,
-                  (Str){hint->text.bytes,
-                        hint->text.length + (hint != &argument_hint && name->number != NO_NUMBER)});
+        print_str(printer, name_stem(name));
     if (name->number != NO_NUMBER)
         print_unsigned(printer, name->number);
 }

@@ -36,6 +36,9 @@ typedef struct {
     void *data;
 } Sink;
 
+// Writes one piece, which it formats in the scratch arena.
+void sink_printf(Context *ctx, Sink sink, const char *format, ...) PRINTF_LIKE(3, 4);
+
 // A zeroed PrintOptions gives the custom form, without locations.
 typedef struct {
     bool generic;
@@ -47,6 +50,10 @@ typedef struct {
 
 // Writes a verified module as mlir-opt does, with the empty line at its end. Renumbers the IR.
 void write_module(Context *ctx, Module module, const PrintOptions *options, Sink sink);
+
+// Renumbers the values of a verified module, and returns by id the names that they have in the
+// custom form, such as "%0#1". All is in the scratch arena.
+const char **printed_value_names(Context *ctx, Op *module);
 
 // Writes `type`, or if that is NULL, `attr`: whole, and with no aliases.
 void write_alone(Context *ctx, const Type *type, const Attr *attr, Sink sink);

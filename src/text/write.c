@@ -1,5 +1,4 @@
 // A whole text: its aliases, its ops and its metadata. Also excerpts, for diagnostics.
-#include "ir/describe.h"
 #include "text/writer.h"
 
 // Small enough to stay in the cache, and large enough to make few calls to the sink.
@@ -105,6 +104,39 @@ void write_module(Context *ctx, Module module, const PrintOptions *options, Sink
     arena_free(&writing.writer.arena);
     if (!succeeded)
         failure_propagate(&ctx->failure);
+}
+
+typedef struct {
+    Writer writer;
+    Op *module;
+    const char **names;
+} Naming;
+
+static void name_all(void *data) {
+    Naming *naming = data;
+    Writer *writer = &naming->writer;
+    Context *ctx = writer->printer.ctx;
+    name_values(writer, naming->module);
+    naming->names = ARENA_NEW(&ctx->scratch, const char *, writer->names.count);
+    for (uint32_t id = 0; id < writer->names.count; id++)
+        naming->names[id] = spell_name(&ctx->scratch, &writer->names.items[id]);
+}
+
+const char **printed_value_names(Context *ctx, Op *module) {
+    Naming naming = {{.printer.ctx = ctx, .arena.failure = &ctx->failure}, module, NULL};
+    bool succeeded = failure_catch(&ctx->failure, name_all, &naming);
+    arena_free(&naming.writer.arena);
+    if (!succeeded)
+        failure_propagate(&ctx->failure);
+    return naming.names;
+}
+
+void sink_printf(Context *ctx, Sink sink, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_vprintf(&ctx->scratch, format, args);
+    va_end(args);
+    sink.write(sink.data, text, strlen(text));
 }
 
 static void write_one(Writer *writer, const Type *type, const Attr *attr) {

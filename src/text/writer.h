@@ -142,6 +142,8 @@ void print_alias_definitions(Writer *writer, bool deferred);
 
 // Gives new ids to the values and blocks in `root`, and names to the values.
 void name_values(Writer *writer, Op *root);
+// What print_value() prints, in `arena`.
+const char *spell_name(Arena *arena, const PrintedName *name);
 // `%a, %b:2 = `, or nothing.
 void print_result_names(Printer *printer, const Op *op);
 

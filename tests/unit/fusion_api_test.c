@@ -91,11 +91,34 @@ static void explaining_names_the_filter_and_reports_a_failed_write(void **unused
     pleat_context_destroy(context);
 }
 
+static bool counts_bytes(void *count, const char *bytes, size_t size) {
+    *(size_t *)count += size;
+    return bytes;
+}
+
+static void the_log_can_be_turned_off_and_a_failed_write_is_reported(void **unused) {
+    (void)unused;
+    PleatContext *context = pleat_context_create();
+    size_t count = 0;
+    assert_int_equal(pleat_set_fusion_log(context, counts_bytes, &count), PLEAT_OK);
+    assert_int_equal(pleat_apply_passes(read_program(context), "O"), PLEAT_OK);
+    assert_true(count > 0);
+    count = 0;
+    assert_int_equal(pleat_set_fusion_log(context, NULL, NULL), PLEAT_OK);
+    assert_int_equal(pleat_apply_passes(read_program(context), "O"), PLEAT_OK);
+    assert_int_equal(count, 0);
+    assert_int_equal(pleat_set_fusion_log(context, refuses, NULL), PLEAT_OK);
+    assert_int_equal(pleat_apply_passes(read_program(context), "O"), PLEAT_ERROR);
+    assert_int_equal(pleat_print_sizes(read_program(context), refuses, NULL), PLEAT_WRITE_FAILED);
+    pleat_context_destroy(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_filter_all_fuses),
         cmocka_unit_test(a_forbidden_fusion_still_lets_reshapes_pass),
         cmocka_unit_test(a_pinned_op_keeps_its_shapes),
+        cmocka_unit_test(the_log_can_be_turned_off_and_a_failed_write_is_reported),
         cmocka_unit_test(explaining_names_the_filter_and_reports_a_failed_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,10 +6,13 @@
 #include "dialect/arith.h"
 #include "dialect/ops.h"
 
+bool op_compares_integers(const Op *op) {
+    return op->kind == OP_ARITH_CMPI || op->kind == OP_INDEX_CMP;
+}
+
 bool read_comparison(Sizes *sizes, const Value *condition, IntegerComparison *comparison) {
     const Op *op = value_op(condition);
-    if (!op || (op->kind != OP_ARITH_CMPI && op->kind != OP_INDEX_CMP) ||
-        !type_is_countable(op_operand(op, 0)->type))
+    if (!op || !op_compares_integers(op) || !type_is_countable(op_operand(op, 0)->type))
         return false;
     IntegerPredicate predicate = compare_predicate(op);
     comparison->left = integer_of(sizes, op_operand(op, 0));

@@ -250,34 +250,63 @@ static Integer evaluate_mask(Sizes *sizes, const Op *op) {
     return unexplained(sizes, op_result(op, 0), range);
 }
 
+enum {
+    NO_RULE,
+    RULE_DIM,
+    RULE_METADATA,
+    RULE_LOOP_INDEX,
+    RULE_SIGNED_CAST,
+    RULE_UNSIGNED_CAST,
+    RULE_MASK,
+    RULE_SELECT,
+    RULE_MAP,
+};
+
+// For the ops that have no Meaning.
+static const uint8_t rules[OP_KIND_COUNT] = {
+    [OP_TENSOR_DIM] = RULE_DIM,
+    [OP_MEMREF_DIM] = RULE_DIM,
+    [OP_MEMREF_EXTRACT_STRIDED_METADATA] = RULE_METADATA,
+    [OP_LINALG_INDEX] = RULE_LOOP_INDEX,
+    [OP_ARITH_INDEX_CAST] = RULE_SIGNED_CAST,
+    [OP_ARITH_EXTSI] = RULE_SIGNED_CAST,
+    [OP_ARITH_TRUNCI] = RULE_SIGNED_CAST,
+    [OP_INDEX_CASTS] = RULE_SIGNED_CAST,
+    [OP_ARITH_INDEX_CASTUI] = RULE_UNSIGNED_CAST,
+    [OP_ARITH_EXTUI] = RULE_UNSIGNED_CAST,
+    [OP_INDEX_CASTU] = RULE_UNSIGNED_CAST,
+    [OP_ARITH_ANDI] = RULE_MASK,
+    [OP_INDEX_AND] = RULE_MASK,
+    [OP_ARITH_SELECT] = RULE_SELECT,
+    [OP_AFFINE_APPLY] = RULE_MAP,
+    [OP_AFFINE_MIN] = RULE_MAP,
+    [OP_AFFINE_MAX] = RULE_MAP,
+};
+
+bool has_integer_rule(const Op *op) {
+    return rules[op->kind] || meanings[op->kind].function || op->kind == OP_ARITH_CONSTANT ||
+           op->kind == OP_INDEX_CONSTANT;
+}
+
 static Integer evaluate_result(Sizes *sizes, Value *result) {
     const Op *op = result->op;
     Integer integer;
-    switch (op->kind) {
-    case OP_TENSOR_DIM:
-    case OP_MEMREF_DIM:
+    switch (rules[op->kind]) {
+    case RULE_DIM:
         return evaluate_dim(sizes, result, RANGE_OF_SIZES);
-    case OP_MEMREF_EXTRACT_STRIDED_METADATA:
+    case RULE_METADATA:
         return evaluate_dim(sizes, result, RANGE_ANY);
-    case OP_LINALG_INDEX:
+    case RULE_LOOP_INDEX:
         return unexplained(sizes, result, (Range){0, INT64_MAX - 1});
-    case OP_ARITH_INDEX_CAST:
-    case OP_ARITH_EXTSI:
-    case OP_ARITH_TRUNCI:
-    case OP_INDEX_CASTS:
+    case RULE_SIGNED_CAST:
         return evaluate_cast(sizes, op, true);
-    case OP_ARITH_INDEX_CASTUI:
-    case OP_ARITH_EXTUI:
-    case OP_INDEX_CASTU:
+    case RULE_UNSIGNED_CAST:
         return evaluate_cast(sizes, op, false);
-    case OP_ARITH_ANDI:
-    case OP_INDEX_AND:
+    case RULE_MASK:
         return evaluate_mask(sizes, op);
-    case OP_ARITH_SELECT:
+    case RULE_SELECT:
         return evaluate_select(sizes, op);
-    case OP_AFFINE_APPLY:
-    case OP_AFFINE_MIN:
-    case OP_AFFINE_MAX:
+    case RULE_MAP:
         return evaluate_map(sizes, op, &integer) ? integer : unexplained(sizes, result, RANGE_ANY);
     default:
         return meanings[op->kind].function ? evaluate_binary(sizes, op)

@@ -325,6 +325,10 @@ static void (*const RULES[OP_KIND_COUNT])(Sizes *, Op *) = {
     [OP_SCF_IF] = infer_branches,
 };
 
+bool has_shape_rule(const Op *op) {
+    return RULES[op->kind] || op_has(op, TRAIT_STRUCTURED | TRAIT_ELEMENTWISE);
+}
+
 void infer_shapes(Sizes *sizes, Op *op) {
     if (RULES[op->kind])
         RULES[op->kind](sizes, op);

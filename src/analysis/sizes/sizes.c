@@ -172,6 +172,12 @@ void sizes_visit(Sizes *sizes, Op *op) {
         if (op->kind == OP_SCF_IF)
             learn_from_aborting_branch(sizes, op);
     }
+    verify_visit(sizes, op);
+}
+
+bool sizes_have_rule(const Op *op) {
+    return has_shape_rule(op) || has_integer_rule(op) || op_compares_integers(op) ||
+           op->kind == OP_CF_ASSERT;
 }
 
 void define_args(Sizes *sizes, Block *block) {

@@ -23,6 +23,9 @@ Sizes *sizes_new(Context *ctx);
 
 SizeAlgebra *sizes_algebra(Sizes *sizes);
 
+// Whether the analysis learns anything from ops of this kind.
+bool sizes_have_rule(const Op *op);
+
 // Visiting
 
 // Learns what holds once an op has run. Call it on the ops of a block in order, each after its

@@ -120,6 +120,8 @@ void define_args(Sizes *sizes, Block *block);
 // Learns what an op requires, and defines the results that a rule covers.
 void infer_shapes(Sizes *sizes, Op *op);
 
+bool has_shape_rule(const Op *op);
+
 // regions.c
 
 void infer_loop(Sizes *sizes, Op *loop);
@@ -170,6 +172,7 @@ Integer integer_of(Sizes *sizes, Value *value);
 
 bool are_nonnegative(Sizes *sizes, Integer a, Integer b);
 bool op_is_remainder(const Op *op);
+bool has_integer_rule(const Op *op);
 
 // Learns that a division or a remainder leaves nothing over: n = c * (n / c).
 void learn_exact_division(Sizes *sizes, const Op *op);
@@ -185,6 +188,7 @@ typedef struct {
     bool is_unsigned;
 } IntegerComparison;
 
+bool op_compares_integers(const Op *op);
 bool read_comparison(Sizes *sizes, const Value *condition, IntegerComparison *comparison);
 
 // Learns from the value of an i1.
@@ -205,5 +209,11 @@ void move_sources(Sizes *sizes, Monomial symbol);
 
 // Offers an integer for reuse wherever its size is needed, if it is an index.
 void offer_value(Sizes *sizes, SizeSource source);
+
+// verify.c
+
+// Asserts the invariants of the scopes, and of the records of a visited op and of its operands and
+// results, in time linear in those. With NDEBUG it does nothing.
+void verify_visit(const Sizes *sizes, const Op *op);
 
 #endif

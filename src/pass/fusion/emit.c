@@ -78,7 +78,7 @@ static bool is_improvement(const PlanEmitter *emitter) {
            emitter->reshape_count < graph->reshape_count + graph->is_fused;
 }
 
-void emit_plan(Graph *graph) {
+bool emit_plan(Graph *graph) {
     Planner *planner = graph->planner;
     PlanEmitter emitter = {.graph = graph, .ctx = planner->ctx, .sizes = planner->sizes};
     ARRAY(GraphNode *) armed = {0};
@@ -99,9 +99,10 @@ void emit_plan(Graph *graph) {
     FOR_EACH (node, armed)
         disarm(is_better ? (*node)->op : (*node)->emitted);
     if (!is_better)
-        return;
+        return false;
     FOR_EACH (edit, emitter.edits) {
         edit->value->storage |= edit->use->value->storage; // For the segments that follow.
         use_set(edit->use, edit->value);
     }
+    return true;
 }

@@ -60,7 +60,8 @@ typedef struct Tensor {
     Version *versions; // The values that hold it, as emitted so far.
     const Op *reshape; // One of its original reshapes, for the location.
     const struct Graph *graph;
-    uint32_t epoch; // Of a buffer's tensor. Reads in different epochs are of different tensors.
+    uint32_t number; // Its name in print, from 1; 0 until it is printed.
+    uint32_t epoch;  // Of a buffer's tensor. Reads in different epochs are of different tensors.
     // Of a carried tensor: the one that it is an update of, and the one that it lies in at all.
     const struct Tensor *place, *base;
 } Tensor;

@@ -12,6 +12,7 @@ bool lift_kernel(Graph *graph, GraphNode *node);
 
 // Any other op that lets reshapes pass: a slice, pad, concat, softmax, bitcast, pack or unpack.
 bool lift_mover(Graph *graph, GraphNode *node);
+bool can_lift_mover(unsigned kind);
 
 // Parts of that. The accesses are the first `count` operands; the next one if it is a destination
 // that matters; and the result. Each gets room for the multiples of so many loops.

@@ -216,29 +216,42 @@ static bool lift_named(Graph *graph, GraphNode *node, int64_t axis) {
     return true;
 }
 
-static bool lift_by_kind(Graph *graph, GraphNode *node) {
-    switch (node->op->kind) {
-    case OP_TENSOR_EXTRACT_SLICE:
-        return lift_slice(graph, node, NODE_EXTRACT);
-    case OP_TENSOR_INSERT_SLICE:
-        return lift_slice(graph, node, NODE_INSERT);
-    case OP_TENSOR_PAD:
-        return lift_pad(graph, node);
-    case OP_TENSOR_CONCAT:
-        return lift_concat(graph, node);
-    case OP_LINALG_SOFTMAX:
-        return lift_named(graph, node, op_props(node->op)[SOFTMAX_DIM]->integer);
-    case OP_TENSOR_BITCAST:
-        return lift_named(graph, node, -1);
-    default:
-        return false;
-    }
+static bool lift_extract(Graph *graph, GraphNode *node) {
+    return lift_slice(graph, node, NODE_EXTRACT);
+}
+
+static bool lift_insert(Graph *graph, GraphNode *node) {
+    return lift_slice(graph, node, NODE_INSERT);
+}
+
+static bool lift_softmax(Graph *graph, GraphNode *node) {
+    return lift_named(graph, node, op_props(node->op)[SOFTMAX_DIM]->integer);
+}
+
+static bool lift_bitcast(Graph *graph, GraphNode *node) {
+    return lift_named(graph, node, -1);
+}
+
+static bool (*const movers[OP_KIND_COUNT])(Graph *, GraphNode *) = {
+    [OP_TENSOR_EXTRACT_SLICE] = lift_extract,
+    [OP_TENSOR_INSERT_SLICE] = lift_insert,
+    [OP_TENSOR_PAD] = lift_pad,
+    [OP_TENSOR_CONCAT] = lift_concat,
+    [OP_TENSOR_BITCAST] = lift_bitcast,
+    [OP_LINALG_SOFTMAX] = lift_softmax,
+    [OP_LINALG_PACK] = lift_packing,
+    [OP_LINALG_UNPACK] = lift_packing,
+};
+
+bool can_lift_mover(unsigned kind) {
+    return movers[kind];
 }
 
 bool lift_mover(Graph *graph, GraphNode *node) {
-    if (node->op->kind == OP_LINALG_PACK || node->op->kind == OP_LINALG_UNPACK)
+    unsigned kind = node->op->kind;
+    if (movers[kind] == lift_packing)
         return graph->planner->strategy.moves_named_ops && lift_packing(graph, node);
-    if (!lift_by_kind(graph, node))
+    if (!movers[kind] || !movers[kind](graph, node))
         return false;
     FOR_ACCESSES (access, node) {
         const Size *multiples = access->axes.multiples;

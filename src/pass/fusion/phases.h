@@ -25,7 +25,7 @@ void place_cuts(Graph *graph);
 void place_units(Graph *graph);
 
 // Writes the planned ops into the block and, unless they are no better, makes it use them. What is
-// left unused is dead code for the caller to remove.
-void emit_plan(Graph *graph);
+// left unused is dead code for the caller to remove. Returns whether the block uses them.
+bool emit_plan(Graph *graph);
 
 #endif

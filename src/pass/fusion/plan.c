@@ -8,6 +8,7 @@
 #include "pass/fusion/carry.h"
 #include "pass/fusion/guards.h"
 #include "pass/fusion/idioms.h"
+#include "pass/fusion/inspect.h"
 #include "pass/fusion/phases.h"
 #include "pass/passes.h"
 
@@ -97,6 +98,11 @@ static bool visit_segment(Planner *planner, Op *first, const Op *end) {
     return has_tensors;
 }
 
+static void run_phase(void (*phase)(Graph *), Graph *graph) {
+    phase(graph);
+    verify_graph(graph);
+}
+
 // `end` is the op after the segment, or NULL.
 static void plan_segment(Planner *planner, Op *first, Op *end) {
     const Strategy *strategy = &planner->strategy;
@@ -105,15 +111,21 @@ static void plan_segment(Planner *planner, Op *first, Op *end) {
     if (!visit_segment(planner, first, end) || sizes_contradict(planner->sizes))
         return;
     Graph *graph = lift_segment(planner, resume_after(block, before), end);
+    verify_graph(graph);
+    GraphPrinter printer = graph_printer(graph);
+    print_graph(&printer, "as lifted");
     if (strategy->fuses) {
-        absorb_views(graph);
-        merge_kernels(graph);
-        if (fuse_packings(graph))
-            merge_kernels(graph);
+        run_phase(absorb_views, graph);
+        run_phase(merge_kernels, graph);
+        bool may_merge = fuse_packings(graph);
+        verify_graph(graph);
+        if (may_merge)
+            run_phase(merge_kernels, graph);
     }
-    place_cuts(graph);
-    place_units(graph);
-    emit_plan(graph);
+    run_phase(place_cuts, graph);
+    run_phase(place_units, graph);
+    print_graph(&printer, "as planned");
+    print_verdict(&printer, emit_plan(graph));
 }
 
 static void plan_block(Planner *planner, Block *block) {

@@ -202,7 +202,8 @@ static void narrow_uniform_inputs(Graph *graph, GraphNode *node) {
                         nest_loops_of_kind(&node->nest, LOOP_PARALLEL);
         if (!fill->uniform || !fill->is_free || fill->keeps_root || !shared)
             continue;
-        Tensor narrow = {.element = fill->element, .uniform = fill->uniform, .is_free = true};
+        Tensor narrow = {
+            .graph = graph, .element = fill->element, .uniform = fill->uniform, .is_free = true};
         input->axes = axes_without(&input->axes, shared);
         input->value = NULL;
         access_attach(input, ARENA_COPY(graph->arena, &narrow, 1));
