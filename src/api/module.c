@@ -1,9 +1,10 @@
 // Reading, copying, counting and printing modules.
+#include "analysis/sizes/print.h"
 #include "api/api.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/builder.h"
 #include "ir/verify.h"
-#include "pass/explain/blame.h"
 
 #include <stdio.h>
 
@@ -145,12 +146,22 @@ PleatStatus pleat_print(PleatModule *module, const PleatPrintOptions *options, P
     return api_call_on(module, PLEAT_WRITE_FAILED, print_module, &printing);
 }
 
+static void print_module_sizes(Context *ctx, void *data) {
+    Printing *printing = data;
+    print_sizes(ctx, printing->module->ir.op, api_sink(&printing->writer));
+}
+
+PleatStatus pleat_print_sizes(PleatModule *module, PleatWrite *write, void *user) {
+    Printing printing = {.module = module, .writer = {module->context, write, user, false}};
+    return api_call_on(module, PLEAT_WRITE_FAILED, print_module_sizes, &printing);
+}
+
 static void count_inside(const Op *parent, PleatCounts *counts) {
     for (uint32_t i = 0; i < parent->region_count; i++) {
         FOR_BLOCKS (block, op_region(parent, i)) {
             FOR_OPS (op, block) {
                 counts->ops++;
-                counts->functions += op->kind == OP_FUNC_FUNC && op_body(op);
+                counts->functions += op_defines_function(op);
                 counts->reshapes += op_is_listed_reshape(op);
                 counts->kernels += op_has(op, TRAIT_STRUCTURED);
                 count_inside(op, counts);

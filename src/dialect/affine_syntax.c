@@ -39,7 +39,7 @@ static void print_applied(Printer *printer, const Op *op, const Attr *map, uint3
 }
 
 void parse_affine_apply(Parser *parser, OpState *state) {
-    state->props[0] = parse_applied(parser, ATTR_AFFINE_MAP, &state->operands[0]);
+    state->props[AFFINE_OP_MAP] = parse_applied(parser, ATTR_AFFINE_MAP, &state->operands[0]);
     parse_attrs(parser, state);
 }
 
@@ -50,7 +50,8 @@ void print_affine_apply(Printer *printer, const Op *op) {
 }
 
 void parse_affine_if(Parser *parser, OpState *state) {
-    state->props[0] = parse_applied(parser, ATTR_INTEGER_SET, &state->operands[0]);
+    state->props[AFFINE_IF_CONDITION] =
+        parse_applied(parser, ATTR_INTEGER_SET, &state->operands[0]);
     parse_arrow_results(parser, state);
     parse_branches(parser, state);
 }
@@ -104,7 +105,7 @@ static void print_bound(Printer *printer, const Op *op, uint32_t bound) {
 // affine.for %i = 0 to min #map(%j)[%n] step 2 iter_args(%x = %y) -> (f32) {...}
 void parse_affine_for(Parser *parser, OpState *state) {
     ArgumentList arguments = {0};
-    Argument variable = parse_argument_name(parser);
+    ParsedArgument variable = parse_argument_name(parser);
     variable.type = type_index(parser->ctx);
     LIST_PUSH(parser, arguments, variable);
     expect(parser, "=");

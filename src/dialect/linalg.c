@@ -11,16 +11,16 @@ uint32_t linalg_input_count(const Op *op) {
     return op->kind == OP_LINALG_REDUCE ? op->operand_count / 2 : op->operand_count - 1;
 }
 
-static Nest nest_of(Context *ctx, const Op *op) {
+static ImpliedNest nest_of(Context *ctx, const Op *op) {
     if (op->kind == OP_LINALG_GENERIC) {
         const Attr *iterators = op_props(op)[PROP_ITERATOR_TYPES];
-        return (Nest){op_props(op)[PROP_INDEXING_MAPS], iterators->count,
-                      iterator_reductions(iterators)};
+        return (ImpliedNest){op_props(op)[PROP_INDEXING_MAPS], iterators->count,
+                             iterator_reductions(iterators)};
     }
     const NamedOp *named = named_op(op->kind);
     if (!named || !named_op_states_maps(named))
         return *implied_nest(ctx, op);
-    Nest nest = {.maps = op_props(op)[PROP_INDEXING_MAPS]};
+    ImpliedNest nest = {.maps = op_props(op)[PROP_INDEXING_MAPS]};
     if (named->family == FAMILY_ELEMENTWISE) {
         nest.loop_count = linalg_rank(op_operand_type(op, op->operand_count - 1));
         return nest;
@@ -34,7 +34,7 @@ static Nest nest_of(Context *ctx, const Op *op) {
 }
 
 LinalgView linalg_view(Context *ctx, const Op *op) {
-    Nest nest = nest_of(ctx, op);
+    ImpliedNest nest = nest_of(ctx, op);
     uint32_t input_count = linalg_input_count(op);
     return (LinalgView){.input_count = input_count,
                         .init_count = op->operand_count - input_count,
@@ -45,7 +45,7 @@ LinalgView linalg_view(Context *ctx, const Op *op) {
 }
 
 uint32_t linalg_index_loop(const Op *op) {
-    return (uint32_t)op_props(op)[0]->integer;
+    return (uint32_t)op_props(op)[LINALG_INDEX_LOOP]->integer;
 }
 
 // An op with an empty region, and a result for each init that is a tensor.
@@ -102,7 +102,8 @@ static bool is_contraction_kind(unsigned kind) {
 }
 
 bool linalg_is_plain_product(Context *ctx, const Op *op) {
-    return op_props(op)[0] == default_nest(ctx, op->kind)->maps && named_cast(op) == CAST_SIGNED;
+    return op_props(op)[PROP_INDEXING_MAPS] == default_nest(ctx, op->kind)->maps &&
+           named_cast(op) == CAST_SIGNED;
 }
 
 bool linalg_is_convolution(const Op *op) {
@@ -119,7 +120,7 @@ bool linalg_is_contraction(const Op *op, LinalgCast *cast) {
 
 // Renames the loops of a contraction so that its init is indexed as in `nest`, and its reductions
 // keep their order. Returns false if the numbers of loops differ.
-static bool align_loops(Context *ctx, const LinalgView *view, const Nest *nest,
+static bool align_loops(Context *ctx, const LinalgView *view, const ImpliedNest *nest,
                         const Attr **aligned) {
     const Attr *init = nest->maps->items[2];
     if (view->loop_count != nest->loop_count || view->maps[2]->count != init->count)
@@ -202,13 +203,13 @@ Value *build_fill(Builder *builder, Value *scalar, Value *init) {
 
 Value *build_transpose(Builder *builder, Value *input, Value *init, const int64_t *permutation) {
     Op *op = build_structured(builder, OP_LINALG_TRANSPOSE, (Value *[]){input, init}, 1, 1);
-    op_props(op)[0] = attr_i64s(builder->ctx, permutation, init->type->rank);
+    op_props(op)[LINALG_DIMS] = attr_i64s(builder->ctx, permutation, init->type->rank);
     return only_result(imply_body(builder, op));
 }
 
 Value *build_linalg_index(Builder *builder, uint32_t loop) {
     Value *index = build_value(builder, OP_LINALG_INDEX, type_index(builder->ctx), NULL, 0);
-    op_props(index->op)[0] = attr_i64(builder->ctx, loop);
+    op_props(index->op)[LINALG_INDEX_LOOP] = attr_i64(builder->ctx, loop);
     return index;
 }
 

@@ -4,6 +4,7 @@
 
 #include "dialect/iterators.h"
 #include "dialect/linalg.h"
+#include "dialect/ops.h"
 #include "ir/keep.h"
 
 // Ops of one family have the same properties.
@@ -23,9 +24,6 @@ typedef enum {
 #define MATMUL_PROPS "indexing_maps: array<map>, cast?: linalg_cast"
 #define CONTRACT_PROPS MATMUL_PROPS
 #define ELEMENTWISE_PROPS "indexing_maps: array<map>, kind: elementwise_kind"
-
-enum { MATMUL_CAST = 1, ELEMENTWISE_KIND = 1 };
-enum { WINDOW_STRIDES, WINDOW_DILATIONS };
 
 typedef enum {
     // One function of the inputs: the cases of #linalg.elementwise_kind. First those of one input,
@@ -107,14 +105,14 @@ typedef struct {
     const Attr *maps; // An array.
     uint32_t loop_count;
     DimSet reductions;
-} Nest;
+} ImpliedNest;
 
 // The nest in the row of this kind, which has one, with strides and dilations of 1.
-const Nest *default_nest(Context *ctx, unsigned kind);
+const ImpliedNest *default_nest(Context *ctx, unsigned kind);
 
 // The nest that an op's name, properties and operand types imply, whatever maps it states. The
 // op's own verifier has passed, and it is no linalg.generic or linalg.contract.
-const Nest *implied_nest(Context *ctx, const Op *op);
+const ImpliedNest *implied_nest(Context *ctx, const Op *op);
 
 // Whether ops of this kind heed a `cast`. MLIR 22 lets batch_reduce_matmul have one, and ignores
 // it.

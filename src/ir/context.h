@@ -11,6 +11,7 @@
 typedef struct AffineExpr AffineExpr;
 typedef struct Attr Attr;
 typedef struct Block Block;
+typedef struct GraphLog GraphLog;
 typedef struct Op Op;
 typedef struct OpInfo OpInfo;
 typedef struct OpTable OpTable;
@@ -51,14 +52,17 @@ typedef struct {
 
 typedef ARRAY(Remark) Remarks;
 
-typedef struct {
+typedef struct Context {
     Arena arena;   // IR and interned records.
     Arena scratch; // Working memory, released after each phase and each pass on a function.
     Failure failure;
     Interner types, attrs, affine_exprs, blobs;
     OpTable *ops;
+    // Spells `type`, or if that is NULL `attr`, for ir/describe.h. It comes with the dialects.
+    const char *(*describe)(struct Context *ctx, const Type *type, const Attr *attr);
     HashSet linalg_nests; // A cache of what the names of linalg ops imply.
     FusionHook fusion_hook;
+    GraphLog *graph_log; // Where the planner writes its graphs, or NULL. With one, no threads run.
     TileHook tile_hook;
     Remarks remarks; // Of the pass that is running, in the order of its functions.
     ARRAY(Source) sources;

@@ -1,5 +1,4 @@
 // A whole text: its aliases, its ops and its metadata. Also excerpts, for diagnostics.
-#include "ir/describe.h"
 #include "text/writer.h"
 
 // Small enough to stay in the cache, and large enough to make few calls to the sink.
@@ -107,6 +106,39 @@ void write_module(Context *ctx, Module module, const PrintOptions *options, Sink
         failure_propagate(&ctx->failure);
 }
 
+typedef struct {
+    Writer writer;
+    Op *module;
+    const char **names;
+} Naming;
+
+static void name_all(void *data) {
+    Naming *naming = data;
+    Writer *writer = &naming->writer;
+    Context *ctx = writer->printer.ctx;
+    name_values(writer, naming->module);
+    naming->names = ARENA_NEW(&ctx->scratch, const char *, writer->names.count);
+    for (uint32_t id = 0; id < writer->names.count; id++)
+        naming->names[id] = spell_name(&ctx->scratch, &writer->names.items[id]);
+}
+
+const char **printed_value_names(Context *ctx, Op *module) {
+    Naming naming = {{.printer.ctx = ctx, .arena.failure = &ctx->failure}, module, NULL};
+    bool succeeded = failure_catch(&ctx->failure, name_all, &naming);
+    arena_free(&naming.writer.arena);
+    if (!succeeded)
+        failure_propagate(&ctx->failure);
+    return naming.names;
+}
+
+void sink_printf(Context *ctx, Sink sink, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *text = arena_vprintf(&ctx->scratch, format, args);
+    va_end(args);
+    sink.write(sink.data, text, strlen(text));
+}
+
 static void write_one(Writer *writer, const Type *type, const Attr *attr) {
     if (type)
         print_type(&writer->printer, type);
@@ -140,8 +172,7 @@ static void write_excerpt(void *data, const char *bytes, size_t size) {
         memcpy(excerpt->text + LONGEST_EXCERPT, "...", sizeof "...");
 }
 
-// Of `type`, or if that is NULL, of `attr`.
-static const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) {
+const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) {
     Excerpt *excerpt = ARENA_NEW(&ctx->scratch, Excerpt, 1);
     char buffer[2 * ROOM_LIMIT];
     Writer writer = {.printer = {ctx, buffer, buffer + sizeof buffer},
@@ -152,12 +183,4 @@ static const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr) 
                      .is_excerpt = true};
     write_one(&writer, type, attr);
     return excerpt->text;
-}
-
-const char *type_text(Context *ctx, const Type *type) {
-    return excerpt_of(ctx, type, NULL);
-}
-
-const char *attr_to_text(Context *ctx, const Attr *attr) {
-    return excerpt_of(ctx, NULL, attr);
 }

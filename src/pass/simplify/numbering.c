@@ -2,6 +2,7 @@
 // first of its operands that has none filed yet, and is hashed only if there is no such operand.
 #include "pass/simplify/numbering.h"
 
+#include "dialect/ops.h"
 #include "ir/dense.h"
 
 // Ops that differ only deep inside have one hash. Each would be compared with all the others.
@@ -33,7 +34,7 @@ static uint64_t op_hash(const Op *op) {
     for (uint32_t i = 0; i < op->region_count; i++) {
         const Block *body = op_region(op, i)->first;
         for (const Op *inner = body ? body->first : NULL; inner; inner = inner->next) {
-            uintptr_t first_prop = inner->prop_count ? (uintptr_t)op_props(inner)[0] : 0;
+            uintptr_t first_prop = inner->prop_count ? (uintptr_t)op_props(inner)[SCALAR_MODE] : 0;
             hash = hash_operands(hash_word(hash, inner->kind ^ first_prop), inner, body);
         }
     }
@@ -89,7 +90,7 @@ static bool same_region(Numbering *numbering, const Block *a, const Block *b) {
 }
 
 static bool is_elided(const Op *op) {
-    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;
+    const Attr *value = op_has(op, TRAIT_CONSTANT) ? op_props(op)[CONSTANT_VALUE] : NULL;
     return value && value->kind == ATTR_RESOURCE && resource_is_elided(value->resource);
 }
 
