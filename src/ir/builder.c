@@ -82,25 +82,44 @@ static Op *copy_definitions(Context *ctx, const Op *op, ValueMap *map) {
     return copy;
 }
 
-// The block of `copy` that stands where `block` does in its own region.
-static Block *same_place(const Block *block, const Region *copy) {
-    Block *found = copy->first;
-    for (const Block *at = block->region->first; at != block; at = at->next)
-        found = found->next;
+typedef struct {
+    const Block *original;
+    Block *copy;
+} BlockPair;
+
+static bool is_pair_of(const void *pair, const void *block) {
+    return ((const BlockPair *)pair)->original == block;
+}
+
+// The block of `copy` that stands where `block` does in its own region. The first question about a
+// region adds all its blocks to `pairs`.
+static Block *same_place(Context *ctx, HashSet *pairs, const Block *block, const Region *copy) {
+    const BlockPair *known = hash_set_find(pairs, hash_pointer(0, block), is_pair_of, block);
+    if (known)
+        return known->copy;
+    Block *found = NULL;
+    Block *twin = copy->first;
+    for (const Block *at = block->region->first; at && twin; at = at->next, twin = twin->next) {
+        BlockPair pair = {at, twin};
+        hash_set_add(&ctx->scratch, pairs, hash_pointer(0, at),
+                     ARENA_COPY(&ctx->scratch, &pair, 1));
+        found = at == block ? twin : found;
+    }
     return found;
 }
 
-static void copy_references(const Op *op, Op *copy, const ValueMap *map) {
+static void copy_references(Context *ctx, const Op *op, Op *copy, const ValueMap *map,
+                            HashSet *pairs) {
     for (uint32_t i = 0; i < op->operand_count; i++)
         op_set_operand(copy, i, value_map_get(map, op_operand(op, i)));
     for (uint32_t i = 0; i < op->successor_count; i++)
-        op_successors(copy)[i] = same_place(op_successors(op)[i], copy->block->region);
+        op_successors(copy)[i] = same_place(ctx, pairs, op_successors(op)[i], copy->block->region);
     for (uint32_t i = 0; i < op->region_count; i++) {
         Block *block_copy = op_region(copy, i)->first;
         FOR_BLOCKS (block, op_region(op, i)) {
             Op *inner_copy = block_copy->first;
             FOR_OPS (inner, block) {
-                copy_references(inner, inner_copy, map);
+                copy_references(ctx, inner, inner_copy, map, pairs);
                 inner_copy = inner_copy->next;
             }
             block_copy = block_copy->next;
@@ -111,6 +130,6 @@ static void copy_references(const Op *op, Op *copy, const ValueMap *map) {
 Op *build_clone(Builder *builder, const Op *op, ValueMap *map) {
     Op *copy = copy_definitions(builder->ctx, op, map);
     op_insert(builder->block, builder->before, copy);
-    copy_references(op, copy, map);
+    copy_references(builder->ctx, op, copy, map, &(HashSet){0});
     return copy;
 }
