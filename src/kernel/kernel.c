@@ -118,9 +118,9 @@ uint64_t kernel_fingerprint(const Kernel *kernel) {
         const Storage *storage = node->storage;
         if (!storage)
             continue;
-        int64_t memory[] = {storage->kind,          storage->count.factor,
-                            storage->count.symbols, storage->is_invariant,
-                            node->is_in_band,       kernel_accesses(kernel, NODE_STORE, storage)};
+        bool is_updated = kernel->loop_count && kernel_accesses(kernel, NODE_STORE, storage);
+        int64_t memory[] = {storage->kind,         storage->count.factor, storage->count.symbols,
+                            storage->is_invariant, node->is_in_band,      is_updated};
         hash = hash_words(hash, memory, LENGTH_OF(memory));
     }
     return hash;
@@ -201,7 +201,7 @@ bool kernel_is_copy(const Kernel *kernel) {
 
 // No two points of a store in a nest write the same element.
 bool store_is_whole(const Kernel *kernel, const Node *store) {
-    return !kernel_has(kernel, NODE_FOR) && is_plain_access(store, NODE_STORE) &&
+    return is_plain_access(store, NODE_STORE) &&
            size_same(kernel_points(kernel, store->loops), store->storage->count);
 }
 

@@ -211,7 +211,7 @@ void kernel_add_copy(Kernel *kernel, const Type *type, Storage *to, const Linear
 // Whether the kernel is one plain load and a plain store of it, as nodes 0 and 1.
 bool kernel_is_copy(const Kernel *kernel);
 
-// Whether a plain store writes all of its storage.
+// Whether a plain store writes all of its storage. The kernel has no NODE_FOR.
 bool store_is_whole(const Kernel *kernel, const Node *store);
 
 // Whether the operation that updates a carry adds to it.

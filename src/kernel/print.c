@@ -144,7 +144,7 @@ const char *host_text(const HostCode *host) {
 
 // Invariants
 
-static inline bool is_valid_node(const Kernel *kernel, const Node *node) {
+static inline bool is_valid_node(const Kernel *kernel, const Node *node, bool is_static) {
     bool is_access =
         node->kind == NODE_LOAD || node->kind == NODE_STORE || node->kind == NODE_PARTIALS;
     bool is_valid = is_access == (node->storage != NULL) && !(node->loops >> kernel->loop_count) &&
@@ -155,8 +155,7 @@ static inline bool is_valid_node(const Kernel *kernel, const Node *node) {
         is_valid &= !moves_with(&node->linear, l) || has_dim(node->loops, l);
     if (node->kind == NODE_REDUCED)
         is_valid &= node_operand(kernel, node, 0)->kind == NODE_CARRY;
-    if (is_plain_access(node, NODE_STORE) && kernel_is_static(kernel) &&
-        !node->storage->is_memory &&
+    if (is_plain_access(node, NODE_STORE) && is_static && !node->storage->is_memory &&
         typical_points(kernel, node->loops) == kernel_points(kernel, node->loops).factor) {
         Size lowest;
         Size highest;
@@ -171,6 +170,8 @@ void kernel_verify(const Kernel *kernel) {
     assert(kernel->parallel_count <= kernel->loop_count && kernel->loop_count <= MAX_KERNEL_LOOPS);
     for (uint32_t l = kernel->slice_count; l < kernel->loop_count; l++)
         assert(kernel->extents[l].factor >= 0 || !size_is_static(kernel->extents[l]));
+    bool is_static = kernel_is_static(kernel);
+    (void)is_static;
     FOR_EACH (node, kernel->nodes)
-        assert(is_valid_node(kernel, node));
+        assert(is_valid_node(kernel, node, is_static));
 }

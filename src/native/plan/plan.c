@@ -55,14 +55,16 @@ static void count_accesses(Plan *plan) {
 // Drops the stores that nothing reads, and updates what is needed from the kernels before this one.
 // Returns whether it still does anything.
 static bool drop_dead_stores(Kernel *kernel, bool has_aliases) {
-    FOR_EACH (node, kernel->nodes) {
-        if (node->kind == NODE_STORE && !node->storage->is_needed &&
-            (kernel->loop_count || !kernel_accesses(kernel, NODE_LOAD, node->storage)))
-            node->kind = NODE_COPY;
-    }
-    kernel_normalise(kernel);
     FOR_EACH (node, kernel->nodes)
-        if (node->kind == NODE_STORE && store_is_whole(kernel, node) && !has_aliases)
+        if (node->kind == NODE_LOAD && !kernel->loop_count) // It may read its own stores.
+            node->storage->is_needed = true;
+    FOR_EACH (node, kernel->nodes)
+        if (node->kind == NODE_STORE && !node->storage->is_needed)
+            node->kind = NODE_COPY;
+    kernel_normalise(kernel);
+    bool may_overwrite = !has_aliases && !kernel_has(kernel, NODE_FOR);
+    FOR_EACH (node, kernel->nodes)
+        if (node->kind == NODE_STORE && may_overwrite && store_is_whole(kernel, node))
             node->storage->is_needed = false;
     FOR_EACH (node, kernel->nodes)
         if (node->kind == NODE_LOAD)

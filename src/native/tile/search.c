@@ -161,8 +161,8 @@ Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch)
     Search search = {kernel, target, scratch, .best.cycles = INFINITY};
     search.carries = kernel->loop_count ? kernel_count(kernel, NODE_CARRY) : 0;
     FOR_EACH (node, kernel->nodes)
-        search.updates_in_place |=
-            node->kind == NODE_STORE && kernel_accesses(kernel, NODE_LOAD, node->storage);
+        search.updates_in_place |= kernel->loop_count && node->kind == NODE_STORE &&
+                                   kernel_accesses(kernel, NODE_LOAD, node->storage);
     for (uint32_t l = 0; l < MAX_KERNEL_LOOPS; l++)
         search.trial.unroll[l] = 1;
     for (uint32_t l = kernel->slice_count; l < kernel->parallel_count; l++)
