@@ -176,10 +176,23 @@ typedef struct {
     const char *source, *header;
 } PleatCode;
 
-// Writes the entry as C, with the kernels that the native engine would compile. `options` may be
-// NULL, and its `shapes` must fix every size. The public names start with `name`, or with "model".
+// Writes the entry as C, with the kernels that the native engine would compile, and all constants.
+// `options` may be NULL. Sizes and indices that its `shapes` leave open become arguments. Its
+// `max_steps` limits the search for the workspace's size, and 0 stands for 2^28. The public names
+// start with `name`, or with "model".
 PleatStatus pleat_emit_c(PleatModule *module, const PleatRunOptions *options, const char *name,
                          PleatCode *code);
+
+// In memory of the context.
+typedef struct {
+    const void *bytes;
+    size_t size; // 0 if the source holds all constants.
+} PleatWeights;
+
+// The same, but constants of more than 256 KiB in all are left out of the source. Write them to a
+// file whose path is that of the source followed by ".weights".
+PleatStatus pleat_emit_c_and_weights(PleatModule *module, const PleatRunOptions *options,
+                                     const char *name, PleatCode *code, PleatWeights *weights);
 
 #ifdef __cplusplus
 }

@@ -6,8 +6,6 @@
 #include "ir/describe.h"
 #include "ir/symbols.h"
 
-#define DEFAULT_STEPS ((uint64_t)1 << 28)
-
 _Static_assert((int)PLEAT_DIFFERENT == VERDICT_DIFFERENT && (int)PLEAT_NO_VERDICT == VERDICT_NONE,
                "a verdict is passed on as it is");
 

@@ -8,6 +8,8 @@
 
 #include <pleat/eval.h>
 
+#define DEFAULT_STEPS ((uint64_t)1 << 28)
+
 // The memory of one public call, which is freed however that ends.
 typedef struct {
     PleatContext *context;

@@ -1,8 +1,6 @@
-// What the API does for the native engine alone: optimising first, timing, and pleat_emit_c().
+// What the API does for the native engine alone: optimising first, and timing.
 #include "api/eval.h"
-#include "api/stand_ins.h"
 #include "dialect/func.h"
-#include "ir/describe.h"
 #include "ir/location.h"
 #include "ir/parallel.h"
 #include "native/jit/bench.h"
@@ -97,42 +95,4 @@ const PleatTiming *time_last_call(Context *ctx, Session *session) {
                           .kernel_count = count,
                           .kernels = kernels};
     return ARENA_COPY(&ctx->arena, &result, 1);
-}
-
-typedef struct {
-    const PleatModule *module;
-    PleatModule *optimised;
-    const char *name;
-    PleatCode code;
-    bool has_started; // From here on, a failure is the program's and not the caller's.
-} Emitting;
-
-static void emit_entry(Context *ctx, Session *session) {
-    Emitting *emitting = session->data;
-    Entries entries = list_entries(ctx, emitting->module->ir.op);
-    const Entry *entry = choose_entry(ctx, &entries, session->options.entry);
-    Inputs inputs = inputs_new(ctx, &session->given, entry->op, session->options.shapes);
-    const Parameter *open = first_open_layout(&inputs);
-    if (open)
-        fail_at(ctx, NULL,
-                "the C code is made for fixed sizes and strides; argument %u of @%s is %s, so give "
-                "its own with --shapes",
-                (uint32_t)(open - inputs.parameters.items), entry->name,
-                type_text(ctx, open->declared));
-    fail_at(ctx, NULL, "not yet");
-}
-
-PleatStatus pleat_emit_c(PleatModule *module, const PleatRunOptions *options, const char *name,
-                         PleatCode *code) {
-    PleatRunOptions used = options ? *options : (PleatRunOptions){0};
-    used.engine = PLEAT_REFERENCE_ENGINE; // It only finds sizes, and nothing is compiled.
-    *code = (PleatCode){0};
-    PleatStatus status = api_require_valid(module);
-    Emitting emitting = {module, .name = name ? name : "model"};
-    if (status == PLEAT_OK)
-        status = optimised_copy(module, &used, &emitting.optimised);
-    if (status == PLEAT_OK)
-        status = session_call(module->context, &used, PLEAT_BAD_ARGUMENT, emit_entry, &emitting);
-    *code = emitting.code;
-    return status == PLEAT_BAD_ARGUMENT && emitting.has_started ? PLEAT_ERROR : status;
 }

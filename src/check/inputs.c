@@ -167,8 +167,8 @@ static View layout_of(const Inputs *inputs, const Parameter *parameter) {
     return layout;
 }
 
-static bool has_free_knob(const Inputs *inputs, const Parameter *parameter, uint32_t first) {
-    for (uint32_t i = first; i <= gap_knob(type_rank(parameter->shape)); i++)
+static bool has_free_knob(const Inputs *inputs, const Parameter *parameter) {
+    for (uint32_t i = 0; i <= gap_knob(type_rank(parameter->shape)); i++)
         if (inputs->kinds.items[parameter->first + i] != KNOB_FIXED)
             return true;
     return false;
@@ -225,7 +225,7 @@ static void fill_memory(const Inputs *inputs, const Parameter *parameter, const 
 static View make_value(const Inputs *inputs, Parameter *parameter, Heap *heap, const View *layout) {
     const Type *element = type_scalar(parameter->shape);
     const View *data = parameter->data;
-    if (!data && type_is_tensor(parameter->declared) && !has_free_knob(inputs, parameter, 0))
+    if (!data && type_is_tensor(parameter->declared) && !has_free_knob(inputs, parameter))
         data = drawn_once(inputs, parameter, layout);
     if (data && (data->buffer->taint_stride || !view_is_dense(data)))
         return view_clone(heap, data);
@@ -357,13 +357,6 @@ bool inputs_are_stated(const Inputs *inputs, uint32_t position) {
     return takes_range(type_scalar(parameter->shape)) &&
            inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_FIXED &&
            knobs[KNOB_LOW] == knobs[KNOB_HIGH];
-}
-
-const Parameter *first_open_layout(const Inputs *inputs) {
-    FOR_EACH (parameter, inputs->parameters)
-        if (has_free_knob(inputs, parameter, FIRST_DIM_KNOB))
-            return parameter;
-    return NULL;
 }
 
 bool inputs_have_sizes(const Inputs *inputs) {

@@ -109,9 +109,6 @@ bool inputs_have_short(const Inputs *inputs);
 // Whether an input or `shapes` gives every element of the argument.
 bool inputs_are_stated(const Inputs *inputs, uint32_t position);
 
-// The first argument with a size, a stride or an offset that is still free, or NULL.
-const Parameter *first_open_layout(const Inputs *inputs);
-
 // Whether any knob is free that may decide a size, a stride or a branch.
 bool inputs_have_sizes(const Inputs *inputs);
 

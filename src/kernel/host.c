@@ -1,8 +1,6 @@
 #include "kernel/host.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 typedef struct {
     Size size;
@@ -112,18 +110,4 @@ const char *host_number_text(HostCode *host, Size size) {
 uint32_t host_add_requirement(HostCode *host, Requirement requirement) {
     ARRAY_PUSH(host->formulas.arena, host->requirements, requirement);
     return host->requirements.count - 1;
-}
-
-void requirement_text(const char *text, const int64_t *registers, char *message, size_t size) {
-    size_t length = 0;
-    for (message[0] = '\0'; *text && length < size;) {
-        int plain = (int)strcspn(text, REGISTER_MARK);
-        char *end = NULL;
-        if (plain)
-            length += (size_t)snprintf(message + length, size - length, "%.*s", plain, text);
-        else
-            length += (size_t)snprintf(message + length, size - length, "%" PRId64,
-                                       registers[strtol(text + 1, &end, 10)]);
-        text = plain ? text + plain : end + 1;
-    }
 }

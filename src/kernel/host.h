@@ -18,9 +18,6 @@ typedef enum {
     MUST_DIFFER,
 } Obligation;
 
-// In a requirement's text, this and a register's number and this again stand for its value.
-#define REGISTER_MARK "\1"
-
 // Something that host code or a kernel checks.
 typedef struct {
     const Op *op;
@@ -74,6 +71,7 @@ typedef struct {
     bool reads_results;         // Of kernels, so that its course depends on data.
     uint32_t rounds;            // The set of the float formats that the program computes in.
 
+    ARRAY(const Op *) readers; // By the register that such a result is read into: the op that asks.
     ARRAY(Register) variables; // By symbol.
     HashSet computed;
     ARRAY(HostScope) scopes;
@@ -116,8 +114,5 @@ const char *host_number_text(HostCode *host, Size size);
 
 // Returns its number.
 uint32_t host_add_requirement(HostCode *host, Requirement requirement);
-
-// Writes the text with the values of the registers, as snprintf() would.
-void requirement_text(const char *text, const int64_t *registers, char *message, size_t size);
 
 #endif

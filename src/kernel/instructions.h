@@ -3,7 +3,10 @@
 #ifndef PLEAT_KERNEL_INSTRUCTIONS_H
 #define PLEAT_KERNEL_INSTRUCTIONS_H
 
-#include <stdint.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 // The number of a variable of 64 bits.
 typedef int32_t Register;
@@ -80,6 +83,25 @@ static inline int64_t host_compute(HostOp op, int64_t a, int64_t b) {
         return (int64_t)((uint64_t)a << (64 - b)) >> (64 - b);
     default:
         return host_divide(op, a, b);
+    }
+}
+
+// In a requirement's text, this and a register's number and this again stand for its value.
+#define REGISTER_MARK "\1"
+
+// Writes the text with the values of the registers, as snprintf() would.
+static inline void requirement_text(const char *text, const int64_t *registers, char *message,
+                                    size_t size) {
+    size_t length = 0;
+    for (message[0] = '\0'; *text && length < size;) {
+        int plain = (int)strcspn(text, REGISTER_MARK);
+        char *end = NULL;
+        if (plain)
+            length += (size_t)snprintf(message + length, size - length, "%.*s", plain, text);
+        else
+            length += (size_t)snprintf(message + length, size - length, "%" PRId64,
+                                       registers[strtol(text + 1, &end, 10)]);
+        text = plain ? text + plain : end + (*end != '\0');
     }
 }
 

@@ -1,5 +1,5 @@
 // A function as host code, launches and the C text of their kernels. The engine runs that, and
-// standalone.h writes it out.
+// emit/standalone writes it out.
 #ifndef PLEAT_NATIVE_PROGRAM_H
 #define PLEAT_NATIVE_PROGRAM_H
 

@@ -5,6 +5,7 @@
 #include "native/runtime/launches.h"
 
 extern const char runtime_launches[], runtime_scalars[], runtime_vectors[], runtime_vector_math[],
-    runtime_threads[], runtime_openmp[], runtime_instructions[], runtime_host[];
+    runtime_threads[], runtime_openmp[], runtime_instructions[], runtime_host[], runtime_pool[],
+    runtime_weights[], runtime_standalone[];
 
 #endif

@@ -219,6 +219,7 @@ static Size read_scalar(Lifter *l, const Lifted *scalar, const Type *type) {
     Register place;
     Size bytes = size_constant((int64_t)storage->element_size);
     Size number = host_variable(l->host, range_of_width(8 * (uint32_t)bytes.factor), 16, &place);
+    *TABLE_AT(l->arena, l->host->readers, (uint32_t)place) = l->f->op;
     Register address = host_value(l->host, storage->address);
     host_add(l->host, (Instruction){HOST_LOAD, place, address, host_value(l->host, bytes)});
     holding->loaded = type->width == 1

@@ -34,8 +34,8 @@ static int host_call(Host *host, int callout);
 
 static inline int64_t host_load(int64_t address, int64_t size) {
     uint64_t bits = 0;
-    __builtin_memcpy(&bits, (const void *)(uintptr_t)address,
-                     (size_t)size); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_memcpy(&bits, (const void *)(uintptr_t)address, (size_t)size);
     return host_compute(HOST_EXTEND, (int64_t)bits, 8 * size);
 }
 

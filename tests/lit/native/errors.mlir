@@ -68,8 +68,6 @@ func.func @endless(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %r : tensor<2xf32>
 }
 
-// RUN: not pleat emit-c %s --entry open 2>&1 | FileCheck %s --check-prefix=OPEN
-// OPEN: argument 0 of @open is tensor<?xf32>, so give its own with --shapes
 func.func @open(%x: tensor<?xf32>) -> tensor<?xf32> {
   return %x : tensor<?xf32>
 }
