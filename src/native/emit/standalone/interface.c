@@ -69,7 +69,7 @@ static const char *layout_note(const StandaloneWriter *writer, const Type *eleme
 static void add_array(Interface *face, const char *name, const HostArray *array,
                       const Layout *layout, bool is_written) {
     const StandaloneWriter *writer = face->writer;
-    const Type *element = type_scalar(array->type);
+    const Type *element = type_scalar(type_scalar(array->type)); // A memref may hold vectors.
     add_formal(
         face, &face->of_run,
         PRINT(writer, "%s%s *%s", is_written ? "" : "const ", public_type(writer, element), name),
@@ -95,7 +95,7 @@ static void add_argument(Interface *face, uint32_t position) {
             add_number(face, PRINT(writer, "%s_size%u", name, d), argument->array.sizes[d], true);
 }
 
-// Only the register of a constant starts with another value than 0.
+// Of the registers of sizes, only that of a constant starts with another value than 0.
 static void add_result(Interface *face, uint32_t position) {
     const StandaloneWriter *writer = face->writer;
     const Sizing *sizing = writer->request->sizing;

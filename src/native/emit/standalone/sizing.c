@@ -121,6 +121,16 @@ static bool takes_numbers(const HostCode *host, const LiftRequest *request) {
     return takes;
 }
 
+// The addresses lie past any pool.
+static const int64_t *first_registers(const HostCode *host) {
+    int64_t *registers =
+        ARENA_COPY(host->formulas.arena, host->registers.items, host->registers.count);
+    for (uint32_t i = 0; i < host->supplied.count; i++)
+        registers[host->supplied.items[i]->array.address] =
+            2 * (LARGEST_POOL + 1) + (int64_t)i * POOL_ALIGNMENT;
+    return registers;
+}
+
 Sizing make_sizing(const HostCode *host, const LiftRequest *request) {
     Arena *arena = host->formulas.arena;
     FOR_EACH (supplied, host->supplied)
@@ -129,6 +139,7 @@ Sizing make_sizing(const HostCode *host, const LiftRequest *request) {
             REFUSE(host, (*supplied)->op, "the function stores to it");
     Sizing sizing = {.is_open = takes_numbers(host, request), .most_blocks = most_blocks(host)};
     sizing.tables_size = POOL_TABLE_FACTOR * sizing.most_blocks * sizeof(PoolRange);
+    sizing.first_registers = first_registers(host);
     const Op **readers = find_readers(host, request);
     int32_t *positions = ARENA_NEW(arena, int32_t, host->code.count);
     for (uint32_t i = 0; i < host->code.count; i++) {
@@ -157,7 +168,7 @@ int run_sizing(Sizing *sizing, const HostCode *host, const LiftRequest *request,
                uint64_t step_limit) {
     static const int64_t one = 1;
     Arena *arena = host->formulas.arena;
-    sizing->registers = ARENA_COPY(arena, host->registers.items, host->registers.count);
+    sizing->registers = ARENA_COPY(arena, sizing->first_registers, host->registers.count);
     for (uint32_t i = 0; i < op_body(request->function)->arg_count; i++) {
         const Supplied *argument = host->supplied.items[i];
         if (is_open_index(argument, &request->arguments[i]))

@@ -16,6 +16,10 @@ typedef struct {
     size_t most_blocks;     // For the pool of runtime/pool.h,
     size_t tables_size;     // and the bytes of its tables.
 
+    // As each call starts, with a made-up address of its own for all memory that is supplied, since
+    // host code compares addresses to tell buffers apart.
+    const int64_t *first_registers;
+
     // What a dry run finds.
     int64_t *registers;
     size_t pool_size;

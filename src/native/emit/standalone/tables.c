@@ -19,12 +19,13 @@ static void write_code(Code *code, const char *name, const Instruction *first, u
 
 static void write_registers(StandaloneWriter *writer) {
     const HostCode *host = writer->host;
+    const int64_t *registers = writer->request->sizing->first_registers;
     code_line(&writer->source, "\nstatic const int64_t first_registers[%u] = {\n    0,",
               host->registers.count);
     for (uint32_t i = 0; i < host->registers.count; i++)
-        if (host->registers.items[i])
+        if (registers[i])
             code_line(&writer->source, "    [%u] = %s,", i,
-                      number_literal(writer->arena, host->registers.items[i]));
+                      number_literal(writer->arena, registers[i]));
     code_line(&writer->source, "};");
 }
 
