@@ -89,18 +89,21 @@ static inline int64_t host_compute(HostOp op, int64_t a, int64_t b) {
 // In a requirement's text, this and a register's number and this again stand for its value.
 #define REGISTER_MARK "\1"
 
-// Writes the text with the values of the registers, as snprintf() would.
+// Writes the text with the values of the registers, or for NULL with question marks, as
+// snprintf() would.
 static inline void requirement_text(const char *text, const int64_t *registers, char *message,
                                     size_t size) {
     size_t length = 0;
     for (message[0] = '\0'; *text && length < size;) {
         int plain = (int)strcspn(text, REGISTER_MARK);
         char *end = NULL;
-        if (plain)
-            length += (size_t)snprintf(message + length, size - length, "%.*s", plain, text);
+        long place = plain ? 0 : strtol(text + 1, &end, 10);
+        if (plain || !registers)
+            length += (size_t)snprintf(message + length, size - length, "%.*s", plain ? plain : 1,
+                                       plain ? text : "?");
         else
-            length += (size_t)snprintf(message + length, size - length, "%" PRId64,
-                                       registers[strtol(text + 1, &end, 10)]);
+            length +=
+                (size_t)snprintf(message + length, size - length, "%" PRId64, registers[place]);
         text = plain ? text + plain : end + (*end != '\0');
     }
 }
