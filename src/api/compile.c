@@ -1,23 +1,12 @@
 // pleat_compile() and pleat_describe_kernels().
-#include "api/eval.h"
+#include "api/lifting.h"
 #include "api/program.h"
-#include "api/stand_ins.h"
-#include "dialect/func.h"
-#include "eval/outside.h"
 #include "ir/dense.h"
 #include "ir/describe.h"
 #include "ir/location.h"
 #include "native/jit/load.h"
 
 #include <stdlib.h>
-
-typedef struct {
-    const PleatModule *module;
-    PleatModule *optimised;
-    PleatProgram *program;
-    const char *description;
-    bool has_started; // From here on, a failure is the program's and not the caller's.
-} Compiling;
 
 static const char *keep_text(PleatProgram *program, const char *text) {
     return arena_printf(&program->arena, "%s", text);
@@ -26,7 +15,8 @@ static const char *keep_text(PleatProgram *program, const char *text) {
 // The interface
 
 // The caller's arrays are dense, which the type of a memref has to allow.
-static void make_dense(Context *ctx, uint32_t position, const Type *type, Layout *layout) {
+static void make_dense(Context *ctx, uint32_t position, const Type *type, KnownArgument *known) {
+    const Layout *layout = &known->layout;
     Layout dense;
     layout_identity(layout->sizes, layout->rank, &dense);
     bool fits = layout->is_identity || static_compatible(layout->offset, 0);
@@ -37,7 +27,7 @@ static void make_dense(Context *ctx, uint32_t position, const Type *type, Layout
         fail_at(ctx, NULL,
                 "argument %u is %s, but a compiled program takes dense arrays of scalars", position,
                 type_text(ctx, type));
-    *layout = dense;
+    *known = (KnownArgument){dense, .has_value = known->has_value, .value = known->value};
 }
 
 static PleatArrayType describe_array(Context *ctx, PleatProgram *program, const Type *element,
@@ -142,23 +132,17 @@ static const bool *find_call_registers(Arena *arena, const Program *code) {
     return is_read;
 }
 
-static void supply_data(Session *session, PleatProgram *program, const Program *code,
-                        Op *function) {
-    Call call = {&session->runs, function, .noise = noise_of_round(session->options.seed, 0),
-                 .step_limit = UINT64_MAX};
-    Machine *outside = outside_of(session->reference, &call);
-    const bool *is_read = find_call_registers(&session->arena, code);
-    FOR_EACH (item, code->host->supplied) {
-        const Supplied *supplied = *item;
-        if (supplied->kind == SUPPLIED_ARGUMENT || !supplied->is_used)
+static void supply_data(Lifting *lifting, PleatProgram *program, const Program *code) {
+    const void **contents = supplied_contents(lifting, code->host);
+    const bool *is_read = find_call_registers(&lifting->session->arena, code);
+    for (uint32_t i = 0; i < code->host->supplied.count; i++) {
+        const Supplied *supplied = code->host->supplied.items[i];
+        const void *bytes = contents[i];
+        if (!bytes)
             continue;
-        View view = supplied->op->result_count ? outside_constant(outside, supplied->op)
-                                               : outside_global(outside, supplied->op, false);
-        void *bytes = view.buffer->bytes;
-        size_t size = (size_t)view.buffer->count * view.buffer->element_size;
         if (is_read[supplied->array.address])
-            bytes =
-                memcpy(cache_aligned(arena_alloc(&program->arena, size + CACHE_LINE)), bytes, size);
+            bytes = memcpy(cache_aligned(arena_alloc(&program->arena, supplied->size + CACHE_LINE)),
+                           bytes, supplied->size);
         program->runnable.registers[supplied->array.address] = (intptr_t)bytes;
         program->writes_globals |= supplied->is_written;
     }
@@ -171,74 +155,37 @@ static bool may_share_work(const HostCode *host) {
     return false;
 }
 
-static void compile_entry(Context *ctx, Session *session) {
-    Compiling *compiling = session->data;
-    PleatProgram *program = compiling->program;
-    Entries entries = list_entries(ctx, compiling->module->ir.op);
-    const Entry *entry = choose_entry(ctx, &entries, session->options.entry);
-    const Type *signature = function_type(entry->op);
-    KnownArgument *known = open_arguments(session, entry);
-    for (uint32_t i = 0; i < signature->input_count; i++)
-        make_dense(ctx, i, signature->members[i], &known[i].layout);
-    NativeOptions options = native_options(ctx, session);
+static void compile_entry(Context *ctx, Lifting *lifting) {
+    PleatProgram *program = lifting->data;
+    const NativeOptions *options = &lifting->options;
+    const Inputs *inputs = &lifting->inputs;
+    for (uint32_t i = 0; i < inputs->parameters.count; i++)
+        make_dense(ctx, i, inputs->parameters.items[i].declared, &lifting->arguments[i]);
     program->compiler =
-        (Compiler){ctx, &program->arena, options.target, options.progress, .user = options.user};
-    session->function = entry->name;
-    if (!target_runs_here(options.target))
-        fail_at(ctx, NULL, "this processor cannot run the target '%s'", options.target->name);
+        (Compiler){ctx, &program->arena, options->target, options->progress, .user = options->user};
     compiler_open(&program->compiler);
-    compiling->has_started = true;
-    if (!session->options.stand_ins)
-        require_definitions(ctx, entry->op);
 
-    Catalogue catalogue = {.arena = &session->arena};
-    ProgramRequest request = {
-        {entry->op, optimised_entry(session, compiling->optimised), known, .reads_integers = true},
-        options.target,
-        options.fuses,
-        .catalogue = &catalogue};
-    const Program *code = make_program(ctx, &session->arena, &request);
-    describe_inputs(ctx, program, code->host, known, signature->input_count);
+    const Program *code = lift_entry(ctx, lifting);
+    describe_inputs(ctx, program, code->host, lifting->arguments, inputs->parameters.count);
     describe_results(ctx, program, code->host);
     keep_complaints(ctx, program, code->host);
-    load_kernels(&program->compiler, &catalogue);
+    load_kernels(&program->compiler, lifting->request.catalogue);
     program->runnable = make_runnable(&program->arena, code);
-    supply_data(session, program, code, entry->op);
-    if (options.threads > 1 && may_share_work(code->host))
-        program->team = team_start(&program->arena, options.threads);
+    supply_data(lifting, program, code);
+    if (options->threads > 1 && may_share_work(code->host))
+        program->team = team_start(&program->arena, options->threads);
     if (!prepare_runnable(&program->runnable, &program->arena, program->team))
         failure_out_of_memory(&ctx->failure);
-    program->step_limit = session->options.max_steps ? session->options.max_steps : UINT64_MAX;
+    uint64_t steps = lifting->session->options.max_steps;
+    program->step_limit = steps ? steps : UINT64_MAX;
 }
 
-static void describe_entry(Context *ctx, Session *session) {
-    Compiling *compiling = session->data;
-    Entries entries = list_entries(ctx, compiling->module->ir.op);
-    const Entry *entry = choose_entry(ctx, &entries, session->options.entry);
-    NativeOptions options = native_options(ctx, session);
+static void describe_entry(Context *ctx, Lifting *lifting) {
     Code text = {.arena = &ctx->arena};
-    ProgramRequest request = {{entry->op, optimised_entry(session, compiling->optimised),
-                               open_arguments(session, entry), .reads_integers = true},
-                              options.target,
-                              options.fuses,
-                              &(Catalogue){.arena = &session->arena},
-                              &text};
-    compiling->has_started = true;
-    make_program(ctx, &session->arena, &request);
-    compiling->description = code_text(&text).bytes;
-}
-
-static PleatStatus lift_in_session(PleatModule *module, const PleatRunOptions *options,
-                                   SessionBody *body, Compiling *compiling) {
-    PleatRunOptions used = options ? *options : (PleatRunOptions){0};
-    used.engine = PLEAT_REFERENCE_ENGINE; // It only gives the data of constants.
-    compiling->module = module;
-    PleatStatus status = api_require_valid(module);
-    if (status == PLEAT_OK)
-        status = optimised_copy(module, &used, &compiling->optimised);
-    if (status == PLEAT_OK)
-        status = session_call(module->context, &used, PLEAT_BAD_ARGUMENT, body, compiling);
-    return status == PLEAT_BAD_ARGUMENT && compiling->has_started ? PLEAT_ERROR : status;
+    lifting->request.dump = &text;
+    lifting->session->options.stand_ins = true; // No data is read.
+    lift_entry(ctx, lifting);
+    *(const char **)lifting->data = code_text(&text).bytes;
 }
 
 PleatStatus pleat_compile(PleatModule *module, const PleatRunOptions *options,
@@ -249,8 +196,7 @@ PleatStatus pleat_compile(PleatModule *module, const PleatRunOptions *options,
     **program = (PleatProgram){.arena.failure = &module->context->ir.failure,
                                .pool_lock = PTHREAD_MUTEX_INITIALIZER,
                                .globals_lock = PTHREAD_MUTEX_INITIALIZER};
-    PleatStatus status =
-        lift_in_session(module, options, compile_entry, &(Compiling){.program = *program});
+    PleatStatus status = lifting_call(module, options, compile_entry, *program);
     if (status != PLEAT_OK) {
         pleat_program_free(*program);
         *program = NULL;
@@ -260,10 +206,8 @@ PleatStatus pleat_compile(PleatModule *module, const PleatRunOptions *options,
 
 PleatStatus pleat_describe_kernels(PleatModule *module, const PleatRunOptions *options,
                                    const char **text) {
-    Compiling compiling = {0};
-    PleatStatus status = lift_in_session(module, options, describe_entry, &compiling);
-    *text = compiling.description;
-    return status;
+    *text = NULL;
+    return lifting_call(module, options, describe_entry, text);
 }
 
 const PleatSignature *pleat_program_signature(const PleatProgram *program) {

@@ -61,10 +61,6 @@ PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options, 
 // The entry's counterpart in such a copy; NULL if that is NULL.
 Op *optimised_entry(Session *session, const PleatModule *copy);
 
-// What the types of the entry's arguments and the session's `shapes` fix. Raises a failure if they
-// leave a rank open.
-KnownArgument *open_arguments(Session *session, const Entry *entry);
-
 // Repeats the last call of the session's native engine. The result is in the context.
 const PleatTiming *time_last_call(Context *ctx, Session *session);
 

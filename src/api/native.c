@@ -65,30 +65,6 @@ Op *optimised_entry(Session *session, const PleatModule *copy) {
     return copy ? entry_of(&session->context->ir, copy, session->options.entry) : NULL;
 }
 
-KnownArgument *open_arguments(Session *session, const Entry *entry) {
-    Context *ctx = &session->context->ir;
-    Inputs inputs = inputs_new(ctx, &session->given, entry->op, session->options.shapes);
-    KnownArgument *known = ARENA_NEW(&session->arena, KnownArgument, inputs.parameters.count);
-    for (uint32_t i = 0; i < inputs.parameters.count; i++) {
-        const Parameter *parameter = &inputs.parameters.items[i];
-        const Type *type = parameter->declared;
-        bool is_ranked = !type_is_shaped(type) || type_is_ranked(type);
-        known[i] = argument_of_type(is_ranked ? type : parameter->shape);
-        for (uint32_t d = 0; d < known[i].layout.rank; d++) {
-            uint32_t knob = parameter->first + size_knob(d);
-            bool is_fixed = inputs.kinds.items[knob] == KNOB_FIXED;
-            if (!is_fixed && !is_ranked)
-                fail_at(ctx, NULL, "argument %u of @%s is %s; give its sizes with --shapes", i,
-                        entry->name, type_text(ctx, type));
-            known[i].layout.sizes[d] = is_fixed ? inputs.knobs.items[knob] : DYNAMIC;
-        }
-        known[i].has_value =
-            type->kind == TYPE_INDEX && inputs.kinds.items[parameter->first] == KNOB_FIXED;
-        known[i].value = inputs.knobs.items[parameter->first + KNOB_LOW];
-    }
-    return known;
-}
-
 static PleatKernelTime describe_kernel(Context *ctx, const KernelTime *time) {
     const Op *op = time->step->kernel->origin;
     Position position = op->loc.at ? source_position(ctx, op->loc.at) : (Position){0};

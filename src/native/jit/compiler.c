@@ -83,6 +83,9 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 void compiler_open(Compiler *compiler) {
     char path[PATH_MAX];
     struct stat status;
+    if (!target_runs_here(compiler->target))
+        fail_at(compiler->ctx, NULL, "this processor cannot run the target '%s'",
+                compiler->target->name);
     if (!find_compiler(path) || stat(path, &status) != 0)
         fail_at(compiler->ctx, NULL,
                 "the native engine needs a C compiler, but there is no '%s'; %s, or use "

@@ -247,8 +247,6 @@ static void run_call(Engine *engine, Call *call) {
 }
 
 Engine *native_engine(Context *ctx, Arena *arena, Engine *reference, const NativeOptions *options) {
-    if (!target_runs_here(options->target))
-        fail_at(ctx, NULL, "this processor cannot run the target '%s'", options->target->name);
     NativeEngine native = {
         .engine = {run_call},
         .reference = reference,
