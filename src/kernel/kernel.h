@@ -58,7 +58,7 @@ typedef enum {
     NODE_INDEX,     // The value of `linear`. Without strides, it may have any integer type.
     NODE_OPERATION, // The scalar op `op` with its `mode`.
     NODE_COPY,      // (value)
-    NODE_LOAD,      // ([shift]): the element of `storage` at `linear` + shift.
+    NODE_LOAD,      // ([shift, [condition]]): the element of `storage` at `linear` + shift, or 0.
     NODE_STORE,     // (value, [shift, [condition]])
     NODE_CHECK,     // (condition, value): the value, or else requirement `bits` fails.
     NODE_CARRY,     // (initial value): a variable.

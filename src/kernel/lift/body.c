@@ -435,6 +435,15 @@ NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
         return known_node(body, load.type, elements[at.factor]);
     if (shift != NO_NODE)
         load.operands[load.operand_count++] = shift;
+    // Where a check does not count, index 0 is read instead, which an empty view lacks.
+    Formulas *f = body->l->f;
+    if (shift != NO_NODE && (body->condition != NO_NODE || reduced_loops(body->kernel))) {
+        const Type *truth = type_bool(body->l->ctx);
+        Size has_elements = formula_not(f, formula_any_zero(f, view->sizes, view->rank));
+        if (!size_is(has_elements, 1))
+            load.operands[load.operand_count++] =
+                known_node(body, truth, known_formula(truth, has_elements));
+    }
     list_storage(body->l, storage);
     return add_node(body, load);
 }

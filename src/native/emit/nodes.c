@@ -142,7 +142,10 @@ static const char *element_text(Emitter *e, NodeId id, bool by_lane) {
     if (by_lane)
         position = TEXT(e, "%s + lane * (i64)%s", position,
                         size_text(e, node->linear.strides[e->tiling->vector_loop]));
-    return TEXT(e, "p%u[%s]", e->states[id].number, position);
+    const char *element = TEXT(e, "p%u[%s]", e->states[id].number, position);
+    if (node->kind == NODE_LOAD && node->operand_count > 1)
+        return TEXT(e, "(%s ? %s : 0)", value_text(e, node->operands[1], ONE_LANE), element);
+    return element;
 }
 
 const char *mover_suffix(const Emitter *e, const Node *node) {

@@ -52,8 +52,9 @@ int64_t partials_size(const Kernel *kernel, const Tiling *tiling) {
 
 LanePattern lane_pattern(const Kernel *kernel, const Node *access, uint32_t vector_loop) {
     uint32_t shift = access->kind == NODE_STORE;
-    if (access->operand_count > shift &&
-        has_dim(node_operand(kernel, access, shift)->loops, vector_loop))
+    bool has_condition = access->operand_count > shift + 1;
+    if (has_condition || (access->operand_count > shift &&
+                          has_dim(node_operand(kernel, access, shift)->loops, vector_loop)))
         return LANES_APART;
     Size stride = access->linear.strides[vector_loop];
     if (size_is(stride, 1))
