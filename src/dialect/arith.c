@@ -96,6 +96,16 @@ static const EnumDef overflow_enum = {"overflow", "arith.overflow", 32, ", ",
 static const EnumDef rounding_enum = {"rounding_mode", .width = 32, .cases = rounding_cases};
 const EnumDef atomic_kind_enum = {"atomic_kind", .width = 64, .cases = atomic_cases};
 
+unsigned atomic_combiner(int64_t kind) {
+    static const OpKind atomic_ops[] = {
+        OP_ARITH_ADDF,     OP_ARITH_ADDI,    OP_ARITH_ANDI,  OP_UNREGISTERED,
+        OP_ARITH_MAXIMUMF, OP_ARITH_MAXNUMF, OP_ARITH_MAXSI, OP_ARITH_MAXUI,
+        OP_ARITH_MINIMUMF, OP_ARITH_MINNUMF, OP_ARITH_MINSI, OP_ARITH_MINUI,
+        OP_ARITH_MULF,     OP_ARITH_MULI,    OP_ARITH_ORI,   OP_ARITH_XORI,
+    };
+    return atomic_ops[kind];
+}
+
 bool value_written_integer(const Value *value, int64_t *integer) {
     const Op *op = value_op(value);
     const Attr *constant = op && op_has(op, TRAIT_CONSTANT) ? op_props(op)[0] : NULL;

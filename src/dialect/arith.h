@@ -72,6 +72,9 @@ typedef enum {
 } AtomicKind;
 
 extern const EnumDef atomic_kind_enum;
+
+// The op that an AtomicKind names; OP_UNREGISTERED for `assign`, which computes nothing.
+unsigned atomic_combiner(int64_t kind);
 extern const EnumCase integer_predicate_cases[];
 
 static inline bool predicate_is_unsigned(IntegerPredicate predicate) {

@@ -1,6 +1,7 @@
 // The ops of arith, math, index and complex, and constants.
 #include "eval/operation.h"
 
+#include "dialect/arith.h"
 #include "eval/access.h"
 #include "eval/layout.h"
 #include "ir/dense.h"
@@ -287,16 +288,8 @@ void run_constant(Machine *m, const Op *op) {
     }
 }
 
-// In the order of AtomicRMWKind. `assign` computes nothing.
-static const OpKind atomic_ops[] = {
-    OP_ARITH_ADDF,     OP_ARITH_ADDI,    OP_ARITH_ANDI,  OP_UNREGISTERED,
-    OP_ARITH_MAXIMUMF, OP_ARITH_MAXNUMF, OP_ARITH_MAXSI, OP_ARITH_MAXUI,
-    OP_ARITH_MINIMUMF, OP_ARITH_MINNUMF, OP_ARITH_MINSI, OP_ARITH_MINUI,
-    OP_ARITH_MULF,     OP_ARITH_MULI,    OP_ARITH_ORI,   OP_ARITH_XORI,
-};
-
 Operation atomic_operation(Machine *m, const Attr *kind, const Type *type) {
-    return operation_of_kind(m, atomic_ops[kind->integer], 2, type, type);
+    return operation_of_kind(m, atomic_combiner(kind->integer), 2, type, type);
 }
 
 static uint64_t identity_bits(OpKind kind, const ScalarType *type) {

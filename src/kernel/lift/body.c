@@ -6,6 +6,8 @@
 #include "ir/describe.h"
 #include "ir/float.h"
 
+#include <math.h>
+
 enum { LARGEST_SMALL_EXPONENT = 4 };
 
 static NodeId add_node(Body *body, Node node) {
@@ -90,13 +92,17 @@ Body body_start(Lifter *l, const Size *extents, uint32_t count, DimSet reduced) 
     return body;
 }
 
+void open_in_order(Body *body, const Size *extents, uint32_t count) {
+    const Type *index = type_index(body->l->ctx);
+    for (uint32_t d = 0; d < count; d++) {
+        NodeId bounds[] = {body_index(body, 0), body_size(body, extents[d]), body_index(body, 1)};
+        body->indices[d] = body_add(body, NODE_FOR, index, LENGTH_OF(bounds), bounds);
+    }
+}
+
 Body start_in_order(Lifter *l, const Size *extents, uint32_t count) {
     Body body = body_start(l, NULL, 0, 0);
-    for (uint32_t d = 0; d < count; d++) {
-        NodeId bounds[] = {body_index(&body, 0), body_size(&body, extents[d]),
-                           body_index(&body, 1)};
-        body.indices[d] = body_add(&body, NODE_FOR, type_index(l->ctx), LENGTH_OF(bounds), bounds);
-    }
+    open_in_order(&body, extents, count);
     return body;
 }
 
@@ -105,6 +111,14 @@ void finish_in_order(Body *body, uint32_t count) {
         body_add(body, NODE_END, NULL, 0, NULL);
     if (kernel_has(body->kernel, NODE_STORE) || kernel_has(body->kernel, NODE_CHECK))
         record_kernel(body->l, body->kernel);
+}
+
+Strided finish_nest(Body *body, const Type *element, NodeId value, const Size *extents,
+                    uint32_t count) {
+    Strided result = strided_new(body->l, element, extents, count);
+    body_store(body, &result, body->indices, value);
+    record_kernel(body->l, body->kernel);
+    return result;
 }
 
 Lifted keep_scalar(Body *body, NodeId value) {
@@ -120,6 +134,12 @@ Lifted finish_scalar(Body *body, NodeId value) {
     Lifted scalar = keep_scalar(body, value);
     finish_in_order(body, 0);
     return scalar;
+}
+
+Size finish_size(Body *body, NodeId value) {
+    const Type *type = body_node(body, value)->type;
+    Lifted scalar = finish_scalar(body, value);
+    return size_of_lifted(body->l, &scalar, type);
 }
 
 NodeId body_scalar(Body *body, const Type *type, const Lifted *scalar) {
@@ -271,6 +291,43 @@ NodeId body_select(Body *body, NodeId condition, NodeId a, NodeId b) {
 NodeId body_not(Body *body, NodeId condition) {
     return body_binary(body, OP_ARITH_XORI, condition,
                        body_constant(body, type_bool(body->l->ctx), 1));
+}
+
+static uint64_t identity_bits(OpKind combiner, const Type *type) {
+    switch (combiner) {
+    case OP_ARITH_MULF:
+        return float_from_double(type->format, 1);
+    case OP_ARITH_MAXIMUMF:
+    case OP_ARITH_MINIMUMF:
+        return float_from_double(type->format,
+                                 combiner == OP_ARITH_MAXIMUMF ? -INFINITY : INFINITY);
+    case OP_ARITH_MAXNUMF:
+    case OP_ARITH_MINNUMF:
+        return float_from_double(type->format, NAN);
+    case OP_ARITH_MULI:
+        return 1;
+    case OP_ARITH_ANDI:
+    case OP_ARITH_MINUI:
+        return UINT64_MAX;
+    case OP_ARITH_MAXSI:
+    case OP_ARITH_MINSI:
+        return ((uint64_t)1 << (type->width - 1)) - (combiner == OP_ARITH_MINSI);
+    default:
+        return 0;
+    }
+}
+
+NodeId body_identity(Body *body, OpKind combiner, const Type *type) {
+    if (!kernel_holds_type(type))
+        CANNOT_COMPILE(body->l, "it has values of type %s", type_text(body->l->ctx, type));
+    return body_constant(body, type, identity_bits(combiner, type));
+}
+
+NodeId body_as_index(Body *body, NodeId integer) {
+    const Type *index = type_index(body->l->ctx);
+    return body_node(body, integer)->type == index
+               ? integer
+               : body_operate(body, OP_ARITH_INDEX_CAST, 0, index, 1, &integer);
 }
 
 // Whether the kernel has no point, so that nothing in it can fail.

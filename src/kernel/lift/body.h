@@ -24,14 +24,24 @@ Body body_start(Lifter *l, const Size *extents, uint32_t count, DimSet reduced);
 // A new kernel without loops, which opens a NODE_FOR for each extent instead.
 Body start_in_order(Lifter *l, const Size *extents, uint32_t count);
 
+// Opens those in a kernel without loops, and sets its indices.
+void open_in_order(Body *body, const Size *extents, uint32_t count);
+
 // Closes `count` of those, and records the kernel.
 void finish_in_order(Body *body, uint32_t count);
+
+// Stores a node at each point of a nest with these extents, and records the kernel.
+Strided finish_nest(Body *body, const Type *element, NodeId value, const Size *extents,
+                    uint32_t count);
 
 // The value of a node of a kernel without loops, which it stores unless the value is known.
 Lifted keep_scalar(Body *body, NodeId value);
 
 // The same, and records the kernel.
 Lifted finish_scalar(Body *body, NodeId value);
+
+// The same for an integer that host code needs.
+Size finish_size(Body *body, NodeId value);
 
 static inline const Node *body_node(const Body *body, NodeId id) {
     return kernel_node(body->kernel, id);
@@ -51,6 +61,9 @@ NodeId body_scalar(Body *body, const Type *type, const Lifted *scalar);
 NodeId body_operate(Body *body, OpKind op, uint32_t mode, const Type *type, uint32_t count,
                     const NodeId *operands);
 
+// One result of a scalar op that has two.
+NodeId body_operate_twofold(Body *body, OpKind op, uint32_t position, const NodeId *operands);
+
 // An op whose operands and result have one type.
 NodeId body_unary(Body *body, OpKind op, NodeId a);
 NodeId body_binary(Body *body, OpKind op, NodeId a, NodeId b);
@@ -58,6 +71,12 @@ NodeId body_binary(Body *body, OpKind op, NodeId a, NodeId b);
 NodeId body_compare(Body *body, uint32_t predicate, NodeId a, NodeId b);
 NodeId body_select(Body *body, NodeId condition, NodeId a, NodeId b);
 NodeId body_not(Body *body, NodeId condition);
+
+// What a reduction by this op gives for no elements.
+NodeId body_identity(Body *body, OpKind combiner, const Type *type);
+
+// An integer of any width as an index, by its sign.
+NodeId body_as_index(Body *body, NodeId integer);
 
 // Returns `value`, once it is sure that `holds` does. The text tells what is wrong otherwise, and
 // CULPRIT in it stands for the value, which is compared to `want`.

@@ -208,6 +208,11 @@ static void lift_turn(void *data) {
                 loop->turn(l, loop->data, index, join_values(l, &counting->join)));
 }
 
+void require_step(Lifter *l, Size step) {
+    REQUIRE_SIZE(l, MUST_NOT_PASS, size_constant(1), step, "has the step %s, which is not positive",
+                 NUMBER(l, step));
+}
+
 // The distance between the bounds may pass the largest number.
 static Size count_turns(Formulas *f, const CountedLoop *loop) {
     Size back = formula_apply(f, HOST_WRAPPING_MULTIPLY, loop->lower, size_constant(-1));

@@ -38,6 +38,8 @@ typedef struct {
     void *data;
 } CountedLoop;
 
+void require_step(Lifter *l, Size step);
+
 // Returns what the last turn carries out.
 Lifted *lift_counted_loop(Lifter *l, const CountedLoop *loop, Lifted *initial);
 

@@ -13,8 +13,9 @@ enum { MAX_LIFTED_OPS = 1 << 22 };
 // What kernels are tuned for where sizes are open: a small batch of long sequences or large images.
 enum { TYPICAL_BATCH = 2, TYPICAL_LENGTH = 128, IMAGE_RANK = 4 };
 
-static const OpLifter *const lifter_lists[] = {call_lifters,   linalg_lifters, loop_lifters,
-                                               memory_lifters, tensor_lifters, vector_lifters};
+static const OpLifter *const lifter_lists[] = {
+    call_lifters,   linalg_lifters, loop_lifters,   memory_lifters,        parallel_lifters,
+    gather_lifters, tensor_lifters, vector_lifters, vector_memory_lifters, vector_reduce_lifters};
 
 static LiftOp *listed_lifter(OpKind kind) {
     for (size_t i = 0; i < LENGTH_OF(lifter_lists); i++)
@@ -28,7 +29,7 @@ bool can_lift_kind(OpKind kind) {
     return listed_lifter(kind) || can_lower_kind(kind);
 }
 
-static LiftOp *find_lifter(Lifter *l, const Op *op) {
+static LiftOp *find_lifter(const Op *op) {
     LiftOp *listed = listed_lifter(op->kind);
     if (listed)
         return listed;
@@ -39,10 +40,6 @@ static LiftOp *find_lifter(Lifter *l, const Op *op) {
     if (op->result_count && type_is_shaped(op_result_type(op, 0)) &&
         (is_scalar_op(op) || op->kind == OP_ARITH_SELECT))
         return lift_elementwise;
-    const Op *unlowerable = find_unlowerable(op);
-    l->f->op = unlowerable ? unlowerable : op;
-    if (unlowerable)
-        CANNOT_COMPILE(l, "%s", "there is no kernel for it");
     return lift_in_order;
 }
 
@@ -50,7 +47,7 @@ void lift_op(Lifter *l, const Op *op) {
     l->f->op = op;
     if (++l->op_count > MAX_LIFTED_OPS)
         CANNOT_COMPILE(l, "with its calls, the function has more than %d ops", MAX_LIFTED_OPS);
-    find_lifter(l, op)(l, op);
+    find_lifter(op)(l, op);
     release_dying(l, op);
 }
 

@@ -80,7 +80,8 @@ typedef struct {
 } OpLifter;
 
 extern const OpLifter call_lifters[], linalg_lifters[], loop_lifters[], memory_lifters[],
-    tensor_lifters[], vector_lifters[];
+    parallel_lifters[], gather_lifters[], tensor_lifters[], vector_lifters[],
+    vector_memory_lifters[], vector_reduce_lifters[];
 
 // --- checks.c ---
 
@@ -223,6 +224,9 @@ Strided strided_new(Lifter *l, const Type *element, const Size *sizes, uint32_t 
 Strided strided_splat(Lifter *l, const Lifted *scalar, const Type *element, const Size *sizes,
                       uint32_t rank);
 Strided strided_zeros(Lifter *l, const Type *element, const Size *sizes, uint32_t rank);
+
+// A dense view of rank 1 with these scalars.
+Strided strided_of_scalars(Lifter *l, const Type *element, const Lifted *scalars, uint32_t count);
 
 Size strided_count(Lifter *l, const Strided *view);
 

@@ -1,11 +1,9 @@
-// The loops and branches of scf and affine. Those that hold only scalar code are one kernel, and
-// the others become host code.
+// The sequential loops and the branches of scf and affine. Those that hold only scalar code are one
+// kernel, and the others become host code.
 #include "dialect/affine.h"
-#include "dialect/mixed.h"
 #include "dialect/scf.h"
 #include "kernel/lift/joins.h"
 #include "kernel/lift/lower.h"
-#include "kernel/lift/tensor.h"
 
 // Branches
 
@@ -58,12 +56,6 @@ static void lift_choice(Lifter *l, const Op *op, const Size *conditions, uint32_
     give_values(l, op->results, join_values(l, &choosing.join), op->result_count);
 }
 
-static Size size_of_node(Body *body, NodeId node) {
-    const Type *type = body_node(body, node)->type;
-    Lifted scalar = finish_scalar(body, node);
-    return size_of_lifted(body->l, &scalar, type);
-}
-
 static void lift_if(Lifter *l, const Op *op) {
     bool is_decided =
         op->kind == OP_SCF_IF && lifted_value(l, op_operand(op, 0))->known.kind == KNOWN_BITS;
@@ -72,8 +64,8 @@ static void lift_if(Lifter *l, const Op *op) {
         return;
     }
     Body body = body_start(l, NULL, 0, 0);
-    Size condition = op->kind == OP_SCF_IF ? size_operand(l, op, 0)
-                                           : size_of_node(&body, lies_in_set(&body, op));
+    Size condition =
+        op->kind == OP_SCF_IF ? size_operand(l, op, 0) : finish_size(&body, lies_in_set(&body, op));
     lift_choice(l, op, &condition, 0);
 }
 
@@ -105,7 +97,8 @@ static bool keeps_sizes(const Value *result, uint32_t *budget) {
         if (!op || !*budget)
             return false;
         --*budget;
-        if (op->kind == OP_TENSOR_INSERT_SLICE || op->kind == OP_TENSOR_INSERT)
+        if (op->kind == OP_TENSOR_INSERT_SLICE || op->kind == OP_TENSOR_INSERT ||
+            op->kind == OP_VECTOR_TRANSFER_WRITE)
             value = op_operand(op, 1);
         else if (op_has(op, TRAIT_STRUCTURED) ||
                  ((op->kind == OP_SCF_FOR || op->kind == OP_SCF_FORALL) &&
@@ -117,22 +110,6 @@ static bool keeps_sizes(const Value *result, uint32_t *budget) {
     return true;
 }
 
-static CountedLoop loop_over_results(Lifter *l, const Op *op, LoopTurn *turn, void *data) {
-    bool *keeps = ARENA_NEW(l->arena, bool, op->result_count);
-    for (uint32_t i = 0; i < op->result_count; i++)
-        keeps[i] =
-            type_is_tensor(op_result_type(op, i)) && keeps_sizes(op_result(op, i), &(uint32_t){64});
-    return (CountedLoop){.models = op->results,
-                         .count = op->result_count,
-                         .keeps_sizes = keeps,
-                         .turn = turn,
-                         .data = data};
-}
-
-static Lifted *take_inits(Lifter *l, const Op *op) {
-    return take_operands(l, op, op->operand_count - op->result_count, op->result_count);
-}
-
 static Lifted *turn_of_for(Lifter *l, void *data, Size index, Lifted *carried) {
     const Op *op = data;
     const Type *type = op_body(op)->args[0].type;
@@ -142,11 +119,6 @@ static Lifted *turn_of_for(Lifter *l, void *data, Size index, Lifted *carried) {
     for (uint32_t i = 0; i < op->result_count; i++)
         arguments[1 + i] = carried[i];
     return lift_region(l, op_region(op, 0), arguments, op->results, op->result_count);
-}
-
-static void require_step(Lifter *l, Size step) {
-    REQUIRE_SIZE(l, MUST_NOT_PASS, size_constant(1), step, "has the step %s, which is not positive",
-                 NUMBER(l, step));
 }
 
 static Size bound_of_for(Lifter *l, const Op *op, uint32_t position) {
@@ -165,9 +137,9 @@ static Size bound_of_for(Lifter *l, const Op *op, uint32_t position) {
 static Size affine_bound(Lifter *l, const Op *op, bool is_upper) {
     const Attr *lower = op_props(op)[AFFINE_FOR_LOWER];
     Body body = body_start(l, NULL, 0, 0);
-    return size_of_node(&body, is_upper ? extreme_result(&body, op, op_props(op)[AFFINE_FOR_UPPER],
-                                                         map_input_count(lower), OP_ARITH_MINSI)
-                                        : extreme_result(&body, op, lower, 0, OP_ARITH_MAXSI));
+    return finish_size(&body, is_upper ? extreme_result(&body, op, op_props(op)[AFFINE_FOR_UPPER],
+                                                        map_input_count(lower), OP_ARITH_MINSI)
+                                       : extreme_result(&body, op, lower, 0, OP_ARITH_MAXSI));
 }
 
 static void lift_for(Lifter *l, const Op *op) {
@@ -176,91 +148,22 @@ static void lift_for(Lifter *l, const Op *op) {
         return;
     }
     bool is_affine = op->kind == OP_AFFINE_FOR;
-    CountedLoop loop = loop_over_results(l, op, turn_of_for, (void *)op);
+    bool *keeps = ARENA_NEW(l->arena, bool, op->result_count);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        keeps[i] =
+            type_is_tensor(op_result_type(op, i)) && keeps_sizes(op_result(op, i), &(uint32_t){64});
+    CountedLoop loop = {.models = op->results,
+                        .count = op->result_count,
+                        .keeps_sizes = keeps,
+                        .turn = turn_of_for,
+                        .data = (void *)op};
     loop.lower = is_affine ? affine_bound(l, op, false) : bound_of_for(l, op, LOOP_LOWER);
     loop.upper = is_affine ? affine_bound(l, op, true) : bound_of_for(l, op, LOOP_UPPER);
     loop.step = is_affine ? size_constant(op_props(op)[AFFINE_FOR_STEP]->integer)
                           : bound_of_for(l, op, LOOP_STEP);
     require_step(l, loop.step);
-    give_values(l, op->results, lift_counted_loop(l, &loop, take_inits(l, op)), op->result_count);
-}
-
-// The threads of an scf.forall run one after another.
-
-typedef struct {
-    const Op *op;
-    uint32_t rank, depth;
-    Mixed bounds[LOOP_INITS][MAX_RANK];
-    Lifted indices[MAX_RANK];
-} Threads;
-
-// Each thread writes its parts into what the one before has left.
-static Lifted *lift_thread(Lifter *l, const Threads *threads, Lifted *shared) {
-    const Op *op = threads->op;
-    const Block *body = op_body(op);
-    give_values(l, body->args, threads->indices, threads->rank);
-    for (uint32_t i = 0; i < op->result_count; i++) {
-        Lifted held = hold(shared[i]);
-        give_values(l, &body->args[threads->rank + i], &held, 1);
-    }
-    const Op *end = lift_block(l, body);
-    ARRAY(Lifted) parts = {0};
-    FOR_OPS (insert, op_body(end)) {
-        l->f->op = insert;
-        if (insert->kind != OP_TENSOR_PARALLEL_INSERT_SLICE)
-            CANNOT_COMPILE(l, "%s", "it is no tensor.parallel_insert_slice");
-        Strided part = strided_operand(l, insert, 0);
-        if (part.storage == lifted_value(l, op_operand(insert, 1))->storage)
-            part = strided_clone(l, &part);
-        ARRAY_PUSH(l->arena, parts, hold(lifted_of_view(l, &part)));
-        for (uint32_t i = 2; i < insert->operand_count; i++)
-            size_operand(l, insert, i); // Host code reads it, if it has to, while it is alive.
-    }
-    release_dying(l, end);
-    uint32_t next = 0;
-    FOR_OPS (insert, op_body(end)) {
-        l->f->op = insert;
-        Lifted *whole = &shared[op_operand(insert, 1)->position - threads->rank];
-        Strided updated = changeable_held(l, whole, op_operand_type(insert, 1));
-        Strided part = view_of_lifted(l, &parts.items[next], op_operand_type(insert, 0));
-        write_slice(l, insert, &updated, &part);
-        release(l, &parts.items[next++]);
-        Lifted old = *whole;
-        *whole = hold(lifted_of_view(l, &updated));
-        release(l, &old);
-    }
-    return shared;
-}
-
-static Lifted *lift_threads(Lifter *l, Threads *threads, Lifted *shared);
-
-static Lifted *turn_of_forall(Lifter *l, void *data, Size index, Lifted *shared) {
-    Threads *threads = data;
-    threads->indices[threads->depth++].known = known_formula(type_index(l->ctx), index);
-    return lift_threads(l, threads, shared);
-}
-
-static Lifted *lift_threads(Lifter *l, Threads *threads, Lifted *shared) {
-    uint32_t d = threads->depth;
-    if (d == threads->rank)
-        return lift_thread(l, threads, shared);
-    CountedLoop loop = loop_over_results(l, threads->op, turn_of_forall, threads);
-    loop.lower = size_of_mixed(l, threads->bounds[LOOP_LOWER][d]);
-    loop.upper = size_of_mixed(l, threads->bounds[LOOP_UPPER][d]);
-    loop.step = size_of_mixed(l, threads->bounds[LOOP_STEP][d]);
-    require_step(l, loop.step);
-    return lift_counted_loop(l, &loop, shared);
-}
-
-static void lift_forall(Lifter *l, const Op *op) {
-    Threads *threads = ARENA_NEW(l->arena, Threads, 1);
-    threads->op = op;
-    threads->rank = op_props(op)[LOOP_LOWER]->count;
-    if (threads->rank > MAX_RANK)
-        CANNOT_COMPILE(l, "it has more than %d loops", MAX_RANK);
-    for (uint32_t part = LOOP_LOWER, next = 0; part <= LOOP_STEP; part++)
-        next = mixed_read(op, op_props(op)[part], next, threads->bounds[part]);
-    give_values(l, op->results, lift_threads(l, threads, take_inits(l, op)), op->result_count);
+    Lifted *inits = take_operands(l, op, op->operand_count - op->result_count, op->result_count);
+    give_values(l, op->results, lift_counted_loop(l, &loop, inits), op->result_count);
 }
 
 // scf.while
@@ -318,7 +221,6 @@ const OpLifter loop_lifters[] = {
     {OP_MEMREF_ALLOCA_SCOPE, lift_execute_region},
     {OP_SCF_EXECUTE_REGION, lift_execute_region},
     {OP_SCF_FOR, lift_for},
-    {OP_SCF_FORALL, lift_forall},
     {OP_SCF_IF, lift_if},
     {OP_SCF_INDEX_SWITCH, lift_switch},
     {OP_SCF_WHILE, lift_while},

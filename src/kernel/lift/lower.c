@@ -85,23 +85,36 @@ static NodeId element_node(Body *body, const Value *value, uint32_t i) {
 
 bool is_scalar_op(const Op *op) {
     ScalarOp scalar;
-    return op->result_count == 1 && (op->kind == OP_VECTOR_FMA || scalar_resolve(op, &scalar));
+    return op->result_count && (op->kind == OP_VECTOR_FMA || scalar_resolve(op, &scalar));
 }
 
-NodeId lower_on_nodes(Body *body, const Op *op, const NodeId *operands) {
+NodeId lower_on_nodes(Body *body, const Op *op, uint32_t position, const NodeId *operands) {
+    if (op->result_count > 1)
+        return body_operate_twofold(body, op->kind, position, operands);
     bool is_fma = op->kind == OP_VECTOR_FMA;
     return body_operate(body, is_fma ? OP_MATH_FMA : op->kind, is_fma ? 0 : scalar_mode(op),
                         type_scalar(op_result_type(op, 0)), op->operand_count, operands);
 }
 
 static void lower_scalar_op(Body *body, const Op *op) {
-    NodeId *results = bind_nodes(body, op_result(op, 0));
-    for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++) {
-        NodeId operands[MAX_NODE_OPERANDS];
-        for (uint32_t o = 0; o < op->operand_count; o++)
-            operands[o] = element_node(body, op_operand(op, o), i);
-        results[i] = lower_on_nodes(body, op, operands);
+    for (uint32_t r = 0; r < op->result_count; r++) {
+        NodeId *results = bind_nodes(body, op_result(op, r));
+        for (uint32_t i = 0; i < node_count(op_result_type(op, r)); i++) {
+            NodeId operands[MAX_NODE_OPERANDS];
+            for (uint32_t o = 0; o < op->operand_count; o++)
+                operands[o] = element_node(body, op_operand(op, o), i);
+            results[i] = lower_on_nodes(body, op, r, operands);
+        }
     }
+}
+
+static void lower_nothing(Body *body, const Op *op) {
+    (void)body;
+    (void)op;
+}
+
+static void lower_vscale(Body *body, const Op *op) {
+    bind_node(body, op_result(op, 0), body_index(body, VSCALE));
 }
 
 // It is then like a value from outside.
@@ -162,12 +175,37 @@ NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {
     return results;
 }
 
-NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser) {
-    const NodeId *results = map_results(body, op, map, first);
-    NodeId extreme = results[0];
-    for (uint32_t i = 1; i < map->count; i++)
-        extreme = body_binary(body, chooser, extreme, results[i]);
+static NodeId extreme_in_span(Body *body, const Op *op, const Attr *map, uint32_t first, Span span,
+                              OpKind chooser) {
+    const NodeId *inputs = operand_nodes(body, op, first, map_input_count(map));
+    NodeId extreme = NO_NODE;
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
+        NodeId result = body_affine(body, map, map->results[i], inputs);
+        extreme = extreme == NO_NODE ? result : body_binary(body, chooser, extreme, result);
+    }
+    if (extreme == NO_NODE)
+        CANNOT_COMPILE(body->l, "%s", "it has a bound with no expression");
     return extreme;
+}
+
+NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser) {
+    return extreme_in_span(body, op, map, first, (Span){0, map->count}, chooser);
+}
+
+NodeId affine_parallel_bound(Body *body, const Op *op, uint32_t loop, uint32_t part) {
+    const Attr *const *props = op_props(op);
+    if (part == LOOP_STEP)
+        return body_index(body, props[AFFINE_PARALLEL_STEPS]->items[loop]->integer);
+    bool is_upper = part == LOOP_UPPER;
+    const Attr *groups =
+        props[is_upper ? AFFINE_PARALLEL_UPPER_GROUPS : AFFINE_PARALLEL_LOWER_GROUPS];
+    Span group = {0};
+    for (uint32_t d = 0; d <= loop; d++)
+        group = (Span){group.first + group.count, (uint32_t)affine_group_size(groups, d)};
+    const Attr *lower = props[AFFINE_PARALLEL_LOWER];
+    return is_upper ? extreme_in_span(body, op, props[AFFINE_PARALLEL_UPPER],
+                                      map_input_count(lower), group, OP_ARITH_MINSI)
+                    : extreme_in_span(body, op, lower, 0, group, OP_ARITH_MAXSI);
 }
 
 static void lower_affine_apply(Body *body, const Op *op) {
@@ -175,11 +213,59 @@ static void lower_affine_apply(Body *body, const Op *op) {
     bind_node(body, op_result(op, 0), extreme_result(body, op, affine_op_map(op), 0, chooser));
 }
 
+// The sizes that bound the last `count - 1` of `count` indices, at the positions of those. A basis
+// may leave out its first size, and its values are the op's last operands.
+static NodeId *basis_nodes(Body *body, const Op *op, uint32_t count) {
+    const Attr *basis = op_props(op)[AFFINE_BASIS];
+    NodeId *sizes = ARENA_NEW(body->kernel->arena, NodeId, count);
+    uint32_t operand = op->operand_count;
+    for (uint32_t i = count; i-- > 1;) {
+        int64_t size = basis->integers[basis->count + i - count];
+        sizes[i] = size == DYNAMIC ? operand_node(body, op, --operand) : body_index(body, size);
+    }
+    return sizes;
+}
+
+static void lower_delinearize(Body *body, const Op *op) {
+    const NodeId *sizes = basis_nodes(body, op, op->result_count);
+    NodeId rest = operand_node(body, op, 0);
+    for (uint32_t i = op->result_count; i-- > 1;) {
+        NodeId size = body_check(body, body_compare(body, CMPI_SGT, sizes[i], body_index(body, 0)),
+                                 sizes[i], MUST_HOLD, size_constant(0),
+                                 "has " CULPRIT " in its basis, which is not positive");
+        NodeId quotient = body_binary(body, OP_ARITH_FLOORDIVSI, rest, size);
+        NodeId whole = body_binary(body, OP_ARITH_MULI, quotient, size);
+        bind_node(body, op_result(op, i), body_binary(body, OP_ARITH_SUBI, rest, whole));
+        rest = quotient;
+    }
+    if (op->result_count)
+        bind_node(body, op_result(op, 0), rest);
+}
+
+static void lower_linearize(Body *body, const Op *op) {
+    uint32_t count = op_operand_group(op, 0).count;
+    const NodeId *sizes = basis_nodes(body, op, count);
+    NodeId linear = count ? operand_node(body, op, 0) : body_index(body, 0);
+    for (uint32_t i = 1; i < count; i++) {
+        NodeId index = operand_node(body, op, i);
+        if (op_props(op)[AFFINE_DISJOINT]->kind == ATTR_UNIT) {
+            NodeId is_natural = body_compare(body, CMPI_SGE, index, body_index(body, 0));
+            NodeId is_below = body_compare(body, CMPI_SLT, index, sizes[i]);
+            body_check(body, body_binary(body, OP_ARITH_ANDI, is_natural, is_below), index,
+                       MUST_HOLD, size_constant(0),
+                       "is disjoint, but its index " CULPRIT " is not within its size");
+        }
+        linear = body_binary(body, OP_ARITH_ADDI,
+                             body_binary(body, OP_ARITH_MULI, linear, sizes[i]), index);
+    }
+    bind_node(body, op_result(op, 0), linear);
+}
+
 // Memory
 
 // The indices of an access whose tensor or memref is operand `source`.
 static NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
-    if (op->kind == OP_AFFINE_LOAD || op->kind == OP_AFFINE_STORE)
+    if (is_affine_access(op))
         return map_results(body, op, affine_op_map(op), source + 1);
     return operand_nodes(body, op, source + 1, op->operand_count - source - 1);
 }
@@ -269,31 +355,53 @@ static void open_loop(Body *body, const Value *index, NodeId *bounds) {
 }
 
 // The op's last operands start its results.
-static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
-    const Block *block = op_body(op);
+static const NodeId **start_carries(Body *body, const Op *op) {
     const NodeId **carries = ARENA_NEW(body->kernel->arena, const NodeId *, op->result_count);
     for (uint32_t r = 0; r < op->result_count; r++) {
-        const Value *initial = op_operand(op, op->operand_count - op->result_count + r);
-        carries[r] = bind_each(body, initial, NODE_CARRY, nodes_of(body, initial));
+        const Value *result = op_result(op, r);
+        NodeId identity = NO_NODE;
+        if (op->kind == OP_AFFINE_PARALLEL)
+            identity = body_identity(body, parallel_combiner(body->l, op, r), result->type);
+        const NodeId *initial =
+            identity != NO_NODE
+                ? &identity
+                : nodes_of(body, op_operand(op, op->operand_count - op->result_count + r));
+        carries[r] = bind_each(body, result, NODE_CARRY, initial);
     }
-    open_loop(body, &block->args[0], bounds);
-    for (uint32_t r = 0; r < op->result_count; r++)
-        bind_each(body, &block->args[1 + r], NODE_COPY, carries[r]);
-    const Op *yield = lower_block(body, block);
-    for (uint32_t r = 0; r < op->result_count; r++) {
-        const NodeId *next = nodes_of(body, op_operand(yield, r));
-        for (uint32_t i = 0; i < node_count(op_result(op, r)->type); i++)
-            body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){carries[r][i], next[i]});
-    }
-    body_add(body, NODE_END, NULL, 0, NULL);
+    return carries;
+}
+
+static void assign_each(Body *body, const NodeId *carries, const Value *value) {
+    const NodeId *next = nodes_of(body, value);
+    for (uint32_t i = 0; i < node_count(value->type); i++)
+        body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){carries[i], next[i]});
+}
+
+static void close_loops(Body *body, const Op *op, uint32_t count, const NodeId *const *carries) {
+    for (uint32_t loop = 0; loop < count; loop++)
+        body_add(body, NODE_END, NULL, 0, NULL);
     for (uint32_t r = 0; r < op->result_count; r++)
         bind_each(body, op_result(op, r), NODE_COPY, carries[r]);
 }
 
-// Of one of `count` loops, whose operands are all the lower bounds, the upper ones and the steps.
+static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
+    const Block *block = op_body(op);
+    const NodeId **carries = start_carries(body, op);
+    open_loop(body, &block->args[0], bounds);
+    for (uint32_t r = 0; r < op->result_count; r++)
+        bind_each(body, &block->args[1 + r], NODE_COPY, carries[r]);
+    const Op *yield = lower_block(body, block);
+    for (uint32_t r = 0; r < op->result_count; r++)
+        assign_each(body, carries[r], op_operand(yield, r));
+    close_loops(body, op, 1, carries);
+}
+
+// Of one of `count` loops. The operands of an op of scf are all the lower bounds, the upper ones
+// and the steps.
 static void find_bounds(Body *body, const Op *op, uint32_t loop, uint32_t count, NodeId *bounds) {
     for (uint32_t part = LOOP_LOWER; part <= LOOP_STEP; part++)
-        bounds[part] = operand_node(body, op, part * count + loop);
+        bounds[part] = op->kind == OP_AFFINE_PARALLEL ? affine_parallel_bound(body, op, loop, part)
+                                                      : operand_node(body, op, part * count + loop);
     NodeId step = bounds[LOOP_STEP];
     NodeId zero = body_constant(body, body_node(body, step)->type, 0);
     bounds[LOOP_STEP] =
@@ -307,17 +415,41 @@ static void lower_scf_for(Body *body, const Op *op) {
     lower_loop(body, op, bounds);
 }
 
-// It has no reductions.
+OpKind parallel_combiner(Lifter *l, const Op *op, uint32_t position) {
+    OpKind combiner =
+        atomic_combiner(op_props(op)[AFFINE_PARALLEL_REDUCTIONS]->items[position]->integer);
+    if (combiner == OP_UNREGISTERED || type_is_shaped(op_result_type(op, position)))
+        CANNOT_COMPILE(l, "%s", "only arithmetic on scalars can reduce");
+    return combiner;
+}
+
+// Combines one carry of a parallel loop with what a turn yields for it.
+static void reduce_turn(Body *body, const Op *op, uint32_t position, const NodeId *carry) {
+    const Op *end = op_body(op)->last;
+    const NodeId *term = nodes_of(body, op_operand(end, position));
+    if (op->kind == OP_AFFINE_PARALLEL) {
+        NodeId sum = body_binary(body, parallel_combiner(body->l, op, position), *carry, *term);
+        body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){*carry, sum});
+        return;
+    }
+    const Block *combiner = op_region(end, position)->first;
+    bind_each(body, &combiner->args[0], NODE_COPY, carry);
+    bind_each(body, &combiner->args[1], NODE_COPY, term);
+    assign_each(body, carry, op_operand(lower_block(body, combiner), 0));
+}
+
 static void lower_parallel(Body *body, const Op *op) {
     const Block *block = op_body(op);
+    const NodeId **carries = start_carries(body, op);
     for (uint32_t loop = 0; loop < block->arg_count; loop++) {
         NodeId bounds[LOOP_INITS];
         find_bounds(body, op, loop, block->arg_count, bounds);
         open_loop(body, &block->args[loop], bounds);
     }
     lower_block(body, block);
-    for (uint32_t loop = 0; loop < block->arg_count; loop++)
-        body_add(body, NODE_END, NULL, 0, NULL);
+    for (uint32_t r = op->result_count; r-- > 0;)
+        reduce_turn(body, op, r, carries[r]);
+    close_loops(body, op, block->arg_count, carries);
 }
 
 static void lower_affine_for(Body *body, const Op *op) {
@@ -331,12 +463,18 @@ static void lower_affine_for(Body *body, const Op *op) {
 
 static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_AFFINE_APPLY] = lower_affine_apply,
+    [OP_AFFINE_DELINEARIZE_INDEX] = lower_delinearize,
     [OP_AFFINE_FOR] = lower_affine_for,
     [OP_AFFINE_IF] = lower_if,
+    [OP_AFFINE_LINEARIZE_INDEX] = lower_linearize,
     [OP_AFFINE_LOAD] = lower_load,
     [OP_AFFINE_MAX] = lower_affine_apply,
     [OP_AFFINE_MIN] = lower_affine_apply,
+    [OP_AFFINE_PARALLEL] = lower_parallel,
+    [OP_AFFINE_PREFETCH] = lower_nothing,
     [OP_AFFINE_STORE] = lower_store,
+    [OP_AFFINE_VECTOR_LOAD] = lower_load,
+    [OP_AFFINE_VECTOR_STORE] = lower_store,
     [OP_CF_ASSERT] = lower_assert,
     [OP_LINALG_INDEX] = lower_loop_index,
     [OP_MEMREF_DIM] = lower_dim,
@@ -352,6 +490,7 @@ static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_VECTOR_LOAD] = lower_load,
     [OP_VECTOR_REDUCTION] = lower_reduction,
     [OP_VECTOR_STORE] = lower_store,
+    [OP_VECTOR_VSCALE] = lower_vscale,
 };
 
 static bool has_lowerable_types(const Op *op) {
@@ -378,25 +517,27 @@ bool can_lower_kind(OpKind kind) {
 static LowerOp *find_lowerer(const Op *op) {
     if (op_has(op, TRAIT_CONSTANT))
         return lower_constant;
-    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)) ||
-        (op->kind == OP_SCF_PARALLEL && op->result_count))
+    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)))
         return NULL;
     return lowerers[op->kind] ? lowerers[op->kind] : is_scalar_op(op) ? lower_scalar_op : NULL;
 }
 
-const Op *find_unlowerable(const Op *op) {
-    if (!find_lowerer(op))
-        return op;
+// The terminator of a parallel loop has regions too.
+static const Op *find_unlowerable_inside(const Op *op) {
     for (uint32_t r = 0; r < op->region_count; r++) {
         const Block *block = op_region(op, r)->first;
-        for (const Op *inner = block ? block->first : NULL; inner && inner->next;
-             inner = inner->next) {
-            const Op *found = find_unlowerable(inner);
+        for (const Op *inner = block ? block->first : NULL; inner; inner = inner->next) {
+            const Op *found =
+                inner->next ? find_unlowerable(inner) : find_unlowerable_inside(inner);
             if (found)
                 return found;
         }
     }
     return NULL;
+}
+
+const Op *find_unlowerable(const Op *op) {
+    return find_lowerer(op) ? find_unlowerable_inside(op) : op;
 }
 
 bool needs_order(const Block *block) {
@@ -439,6 +580,10 @@ static Lifted keep_result(Body *body, const Value *result) {
 }
 
 void lift_in_order(Lifter *l, const Op *op) {
+    const Op *unlowerable = find_unlowerable(op);
+    l->f->op = unlowerable ? unlowerable : op;
+    if (unlowerable)
+        CANNOT_COMPILE(l, "%s", "there is no kernel for it");
     Body body = start_in_order(l, NULL, 0);
     lower_op(&body, op);
     Lifted *results = ARENA_NEW(l->arena, Lifted, op->result_count);

@@ -10,23 +10,35 @@
 const Op *find_unlowerable(const Op *op);
 
 static inline bool is_counted_loop(const Op *op) {
-    return op->kind == OP_SCF_FOR || op->kind == OP_SCF_PARALLEL || op->kind == OP_AFFINE_FOR;
+    return op->kind == OP_SCF_FOR || op->kind == OP_SCF_PARALLEL || op->kind == OP_AFFINE_FOR ||
+           op->kind == OP_AFFINE_PARALLEL;
+}
+
+static inline bool is_affine_access(const Op *op) {
+    return op->kind == OP_AFFINE_LOAD || op->kind == OP_AFFINE_STORE ||
+           op->kind == OP_AFFINE_VECTOR_LOAD || op->kind == OP_AFFINE_VECTOR_STORE;
 }
 
 // Whether a block has loops or stores, which only a kernel without loops can hold.
 bool needs_order(const Block *block);
 
-// Whether the op computes each element of its one result from those of its operands.
+// Whether the op computes each element of its results from those of its operands.
 bool is_scalar_op(const Op *op);
 
-// Such an op on one element of each operand.
-NodeId lower_on_nodes(Body *body, const Op *op, const NodeId *operands);
+// One result of such an op on one element of each operand.
+NodeId lower_on_nodes(Body *body, const Op *op, uint32_t position, const NodeId *operands);
 
 // The results of a map whose inputs are the operands from `first` on.
 NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first);
 
 // The least or the greatest of those, as `chooser` has it.
 NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser);
+
+// LOOP_LOWER, LOOP_UPPER or LOOP_STEP of one loop of an affine.parallel.
+NodeId affine_parallel_bound(Body *body, const Op *op, uint32_t loop, uint32_t part);
+
+// The op that reduces to one result of an affine.parallel.
+OpKind parallel_combiner(Lifter *l, const Op *op, uint32_t position);
 
 // Whether the operands of an affine.if lie in its set.
 NodeId lies_in_set(Body *body, const Op *op);

@@ -112,6 +112,23 @@ static bool select_whole(Lifter *l, const Op *op) {
     return true;
 }
 
+static Strided map_elements(Lifter *l, const Op *op, uint32_t position, const Strided *shape) {
+    Body body = body_start(l, shape->sizes, shape->rank, 0);
+    NodeId operands[MAX_NODE_OPERANDS];
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        Strided view = strided_operand(l, op, i);
+        memcpy(view.sizes, shape->sizes, view.rank * sizeof *view.sizes);
+        operands[i] = body_load(&body, &view, body.indices);
+    }
+    NodeId value = lower_on_nodes(&body, op, position, operands);
+    const Type *element = op_result_type(op, position)->element;
+    if (body_node(&body, value)->kind == NODE_CONSTANT) {
+        Lifted scalar = finish_scalar(&body, value);
+        return strided_splat(l, &scalar, element, shape->sizes, shape->rank);
+    }
+    return finish_nest(&body, element, value, shape->sizes, shape->rank);
+}
+
 void lift_elementwise(Lifter *l, const Op *op) {
     if (select_whole(l, op))
         return;
@@ -123,24 +140,10 @@ void lift_elementwise(Lifter *l, const Op *op) {
         if (type_is_shaped(op_operand_type(op, i)))
             require_like(l, &shape, &other, "another operand");
     }
-    Body body = body_start(l, shape.sizes, shape.rank, 0);
-    NodeId operands[MAX_NODE_OPERANDS];
-    for (uint32_t i = 0; i < op->operand_count; i++) {
-        Strided view = strided_operand(l, op, i);
-        memcpy(view.sizes, shape.sizes, view.rank * sizeof *view.sizes);
-        operands[i] = body_load(&body, &view, body.indices);
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        Strided result = map_elements(l, op, i, &shape);
+        bind_strided(l, op_result(op, i), &result);
     }
-    NodeId value = lower_on_nodes(&body, op, operands);
-    const Type *element = op_result_type(op, 0)->element;
-    if (body_node(&body, value)->kind == NODE_CONSTANT) {
-        Lifted scalar = finish_scalar(&body, value);
-        set_strided(l, op, strided_splat(l, &scalar, element, shape.sizes, shape.rank));
-        return;
-    }
-    Strided result = strided_new(l, element, shape.sizes, shape.rank);
-    body_store(&body, &result, body.indices, value);
-    record_kernel(l, body.kernel);
-    set_strided(l, op, result);
 }
 
 // Making tensors
@@ -162,17 +165,11 @@ static void lift_splat(Lifter *l, const Op *op) {
 }
 
 void lift_from_elements(Lifter *l, const Op *op) {
-    enum { AT_ONCE = MAX_KNOWN_ELEMENTS };
     const Type *type = op_result_type(op, 0);
-    Size count = size_constant(op->operand_count);
-    Strided flat = strided_new(l, type->element, &count, 1);
-    for (uint32_t first = 0; first < op->operand_count; first += AT_ONCE) {
-        Body body = body_start(l, NULL, 0, 0);
-        for (uint32_t i = first; i < op->operand_count && i < first + AT_ONCE; i++)
-            body_store(&body, &flat, (NodeId[]){body_index(&body, i)},
-                       node_of_value(&body, op_operand(op, i)));
-        record_kernel(l, body.kernel);
-    }
+    Lifted *elements = ARENA_NEW(l->arena, Lifted, op->operand_count);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        elements[i] = *lifted_value(l, op_operand(op, i));
+    Strided flat = strided_of_scalars(l, type->element, elements, op->operand_count);
     Size sizes[MAX_RANK];
     sizes_of_type(l, type, op, 0, sizes);
     set_strided(l, op, strided_dense(l, flat.storage, sizes, rank_of_type(type)));

@@ -85,7 +85,9 @@ static void plan_death(Lifter *l, const Value *value, Slot *slot) {
         }
         if (last && user->id < last->id)
             continue;
-        slot->final_use = user != last && user == use->user ? use : NULL;
+        bool is_direct =
+            user == use->user || (user->kind == OP_VECTOR_MASK && op_parent(use->user) == user);
+        slot->final_use = user != last && is_direct ? use : NULL;
         last = user;
     }
     if (!last) {

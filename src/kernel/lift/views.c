@@ -39,6 +39,20 @@ Strided strided_zeros(Lifter *l, const Type *element, const Size *sizes, uint32_
     return strided_splat(l, &(Lifted){.known.kind = KNOWN_BITS}, element, sizes, rank);
 }
 
+Strided strided_of_scalars(Lifter *l, const Type *element, const Lifted *scalars, uint32_t count) {
+    enum { AT_ONCE = MAX_KNOWN_ELEMENTS };
+    Size size = size_constant(count);
+    Strided list = strided_new(l, element, &size, 1);
+    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+        Body body = body_start(l, NULL, 0, 0);
+        for (uint32_t i = first; i < count && i < first + AT_ONCE; i++)
+            body_store(&body, &list, (NodeId[]){body_index(&body, i)},
+                       body_scalar(&body, element, &scalars[i]));
+        record_kernel(l, body.kernel);
+    }
+    return list;
+}
+
 Size strided_count(Lifter *l, const Strided *view) {
     return formula_product(l->f, view->sizes, view->rank);
 }
