@@ -46,27 +46,6 @@ bool updates_in_place(Machine *m, const Op *op, uint32_t position) {
     return true;
 }
 
-// Whether the results are updates of operands, which then follow each other from `*position` on.
-static bool find_destinations(const Op *op, uint32_t *position) {
-    switch (op->kind) {
-    case OP_LINALG_PACK:
-    case OP_LINALG_SOFTMAX:
-    case OP_LINALG_UNPACK:
-    case OP_TENSOR_INSERT:
-    case OP_TENSOR_INSERT_SLICE:
-    case OP_TENSOR_SCATTER:
-    case OP_VECTOR_TRANSFER_WRITE:
-        *position = 1;
-        return true;
-    case OP_VECTOR_SCATTER:
-        *position = 0;
-        return true;
-    default:
-        *position = op->operand_count - op->result_count;
-        return op_has(op, TRAIT_STRUCTURED) || op->kind == OP_SCF_FORALL;
-    }
-}
-
 // An engine may have put the result anywhere, even in the memory of an input that it only copies.
 static void settle_update(Machine *m, const Value *result, const View *destination) {
     const View *own = datum_of(m, result)->view;
@@ -90,10 +69,11 @@ static void read_operands(Machine *m, const Op *op) {
         const View *view = memory_operand(m, op, i);
         if (!view)
             continue;
-        if (reads_elements(m->frame->routine, op))
+        if (reads_elements(m->frame->routine->readers, op))
             require_memory(m, view);
         Datum *datum = datum_of(m, op_operand(op, i));
-        if (datum->is_live_tensor && !is_read_after(m->frame->routine, op_operand(op, i), op))
+        if (datum->is_live_tensor &&
+            !is_read_after(m->frame->routine->readers, op_operand(op, i), op))
             datum_retire(datum);
     }
 }
@@ -102,7 +82,7 @@ static void read_operands(Machine *m, const Op *op) {
 // source. So these neither copy nor write. But a program that frees the source is valid as written,
 // and must not trap for that.
 static bool folds_to_source(Machine *m, const Op *op) {
-    if (m->frame->routine->frees_memory)
+    if (m->frame->routine->readers->frees_memory)
         return false;
     if (op->kind == OP_LINALG_TRANSPOSE && op->result_count) {
         const LinalgView *linalg = structured_view(m, op);

@@ -22,7 +22,7 @@ static inline bool is_memory_tensor(const Type *type, const View *view) {
 
 // Upstream removes dead code before it bufferizes, so a dead update writes nothing.
 static inline bool is_dead(const Machine *m, const Op *op) {
-    return m->frame->routine->ops[op->id].is_dead;
+    return m->frame->routine->readers->is_dead[op->id];
 }
 
 // Lets tensors be views of this buffer.

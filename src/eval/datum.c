@@ -105,10 +105,11 @@ static void bind(Machine *m, const Value *value, Datum datum) {
         conform_to_type(m, datum.view, value->type);
         if (m->call->is_checked)
             require_addressable(m, value, datum.view);
-        if (value_facts(m, value)->needs_memory && !is_memory_tensor(value->type, datum.view))
+        const Readers *readers = m->frame->routine->readers;
+        if (readers->needs_memory[value->id] && !is_memory_tensor(value->type, datum.view))
             give_memory(m, value, &datum);
         datum.is_live_tensor =
-            is_memory_tensor(value->type, datum.view) && value_facts(m, value)->last_reader;
+            is_memory_tensor(value->type, datum.view) && readers->last[value->id];
         datum.view->buffer->live_tensors += datum.is_live_tensor;
     }
     Datum *slot = datum_of(m, value);
