@@ -56,7 +56,9 @@ typedef struct {
     size_t size;          // Of all but an argument.
     HostArray array;      // The caller also sets each size of an argument that is open.
     const int64_t *shape; // Of an argument, with DYNAMIC where it is open.
-    bool is_used, is_written, is_freed;
+    bool is_used, is_written;
+    bool is_freed;  // Some op deallocates this very argument, though a call may not reach it.
+    Register freed; // Not 0 once a call has deallocated it; ZERO_REGISTER if none can.
 } Supplied;
 
 typedef struct {
@@ -110,6 +112,16 @@ static inline void host_land(HostCode *host, uint32_t jump) {
 
 void host_enter(HostCode *host);
 void host_leave(HostCode *host);
+
+// A name for the present scope, which is not 0, and greater for a younger one.
+static inline uint32_t host_scope(const HostCode *host) {
+    return ARRAY_LAST(host->scopes).number + 1;
+}
+
+// Whether what was done in that scope is sure to have been done here. False for 0.
+static inline bool host_is_within(const HostCode *host, uint32_t scope) {
+    return scope && host->is_open.items[scope - 1];
+}
 
 // The value as a part of a requirement's text.
 const char *host_number_text(HostCode *host, Size size);

@@ -5,6 +5,7 @@
 #include "ir/affine.h"
 #include "ir/describe.h"
 #include "ir/float.h"
+#include "kernel/lift/memory.h"
 
 enum { LARGEST_SMALL_EXPONENT = 4 };
 
@@ -420,13 +421,42 @@ static bool has_no_elements(const Strided *view) {
     return false;
 }
 
+// Has the access fail if it is reached and the condition does not hold. Returns that as a node.
+static NodeId require_of_memory(Body *body, Size condition, const char *text) {
+    const Type *type = type_bool(body->l->ctx);
+    NodeId holds = known_node(body, type, known_formula(type, condition));
+    body_check(body, holds, holds, MUST_HOLD, size_constant(0), text);
+    return holds;
+}
+
+// Whether there is memory behind the view. The base of an empty memref has no element.
+static bool may_access(Body *body, const Strided *view) {
+    Lifter *l = body->l;
+    if (!view->storage->is_memory)
+        return true;
+    if (is_freed(l, view->storage)) {
+        require_of_memory(body, size_constant(0), "uses memory that was deallocated");
+        return false;
+    }
+    if (!view->rank)
+        require_of_memory(body, formula_apply(l->f, HOST_LESS, view->offset, view->storage->count),
+                          "reaches past the end of an allocation");
+    return true;
+}
+
+// What is known of memory is how the kernel finds it.
+static bool may_have_changed(const Body *body, const Storage *storage) {
+    return storage->is_memory && storage->kind != STORAGE_CONSTANT &&
+           (body->kernel->loop_count || body->depth || body->has_stores);
+}
+
 NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
     Storage *storage = view->storage;
     Node load = {NODE_LOAD, .type = storage->element};
     NodeId shift = locate_access(body, &load, view, indices);
-    if (has_no_elements(view))
+    if (has_no_elements(view) || !may_access(body, view))
         return body_constant(body, load.type, 0);
-    const Known *elements = storage->holding->elements;
+    const Known *elements = may_have_changed(body, storage) ? NULL : storage->holding->elements;
     Size at = size_is(storage->count, 1) ? size_constant(0) : load.linear.offset;
     bool is_one = size_is(storage->count, 1) ||
                   (shift == NO_NODE && linear_equal(&load.linear, &(Linear){.offset = at}));
@@ -441,15 +471,24 @@ NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
 
 void body_store(Body *body, const Strided *view, const NodeId *indices, NodeId value) {
     Node store = node_of(NODE_STORE, view->storage->element, 1, &value);
-    if (view->storage->kind == STORAGE_CONSTANT)
-        ALWAYS_FAIL(body->l, "writes to a constant global");
     NodeId shift = locate_access(body, &store, view, indices);
-    if (shift != NO_NODE || body->condition != NO_NODE)
-        store.operands[store.operand_count++] = shift != NO_NODE ? shift : body_index(body, 0);
-    if (body->condition != NO_NODE)
-        store.operands[store.operand_count++] = body->condition;
-    if (has_no_elements(view))
+    if (has_no_elements(view) || !may_access(body, view))
         return;
+    NodeId condition = body->condition;
+    Size is_writable = formula_not(body->l->f, view->storage->holding->is_constant);
+    if (!size_is(is_writable, 1)) {
+        NodeId holds = require_of_memory(body, is_writable, "writes to a constant global");
+        if (size_is(is_writable, 0))
+            return;
+        if (condition != NO_NODE || body->depth)
+            condition =
+                condition == NO_NODE ? holds : body_binary(body, OP_ARITH_ANDI, condition, holds);
+    }
+    if (shift != NO_NODE || condition != NO_NODE)
+        store.operands[store.operand_count++] = shift != NO_NODE ? shift : body_index(body, 0);
+    if (condition != NO_NODE)
+        store.operands[store.operand_count++] = condition;
+    body->has_stores = true;
     list_storage(body->l, view->storage);
     add_node(body, store);
 }

@@ -14,7 +14,8 @@ typedef struct {
     // Both sides of a branch are computed. Checks and stores count only where this holds, unless it
     // is NO_NODE.
     NodeId condition;
-    uint32_t depth;   // Of the open NODE_FORs.
+    uint32_t depth; // Of the open NODE_FORs.
+    bool has_stores;
     HashSet bindings; // See lower.h.
 } Body;
 

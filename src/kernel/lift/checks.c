@@ -82,6 +82,12 @@ void require_within(Lifter *l, Size excuse, Size index, const Strided *view, uin
                    NUMBER(l, view->sizes[dim]));
 }
 
+void require_kernels(Lifter *l) {
+    l->needs_data = l->only_checks;
+    if (l->only_checks)
+        fail_at(l->ctx, NULL, "sizes depend on data");
+}
+
 bool lift_in_scope(Lifter *l, void (*body)(void *), void *data) {
     end_segment(l);
     Lifter outer = *l;
@@ -95,6 +101,7 @@ bool lift_in_scope(Lifter *l, void (*body)(void *), void *data) {
         l->unviewed.count = 0;
         l->is_unreachable = false;
         l->frame = outer.frame;
+        l->tensors = outer.tensors;
         l->depth = outer.depth;
     }
     l->f->op = op;

@@ -191,7 +191,7 @@ Known fold_operation(Lifter *l, const Node *node, const Type *const *types, cons
 // Small kernels
 
 static bool is_small(const Storage *storage) {
-    return !storage->is_memory && size_is_static(storage->count) &&
+    return !storage->is_alias && size_is_static(storage->count) &&
            storage->count.factor <= MAX_KNOWN_ELEMENTS;
 }
 

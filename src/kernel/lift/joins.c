@@ -3,8 +3,12 @@
 #include "dialect/cf.h"
 #include "dialect/func.h"
 #include "ir/describe.h"
+#include "kernel/lift/memory.h"
 
 enum { MAX_DEPTH = 200 };
+
+// Once lifting has started over so often, all joins count as mixed.
+enum { MAX_MIXED_JOINS = 8 };
 
 typedef struct {
     Size symbol;
@@ -15,6 +19,8 @@ typedef struct {
 struct JoinSlot {
     const Type *type;
     bool keeps_sizes;
+    bool is_memory, role_varies;
+    Size role; // Of a tensor, unless it varies.
     Lifted lifted;
     ARRAY(Variable) variables; // In the order in which meet() asks for them.
 };
@@ -32,10 +38,13 @@ typedef struct {
 } Arrival;
 
 Join join_new(Lifter *l, const Value *models, uint32_t count, const bool *keeps_sizes) {
-    Join join = {count, .slots = ARENA_NEW(l->arena, JoinSlot, count)};
+    Join join = {count, ARENA_NEW(l->arena, JoinSlot, count), models, l->f->op,
+                 .is_mixed = l->mixed_joins->count == MAX_MIXED_JOINS};
+    FOR_EACH (op, *l->mixed_joins)
+        join.is_mixed |= *op == join.op;
     for (uint32_t i = 0; i < count; i++) {
         const Type *type = models[i].type;
-        if (type_is_shaped(type) ? !type_is_ranked(type) : !kernel_holds_type(type))
+        if (!type_is_shaped(type) && !kernel_holds_type(type))
             CANNOT_COMPILE(l, "a loop or a branch passes on a %s", type_text(l->ctx, type));
         join.slots[i] = (JoinSlot){type, .keeps_sizes = keeps_sizes && keeps_sizes[i]};
     }
@@ -66,14 +75,52 @@ static Size meet(Arrival *arrival, Size number, Range range) {
 
 static void meet_sizes(Arrival *arrival, const Strided *view, Size *sizes) {
     const JoinSlot *slot = arrival->slot;
+    const Type *type = slot->type;
+    if (slot->lifted.storage && slot->lifted.rank != view->rank)
+        CANNOT_COMPILE(arrival->l, "a loop or a branch passes on a %s of several ranks",
+                       type_text(arrival->l->ctx, type));
+    bool is_ranked = type_is_ranked(type);
     for (uint32_t d = 0; d < view->rank; d++) {
-        const Type *type = slot->type;
-        if (slot->keeps_sizes || type->kind == TYPE_VECTOR || d >= type->rank)
+        if (slot->keeps_sizes || type->kind == TYPE_VECTOR || (is_ranked && d >= type->rank))
             sizes[d] = slot->lifted.storage ? slot->lifted.dims[d] : view->sizes[d];
+        else if (is_ranked && type->shape[d] != DYNAMIC)
+            sizes[d] = size_constant(type->shape[d]);
         else
-            sizes[d] = type->shape[d] != DYNAMIC ? size_constant(type->shape[d])
-                                                 : meet(arrival, view->sizes[d], RANGE_OF_SIZES);
+            sizes[d] = meet(arrival, view->sizes[d], RANGE_OF_SIZES);
     }
+}
+
+// Only what the type leaves open is a variable.
+static void meet_layout(Arrival *arrival, const Strided *view, Strided *met) {
+    Lifter *l = arrival->l;
+    const Type *type = arrival->slot->type;
+    Size base = met->storage->holding->base;
+    if (type->kind == TYPE_MEMREF && !type->layout) {
+        met->offset = base;
+        return;
+    }
+    Layout layout = stated_layout(type, view->rank);
+    met->offset = layout.offset == DYNAMIC ? meet(arrival, view->offset, range_of_width(64))
+                                           : formula_shift(l->f, base, layout.offset);
+    for (uint32_t d = 0; d < view->rank; d++)
+        met->strides[d] = layout.strides[d] == DYNAMIC
+                              ? meet(arrival, view->strides[d], range_of_width(64))
+                              : size_constant(layout.strides[d]);
+    met->may_repeat = !strided_has_distinct_elements(l, met);
+}
+
+static void meet_holding(Arrival *arrival, const Storage *source, Holding *met) {
+    Lifter *l = arrival->l;
+    const JoinSlot *slot = arrival->slot;
+    const Holding *holding = source->holding;
+    met->base = meet(arrival, holding->base, RANGE_OF_SIZES);
+    met->role = slot->role_varies ? meet(arrival, holding->role, (Range){ROLE_VALUE, ROLE_WRITABLE})
+                                  : slot->role;
+    if (op_table_has_met(l->ctx, OP_MEMREF_GET_GLOBAL))
+        met->is_constant = meet(arrival, holding->is_constant, (Range){0, 1});
+    if (type_is_tensor(slot->type))
+        met->is_blank = meet(arrival, is_blank(l, source), (Range){0, 1});
+    met->has_escaped = true;
 }
 
 // The memory stays to the end of the call, unless the program frees it.
@@ -89,17 +136,15 @@ static void meet_memory(Arrival *arrival, const Strided *view) {
     alias->address =
         meet(arrival, l->only_checks ? size_constant(0) : source->address, RANGE_OF_SIZES);
     alias->count = meet(arrival, source->count, RANGE_OF_SIZES);
-    alias->holding->base = meet(arrival, source->holding->base, RANGE_OF_SIZES);
-    met.offset = meet(arrival, view->offset, range_of_width(64));
-    met.may_repeat = slot->type->layout;
-    for (uint32_t d = 0; d < view->rank && slot->type->layout; d++)
-        met.strides[d] = meet(arrival, view->strides[d], range_of_width(64));
+    meet_holding(arrival, source, alias->holding);
+    meet_layout(arrival, view, &met);
+    source->holding->has_escaped = true;
     if (source->holding->owner)
         host_move(l->host, source->holding->owner, ZERO_REGISTER);
-    if (source->supplied)
+    if (source->supplied && !l->only_checks) {
         source->supplied->is_used = true;
-    if (source->supplied && source->kind != STORAGE_CONSTANT)
-        source->supplied->is_written = true;
+        source->supplied->is_written |= source->kind != STORAGE_CONSTANT;
+    }
     if (!slot->lifted.storage)
         slot->lifted = lifted_of_view(l, &met);
 }
@@ -137,11 +182,41 @@ static Lifted sole_view(Lifter *l, const Lifted *held, const Type *type) {
     return hold(lifted_of_view(l, &clone));
 }
 
+static void agree_on_role(Lifter *l, const Join *join, JoinSlot *slot, const Storage *storage) {
+    Size role = formula_normal(l->f, storage->holding->role);
+    if (!join->is_reached) {
+        slot->role = role;
+        slot->role_varies = join->is_mixed || !size_is_static(role);
+        slot->is_memory = slot->role_varies || !size_is(role, ROLE_VALUE);
+    } else if (!slot->role_varies && !size_same(role, slot->role)) {
+        ARRAY_PUSH(l->arena, *l->mixed_joins, join->op);
+        l->starts_over = true;
+        fail_at(l->ctx, NULL, "a join is mixed");
+    }
+}
+
+// Takes what is held, and returns it as the slot can take it.
+static Lifted prepare_arrival(Lifter *l, const Join *join, JoinSlot *slot, const Lifted *held) {
+    slot->is_memory |= type_is_memref(slot->type);
+    if (type_is_tensor(slot->type) && l->tensors.readers)
+        agree_on_role(l, join, slot, held->storage);
+    if (!slot->is_memory)
+        return sole_view(l, held, slot->type);
+    if (held->storage->is_memory)
+        return *held;
+    Strided view = view_of_lifted(l, held, slot->type);
+    view = clone_to_memory(l, &view, ROLE_VALUE);
+    release(l, held);
+    return hold(lifted_of_view(l, &view));
+}
+
 void join_arrive(Lifter *l, Join *join, Lifted *held) {
     Size *integers = ARENA_NEW(l->arena, Size, join->count);
+    if (join->is_of_loop)
+        carry_tensors(l, join->models, held, join->count);
     for (uint32_t i = 0; i < join->count; i++)
-        if (!is_integer_slot(&join->slots[i]) && !type_is_memref(join->slots[i].type))
-            held[i] = sole_view(l, &held[i], join->slots[i].type);
+        if (!is_integer_slot(&join->slots[i]))
+            held[i] = prepare_arrival(l, join, &join->slots[i], &held[i]);
     for (uint32_t i = 0; i < join->count; i++) {
         if (is_integer_slot(&join->slots[i])) {
             integers[i] = size_of_lifted(l, &held[i], join->slots[i].type);
@@ -160,7 +235,7 @@ void join_arrive(Lifter *l, Join *join, Lifted *held) {
             continue;
         }
         Strided view = view_of_lifted(l, &held[i], slot->type);
-        (type_is_memref(slot->type) ? meet_memory : meet_owned)(&arrival, &view);
+        (slot->is_memory ? meet_memory : meet_owned)(&arrival, &view);
         view.storage->holding->viewers--; // Its memory is no longer its own to free.
     }
     for (uint32_t i = 0; i < join->count && !l->only_checks; i++) {
@@ -185,6 +260,41 @@ Lifted *join_values(Lifter *l, Join *join) {
             held[i].storage->holding->elements = NULL;
     }
     return held;
+}
+
+// Two sides
+
+typedef struct {
+    Lifter *l;
+    Join join;
+    LiftSide *side;
+    void *data;
+    bool holds;
+} Alternatives;
+
+static void lift_alternative(void *data) {
+    Alternatives *a = data;
+    Lifted held = a->side(a->l, a->data, a->holds);
+    join_arrive(a->l, &a->join, &held);
+}
+
+Lifted lift_either(Lifter *l, Size condition, const Type *type, bool is_mixed, LiftSide *side,
+                   void *data) {
+    condition = formula_normal(l->f, condition);
+    if (size_is_static(condition))
+        return side(l, data, condition.factor);
+    Value model = {.type = type};
+    Alternatives a = {l, join_new(l, &model, 1, NULL), side, data, true};
+    a.join.is_mixed |= is_mixed;
+    end_segment(l);
+    uint32_t skip = host_jump_unless(l->host, condition);
+    lift_in_scope(l, lift_alternative, &a);
+    uint32_t exit = host_jump_unless(l->host, size_constant(0));
+    host_land(l->host, skip);
+    a.holds = false;
+    lift_in_scope(l, lift_alternative, &a);
+    host_land(l->host, exit);
+    return *join_values(l, &a.join);
 }
 
 // Counted loops
@@ -222,11 +332,18 @@ static Size count_turns(Formulas *f, const CountedLoop *loop) {
 
 Lifted *lift_counted_loop(Lifter *l, const CountedLoop *loop, Lifted *initial) {
     Size turns = count_turns(l->f, loop);
-    if (size_is(turns, 0) || size_is(turns, 1))
-        return turns.factor ? loop->turn(l, loop->data, loop->lower, initial) : initial;
+    if (size_is(turns, 1)) {
+        carry_tensors(l, loop->models, initial, loop->count);
+        initial = loop->turn(l, loop->data, loop->lower, initial);
+    }
+    if (size_is(turns, 0) || size_is(turns, 1)) {
+        carry_tensors(l, loop->models, initial, loop->count);
+        return initial;
+    }
     HostCode *host = l->host;
     Counting counting = {l, loop,
                          .join = join_new(l, loop->models, loop->count, loop->keeps_sizes)};
+    counting.join.is_of_loop = true;
     join_arrive(l, &counting.join, initial);
     Register turn;
     Register left = host_register(host);

@@ -2,7 +2,10 @@
 //
 // An integer meets in a register. A tensor meets in a storage of its own, which takes over the
 // memory of what arrives if nothing else views that, and else gets a copy. So a loop keeps no more
-// than two turns' worth, and updates its tensor in place. A memref meets as an alias.
+// than two turns' worth, and updates its tensor in place. Memory meets as an alias.
+//
+// A tensor is taken to have the role (see memory.h) that it first arrives with. If it later has
+// another, lifting starts over with that join as a mixed one, where the role is a variable too.
 #ifndef PLEAT_KERNEL_LIFT_JOINS_H
 #define PLEAT_KERNEL_LIFT_JOINS_H
 
@@ -13,7 +16,10 @@ typedef struct JoinSlot JoinSlot;
 typedef struct {
     uint32_t count;
     JoinSlot *slots;
-    bool is_reached;
+    const Value *models;
+    const Op *op;
+    bool is_reached, is_mixed;
+    bool is_of_loop; // Its tensors pass carry_tensors() first.
 } Join;
 
 // For values like these. `keeps_sizes` may be NULL; else it says which always have the sizes that
@@ -25,6 +31,13 @@ void join_arrive(Lifter *l, Join *join, Lifted *held);
 
 // Its values, held. If nothing has arrived, the block ends.
 Lifted *join_values(Lifter *l, Join *join);
+
+// Returns a value that is held.
+typedef Lifted LiftSide(Lifter *l, void *data, bool holds);
+
+// The value of the side that a condition chooses, held. `is_mixed` is as for a Join.
+Lifted lift_either(Lifter *l, Size condition, const Type *type, bool is_mixed, LiftSide *side,
+                   void *data);
 
 // Takes what is carried into one turn, and returns what is carried out of it. Both are held.
 typedef Lifted *LoopTurn(Lifter *l, void *data, Size index, Lifted *carried);

@@ -2,7 +2,7 @@
 #include "dialect/func.h"
 #include "ir/describe.h"
 #include "kernel/lift/joins.h"
-#include "kernel/lift/lower.h"
+#include "kernel/lift/memory.h"
 
 // Calls multiply the ops of a text.
 enum { MAX_LIFTED_OPS = 1 << 22 };
@@ -13,8 +13,9 @@ enum { MAX_LIFTED_OPS = 1 << 22 };
 // What kernels are tuned for where sizes are open: a small batch of long sequences or large images.
 enum { TYPICAL_BATCH = 2, TYPICAL_LENGTH = 128, IMAGE_RANK = 4 };
 
-static const OpLifter *const lifter_lists[] = {call_lifters,   linalg_lifters, loop_lifters,
-                                               memory_lifters, tensor_lifters, vector_lifters};
+static const OpLifter *const lifter_lists[] = {buffer_lifters, layout_lifters, call_lifters,
+                                               linalg_lifters, loop_lifters,   memory_lifters,
+                                               tensor_lifters, vector_lifters};
 
 static LiftOp *listed_lifter(OpKind kind) {
     for (size_t i = 0; i < LENGTH_OF(lifter_lists); i++)
@@ -50,7 +51,11 @@ void lift_op(Lifter *l, const Op *op) {
     l->f->op = op;
     if (++l->op_count > MAX_LIFTED_OPS)
         CANNOT_COMPILE(l, "with its calls, the function has more than %d ops", MAX_LIFTED_OPS);
-    find_lifter(l, op)(l, op);
+    LiftOp *lift = find_lifter(l, op);
+    if (l->tensors.readers)
+        lift_with_memory(l, op, lift);
+    else
+        lift(l, op);
     release_dying(l, op);
 }
 
@@ -215,6 +220,9 @@ static void lift_whole_call(void *data) {
         for (uint32_t i = count; i < signature->count; i++)
             release(l, &results[i - count]);
         end_segment(l);
+        for (uint32_t i = 0; i < count; i++)
+            if (arguments[i].storage)
+                arguments[i].storage->holding->freed_in = 0;
         l->only_checks = false;
         function = l->request->optimised;
     }
@@ -230,15 +238,18 @@ static void make_attempt(void *data) {
 }
 
 HostCode *lift_function(Context *ctx, Arena *arena, const LiftRequest *request) {
-    for (bool uses_optimised = request->optimised;; uses_optimised = false) {
+    MixedJoins mixed_joins = {0};
+    for (bool uses_optimised = request->optimised;;) {
         HostCode *host = ARENA_NEW(arena, HostCode, 1);
         host_start(host, ctx, arena);
         Attempt attempt = {{ctx, arena, request, host, &host->formulas,
-                            .segment = ARENA_NEW(arena, Segment, 1), .symbols.arena = arena},
+                            .segment = ARENA_NEW(arena, Segment, 1), .mixed_joins = &mixed_joins,
+                            .symbols.arena = arena},
                            uses_optimised};
         if (failure_catch(&ctx->failure, make_attempt, &attempt))
             return host;
-        if (!attempt.lifter.needs_data)
+        if (!attempt.lifter.needs_data && !attempt.lifter.starts_over)
             failure_propagate(&ctx->failure);
+        uses_optimised &= !attempt.lifter.needs_data;
     }
 }

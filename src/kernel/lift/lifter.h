@@ -5,6 +5,7 @@
 #ifndef PLEAT_KERNEL_LIFT_LIFTER_H
 #define PLEAT_KERNEL_LIFT_LIFTER_H
 
+#include "analysis/effects/readers.h"
 #include "dialect/ops.h"
 #include "ir/builder.h"
 #include "ir/symbols.h"
@@ -26,9 +27,17 @@ typedef struct Holding {
     uint32_t viewers;   // The values that view it and may still be read.
     Register owner;     // Holds its block while that is the storage's to free; else ZERO_REGISTER.
     Known *elements;    // NULL unless some are known.
-    Size base;          // The position that the offset in a memref's type counts from.
     Size loaded;        // What host code has read of a scalar,
-    uint32_t loaded_in; // and one more than the number of the scope in which it did.
+    uint32_t loaded_in; // and the scope in which it did.
+
+    // Of memory; see memory.h.
+    Size base;           // The position that the offset in a memref's type counts from.
+    Size role;           // A MemoryRole.
+    Size is_constant;    // It is a constant global.
+    Size is_blank;       // It is that of a tensor without contents,
+    uint32_t written_in; // until an update in this scope.
+    uint32_t freed_in;
+    bool has_escaped; // It is an alias, or one may be it.
 } Holding;
 
 // A value of a shaped type, or with rank 0 a scalar that only kernels know.
@@ -53,6 +62,9 @@ typedef struct {
 
 typedef struct LiftFrame LiftFrame;
 
+// The ops at whose joins tensors differ in their role. Lifting starts over when it finds one.
+typedef ARRAY(const Op *) MixedJoins;
+
 typedef struct {
     Context *ctx;
     Arena *arena;
@@ -62,12 +74,19 @@ typedef struct {
     Segment *segment;
     ARRAY(Storage *) unviewed; // To be freed once the segment has run.
     LiftFrame *frame;
+    struct {
+        const Readers *readers;  // Of the present function; NULL if no tensor can be memory.
+        struct LiveTensor *live; // The youngest.
+        const struct Update *update;
+    } tensors;
+    MixedJoins *mixed_joins;
     Symbols symbols;
     HashSet supplies; // Storages, by the op that defines their data.
     uint32_t depth;
     uint64_t op_count;
     bool only_checks;    // Kernels are dropped.
     bool needs_data;     // So it could not go on.
+    bool starts_over;    // It has found a mixed join.
     bool is_unreachable; // The failure that is being raised only ends the block.
 } Lifter;
 
@@ -79,6 +98,7 @@ typedef struct {
     LiftOp *lift;
 } OpLifter;
 
+extern const OpLifter buffer_lifters[], layout_lifters[];
 extern const OpLifter call_lifters[], linalg_lifters[], loop_lifters[], memory_lifters[],
     tensor_lifters[], vector_lifters[];
 
@@ -122,6 +142,9 @@ void require_sizes_fit(Lifter *l, Size *sizes, uint32_t rank);
 void require_like(Lifter *l, const Strided *view, const Strided *other, const char *what);
 void require_within(Lifter *l, Size excuse, Size index, const Strided *view, uint32_t dim);
 
+// Gives up on checks alone, where host code needs the results or the memory of kernels.
+void require_kernels(Lifter *l);
+
 // Runs `body` in a scope of its own, up to its end or to an op that always fails. Returns whether
 // it reached its end.
 bool lift_in_scope(Lifter *l, void (*body)(void *), void *data);
@@ -133,6 +156,9 @@ void frame_enter(Lifter *l, Op *function);
 void frame_leave(Lifter *l);
 
 const Lifted *lifted_value(const Lifter *l, const Value *value);
+
+// NULL unless the value is a tensor in memory that some op reads.
+struct LiveTensor *live_tensor_of(const Lifter *l, const Value *value);
 
 // An operand to pass on. It is held, and if this is its last use, the value no longer is.
 Lifted take_operand(Lifter *l, const Op *op, uint32_t position);
@@ -156,7 +182,7 @@ Lifted lifted_of_view(Lifter *l, const Strided *view);
 Strided view_of_lifted(Lifter *l, const Lifted *lifted, const Type *type);
 Strided strided_operand(Lifter *l, const Op *op, uint32_t position);
 
-// Requires the view to have the sizes that the type of the value states.
+// Requires the view to have the sizes and the layout that the type of the value states.
 void bind_strided(Lifter *l, const Value *value, const Strided *view);
 void bind_known(Lifter *l, const Value *value, Known known);
 
@@ -168,7 +194,8 @@ Size size_of_mixed(Lifter *l, Mixed mixed);
 // The sizes of a type, with the operands from `first` on for the dynamic ones.
 void sizes_of_type(Lifter *l, const Type *type, const Op *op, uint32_t first, Size *sizes);
 
-// A dense view with the elements of a tensor or vector, that the op may change.
+// A view with the elements of a tensor or vector, that the op may change. It is dense unless
+// writes_directly().
 Strided changeable_operand(Lifter *l, const Op *op, uint32_t position);
 
 // The same for a value that is held, and whose holder is done with its elements.
@@ -252,6 +279,10 @@ Strided strided_reshaped(Lifter *l, const Strided *view, const Size *sizes, uint
 // The two have the same sizes and do not overlap.
 void strided_copy(Lifter *l, const Strided *to, const Strided *from);
 Strided strided_clone(Lifter *l, const Strided *view);
+
+// A copy between any two views of the same sizes. It reads all before it writes, in row-major
+// order.
+void strided_write(Lifter *l, const Strided *to, const Strided *from);
 
 // --- lift.c ---
 

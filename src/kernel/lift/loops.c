@@ -4,7 +4,7 @@
 #include "dialect/mixed.h"
 #include "dialect/scf.h"
 #include "kernel/lift/joins.h"
-#include "kernel/lift/lower.h"
+#include "kernel/lift/memory.h"
 #include "kernel/lift/tensor.h"
 
 // Branches
@@ -260,7 +260,10 @@ static void lift_forall(Lifter *l, const Op *op) {
         CANNOT_COMPILE(l, "it has more than %d loops", MAX_RANK);
     for (uint32_t part = LOOP_LOWER, next = 0; part <= LOOP_STEP; part++)
         next = mixed_read(op, op_props(op)[part], next, threads->bounds[part]);
-    give_values(l, op->results, lift_threads(l, threads, take_inits(l, op)), op->result_count);
+    Lifted *shared = take_inits(l, op);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        shared[i] = as_value(l, &shared[i], op_result_type(op, i));
+    give_values(l, op->results, lift_threads(l, threads, shared), op->result_count);
 }
 
 // scf.while
@@ -295,6 +298,7 @@ static void lift_repetition(void *data) {
 static void lift_while(Lifter *l, const Op *op) {
     const Block *before = op_body(op);
     Repeating repeating = {l, op, .join = join_new(l, before->args, before->arg_count, NULL)};
+    repeating.join.is_of_loop = true;
     join_arrive(l, &repeating.join, take_operands(l, op, 0, op->operand_count));
     uint32_t start = l->host->code.count;
     lift_in_scope(l, lift_repetition, &repeating);

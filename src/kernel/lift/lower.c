@@ -8,6 +8,7 @@
 #include "dialect/vector.h"
 #include "ir/affine.h"
 #include "ir/describe.h"
+#include "kernel/lift/memory.h"
 
 enum { MAX_VECTOR_NODES = 64 };
 
@@ -177,8 +178,7 @@ static void lower_affine_apply(Body *body, const Op *op) {
 
 // Memory
 
-// The indices of an access whose tensor or memref is operand `source`.
-static NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
+NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
     if (op->kind == OP_AFFINE_LOAD || op->kind == OP_AFFINE_STORE)
         return map_results(body, op, affine_op_map(op), source + 1);
     return operand_nodes(body, op, source + 1, op->operand_count - source - 1);
@@ -212,6 +212,11 @@ static void lower_store(Body *body, const Op *op) {
             step_last_index(body, &target, indices);
         body_store(body, &target, indices, values[i]);
     }
+}
+
+static void lower_hint(Body *body, const Op *op) {
+    (void)body;
+    (void)op;
 }
 
 // Control
@@ -336,11 +341,15 @@ static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_AFFINE_LOAD] = lower_load,
     [OP_AFFINE_MAX] = lower_affine_apply,
     [OP_AFFINE_MIN] = lower_affine_apply,
+    [OP_AFFINE_PREFETCH] = lower_hint,
     [OP_AFFINE_STORE] = lower_store,
     [OP_CF_ASSERT] = lower_assert,
     [OP_LINALG_INDEX] = lower_loop_index,
+    [OP_MEMREF_ATOMIC_RMW] = lower_atomic_update,
     [OP_MEMREF_DIM] = lower_dim,
+    [OP_MEMREF_GENERIC_ATOMIC_RMW] = lower_atomic_update,
     [OP_MEMREF_LOAD] = lower_load,
+    [OP_MEMREF_PREFETCH] = lower_hint,
     [OP_MEMREF_STORE] = lower_store,
     [OP_SCF_FOR] = lower_scf_for,
     [OP_SCF_IF] = lower_if,
@@ -401,7 +410,8 @@ const Op *find_unlowerable(const Op *op) {
 
 bool needs_order(const Block *block) {
     FOR_OPS (op, block) {
-        if (lowerers[op->kind] == lower_store || is_counted_loop(op))
+        if (lowerers[op->kind] == lower_store || lowerers[op->kind] == lower_atomic_update ||
+            is_counted_loop(op))
             return true;
         for (uint32_t r = 0; r < op->region_count; r++)
             if (op_region(op, r)->first && needs_order(op_region(op, r)->first))

@@ -28,6 +28,9 @@ NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first);
 // The least or the greatest of those, as `chooser` has it.
 NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser);
 
+// The indices of an access whose tensor or memref is operand `source`.
+NodeId *access_indices(Body *body, const Op *op, uint32_t source);
+
 // Whether the operands of an affine.if lie in its set.
 NodeId lies_in_set(Body *body, const Op *op);
 

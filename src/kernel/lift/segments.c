@@ -30,7 +30,8 @@ Storage *new_storage(Lifter *l, const Type *element, Size count) {
 
 Storage *new_supplied_storage(Lifter *l, Supplied supplied, Size count) {
     StorageKind kind = supplied.kind == SUPPLIED_CONSTANT ? STORAGE_CONSTANT : STORAGE_GIVEN;
-    Storage *storage = new_lasting_storage(l, kind, type_scalar(supplied.array.type), count);
+    const Type *element = type_scalar(type_scalar(supplied.array.type));
+    Storage *storage = new_lasting_storage(l, kind, element, count);
     storage->address = host_variable(l->host, RANGE_OF_SIZES, 1, &supplied.array.address);
     supplied.size = size_is_static(count) ? (size_t)count.factor * storage->element_size : 0;
     storage->supplied = ARENA_COPY(l->arena, &supplied, 1);
@@ -38,10 +39,26 @@ Storage *new_supplied_storage(Lifter *l, Supplied supplied, Size count) {
     return storage;
 }
 
+// What is known of memory lasts to the end of the segment, or to a store through an alias.
+static void forget_memory(const Storage *storage) {
+    if (storage->is_memory && storage->kind != STORAGE_CONSTANT)
+        storage->holding->elements = NULL;
+}
+
+static bool stores_through_alias(const Kernel *kernel) {
+    FOR_EACH (node, kernel->nodes)
+        if (node->kind == NODE_STORE && node->storage->is_alias)
+            return true;
+    return false;
+}
+
 void record_kernel(Lifter *l, Kernel *kernel) {
     if (kernel_is_empty(kernel))
         return;
     learn_elements(l, kernel);
+    if (stores_through_alias(kernel))
+        FOR_EACH (storage, l->segment->storages)
+            forget_memory(*storage);
     if (!l->only_checks)
         ARRAY_PUSH(l->arena, l->segment->kernels, kernel);
 }
@@ -70,8 +87,12 @@ static void run_segment(Lifter *l, Segment *segment) {
 
 void end_segment(Lifter *l) {
     Segment *segment = l->segment;
+    // A storage may outlast what is known of its count here.
+    Size *counts = ARENA_NEW(l->arena, Size, segment->storages.count);
     FOR_EACH (item, segment->storages) {
         Storage *storage = *item;
+        counts[item - segment->storages.items] = storage->count;
+        forget_memory(storage);
         storage->count = formula_normal(l->f, storage->count);
         if (storage->kind != STORAGE_TEMPORARY || !storage->holding->viewers)
             continue;
@@ -80,9 +101,11 @@ void end_segment(Lifter *l) {
             allocate(l, storage);
     }
     run_segment(l, segment);
-    FOR_EACH (storage, segment->storages)
+    FOR_EACH (storage, segment->storages) {
+        (*storage)->count = counts[storage - segment->storages.items];
         if ((*storage)->kind == STORAGE_KEPT)
             (*storage)->kind = STORAGE_GIVEN;
+    }
     FOR_EACH (storage, l->unviewed)
         if (!(*storage)->holding->viewers && !l->only_checks)
             host_add(l->host, (Instruction){HOST_FREE, .to = (*storage)->holding->owner});

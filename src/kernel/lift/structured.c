@@ -243,9 +243,16 @@ void lift_structured(Lifter *l, const Op *op) {
     bool is_empty = size_is(formula_any_zero(l->f, s.extents, s.linalg.loop_count), 1);
     if (!is_empty && (needs_order(s.linalg.body) || !find_reduced_loops(&s) || !record_nest(&s)))
         record_points(&s);
-    const Value *result = op->results;
+    // Binding one result may end the segment, which the others must outlast.
+    Lifted *held = ARENA_NEW(l->arena, Lifted, op->result_count);
+    uint32_t count = 0;
     for (uint32_t i = s.linalg.input_count; i < op->operand_count; i++)
         if (is_tensor(&s, i))
-            bind_strided(l, result++, &s.operands[i]);
+            held[count++] = hold(lifted_of_view(l, &s.operands[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        Strided result = view_of_lifted(l, &held[i], op_result_type(op, i));
+        bind_strided(l, op_result(op, i), &result);
+        release(l, &held[i]);
+    }
     arena_release(&l->ctx->scratch, mark);
 }

@@ -7,7 +7,7 @@
 #include "ir/dense.h"
 #include "ir/describe.h"
 #include "kernel/lift/joins.h"
-#include "kernel/lift/lower.h"
+#include "kernel/lift/memory.h"
 
 // Up to this size, filling all of a pad is quicker than filling its borders one by one.
 enum { SMALL_PAD = 1 << 13 };
@@ -77,38 +77,25 @@ void lift_constant(Lifter *l, const Op *op) {
 
 // Elementwise ops
 
-// One condition picks a value without a kernel if it is known. If the sizes depend on it, it must
-// be.
+static Lifted select_side(Lifter *l, void *data, bool holds) {
+    return hold(*lifted_value(l, op_operand(data, holds ? 1 : 2)));
+}
+
+// One condition picks a value without a kernel if it is known. If the sizes or the memory depend on
+// it, it must be.
 static bool select_whole(Lifter *l, const Op *op) {
-    const Lifted *condition = lifted_value(l, op_operand(op, 0));
-    bool may_differ = type_is_memref(op_result_type(op, 0));
     if (op->kind != OP_ARITH_SELECT || type_is_shaped(op_operand_type(op, 0)))
         return false;
-    if (condition->known.kind == KNOWN_BITS) {
-        Lifted chosen = take_operand(l, op, condition->known.bits ? 1 : 2);
-        give_values(l, op->results, &chosen, 1);
-        return true;
-    }
     Strided sides[] = {strided_operand(l, op, 1), strided_operand(l, op, 2)};
-    for (uint32_t d = 0; d < sides[0].rank; d++)
-        may_differ |=
-            sides[0].rank != sides[1].rank || !size_same(sides[0].sizes[d], sides[1].sizes[d]);
-    if (!may_differ)
+    bool is_memory = sides[0].storage->is_memory || sides[1].storage->is_memory;
+    bool may_differ = is_memory || sides[0].rank != sides[1].rank;
+    for (uint32_t d = 0; d < sides[0].rank && !may_differ; d++)
+        may_differ = !size_same(sides[0].sizes[d], sides[1].sizes[d]);
+    if (!may_differ && lifted_value(l, op_operand(op, 0))->known.kind != KNOWN_BITS)
         return false;
-    Size holds = size_operand(l, op, 0);
-    Join join = join_new(l, op->results, 1, NULL);
-    end_segment(l);
-    uint32_t skip = host_jump_unless(l->host, holds);
-    for (uint32_t side = 1; side <= 2; side++) {
-        host_enter(l->host);
-        Lifted held = hold(*lifted_value(l, op_operand(op, side)));
-        join_arrive(l, &join, &held);
-        host_leave(l->host);
-        uint32_t next = side == 1 ? host_jump_unless(l->host, size_constant(0)) : 0;
-        host_land(l->host, skip);
-        skip = next;
-    }
-    give_values(l, op->results, join_values(l, &join), 1);
+    Lifted chosen = lift_either(l, size_operand(l, op, 0), op_result_type(op, 0), is_memory,
+                                select_side, (void *)op);
+    give_values(l, op->results, &chosen, 1);
     return true;
 }
 
@@ -283,7 +270,34 @@ static void lift_concat(Lifter *l, const Op *op) {
 
 // Views and updates
 
+typedef struct {
+    Strided source, view;
+} Reshaping;
+
+static Lifted view_or_copy(Lifter *l, void *data, bool is_view) {
+    const Reshaping *reshaping = data;
+    Strided result = reshaping->view;
+    if (!is_view)
+        result = strided_dense(l, strided_clone(l, &reshaping->source).storage, result.sizes,
+                               result.rank);
+    return hold(lifted_of_view(l, &result));
+}
+
+// It shows whether the result is a view, so it is one for all the strides that allow that.
+static void reshape_memory_tensor(Lifter *l, const Op *op) {
+    const Type *type = op_result_type(op, 0);
+    Reshaping reshaping = {.source = strided_operand(l, op, 0)};
+    Size is_view = reshape_in_place(l, op, &reshaping.view);
+    Lifted result = lift_either(l, is_view, type, true, view_or_copy, &reshaping);
+    set_strided(l, op, view_of_lifted(l, &result, type));
+    release(l, &result);
+}
+
 void lift_reshape(Lifter *l, const Op *op) {
+    if (is_memory_tensor(op_operand_type(op, 0), lifted_value(l, op_operand(op, 0)))) {
+        reshape_memory_tensor(l, op);
+        return;
+    }
     Size sizes[MAX_RANK];
     uint32_t rank = reshaped_sizes(l, op, sizes);
     Strided source = strided_operand(l, op, 0);
@@ -324,13 +338,7 @@ void write_slice(Lifter *l, const Op *op, const Strided *whole, const Strided *p
     Strided box = reduced_slice(l, op, whole, op_operand_type(op, 0));
     whole->storage->holding->viewers--;
     require_like(l, part, &box, "its slice");
-    if (!box.may_repeat) {
-        strided_copy(l, &box, part);
-        return;
-    }
-    Body body = start_in_order(l, box.sizes, box.rank);
-    body_store(&body, &box, body.indices, body_load(&body, part, body.indices));
-    finish_in_order(&body, box.rank);
+    strided_write(l, &box, part);
 }
 
 static void lift_insert_slice(Lifter *l, const Op *op) {

@@ -1,27 +1,33 @@
 // What each value of a function is, and when it dies.
+#include "analysis/effects/seeds.h"
 #include "dialect/vector.h"
 #include "ir/describe.h"
-#include "kernel/lift/lifter.h"
+#include "kernel/lift/memory.h"
 
 typedef struct {
     Lifted lifted;
     bool is_held;
+    LiveTensor *live;
     const Use *final_use;    // If the last op to use it has no other use of it, inside or outside.
     const Value *next_dying; // At the same op.
 } Slot;
 
 struct LiftFrame {
     LiftFrame *caller;
+    const Readers *callers_readers;
     ARRAY(Slot) slots;          // By value id.
     ARRAY(const Value *) dying; // By op id.
 };
 
 void frame_enter(Lifter *l, Op *function) {
     ir_number(l->ctx, function);
-    l->frame = ARENA_COPY(l->arena, (&(LiftFrame){.caller = l->frame}), 1);
+    LiftFrame frame = {l->frame, .callers_readers = l->tensors.readers};
+    l->frame = ARENA_COPY(l->arena, &frame, 1);
+    l->tensors.readers = may_have_seeds(l->ctx) ? find_readers(l->ctx, l->arena, function) : NULL;
 }
 
 void frame_leave(Lifter *l) {
+    l->tensors.readers = l->frame->callers_readers;
     l->frame = l->frame->caller;
 }
 
@@ -31,6 +37,10 @@ static Slot *slot_of(const Lifter *l, const Value *value) {
 
 const Lifted *lifted_value(const Lifter *l, const Value *value) {
     return ARENA_COPY(l->arena, &slot_of(l, value)->lifted, 1);
+}
+
+LiveTensor *live_tensor_of(const Lifter *l, const Value *value) {
+    return slot_of(l, value)->live;
 }
 
 // Holding
@@ -52,6 +62,8 @@ static void release_value(Lifter *l, const Value *value) {
     if (slot->is_held)
         release(l, &slot->lifted);
     slot->is_held = false;
+    if (slot->live)
+        slot->live->is_released = true;
 }
 
 void release_dying(Lifter *l, const Op *op) {
@@ -99,10 +111,13 @@ static void plan_death(Lifter *l, const Value *value, Slot *slot) {
 
 void give_values(Lifter *l, const Value *values, const Lifted *held, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
+        bool may_be_memory = l->tensors.readers && type_is_tensor(values[i].type);
+        Lifted lifted = may_be_memory ? settle_tensor(l, &values[i], &held[i]) : held[i];
         Slot *slot = slot_of(l, &values[i]);
         bool is_planned = slot->is_held; // A constant in a body may be bound twice.
-        slot->lifted = held[i];
+        slot->lifted = lifted;
         slot->is_held = held[i].storage;
+        slot->live = may_be_memory ? track_tensor(l, &values[i], &lifted) : NULL;
         if (held[i].storage && !is_planned)
             plan_death(l, &values[i], slot);
     }
@@ -175,7 +190,10 @@ void bind_strided(Lifter *l, const Value *value, const Strided *view) {
             REQUIRE_SIZE(l, MUST_EQUAL, view->sizes[d], stated_size(type, d),
                          "makes a value that is %s, which is no %s",
                          sizes_text(l, view->sizes, view->rank), type_text(l->ctx, type));
-    Lifted held = hold(lifted_of_view(l, view));
+    Strided stated = *view;
+    if (type_is_memref(type))
+        require_layout(l, &stated, type);
+    Lifted held = hold(lifted_of_view(l, &stated));
     give_values(l, value, &held, 1);
 }
 
@@ -196,6 +214,8 @@ Strided changeable_held(Lifter *l, const Lifted *held, const Type *type) {
 
 Strided changeable_operand(Lifter *l, const Op *op, uint32_t position) {
     const Value *value = op_operand(op, position);
+    if (writes_directly(l, op, position))
+        return strided_operand(l, op, position);
     if (slot_of(l, value)->final_use == &op_uses(op)[position])
         return changeable_held(l, lifted_value(l, value), value->type);
     Strided view = strided_operand(l, op, position);
@@ -207,11 +227,9 @@ Strided changeable_operand(Lifter *l, const Op *op, uint32_t position) {
 static Size read_scalar(Lifter *l, const Lifted *scalar, const Type *type) {
     Storage *storage = scalar->storage;
     Holding *holding = storage->holding;
-    if (holding->loaded_in && l->host->is_open.items[holding->loaded_in - 1])
+    if (host_is_within(l->host, holding->loaded_in))
         return formula_normal(l->f, holding->loaded);
-    l->needs_data = l->only_checks;
-    if (l->only_checks)
-        fail_at(l->ctx, NULL, "sizes depend on data");
+    require_kernels(l);
     holding->viewers++;
     end_segment(l);
     holding->viewers--;
@@ -224,7 +242,7 @@ static Size read_scalar(Lifter *l, const Lifted *scalar, const Type *type) {
     holding->loaded = type->width == 1
                           ? formula_apply(l->f, HOST_AND, number, size_constant(1))
                           : formula_apply(l->f, HOST_EXTEND, number, size_constant(type->width));
-    holding->loaded_in = ARRAY_LAST(l->host->scopes).number + 1;
+    holding->loaded_in = host_scope(l->host);
     return holding->loaded;
 }
 

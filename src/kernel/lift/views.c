@@ -53,27 +53,28 @@ bool strided_is_whole(Lifter *l, const Strided *view) {
            size_same(strided_count(l, view), formula_normal(l->f, view->storage->count));
 }
 
-// Each dim steps over all that the shorter steps reach.
+// From the shortest step up, each dim steps over all that those before it reach.
 bool strided_has_distinct_elements(Lifter *l, const Strided *view) {
     Formulas *f = l->f;
     Size steps[MAX_RANK];
-    for (uint32_t d = 0; d < view->rank; d++)
-        steps[d] = formula_scale(f, view->strides[d], view->strides[d].factor < 0 ? -1 : 1);
+    DimSet left = 0;
     for (uint32_t d = 0; d < view->rank; d++) {
-        Size reach = size_constant(0);
-        bool is_nested = false;
-        for (uint32_t e = 0; e < view->rank; e++) {
-            if (e == d || size_is(view->sizes[e], 1) ||
-                formula_typical(f, steps[e]) > formula_typical(f, steps[d]))
-                continue;
-            reach = formula_add(
-                f, reach, formula_multiply(f, steps[e], formula_shift(f, view->sizes[e], -1)));
-            is_nested |= size_same(formula_multiply(f, steps[e], view->sizes[e]), steps[d]) &&
-                         steps[e].factor;
-        }
-        if (!size_is(view->sizes[d], 1) && !(is_nested && !size_is_static(steps[d])) &&
+        steps[d] = formula_scale(f, view->strides[d], view->strides[d].factor < 0 ? -1 : 1);
+        left |= size_is(view->sizes[d], 1) ? 0 : dim_bit(d);
+    }
+    Size reach = size_constant(0);
+    Size span = size_constant(1); // More than `reach`.
+    while (left) {
+        uint32_t d = nth_dim(left, 0);
+        for (uint32_t e = d + 1; e < view->rank; e++)
+            if (has_dim(left, e) && formula_typical(f, steps[e]) <= formula_typical(f, steps[d]))
+                d = e;
+        if (!size_is(formula_at_most(f, span, steps[d]), 1) &&
             !size_is(formula_apply(f, HOST_LESS, reach, steps[d]), 1))
             return false;
+        span = formula_multiply(f, steps[d], view->sizes[d]);
+        reach = formula_add(f, reach, formula_subtract(f, span, steps[d]));
+        left &= ~dim_bit(d);
     }
     return true;
 }
@@ -224,4 +225,16 @@ Strided strided_clone(Lifter *l, const Strided *view) {
     Strided clone = strided_new(l, view->storage->element, view->sizes, view->rank);
     strided_copy(l, &clone, view);
     return clone;
+}
+
+void strided_write(Lifter *l, const Strided *to, const Strided *from) {
+    Strided source =
+        storages_may_overlap(to->storage, from->storage) ? strided_clone(l, from) : *from;
+    if (!to->may_repeat) {
+        strided_copy(l, to, &source);
+        return;
+    }
+    Body body = start_in_order(l, to->sizes, to->rank);
+    body_store(&body, to, body.indices, body_load(&body, &source, body.indices));
+    finish_in_order(&body, to->rank);
 }

@@ -213,10 +213,10 @@ static void compile_call(NativeEngine *native, NativeCall *own) {
     own->runnable = make_runnable(&call->heap->arena, own->program);
 }
 
-static void output_arguments(Call *call, const HostCode *host) {
+static void output_arguments(Call *call, const HostCode *host, const int64_t *registers) {
     const Type *signature = function_type(call->function);
     for (uint32_t i = 0; i < signature->input_count; i++)
-        if (type_is_memref(signature->members[i]) && !host->supplied.items[i]->is_freed)
+        if (type_is_memref(signature->members[i]) && !registers[host->supplied.items[i]->freed])
             ARRAY_PUSH(&call->heap->arena, call->outputs,
                        (Output){OUTPUT_ARGUMENT, i, .type = signature->members[i],
                                 .view = call->arguments[i]});
@@ -242,7 +242,7 @@ static void run_call(Engine *engine, Call *call) {
     call->steps += runner->steps;
     if (end)
         fail_call(call, own->program->host, runner->registers, end);
-    output_arguments(call, own->program->host);
+    output_arguments(call, own->program->host, runner->registers);
     outside_finish(own->outside);
 }
 
