@@ -198,6 +198,7 @@ static void lift_repetition(void *data) {
 static void lift_while(Lifter *l, const Op *op) {
     const Block *before = op_body(op);
     Repeating repeating = {l, op, .join = join_new(l, before->args, before->arg_count, NULL)};
+    repeating.join.is_of_loop = true;
     join_arrive(l, &repeating.join, take_operands(l, op, 0, op->operand_count));
     uint32_t start = l->host->code.count;
     lift_in_scope(l, lift_repetition, &repeating);

@@ -40,6 +40,9 @@ NodeId affine_parallel_bound(Body *body, const Op *op, uint32_t loop, uint32_t p
 // The op that reduces to one result of an affine.parallel.
 OpKind parallel_combiner(Lifter *l, const Op *op, uint32_t position);
 
+// The indices of an access whose tensor or memref is operand `source`.
+NodeId *access_indices(Body *body, const Op *op, uint32_t source);
+
 // Whether the operands of an affine.if lie in its set.
 NodeId lies_in_set(Body *body, const Op *op);
 

@@ -3,7 +3,7 @@
 #include "dialect/mixed.h"
 #include "dialect/scf.h"
 #include "kernel/lift/joins.h"
-#include "kernel/lift/lower.h"
+#include "kernel/lift/memory.h"
 #include "kernel/lift/tensor.h"
 
 typedef struct Grid {
@@ -111,7 +111,10 @@ static void lift_forall(Lifter *l, const Op *op) {
         for (uint32_t d = 0; d < grid->rank; d++)
             grid->bounds[part][d] = size_of_mixed(l, bounds[d]);
     }
-    lift_grid(l, grid, take_inits(l, op));
+    Lifted *shared = take_inits(l, op);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        shared[i] = as_value(l, &shared[i], op_result_type(op, i));
+    lift_grid(l, grid, shared);
 }
 
 // scf.parallel and affine.parallel
