@@ -326,9 +326,12 @@ NodeId body_identity(Body *body, OpKind combiner, const Type *type) {
 
 NodeId body_as_index(Body *body, NodeId integer) {
     const Type *index = type_index(body->l->ctx);
-    return body_node(body, integer)->type == index
-               ? integer
-               : body_operate(body, OP_ARITH_INDEX_CAST, 0, index, 1, &integer);
+    const Type *type = body_node(body, integer)->type;
+    if (type == index)
+        return integer;
+    bool is_unsigned = type->width == 1 || type->signedness == UNSIGNED;
+    return body_operate(body, is_unsigned ? OP_ARITH_INDEX_CASTUI : OP_ARITH_INDEX_CAST, 0, index,
+                        1, &integer);
 }
 
 // Whether the kernel has no point, so that nothing in it can fail.

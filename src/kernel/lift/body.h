@@ -76,7 +76,7 @@ NodeId body_not(Body *body, NodeId condition);
 // What a reduction by this op gives for no elements.
 NodeId body_identity(Body *body, OpKind combiner, const Type *type);
 
-// An integer of any width as an index, by its sign.
+// An integer of any width as an index. It has a sign unless its type is i1 or unsigned.
 NodeId body_as_index(Body *body, NodeId integer);
 
 // Returns `value`, once it is sure that `holds` does. The text tells what is wrong otherwise, and

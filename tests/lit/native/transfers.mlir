@@ -110,6 +110,19 @@ func.func @lanes(%m: memref<?x?xi32>, %mask: vector<6xi1>, %steps: vector<6xi8>,
   return %0, %1, %2, %3, %4 : vector<6xi32>, vector<6xi32>, vector<6xi32>, vector<3x4xi32>, vector<2x3xi32>
 }
 
+// REDEFINE: %{entry} = unsigned_steps
+// REDEFINE: %{shapes} = tensor<256xi32>, vector<9xui8>=120..255, vector<9xi1>, vector<9xi32>
+// RUN: %{compare}
+func.func @unsigned_steps(%t: tensor<?xi32>, %steps: vector<9xui8>, %bits: vector<9xi1>, %v: vector<9xi32>)
+    -> (vector<9xi32>, vector<9xi32>) {
+  %c0 = arith.constant 0 : index
+  %0 = vector.gather %t[%c0] [%steps], %bits, %v
+      : tensor<?xi32>, vector<9xui8>, vector<9xi1>, vector<9xi32> into vector<9xi32>
+  %1 = vector.gather %t[%c0] [%bits], %bits, %v
+      : tensor<?xi32>, vector<9xi1>, vector<9xi1>, vector<9xi32> into vector<9xi32>
+  return %0, %1 : vector<9xi32>, vector<9xi32>
+}
+
 // REDEFINE: %{entry} = slices
 // REDEFINE: %{shapes} = tensor<4x3x5xi32>, tensor<6x2xi16>=0..3
 // RUN: %{compare}
