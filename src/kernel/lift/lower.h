@@ -46,6 +46,11 @@ NodeId *access_indices(Body *body, const Op *op, uint32_t source);
 // Whether the operands of an affine.if lie in its set.
 NodeId lies_in_set(Body *body, const Op *op);
 
+// The first serves affine.min and affine.max too.
+void lower_affine_apply(Body *body, const Op *op);
+void lower_delinearize(Body *body, const Op *op);
+void lower_linearize(Body *body, const Op *op);
+
 // Whether scalar code may hold ops of this kind.
 bool can_lower_kind(OpKind kind);
 
@@ -58,6 +63,12 @@ uint32_t node_count(const Type *type);
 static inline NodeId node_of_value(Body *body, const Value *value) {
     return *nodes_of(body, value);
 }
+
+static inline NodeId operand_node(Body *body, const Op *op, uint32_t position) {
+    return node_of_value(body, op_operand(op, position));
+}
+
+NodeId *operand_nodes(Body *body, const Op *op, uint32_t first, uint32_t count);
 
 // These stop at an op that cannot be lowered. linalg.index reads body->indices.
 void lower_op(Body *body, const Op *op);
