@@ -242,6 +242,7 @@ static uint32_t list_slicings(const Kernel *kernel, const Node *link, Monomial *
 }
 
 static Band find_band(Plan *plan, uint32_t first) {
+    enum { MOST_CANDIDATES = 1 << 20 }; // A typical size may be vast.
     Band best = {.plan = plan};
     const Kernel *kernel = plan->kernels.items[first];
     const Node *link = find_link(&best, kernel);
@@ -257,8 +258,10 @@ static Band find_band(Plan *plan, uint32_t first) {
         fewest = divide_up(fewest, formula_typical(plan->formulas, (Size){1, slicings[i]}));
         fewest = fewest > least ? fewest : least;
         uint32_t tried = 0;
-        for (int64_t slices = fewest; slices < fewest * MOST_FINER && tried < TRIED_COUNTS;
-             slices++) {
+        int64_t end = fewest + MOST_CANDIDATES;
+        end = fewest * MOST_FINER < end ? fewest * MOST_FINER : end;
+        for (int64_t slices = fewest;
+             slices < end && slices <= points.factor && tried < TRIED_COUNTS; slices++) {
             Band band = {plan, .slices = {slices, slicings[i]}};
             if (is_multiple_of(points, slices))
                 grow(&band, first);
