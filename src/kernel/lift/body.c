@@ -5,6 +5,9 @@
 #include "ir/affine.h"
 #include "ir/describe.h"
 #include "ir/float.h"
+#include "kernel/lift/memory.h"
+
+#include <math.h>
 
 enum { LARGEST_SMALL_EXPONENT = 4 };
 
@@ -90,13 +93,17 @@ Body body_start(Lifter *l, const Size *extents, uint32_t count, DimSet reduced) 
     return body;
 }
 
+void open_in_order(Body *body, const Size *extents, uint32_t count) {
+    const Type *index = type_index(body->l->ctx);
+    for (uint32_t d = 0; d < count; d++) {
+        NodeId bounds[] = {body_index(body, 0), body_size(body, extents[d]), body_index(body, 1)};
+        body->indices[d] = body_add(body, NODE_FOR, index, LENGTH_OF(bounds), bounds);
+    }
+}
+
 Body start_in_order(Lifter *l, const Size *extents, uint32_t count) {
     Body body = body_start(l, NULL, 0, 0);
-    for (uint32_t d = 0; d < count; d++) {
-        NodeId bounds[] = {body_index(&body, 0), body_size(&body, extents[d]),
-                           body_index(&body, 1)};
-        body.indices[d] = body_add(&body, NODE_FOR, type_index(l->ctx), LENGTH_OF(bounds), bounds);
-    }
+    open_in_order(&body, extents, count);
     return body;
 }
 
@@ -105,6 +112,14 @@ void finish_in_order(Body *body, uint32_t count) {
         body_add(body, NODE_END, NULL, 0, NULL);
     if (kernel_has(body->kernel, NODE_STORE) || kernel_has(body->kernel, NODE_CHECK))
         record_kernel(body->l, body->kernel);
+}
+
+Strided finish_nest(Body *body, const Type *element, NodeId value, const Size *extents,
+                    uint32_t count) {
+    Strided result = strided_new(body->l, element, extents, count);
+    body_store(body, &result, body->indices, value);
+    record_kernel(body->l, body->kernel);
+    return result;
 }
 
 Lifted keep_scalar(Body *body, NodeId value) {
@@ -120,6 +135,12 @@ Lifted finish_scalar(Body *body, NodeId value) {
     Lifted scalar = keep_scalar(body, value);
     finish_in_order(body, 0);
     return scalar;
+}
+
+Size finish_size(Body *body, NodeId value) {
+    const Type *type = body_node(body, value)->type;
+    Lifted scalar = finish_scalar(body, value);
+    return size_of_lifted(body->l, &scalar, type);
 }
 
 NodeId body_scalar(Body *body, const Type *type, const Lifted *scalar) {
@@ -275,6 +296,46 @@ NodeId body_not(Body *body, NodeId condition) {
                        body_constant(body, type_bool(body->l->ctx), 1));
 }
 
+static uint64_t identity_bits(OpKind combiner, const Type *type) {
+    switch (combiner) {
+    case OP_ARITH_MULF:
+        return float_from_double(type->format, 1);
+    case OP_ARITH_MAXIMUMF:
+    case OP_ARITH_MINIMUMF:
+        return float_from_double(type->format,
+                                 combiner == OP_ARITH_MAXIMUMF ? -INFINITY : INFINITY);
+    case OP_ARITH_MAXNUMF:
+    case OP_ARITH_MINNUMF:
+        return float_from_double(type->format, NAN);
+    case OP_ARITH_MULI:
+        return 1;
+    case OP_ARITH_ANDI:
+    case OP_ARITH_MINUI:
+        return UINT64_MAX;
+    case OP_ARITH_MAXSI:
+    case OP_ARITH_MINSI:
+        return ((uint64_t)1 << (type->width - 1)) - (combiner == OP_ARITH_MINSI);
+    default:
+        return 0;
+    }
+}
+
+NodeId body_identity(Body *body, OpKind combiner, const Type *type) {
+    if (!kernel_holds_type(type))
+        CANNOT_COMPILE(body->l, "it has values of type %s", type_text(body->l->ctx, type));
+    return body_constant(body, type, identity_bits(combiner, type));
+}
+
+NodeId body_as_index(Body *body, NodeId integer) {
+    const Type *index = type_index(body->l->ctx);
+    const Type *type = body_node(body, integer)->type;
+    if (type == index)
+        return integer;
+    bool is_unsigned = type->width == 1 || type->signedness == UNSIGNED;
+    return body_operate(body, is_unsigned ? OP_ARITH_INDEX_CASTUI : OP_ARITH_INDEX_CAST, 0, index,
+                        1, &integer);
+}
+
 // Whether the kernel has no point, so that nothing in it can fail.
 static Size is_empty(const Body *body) {
     return formula_any_zero(body->l->f, body->kernel->extents, body->kernel->loop_count);
@@ -422,13 +483,42 @@ static bool has_no_elements(const Strided *view) {
     return false;
 }
 
+// Has the access fail if it is reached and the condition does not hold. Returns that as a node.
+static NodeId require_of_memory(Body *body, Size condition, const char *text) {
+    const Type *type = type_bool(body->l->ctx);
+    NodeId holds = known_node(body, type, known_formula(type, condition));
+    body_check(body, holds, holds, MUST_HOLD, size_constant(0), text);
+    return holds;
+}
+
+// Whether there is memory behind the view. The base of an empty memref has no element.
+static bool may_access(Body *body, const Strided *view) {
+    Lifter *l = body->l;
+    if (!view->storage->is_memory)
+        return true;
+    if (is_freed(l, view->storage)) {
+        require_of_memory(body, size_constant(0), "uses memory that was deallocated");
+        return false;
+    }
+    if (!view->rank)
+        require_of_memory(body, formula_apply(l->f, HOST_LESS, view->offset, view->storage->count),
+                          "reaches past the end of an allocation");
+    return true;
+}
+
+// What is known of memory is how the kernel finds it.
+static bool may_have_changed(const Body *body, const Storage *storage) {
+    return storage->is_memory && storage->kind != STORAGE_CONSTANT &&
+           (body->kernel->loop_count || body->depth || body->has_stores);
+}
+
 NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
     Storage *storage = view->storage;
     Node load = {NODE_LOAD, .type = storage->element};
     NodeId shift = locate_access(body, &load, view, indices);
-    if (has_no_elements(view))
+    if (has_no_elements(view) || !may_access(body, view))
         return body_constant(body, load.type, 0);
-    const Known *elements = storage->holding->elements;
+    const Known *elements = may_have_changed(body, storage) ? NULL : storage->holding->elements;
     Size at = size_is(storage->count, 1) ? size_constant(0) : load.linear.offset;
     bool is_one = size_is(storage->count, 1) ||
                   (shift == NO_NODE && linear_equal(&load.linear, &(Linear){.offset = at}));
@@ -437,21 +527,39 @@ NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
         return known_node(body, load.type, elements[at.factor]);
     if (shift != NO_NODE)
         load.operands[load.operand_count++] = shift;
+    // Where a check does not count, index 0 is read instead, which an empty view lacks.
+    Formulas *f = body->l->f;
+    if (shift != NO_NODE && (body->condition != NO_NODE || reduced_loops(body->kernel))) {
+        const Type *truth = type_bool(body->l->ctx);
+        Size has_elements = formula_not(f, formula_any_zero(f, view->sizes, view->rank));
+        if (!size_is(has_elements, 1))
+            load.operands[load.operand_count++] =
+                known_node(body, truth, known_formula(truth, has_elements));
+    }
     list_storage(body->l, storage);
     return add_node(body, load);
 }
 
 void body_store(Body *body, const Strided *view, const NodeId *indices, NodeId value) {
     Node store = node_of(NODE_STORE, view->storage->element, 1, &value);
-    if (view->storage->kind == STORAGE_CONSTANT)
-        ALWAYS_FAIL(body->l, "writes to a constant global");
     NodeId shift = locate_access(body, &store, view, indices);
-    if (shift != NO_NODE || body->condition != NO_NODE)
-        store.operands[store.operand_count++] = shift != NO_NODE ? shift : body_index(body, 0);
-    if (body->condition != NO_NODE)
-        store.operands[store.operand_count++] = body->condition;
-    if (has_no_elements(view))
+    if (has_no_elements(view) || !may_access(body, view))
         return;
+    NodeId condition = body->condition;
+    Size is_writable = formula_not(body->l->f, view->storage->holding->is_constant);
+    if (!size_is(is_writable, 1)) {
+        NodeId holds = require_of_memory(body, is_writable, "writes to a constant global");
+        if (size_is(is_writable, 0))
+            return;
+        if (condition != NO_NODE || body->depth)
+            condition =
+                condition == NO_NODE ? holds : body_binary(body, OP_ARITH_ANDI, condition, holds);
+    }
+    if (shift != NO_NODE || condition != NO_NODE)
+        store.operands[store.operand_count++] = shift != NO_NODE ? shift : body_index(body, 0);
+    if (condition != NO_NODE)
+        store.operands[store.operand_count++] = condition;
+    body->has_stores = true;
     list_storage(body->l, view->storage);
     add_node(body, store);
 }

@@ -8,6 +8,7 @@
 #include "dialect/vector.h"
 #include "ir/affine.h"
 #include "ir/describe.h"
+#include "kernel/lift/memory.h"
 
 enum { MAX_VECTOR_NODES = 64 };
 
@@ -65,11 +66,7 @@ const NodeId *nodes_of(Body *body, const Value *value) {
     return nodes;
 }
 
-static NodeId operand_node(Body *body, const Op *op, uint32_t position) {
-    return node_of_value(body, op_operand(op, position));
-}
-
-static NodeId *operand_nodes(Body *body, const Op *op, uint32_t first, uint32_t count) {
+NodeId *operand_nodes(Body *body, const Op *op, uint32_t first, uint32_t count) {
     NodeId *nodes = ARENA_NEW(body->kernel->arena, NodeId, count);
     for (uint32_t i = 0; i < count; i++)
         nodes[i] = operand_node(body, op, first + i);
@@ -85,23 +82,31 @@ static NodeId element_node(Body *body, const Value *value, uint32_t i) {
 
 bool is_scalar_op(const Op *op) {
     ScalarOp scalar;
-    return op->result_count == 1 && (op->kind == OP_VECTOR_FMA || scalar_resolve(op, &scalar));
+    return op->result_count && (op->kind == OP_VECTOR_FMA || scalar_resolve(op, &scalar));
 }
 
-NodeId lower_on_nodes(Body *body, const Op *op, const NodeId *operands) {
+NodeId lower_on_nodes(Body *body, const Op *op, uint32_t position, const NodeId *operands) {
+    if (op->result_count > 1)
+        return body_operate_twofold(body, op->kind, position, operands);
     bool is_fma = op->kind == OP_VECTOR_FMA;
     return body_operate(body, is_fma ? OP_MATH_FMA : op->kind, is_fma ? 0 : scalar_mode(op),
                         type_scalar(op_result_type(op, 0)), op->operand_count, operands);
 }
 
 static void lower_scalar_op(Body *body, const Op *op) {
-    NodeId *results = bind_nodes(body, op_result(op, 0));
-    for (uint32_t i = 0; i < node_count(op_result(op, 0)->type); i++) {
-        NodeId operands[MAX_NODE_OPERANDS];
-        for (uint32_t o = 0; o < op->operand_count; o++)
-            operands[o] = element_node(body, op_operand(op, o), i);
-        results[i] = lower_on_nodes(body, op, operands);
+    for (uint32_t r = 0; r < op->result_count; r++) {
+        NodeId *results = bind_nodes(body, op_result(op, r));
+        for (uint32_t i = 0; i < node_count(op_result_type(op, r)); i++) {
+            NodeId operands[MAX_NODE_OPERANDS];
+            for (uint32_t o = 0; o < op->operand_count; o++)
+                operands[o] = element_node(body, op_operand(op, o), i);
+            results[i] = lower_on_nodes(body, op, r, operands);
+        }
     }
+}
+
+static void lower_vscale(Body *body, const Op *op) {
+    bind_node(body, op_result(op, 0), body_index(body, VSCALE));
 }
 
 // It is then like a value from outside.
@@ -152,34 +157,10 @@ static void lower_reduction(Body *body, const Op *op) {
     bind_node(body, op_result(op, 0), sum);
 }
 
-// Maps
-
-NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {
-    const NodeId *inputs = operand_nodes(body, op, first, map_input_count(map));
-    NodeId *results = ARENA_NEW(body->kernel->arena, NodeId, map->count);
-    for (uint32_t i = 0; i < map->count; i++)
-        results[i] = body_affine(body, map, map->results[i], inputs);
-    return results;
-}
-
-NodeId extreme_result(Body *body, const Op *op, const Attr *map, uint32_t first, OpKind chooser) {
-    const NodeId *results = map_results(body, op, map, first);
-    NodeId extreme = results[0];
-    for (uint32_t i = 1; i < map->count; i++)
-        extreme = body_binary(body, chooser, extreme, results[i]);
-    return extreme;
-}
-
-static void lower_affine_apply(Body *body, const Op *op) {
-    OpKind chooser = op->kind == OP_AFFINE_MIN ? OP_ARITH_MINSI : OP_ARITH_MAXSI;
-    bind_node(body, op_result(op, 0), extreme_result(body, op, affine_op_map(op), 0, chooser));
-}
-
 // Memory
 
-// The indices of an access whose tensor or memref is operand `source`.
-static NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
-    if (op->kind == OP_AFFINE_LOAD || op->kind == OP_AFFINE_STORE)
+NodeId *access_indices(Body *body, const Op *op, uint32_t source) {
+    if (is_affine_access(op))
         return map_results(body, op, affine_op_map(op), source + 1);
     return operand_nodes(body, op, source + 1, op->operand_count - source - 1);
 }
@@ -214,6 +195,11 @@ static void lower_store(Body *body, const Op *op) {
     }
 }
 
+static void lower_hint(Body *body, const Op *op) {
+    (void)body;
+    (void)op;
+}
+
 // Control
 
 static const Op *lower_branch(Body *body, const Region *region, NodeId taken) {
@@ -222,19 +208,6 @@ static const Op *lower_branch(Body *body, const Region *region, NodeId taken) {
     const Op *yield = region->first ? lower_block(body, region->first) : NULL;
     body->condition = outer;
     return yield;
-}
-
-NodeId lies_in_set(Body *body, const Op *op) {
-    const Attr *set = affine_op_map(op);
-    const NodeId *inputs = operand_nodes(body, op, 0, map_input_count(set));
-    NodeId holds = body_constant(body, type_bool(body->l->ctx), true);
-    for (uint32_t i = 0; i < set->count; i++) {
-        NodeId value = body_affine(body, set, set->results[i]->left, inputs);
-        uint32_t predicate = set->results[i]->kind == AFFINE_IS_ZERO ? CMPI_EQ : CMPI_SGE;
-        NodeId meets = body_compare(body, predicate, value, body_index(body, 0));
-        holds = body_binary(body, OP_ARITH_ANDI, holds, meets);
-    }
-    return holds;
 }
 
 static void lower_if(Body *body, const Op *op) {
@@ -269,31 +242,53 @@ static void open_loop(Body *body, const Value *index, NodeId *bounds) {
 }
 
 // The op's last operands start its results.
-static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
-    const Block *block = op_body(op);
+static const NodeId **start_carries(Body *body, const Op *op) {
     const NodeId **carries = ARENA_NEW(body->kernel->arena, const NodeId *, op->result_count);
     for (uint32_t r = 0; r < op->result_count; r++) {
-        const Value *initial = op_operand(op, op->operand_count - op->result_count + r);
-        carries[r] = bind_each(body, initial, NODE_CARRY, nodes_of(body, initial));
+        const Value *result = op_result(op, r);
+        NodeId identity = NO_NODE;
+        if (op->kind == OP_AFFINE_PARALLEL)
+            identity = body_identity(body, parallel_combiner(body->l, op, r), result->type);
+        const NodeId *initial =
+            identity != NO_NODE
+                ? &identity
+                : nodes_of(body, op_operand(op, op->operand_count - op->result_count + r));
+        carries[r] = bind_each(body, result, NODE_CARRY, initial);
     }
-    open_loop(body, &block->args[0], bounds);
-    for (uint32_t r = 0; r < op->result_count; r++)
-        bind_each(body, &block->args[1 + r], NODE_COPY, carries[r]);
-    const Op *yield = lower_block(body, block);
-    for (uint32_t r = 0; r < op->result_count; r++) {
-        const NodeId *next = nodes_of(body, op_operand(yield, r));
-        for (uint32_t i = 0; i < node_count(op_result(op, r)->type); i++)
-            body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){carries[r][i], next[i]});
-    }
-    body_add(body, NODE_END, NULL, 0, NULL);
+    return carries;
+}
+
+static void assign_each(Body *body, const NodeId *carries, const Value *value) {
+    const NodeId *next = nodes_of(body, value);
+    for (uint32_t i = 0; i < node_count(value->type); i++)
+        body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){carries[i], next[i]});
+}
+
+static void close_loops(Body *body, const Op *op, uint32_t count, const NodeId *const *carries) {
+    for (uint32_t loop = 0; loop < count; loop++)
+        body_add(body, NODE_END, NULL, 0, NULL);
     for (uint32_t r = 0; r < op->result_count; r++)
         bind_each(body, op_result(op, r), NODE_COPY, carries[r]);
 }
 
-// Of one of `count` loops, whose operands are all the lower bounds, the upper ones and the steps.
+static void lower_loop(Body *body, const Op *op, NodeId *bounds) {
+    const Block *block = op_body(op);
+    const NodeId **carries = start_carries(body, op);
+    open_loop(body, &block->args[0], bounds);
+    for (uint32_t r = 0; r < op->result_count; r++)
+        bind_each(body, &block->args[1 + r], NODE_COPY, carries[r]);
+    const Op *yield = lower_block(body, block);
+    for (uint32_t r = 0; r < op->result_count; r++)
+        assign_each(body, carries[r], op_operand(yield, r));
+    close_loops(body, op, 1, carries);
+}
+
+// Of one of `count` loops. The operands of an op of scf are all the lower bounds, the upper ones
+// and the steps.
 static void find_bounds(Body *body, const Op *op, uint32_t loop, uint32_t count, NodeId *bounds) {
     for (uint32_t part = LOOP_LOWER; part <= LOOP_STEP; part++)
-        bounds[part] = operand_node(body, op, part * count + loop);
+        bounds[part] = op->kind == OP_AFFINE_PARALLEL ? affine_parallel_bound(body, op, loop, part)
+                                                      : operand_node(body, op, part * count + loop);
     NodeId step = bounds[LOOP_STEP];
     NodeId zero = body_constant(body, body_node(body, step)->type, 0);
     bounds[LOOP_STEP] =
@@ -307,17 +302,41 @@ static void lower_scf_for(Body *body, const Op *op) {
     lower_loop(body, op, bounds);
 }
 
-// It has no reductions.
+OpKind parallel_combiner(Lifter *l, const Op *op, uint32_t position) {
+    OpKind combiner =
+        atomic_combiner(op_props(op)[AFFINE_PARALLEL_REDUCTIONS]->items[position]->integer);
+    if (combiner == OP_UNREGISTERED || type_is_shaped(op_result_type(op, position)))
+        CANNOT_COMPILE(l, "%s", "only arithmetic on scalars can reduce");
+    return combiner;
+}
+
+// Combines one carry of a parallel loop with what a turn yields for it.
+static void reduce_turn(Body *body, const Op *op, uint32_t position, const NodeId *carry) {
+    const Op *end = op_body(op)->last;
+    const NodeId *term = nodes_of(body, op_operand(end, position));
+    if (op->kind == OP_AFFINE_PARALLEL) {
+        NodeId sum = body_binary(body, parallel_combiner(body->l, op, position), *carry, *term);
+        body_add(body, NODE_ASSIGN, NULL, 2, (NodeId[]){*carry, sum});
+        return;
+    }
+    const Block *combiner = op_region(end, position)->first;
+    bind_each(body, &combiner->args[0], NODE_COPY, carry);
+    bind_each(body, &combiner->args[1], NODE_COPY, term);
+    assign_each(body, carry, op_operand(lower_block(body, combiner), 0));
+}
+
 static void lower_parallel(Body *body, const Op *op) {
     const Block *block = op_body(op);
+    const NodeId **carries = start_carries(body, op);
     for (uint32_t loop = 0; loop < block->arg_count; loop++) {
         NodeId bounds[LOOP_INITS];
         find_bounds(body, op, loop, block->arg_count, bounds);
         open_loop(body, &block->args[loop], bounds);
     }
     lower_block(body, block);
-    for (uint32_t loop = 0; loop < block->arg_count; loop++)
-        body_add(body, NODE_END, NULL, 0, NULL);
+    for (uint32_t r = op->result_count; r-- > 0;)
+        reduce_turn(body, op, r, carries[r]);
+    close_loops(body, op, block->arg_count, carries);
 }
 
 static void lower_affine_for(Body *body, const Op *op) {
@@ -331,16 +350,25 @@ static void lower_affine_for(Body *body, const Op *op) {
 
 static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_AFFINE_APPLY] = lower_affine_apply,
+    [OP_AFFINE_DELINEARIZE_INDEX] = lower_delinearize,
     [OP_AFFINE_FOR] = lower_affine_for,
     [OP_AFFINE_IF] = lower_if,
+    [OP_AFFINE_LINEARIZE_INDEX] = lower_linearize,
     [OP_AFFINE_LOAD] = lower_load,
     [OP_AFFINE_MAX] = lower_affine_apply,
     [OP_AFFINE_MIN] = lower_affine_apply,
+    [OP_AFFINE_PARALLEL] = lower_parallel,
+    [OP_AFFINE_PREFETCH] = lower_hint,
     [OP_AFFINE_STORE] = lower_store,
+    [OP_AFFINE_VECTOR_LOAD] = lower_load,
+    [OP_AFFINE_VECTOR_STORE] = lower_store,
     [OP_CF_ASSERT] = lower_assert,
     [OP_LINALG_INDEX] = lower_loop_index,
+    [OP_MEMREF_ATOMIC_RMW] = lower_atomic_update,
     [OP_MEMREF_DIM] = lower_dim,
+    [OP_MEMREF_GENERIC_ATOMIC_RMW] = lower_atomic_update,
     [OP_MEMREF_LOAD] = lower_load,
+    [OP_MEMREF_PREFETCH] = lower_hint,
     [OP_MEMREF_STORE] = lower_store,
     [OP_SCF_FOR] = lower_scf_for,
     [OP_SCF_IF] = lower_if,
@@ -352,6 +380,7 @@ static LowerOp *const lowerers[OP_KIND_COUNT] = {
     [OP_VECTOR_LOAD] = lower_load,
     [OP_VECTOR_REDUCTION] = lower_reduction,
     [OP_VECTOR_STORE] = lower_store,
+    [OP_VECTOR_VSCALE] = lower_vscale,
 };
 
 static bool has_lowerable_types(const Op *op) {
@@ -378,20 +407,18 @@ bool can_lower_kind(OpKind kind) {
 static LowerOp *find_lowerer(const Op *op) {
     if (op_has(op, TRAIT_CONSTANT))
         return lower_constant;
-    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)) ||
-        (op->kind == OP_SCF_PARALLEL && op->result_count))
+    if (!has_lowerable_types(op) || (op->kind == OP_SCF_FOR && for_is_unsigned(op)))
         return NULL;
     return lowerers[op->kind] ? lowerers[op->kind] : is_scalar_op(op) ? lower_scalar_op : NULL;
 }
 
-const Op *find_unlowerable(const Op *op) {
-    if (!find_lowerer(op))
-        return op;
+// The terminator of a parallel loop has regions too.
+static const Op *find_unlowerable_inside(const Op *op) {
     for (uint32_t r = 0; r < op->region_count; r++) {
         const Block *block = op_region(op, r)->first;
-        for (const Op *inner = block ? block->first : NULL; inner && inner->next;
-             inner = inner->next) {
-            const Op *found = find_unlowerable(inner);
+        for (const Op *inner = block ? block->first : NULL; inner; inner = inner->next) {
+            const Op *found =
+                inner->next ? find_unlowerable(inner) : find_unlowerable_inside(inner);
             if (found)
                 return found;
         }
@@ -399,9 +426,14 @@ const Op *find_unlowerable(const Op *op) {
     return NULL;
 }
 
+const Op *find_unlowerable(const Op *op) {
+    return find_lowerer(op) ? find_unlowerable_inside(op) : op;
+}
+
 bool needs_order(const Block *block) {
     FOR_OPS (op, block) {
-        if (lowerers[op->kind] == lower_store || is_counted_loop(op))
+        if (lowerers[op->kind] == lower_store || lowerers[op->kind] == lower_atomic_update ||
+            is_counted_loop(op))
             return true;
         for (uint32_t r = 0; r < op->region_count; r++)
             if (op_region(op, r)->first && needs_order(op_region(op, r)->first))
@@ -439,6 +471,10 @@ static Lifted keep_result(Body *body, const Value *result) {
 }
 
 void lift_in_order(Lifter *l, const Op *op) {
+    const Op *unlowerable = find_unlowerable(op);
+    l->f->op = unlowerable ? unlowerable : op;
+    if (unlowerable)
+        CANNOT_COMPILE(l, "%s", "there is no kernel for it");
     Body body = start_in_order(l, NULL, 0);
     lower_op(&body, op);
     Lifted *results = ARENA_NEW(l->arena, Lifted, op->result_count);
