@@ -212,7 +212,7 @@ static void lift_subview(Lifter *l, const Op *op) {
 }
 
 static void lift_transpose(Lifter *l, const Op *op) {
-    const Attr *permutation = op_props(op)[0];
+    const Attr *permutation = op_props(op)[MEMREF_PERMUTATION];
     Strided source = scalars_operand(l, op);
     Strided result = source;
     for (uint32_t d = 0; d < result.rank; d++) {

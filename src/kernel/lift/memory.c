@@ -186,7 +186,7 @@ void lower_atomic_update(Body *body, const Op *op) {
     NodeId old = body_load(body, &memory, indices);
     NodeId next;
     if (op->kind == OP_MEMREF_ATOMIC_RMW) {
-        int64_t kind = op_props(op)[0]->integer;
+        int64_t kind = op_props(op)[ATOMIC_RMW_KIND]->integer;
         next = node_of_value(body, op_operand(op, 0));
         next = kind == ATOMIC_ASSIGN ? next : body_binary(body, atomic_combiner(kind), old, next);
     } else {

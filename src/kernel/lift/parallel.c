@@ -103,7 +103,7 @@ static Lifted *lift_thread(Lifter *l, const Grid *grid, Lifted *shared) {
 }
 
 static void lift_forall(Lifter *l, const Op *op) {
-    Grid *grid = grid_new(l, op, op_props(op)[LOOP_LOWER]->count);
+    Grid *grid = grid_new(l, op, op_props(op)[FORALL_LOWER]->count);
     grid->lift_point = lift_thread;
     for (uint32_t part = LOOP_LOWER, next = 0; part <= LOOP_STEP; part++) {
         Mixed bounds[MAX_RANK];
