@@ -150,45 +150,10 @@ static void lift_copy(Lifter *l, const Op *op) {
     strided_write(l, &target, &source);
 }
 
-// Single elements
-
-static void lift_element_access(Lifter *l, const Op *op) {
-    uint32_t position = op->result_count ? 0 : 1;
-    const Type *type = op_operand_type(op, position);
-    if (type->element->kind != TYPE_VECTOR) {
-        lift_in_order(l, op);
-        return;
-    }
-    Strided memory = strided_operand(l, op, position);
-    const Size *sizes = memory.sizes + type->rank;
-    uint32_t rank = type->element->rank;
-    Strided vector = op->result_count ? strided_new(l, memory.storage->element, sizes, rank)
-                                      : strided_operand(l, op, 0);
-    Body body = body_start(l, sizes, rank, 0);
-    NodeId indices[MAX_RANK];
-    const NodeId *outer = access_indices(&body, op, position);
-    for (uint32_t d = 0; d < memory.rank; d++)
-        indices[d] = d < type->rank ? outer[d] : body.indices[d - type->rank];
-    if (op->result_count)
-        body_store(&body, &vector, body.indices, body_load(&body, &memory, indices));
-    else
-        body_store(&body, &memory, indices, body_load(&body, &vector, body.indices));
-    record_kernel(l, body.kernel);
-    if (op->result_count)
-        bind_strided(l, op_result(op, 0), &vector);
-}
+// Atomic updates
 
 // A kernel without loops runs on one thread, so a load and a store will do.
 void lower_atomic_update(Body *body, const Op *op) {
-    static const OpKind combiners[] = {
-        [ATOMIC_ADDF] = OP_ARITH_ADDF,       [ATOMIC_ADDI] = OP_ARITH_ADDI,
-        [ATOMIC_ANDI] = OP_ARITH_ANDI,       [ATOMIC_MAXIMUMF] = OP_ARITH_MAXIMUMF,
-        [ATOMIC_MAXNUMF] = OP_ARITH_MAXNUMF, [ATOMIC_MAXS] = OP_ARITH_MAXSI,
-        [ATOMIC_MAXU] = OP_ARITH_MAXUI,      [ATOMIC_MINIMUMF] = OP_ARITH_MINIMUMF,
-        [ATOMIC_MINNUMF] = OP_ARITH_MINNUMF, [ATOMIC_MINS] = OP_ARITH_MINSI,
-        [ATOMIC_MINU] = OP_ARITH_MINUI,      [ATOMIC_MULF] = OP_ARITH_MULF,
-        [ATOMIC_MULI] = OP_ARITH_MULI,       [ATOMIC_ORI] = OP_ARITH_ORI,
-        [ATOMIC_XORI] = OP_ARITH_XORI};
     uint32_t position = op->kind == OP_MEMREF_ATOMIC_RMW;
     Strided memory = strided_operand(body->l, op, position);
     const NodeId *indices = access_indices(body, op, position);
@@ -197,7 +162,7 @@ void lower_atomic_update(Body *body, const Op *op) {
     if (op->kind == OP_MEMREF_ATOMIC_RMW) {
         int64_t kind = op_props(op)[0]->integer;
         next = node_of_value(body, op_operand(op, 0));
-        next = kind == ATOMIC_ASSIGN ? next : body_binary(body, combiners[kind], old, next);
+        next = kind == ATOMIC_ASSIGN ? next : body_binary(body, atomic_combiner(kind), old, next);
     } else {
         bind_node(body, &op_body(op)->args[0], old);
         next = node_of_value(body, op_operand(lower_block(body, op_body(op)), 0));
@@ -207,8 +172,7 @@ void lower_atomic_update(Body *body, const Op *op) {
 }
 
 const OpLifter memory_lifters[] = {
-    {OP_AFFINE_LOAD, lift_element_access},
-    {OP_AFFINE_STORE, lift_element_access},
+
     {OP_BUFFERIZATION_DEALLOC_TENSOR, lift_dealloc},
     {OP_MEMREF_ALLOC, lift_alloc},
     {OP_MEMREF_ALLOCA, lift_alloc},
@@ -217,10 +181,10 @@ const OpLifter memory_lifters[] = {
     {OP_MEMREF_COPY, lift_copy},
     {OP_MEMREF_DEALLOC, lift_dealloc},
     {OP_MEMREF_DISTINCT_OBJECTS, lift_identity},
-    {OP_MEMREF_LOAD, lift_element_access},
+
     {OP_MEMREF_MEMORY_SPACE_CAST, lift_identity},
     {OP_MEMREF_RANK, lift_rank},
     {OP_MEMREF_REALLOC, lift_realloc},
-    {OP_MEMREF_STORE, lift_element_access},
+
     {0},
 };
