@@ -478,27 +478,34 @@ static bool has_no_elements(const Strided *view) {
     return false;
 }
 
-// Has the access fail if it is reached and the condition does not hold. Returns that as a node.
-static NodeId require_of_memory(Body *body, Size condition, const char *text) {
+static NodeId condition_node(Body *body, Size condition) {
     const Type *type = type_bool(body->l->ctx);
-    NodeId holds = known_node(body, type, known_formula(type, condition));
-    body_check(body, holds, holds, MUST_HOLD, size_constant(0), text);
-    return holds;
+    return known_node(body, type, known_formula(type, condition));
 }
 
-// Whether there is memory behind the view. The base of an empty memref has no element.
-static bool may_access(Body *body, const Strided *view) {
-    Lifter *l = body->l;
-    if (!view->storage->is_memory)
-        return true;
-    if (is_freed(l, view->storage)) {
-        require_of_memory(body, size_constant(0), "uses memory that was deallocated");
-        return false;
+// Has an access fail if it is reached and the condition does not hold. Returns the condition.
+static Size require_of_memory(Body *body, Size condition, const char *text) {
+    if (!size_is(condition, 1)) {
+        NodeId holds = condition_node(body, condition);
+        body_check(body, holds, holds, MUST_HOLD, size_constant(0), text);
     }
-    if (!view->rank)
-        require_of_memory(body, formula_apply(l->f, HOST_LESS, view->offset, view->storage->count),
+    return formula_normal(body->l->f, condition);
+}
+
+// Requires that there is memory behind the view, and returns that condition. The base of an empty
+// memref has no element.
+static Size require_storage(Body *body, const Strided *view) {
+    Formulas *f = body->l->f;
+    if (!view->storage->is_memory)
+        return size_constant(1);
+    Size is_there = require_of_memory(body, formula_not(f, is_freed(body->l, view->storage)),
+                                      "uses memory that was deallocated");
+    if (view->rank)
+        return is_there;
+    Size is_within =
+        require_of_memory(body, formula_apply(f, HOST_LESS, view->offset, view->storage->count),
                           "reaches past the end of an allocation");
-    return true;
+    return formula_apply(f, HOST_LEAST, is_there, is_within);
 }
 
 // What is known of memory is how the kernel finds it.
@@ -511,7 +518,8 @@ NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
     Storage *storage = view->storage;
     Node load = {NODE_LOAD, .type = storage->element};
     NodeId shift = locate_access(body, &load, view, indices);
-    if (has_no_elements(view) || !may_access(body, view))
+    Size exists = has_no_elements(view) ? size_constant(0) : require_storage(body, view);
+    if (size_is(exists, 0))
         return body_constant(body, load.type, 0);
     const Known *elements = may_have_changed(body, storage) ? NULL : storage->holding->elements;
     Size at = size_is(storage->count, 1) ? size_constant(0) : load.linear.offset;
@@ -520,17 +528,17 @@ NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
     if (elements && is_one && size_is_static(at) && at.factor >= 0 &&
         at.factor < storage->count.factor && elements[at.factor].kind != KNOWN_NOTHING)
         return known_node(body, load.type, elements[at.factor]);
-    if (shift != NO_NODE)
-        load.operands[load.operand_count++] = shift;
     // Where a check does not count, index 0 is read instead, which an empty view lacks.
     Formulas *f = body->l->f;
-    if (shift != NO_NODE && (body->condition != NO_NODE || reduced_loops(body->kernel))) {
-        const Type *truth = type_bool(body->l->ctx);
-        Size has_elements = formula_not(f, formula_any_zero(f, view->sizes, view->rank));
-        if (!size_is(has_elements, 1))
-            load.operands[load.operand_count++] =
-                known_node(body, truth, known_formula(truth, has_elements));
-    }
+    bool may_be_idle = body->condition != NO_NODE || reduced_loops(body->kernel);
+    if (shift != NO_NODE && may_be_idle)
+        exists = formula_apply(f, HOST_LEAST, exists,
+                               formula_not(f, formula_any_zero(f, view->sizes, view->rank)));
+    bool is_guarded = may_be_idle && !size_is(exists, 1);
+    if (shift != NO_NODE || is_guarded)
+        load.operands[load.operand_count++] = shift != NO_NODE ? shift : body_index(body, 0);
+    if (is_guarded)
+        load.operands[load.operand_count++] = condition_node(body, exists);
     list_storage(body->l, storage);
     return add_node(body, load);
 }
@@ -538,22 +546,14 @@ NodeId body_load(Body *body, const Strided *view, const NodeId *indices) {
 void body_store(Body *body, const Strided *view, const NodeId *indices, NodeId value) {
     Node store = node_of(NODE_STORE, view->storage->element, 1, &value);
     NodeId shift = locate_access(body, &store, view, indices);
-    if (has_no_elements(view) || !may_access(body, view))
-        return;
-    NodeId condition = body->condition;
     Size is_writable = formula_not(body->l->f, view->storage->holding->is_constant);
-    if (!size_is(is_writable, 1)) {
-        NodeId holds = require_of_memory(body, is_writable, "writes to a constant global");
-        if (size_is(is_writable, 0))
-            return;
-        if (condition != NO_NODE || body->depth)
-            condition =
-                condition == NO_NODE ? holds : body_binary(body, OP_ARITH_ANDI, condition, holds);
-    }
-    if (shift != NO_NODE || condition != NO_NODE)
+    if (has_no_elements(view) || size_is(require_storage(body, view), 0) ||
+        size_is(require_of_memory(body, is_writable, "writes to a constant global"), 0))
+        return;
+    if (shift != NO_NODE || body->condition != NO_NODE)
         store.operands[store.operand_count++] = shift != NO_NODE ? shift : body_index(body, 0);
-    if (condition != NO_NODE)
-        store.operands[store.operand_count++] = condition;
+    if (body->condition != NO_NODE)
+        store.operands[store.operand_count++] = body->condition;
     body->has_stores = true;
     list_storage(body->l, view->storage);
     add_node(body, store);

@@ -121,13 +121,17 @@ static void meet_holding(Arrival *arrival, const Storage *source, Holding *met) 
     if (type_is_tensor(slot->type))
         met->is_blank = meet(arrival, is_blank(l, source), (Range){0, 1});
     met->has_escaped = true;
+    if (may_free_memory(l) && !l->only_checks) {
+        meet(arrival, is_freed(l, source), (Range){0, 1});
+        met->freed = ARRAY_LAST(arrival->moves).to;
+    }
 }
 
 // The memory stays to the end of the call, unless the program frees it.
 static void meet_memory(Arrival *arrival, const Strided *view) {
     Lifter *l = arrival->l;
     JoinSlot *slot = arrival->slot;
-    const Storage *source = view->storage;
+    Storage *source = view->storage;
     Storage *alias = new_lasting_storage(l, STORAGE_GIVEN, source->element, size_constant(0));
     alias->is_memory = alias->is_alias = true;
     Size sizes[MAX_RANK];
@@ -139,6 +143,7 @@ static void meet_memory(Arrival *arrival, const Strided *view) {
     meet_holding(arrival, source, alias->holding);
     meet_layout(arrival, view, &met);
     source->holding->has_escaped = true;
+    watch_memory(l, source);
     if (source->holding->owner)
         host_move(l->host, source->holding->owner, ZERO_REGISTER);
     if (source->supplied && !l->only_checks) {
@@ -256,8 +261,10 @@ Lifted *join_values(Lifter *l, Join *join) {
         FOR_EACH (variable, join->slots[i].variables)
             size_learn_range(l->f->algebra, variable->symbol, variable->range);
         held[i] = hold(join->slots[i].lifted);
-        if (held[i].storage)
-            held[i].storage->holding->elements = NULL;
+        if (!held[i].storage)
+            continue;
+        held[i].storage->holding->elements = NULL;
+        watch_memory(l, held[i].storage);
     }
     return held;
 }

@@ -38,6 +38,8 @@ typedef struct Holding {
     uint32_t written_in; // until an update in this scope.
     uint32_t freed_in;
     bool has_escaped; // It is an alias, or one may be it.
+    bool is_watched;  // It is among Lifter.watched.
+    Register freed;   // Not 0 once a dealloc has freed what escaped. It may be ZERO_REGISTER.
 } Holding;
 
 // A value of a shaped type, or with rank 0 a scalar that only kernels know.
@@ -80,6 +82,7 @@ typedef struct {
         const struct Update *update;
     } tensors;
     MixedJoins *mixed_joins;
+    ARRAY(Storage *) watched; // Escaped memory that is viewed, and that a dealloc may free.
     Symbols symbols;
     HashSet supplies; // Storages, by the op that defines their data.
     uint32_t depth;

@@ -85,6 +85,53 @@ Size is_same_memory(Lifter *l, const Storage *a, const Storage *b) {
     return formula_apply(l->f, HOST_EQUAL, a->address, b->address);
 }
 
+bool may_free_memory(const Lifter *l) {
+    static const OpKind kinds[] = {OP_BUFFERIZATION_DEALLOC, OP_BUFFERIZATION_DEALLOC_TENSOR,
+                                   OP_MEMREF_DEALLOC, OP_MEMREF_REALLOC};
+    for (size_t i = 0; i < LENGTH_OF(kinds); i++)
+        if (op_table_has_met(l->ctx, kinds[i]))
+            return true;
+    return false;
+}
+
+void watch_memory(Lifter *l, Storage *storage) {
+    if (!storage->holding->freed || storage->holding->is_watched)
+        return;
+    storage->holding->is_watched = true;
+    ARRAY_PUSH(l->arena, l->watched, storage);
+}
+
+// The register changes, so each reading of it is a variable of its own.
+Size is_freed(Lifter *l, const Storage *storage) {
+    const Holding *holding = storage->holding;
+    bool is_sure = host_is_within(l->host, holding->freed_in);
+    if (is_sure || !holding->has_escaped || !holding->freed)
+        return size_constant(is_sure);
+    Register place;
+    Size reading = host_variable(l->host, (Range){0, 1}, 0, &place);
+    host_move(l->host, place, holding->freed);
+    return reading;
+}
+
+static void set_if_equal(HostCode *host, Register flag, Register a, Register b) {
+    Register is_equal = host_register(host);
+    host_add(host, (Instruction){HOST_EQUAL, is_equal, a, b});
+    host_add(host, (Instruction){HOST_MOST, flag, flag, is_equal});
+}
+
+static void note_freed_storages(Lifter *l, Register address) {
+    uint32_t kept = 0;
+    FOR_EACH (storage, l->watched) {
+        Holding *holding = (*storage)->holding;
+        holding->is_watched = holding->viewers;
+        if (!holding->is_watched)
+            continue;
+        set_if_equal(l->host, holding->freed, host_value(l->host, (*storage)->address), address);
+        l->watched.items[kept++] = *storage;
+    }
+    l->watched.count = kept;
+}
+
 static void note_freed_arguments(Lifter *l, const Storage *storage) {
     HostCode *host = l->host;
     FOR_EACH (item, host->supplied) {
@@ -97,17 +144,16 @@ static void note_freed_arguments(Lifter *l, const Storage *storage) {
         if (!supplied->freed)
             supplied->freed = host_register(host);
         supplied->is_freed |= !storage->is_alias;
-        Register is_it = host_register(host);
-        Register address = host_value(host, storage->address);
-        host_add(host, (Instruction){HOST_EQUAL, is_it, supplied->array.address, address});
-        host_add(host, (Instruction){HOST_MOST, supplied->freed, supplied->freed, is_it});
+        set_if_equal(host, supplied->freed, supplied->array.address,
+                     host_value(host, storage->address));
     }
 }
 
 void free_memory(Lifter *l, Storage *storage) {
     Holding *holding = storage->holding;
-    if (is_freed(l, storage))
-        ALWAYS_FAIL(l, "%s", "deallocates memory for the second time");
+    Size is_there = formula_not(l->f, is_freed(l, storage));
+    REQUIRE_SIZE(l, MUST_HOLD, is_there, size_constant(0), "%s",
+                 "deallocates memory for the second time");
     if (storage->supplied && storage->supplied->kind != SUPPLIED_ARGUMENT)
         return;
     holding->freed_in = host_scope(l->host);
@@ -120,6 +166,8 @@ void free_memory(Lifter *l, Storage *storage) {
     end_segment(l);
     Register block = host_register(l->host);
     host_move(l->host, block, host_value(l->host, storage->address));
+    watch_memory(l, storage);
+    note_freed_storages(l, block);
     host_add(l->host, (Instruction){HOST_FREE, .to = block});
     if (holding->owner)
         host_move(l->host, holding->owner, ZERO_REGISTER);

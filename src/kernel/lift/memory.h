@@ -2,7 +2,8 @@
 //
 // Each allocation is a storage, and is freed when its last viewer dies. What passes through a join
 // comes out as an alias, whose address only host code knows. Such memory has escaped, and stays
-// until the program frees it.
+// until the program frees it. Host code then notes which of the storages in use that was, so that
+// a later access fails.
 //
 // Most tensors are values. But that of a to_tensor or of a mutable global is a view of the buffer,
 // and so are its slices and reshapes, and what branches and calls pass on:
@@ -36,9 +37,15 @@ Size is_same_memory(Lifter *l, const Storage *a, const Storage *b);
 
 void free_memory(Lifter *l, Storage *storage);
 
-static inline bool is_freed(const Lifter *l, const Storage *storage) {
-    return host_is_within(l->host, storage->holding->freed_in);
-}
+// The condition that the program has freed it, as far as that is known at this point of the host
+// code. It is always known for memory that is really gone.
+Size is_freed(Lifter *l, const Storage *storage);
+
+// Whether the program has ops that free memory.
+bool may_free_memory(const Lifter *l);
+
+// Has each dealloc keep Holding.freed up to date, while the storage is viewed.
+void watch_memory(Lifter *l, Storage *storage);
 
 static inline Size is_blank(const Lifter *l, const Storage *storage) {
     const Holding *holding = storage->holding;

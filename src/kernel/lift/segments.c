@@ -1,7 +1,7 @@
 // Storages, and the segments in which kernels gather.
 #include "ir/dense.h"
 #include "ir/describe.h"
-#include "kernel/lift/lifter.h"
+#include "kernel/lift/memory.h"
 
 // Far more than any memory holds, and little enough that its bytes can be counted.
 #define MAX_STORED_ELEMENTS ((int64_t)1 << 48)
@@ -71,6 +71,10 @@ static void allocate(Lifter *l, Storage *storage) {
     storage->holding->owner = host_register(l->host);
     host_add(l->host, (Instruction){HOST_ALLOCATE, storage->holding->owner, .a = wanted});
     host_move(l->host, address, storage->holding->owner);
+    if (!storage->is_memory || !may_free_memory(l))
+        return;
+    storage->holding->freed = host_register(l->host);
+    host_move(l->host, storage->holding->freed, ZERO_REGISTER);
 }
 
 static void run_segment(Lifter *l, Segment *segment) {

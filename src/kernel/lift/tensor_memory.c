@@ -63,9 +63,11 @@ static void read_operands(Lifter *l, const Op *op) {
         const Lifted *operand = memory_operand(l, op, i);
         if (!operand)
             continue;
-        if (reads_elements(readers, op) && is_freed(l, operand->storage))
-            REQUIRE_SIZE(l, MUST_HOLD, formula_any_zero(l->f, operand->dims, operand->rank),
-                         size_constant(0), "%s", "uses memory that was deallocated");
+        if (reads_elements(readers, op)) {
+            Size is_there = formula_not(l->f, is_freed(l, operand->storage));
+            REQUIRE_UNLESS(l, formula_any_zero(l->f, operand->dims, operand->rank), MUST_HOLD,
+                           is_there, size_constant(0), "%s", "uses memory that was deallocated");
+        }
         LiveTensor *live = live_tensor_of(l, op_operand(op, i));
         if (live && !host_is_within(l->host, live->retired_in) &&
             !is_read_after(readers, op_operand(op, i), op))
