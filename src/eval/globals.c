@@ -2,6 +2,7 @@
 #include "eval/access.h"
 #include "eval/aliases.h"
 #include "eval/layout.h"
+#include "eval/outside.h"
 #include "ir/describe.h"
 
 #include <stdlib.h>
@@ -86,6 +87,11 @@ View outside_global(Machine *m, const Op *definition, bool is_written) {
         return view;
     view = view_clone(m->heap, &view);
     return set_global(m, definition, &view)->view;
+}
+
+void outside_store(Machine *m, const Op *definition, const View *value) {
+    value->buffer->writes++;
+    set_global(m, definition, value);
 }
 
 // A tensor that can change is memory, so what was loaded sees a later store.

@@ -14,6 +14,9 @@ Machine *outside_of(Engine *reference, Call *call);
 View outside_constant(Machine *m, const Op *constant);
 View outside_global(Machine *m, const Op *definition, bool is_written);
 
+// Makes this the value of a global, which becomes an output.
+void outside_store(Machine *m, const Op *definition, const View *value);
+
 // A new dense value of the type.
 View outside_value(Machine *m, const Type *type, const int64_t *sizes, uint32_t rank);
 

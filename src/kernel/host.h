@@ -43,6 +43,7 @@ typedef struct {
         CALLOUT_RESULTS,  // Asks for the addresses at which the function's results are to lie.
         CALLOUT_PRINT,    // Of its inputs.
         CALLOUT_DECLARED, // Of a function without a body, which is to fill in the outputs.
+        CALLOUT_GLOBAL,   // Its input is the last value of the global `op`, in sizes of its own.
     } kind;
     const Op *op, *callee;
     uint32_t input_count, output_count;

@@ -1,5 +1,4 @@
-// The ops of the bufferization dialect, and globals.
-#include "ir/describe.h"
+// The ops of the bufferization dialect.
 #include "kernel/lift/joins.h"
 #include "kernel/lift/memory.h"
 #include "kernel/lift/tensor.h"
@@ -105,18 +104,6 @@ static void free_in_scope(void *data) {
     free_memory(freeing->l, freeing->storage);
 }
 
-static void free_if(Lifter *l, Size condition, Storage *storage) {
-    if (size_is_static(condition)) {
-        if (condition.factor)
-            free_memory(l, storage);
-        return;
-    }
-    end_segment(l);
-    uint32_t skip = host_jump_unless(l->host, condition);
-    lift_in_scope(l, free_in_scope, &(Freeing){l, storage});
-    host_land(l->host, skip);
-}
-
 // Frees each memref whose condition holds, once, unless it is retained. A retained one is then
 // owned.
 static void lift_conditional_dealloc(Lifter *l, const Op *op) {
@@ -139,60 +126,10 @@ static void lift_conditional_dealloc(Lifter *l, const Op *op) {
                 formula_apply(f, HOST_MOST, stays,
                               formula_apply(f, HOST_LEAST, same, size_operand(l, op, count + k)));
         }
-        free_if(l, formula_not(f, stays), storage);
+        lift_if_holds(l, formula_not(f, stays), free_in_scope, &(Freeing){l, storage});
     }
     for (uint32_t r = 0; r < op->result_count; r++)
         bind_known(l, op_result(op, r), known_formula(op_result_type(op, r), owned[r]));
-}
-
-// Globals
-
-static bool has_static_sizes(const Type *type) {
-    return !type_is_shaped(type) || (type_is_ranked(type) && !type_dynamic_dims(type));
-}
-
-// The global that the op names. It has the sizes of its initial value throughout.
-static Strided global_view(Lifter *l, const Op *op) {
-    const Op *definition = referenced_op(l, op);
-    bool is_memref = definition->kind == OP_MEMREF_GLOBAL;
-    bool is_constant = is_memref ? op_attr(definition, STR("constant")) != NULL
-                                 : !op_attr(definition, STR("is_mutable"));
-    const Attr *value = op_attr(definition, is_memref ? STR("initial_value") : STR("value"));
-    const Type *type = op_attr(definition, STR("type"))->type;
-    if (value && value->kind != ATTR_DENSE && value->kind != ATTR_RESOURCE)
-        value = NULL;
-    const Type *shape = value && !has_static_sizes(type) ? value->type : type;
-    if (!has_static_sizes(shape) || type_is_memref(type) != is_memref ||
-        (is_memref && type->layout))
-        CANNOT_COMPILE(l, "its global is a %s", type_text(l->ctx, type));
-    Size sizes[MAX_RANK];
-    uint32_t rank = type_is_shaped(shape) ? shape->rank : 0;
-    sizes_of_type(l, shape, op, 0, sizes);
-    Supplied supplied = {is_constant ? SUPPLIED_CONSTANT : SUPPLIED_GLOBAL, definition,
-                         .array.type = shape};
-    Storage *storage =
-        supplied_data(l, supplied, formula_product(l->f, sizes, rank), is_constant ? value : NULL);
-    storage->is_memory = is_memref || !is_constant;
-    storage->holding->is_constant = size_constant(is_constant);
-    if (!is_memref && !is_constant)
-        storage->holding->role = size_constant(ROLE_READ_ONLY);
-    return strided_dense(l, storage, sizes, rank);
-}
-
-// A tensor that can change is memory, so what was loaded sees a later store.
-static void lift_global_load(Lifter *l, const Op *op) {
-    const Type *type = op_result_type(op, 0);
-    Strided view = global_view(l, op);
-    if (!type_is_tensor(type) && !type_is_memref(type))
-        view = strided_clone(l, &view);
-    bind_strided(l, op_result(op, 0), &view);
-}
-
-static void lift_global_store(Lifter *l, const Op *op) {
-    Strided global = global_view(l, op);
-    Strided value = strided_operand(l, op, 0);
-    require_like(l, &value, &global, "its global, whose sizes only --engine=reference can change,");
-    strided_write(l, &global, &value);
 }
 
 const OpLifter buffer_lifters[] = {
@@ -202,9 +139,5 @@ const OpLifter buffer_lifters[] = {
     {OP_BUFFERIZATION_MATERIALIZE_IN_DESTINATION, lift_materialize},
     {OP_BUFFERIZATION_TO_BUFFER, lift_to_buffer},
     {OP_BUFFERIZATION_TO_TENSOR, lift_to_tensor},
-    {OP_MEMREF_GET_GLOBAL, lift_global_load},
-    {OP_ML_PROGRAM_GLOBAL_LOAD, lift_global_load},
-    {OP_ML_PROGRAM_GLOBAL_LOAD_CONST, lift_global_load},
-    {OP_ML_PROGRAM_GLOBAL_STORE, lift_global_store},
     {0},
 };

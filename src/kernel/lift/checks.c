@@ -88,6 +88,11 @@ void require_kernels(Lifter *l) {
         fail_at(l->ctx, NULL, "sizes depend on data");
 }
 
+void start_over(Lifter *l) {
+    l->starts_over = true;
+    fail_at(l->ctx, NULL, "lifting starts over");
+}
+
 bool lift_in_scope(Lifter *l, void (*body)(void *), void *data) {
     end_segment(l);
     Lifter outer = *l;
@@ -108,4 +113,16 @@ bool lift_in_scope(Lifter *l, void (*body)(void *), void *data) {
     end_segment(l);
     host_leave(l->host);
     return has_ended;
+}
+
+void lift_if_holds(Lifter *l, Size condition, void (*body)(void *), void *data) {
+    if (size_is_static(condition)) {
+        if (condition.factor)
+            body(data);
+        return;
+    }
+    end_segment(l);
+    uint32_t skip = host_jump_unless(l->host, condition);
+    lift_in_scope(l, body, data);
+    host_land(l->host, skip);
 }

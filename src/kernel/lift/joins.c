@@ -39,8 +39,8 @@ typedef struct {
 
 Join join_new(Lifter *l, const Value *models, uint32_t count, const bool *keeps_sizes) {
     Join join = {count, ARENA_NEW(l->arena, JoinSlot, count), models, l->f->op,
-                 .is_mixed = l->mixed_joins->count == MAX_MIXED_JOINS};
-    FOR_EACH (op, *l->mixed_joins)
+                 .is_mixed = l->findings->mixed_joins.count == MAX_MIXED_JOINS};
+    FOR_EACH (op, l->findings->mixed_joins)
         join.is_mixed |= *op == join.op;
     for (uint32_t i = 0; i < count; i++) {
         const Type *type = models[i].type;
@@ -194,9 +194,8 @@ static void agree_on_role(Lifter *l, const Join *join, JoinSlot *slot, const Sto
         slot->role_varies = join->is_mixed || !size_is_static(role);
         slot->is_memory = slot->role_varies || !size_is(role, ROLE_VALUE);
     } else if (!slot->role_varies && !size_same(role, slot->role)) {
-        ARRAY_PUSH(l->arena, *l->mixed_joins, join->op);
-        l->starts_over = true;
-        fail_at(l->ctx, NULL, "a join is mixed");
+        ARRAY_PUSH(l->arena, l->findings->mixed_joins, join->op);
+        start_over(l);
     }
 }
 

@@ -14,9 +14,9 @@ enum { MAX_LIFTED_OPS = 1 << 22 };
 enum { TYPICAL_BATCH = 2, TYPICAL_LENGTH = 128, IMAGE_RANK = 4 };
 
 static const OpLifter *const lifter_lists[] = {
-    buffer_lifters, layout_lifters, call_lifters,          linalg_lifters,
-    loop_lifters,   memory_lifters, parallel_lifters,      gather_lifters,
-    tensor_lifters, vector_lifters, vector_memory_lifters, vector_reduce_lifters};
+    buffer_lifters, global_lifters,        layout_lifters,       call_lifters,   linalg_lifters,
+    loop_lifters,   memory_lifters,        parallel_lifters,     gather_lifters, tensor_lifters,
+    vector_lifters, vector_memory_lifters, vector_reduce_lifters};
 
 static LiftOp *listed_lifter(OpKind kind) {
     for (size_t i = 0; i < LENGTH_OF(lifter_lists); i++)
@@ -199,6 +199,7 @@ static Lifted *call_with(Lifter *l, Op *function, const Lifted *arguments, uint3
     for (uint32_t i = 0; i < count; i++)
         held[i] = hold(arguments[i]);
     l->f->op = function;
+    start_globals(l);
     return lift_body(l, function, held);
 }
 
@@ -223,7 +224,9 @@ static void lift_whole_call(void *data) {
         l->only_checks = false;
         function = l->request->optimised;
     }
-    give_results(l, function, call_with(l, function, arguments, count));
+    const Lifted *results = call_with(l, function, arguments, count);
+    finish_globals(l);
+    give_results(l, function, results);
 }
 
 static void make_attempt(void *data) {
@@ -235,12 +238,12 @@ static void make_attempt(void *data) {
 }
 
 HostCode *lift_function(Context *ctx, Arena *arena, const LiftRequest *request) {
-    MixedJoins mixed_joins = {0};
+    Findings findings = {0};
     for (bool uses_optimised = request->optimised;;) {
         HostCode *host = ARENA_NEW(arena, HostCode, 1);
         host_start(host, ctx, arena);
         Attempt attempt = {{ctx, arena, request, host, &host->formulas,
-                            .segment = ARENA_NEW(arena, Segment, 1), .mixed_joins = &mixed_joins,
+                            .segment = ARENA_NEW(arena, Segment, 1), .findings = &findings,
                             .symbols.arena = arena},
                            uses_optimised};
         if (failure_catch(&ctx->failure, make_attempt, &attempt))

@@ -64,8 +64,11 @@ typedef struct {
 
 typedef struct LiftFrame LiftFrame;
 
-// The ops at whose joins tensors differ in their role. Lifting starts over when it finds one.
-typedef ARRAY(const Op *) MixedJoins;
+// What lifting has taken for granted and then found to be wrong, so that it has started over.
+typedef struct {
+    ARRAY(const Op *) mixed_joins;       // The ops at whose joins tensors differ in their role.
+    ARRAY(const Op *) resizable_globals; // The definitions of those whose sizes may change.
+} Findings;
 
 typedef struct {
     Context *ctx;
@@ -81,7 +84,8 @@ typedef struct {
         struct LiveTensor *live; // The youngest.
         const struct Update *update;
     } tensors;
-    MixedJoins *mixed_joins;
+    Findings *findings;
+    ARRAY(struct ResizableGlobal *) resizable;
     ARRAY(Storage *) watched; // Escaped memory that is viewed, and that a dealloc may free.
     Symbols symbols;
     HashSet supplies; // Storages, by the op that defines their data.
@@ -89,7 +93,7 @@ typedef struct {
     uint64_t op_count;
     bool only_checks;    // Kernels are dropped.
     bool needs_data;     // So it could not go on.
-    bool starts_over;    // It has found a mixed join.
+    bool starts_over;    // It has a new finding.
     bool is_unreachable; // The failure that is being raised only ends the block.
 } Lifter;
 
@@ -101,7 +105,7 @@ typedef struct {
     LiftOp *lift;
 } OpLifter;
 
-extern const OpLifter buffer_lifters[], layout_lifters[];
+extern const OpLifter buffer_lifters[], global_lifters[], layout_lifters[];
 extern const OpLifter call_lifters[], linalg_lifters[], loop_lifters[], memory_lifters[],
     parallel_lifters[], gather_lifters[], tensor_lifters[], vector_lifters[],
     vector_memory_lifters[], vector_reduce_lifters[];
@@ -149,9 +153,15 @@ void require_within(Lifter *l, Size excuse, Size index, const Strided *view, uin
 // Gives up on checks alone, where host code needs the results or the memory of kernels.
 void require_kernels(Lifter *l);
 
+// Gives up this attempt, which has added to the findings.
+_Noreturn void start_over(Lifter *l);
+
 // Runs `body` in a scope of its own, up to its end or to an op that always fails. Returns whether
 // it reached its end.
 bool lift_in_scope(Lifter *l, void (*body)(void *), void *data);
+
+// The same, for code that runs only if a condition holds.
+void lift_if_holds(Lifter *l, Size condition, void (*body)(void *), void *data);
 
 // --- values.c ---
 

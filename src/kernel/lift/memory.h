@@ -55,6 +55,13 @@ static inline Size is_blank(const Lifter *l, const Storage *storage) {
 // Lowers memref.atomic_rmw and memref.generic_atomic_rmw.
 void lower_atomic_update(Body *body, const Op *op);
 
+// --- globals.c ---
+
+// These come before and after the body of the function. They set up the globals whose sizes may
+// change, and hand what was stored in them to the caller.
+void start_globals(Lifter *l);
+void finish_globals(Lifter *l);
+
 // --- layouts.c ---
 
 // The layout that a type states for a view of this rank. Only a ranked memref states any.

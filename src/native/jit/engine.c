@@ -132,6 +132,8 @@ static void answer(NativeCall *own, const Runner *runner, const Callout *callout
     }
     if (callout->kind == CALLOUT_PRINT)
         outside_print(own->outside, callout->arrays[0].type, views);
+    else if (callout->kind == CALLOUT_GLOBAL)
+        outside_store(own->outside, callout->op, views);
     else if (callout->kind == CALLOUT_DECLARED)
         outside_respond(own->outside, callout->callee, views, views + callout->input_count);
     heap_free(heap, views, count * sizeof(View));

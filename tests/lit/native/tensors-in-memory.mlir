@@ -1,7 +1,7 @@
 // Tensors that are buffers, where it takes host code to tell which memory a tensor is in.
 
 // RUN: pleat check --engine=reference,native %s %s | FileCheck %s
-// CHECK: 8 same on these inputs, 0 different, 0 without a verdict
+// CHECK: 9 same on these inputs, 0 different, 0 without a verdict
 
 // DEFINE: %{call} =
 // DEFINE: %{any} = pleat run %s %{call} --engine=reference > %t.reference \
@@ -102,19 +102,18 @@ func.func @collapsed(%m: memref<3x4xi32>, %width: index) -> !t {
 // RUN: %{any}
 // REDEFINE: %{call} = --entry sliced --shapes 'memref<8xi32>, index=3' --O0
 // RUN: %{any}
-func.func @sliced(%m: memref<8xi32>, %first: index) {
+func.func @sliced(%m: memref<8xi32>, %first: index) -> memref<4xi32> {
   %t = bufferization.to_tensor %m restrict writable : memref<8xi32> to tensor<8xi32>
   %s = tensor.extract_slice %t[%first] [4] [1] : tensor<8xi32> to tensor<4xi32>
   %b = bufferization.to_buffer %s : tensor<4xi32> to memref<4xi32>
-  %nine = arith.constant 9 : i32
-  linalg.fill ins(%nine : i32) outs(%b : memref<4xi32>)
-  return
+  linalg.add ins(%b, %b : memref<4xi32>, memref<4xi32>) outs(%b : memref<4xi32>)
+  return %b : memref<4xi32>
 }
 
 ml_program.global private mutable @calls(3 : index) : index
 ml_program.global private @limit(5 : index) : index
 ml_program.global private mutable @state(dense<[1, 2, 3, 4]> : tensor<4xi32>) : !t
-func.func @globals(%which: i1) -> (!t, !t) {
+func.func @globals() -> (!t, !t) {
   %calls = ml_program.global_load @calls : index
   %limit = ml_program.global_load_const @limit : index
   %rest = arith.subi %limit, %calls : index
@@ -122,8 +121,23 @@ func.func @globals(%which: i1) -> (!t, !t) {
   %t = ml_program.global_load @state : !t
   %part = tensor.extract_slice %t[0] [%rest] [1] : !t to !t
   %twice = arith.addi %t, %t : !t
-  scf.if %which {
-    ml_program.global_store @state = %twice : !t
-  }
+  ml_program.global_store @state = %twice : !t
   return %part, %twice : !t, !t
+}
+
+// A store of other sizes replaces the buffer, so what was loaded before keeps its elements.
+// REDEFINE: %{call} = --entry appended --shapes 'tensor<3xi32>'
+// RUN: %{any}
+// REDEFINE: %{call} = --entry appended --shapes 'tensor<0xi32>'
+// RUN: %{any}
+func.func @appended(%x: !t) -> (!t, !t) {
+  %before = ml_program.global_load @state : !t
+  affine.for %i = 0 to 3 {
+    %t = ml_program.global_load @state : !t
+    %twice = arith.addi %t, %t : !t
+    %longer = tensor.concat dim(0) %twice, %x : (!t, !t) -> !t
+    ml_program.global_store @state = %longer : !t
+  }
+  %after = ml_program.global_load @state : !t
+  return %before, %after : !t, !t
 }
