@@ -70,6 +70,8 @@ typedef enum {
     GUESS_SMALL,    // The cheapest that still has two sizes.
 } Guess;
 
+Noise noise_of_round(uint64_t seed, uint32_t round);
+
 // Chooses the noise, which depends on the seed and the round alone, and turns each free knob.
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess);
 
@@ -108,9 +110,6 @@ bool inputs_have_short(const Inputs *inputs);
 
 // Whether an input or `shapes` gives every element of the argument.
 bool inputs_are_stated(const Inputs *inputs, uint32_t position);
-
-// The first argument with a size, a stride or an offset that is still free, or NULL.
-const Parameter *first_open_layout(const Inputs *inputs);
 
 // Whether any knob is free that may decide a size, a stride or a branch.
 bool inputs_have_sizes(const Inputs *inputs);

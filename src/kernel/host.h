@@ -18,9 +18,6 @@ typedef enum {
     MUST_DIFFER,
 } Obligation;
 
-// In a requirement's text, this and a register's number and this again stand for its value.
-#define REGISTER_MARK "\1"
-
 // Something that host code or a kernel checks.
 typedef struct {
     const Op *op;
@@ -77,6 +74,7 @@ typedef struct {
     bool reads_results;         // Of kernels, so that its course depends on data.
     uint32_t rounds;            // The set of the float formats that the program computes in.
 
+    ARRAY(const Op *) readers; // By the register that such a result is read into: the op that asks.
     ARRAY(Register) variables; // By symbol.
     HashSet computed;
     ARRAY(HostScope) scopes;
@@ -96,6 +94,12 @@ Size host_variable(HostCode *host, Range range, int64_t typical, Register *place
 
 // A register that holds the value from here on.
 Register host_value(HostCode *host, Size size);
+
+// The constant that a register holds, or DYNAMIC.
+static inline int64_t host_constant_in(const HostCode *host, Register place) {
+    int64_t first = host->registers.items[place];
+    return first || place == ZERO_REGISTER ? first : DYNAMIC;
+}
 
 static inline void host_move(HostCode *host, Register to, Register from) {
     host_add(host, (Instruction){HOST_WRAPPING_ADD, to, from, ZERO_REGISTER});
@@ -129,8 +133,5 @@ const char *host_number_text(HostCode *host, Size size);
 
 // Returns its number.
 uint32_t host_add_requirement(HostCode *host, Requirement requirement);
-
-// Writes the text with the values of the registers, as snprintf() would.
-void requirement_text(const char *text, const int64_t *registers, char *message, size_t size);
 
 #endif

@@ -16,36 +16,36 @@ typedef struct {
 } Meaning;
 
 static const Meaning meanings[OP_KIND_COUNT] = {
-    [OP_ARITH_ADDI] = {ADD},
-    [OP_ARITH_SUBI] = {SUBTRACT},
-    [OP_ARITH_MULI] = {MULTIPLY},
+    [OP_ARITH_ADDI] = {.function = ADD},
+    [OP_ARITH_SUBI] = {.function = SUBTRACT},
+    [OP_ARITH_MULI] = {.function = MULTIPLY},
     [OP_ARITH_SHLI] = {MULTIPLY, .is_shift = true},
     [OP_ARITH_SHRSI] = {DIVIDE_DOWN, .is_shift = true},
     [OP_ARITH_SHRUI] = {DIVIDE, .is_unsigned = true, .is_shift = true},
-    [OP_ARITH_DIVSI] = {DIVIDE},
+    [OP_ARITH_DIVSI] = {.function = DIVIDE},
     [OP_ARITH_DIVUI] = {DIVIDE, .is_unsigned = true},
-    [OP_ARITH_FLOORDIVSI] = {DIVIDE_DOWN},
-    [OP_ARITH_CEILDIVSI] = {DIVIDE_UP},
+    [OP_ARITH_FLOORDIVSI] = {.function = DIVIDE_DOWN},
+    [OP_ARITH_CEILDIVSI] = {.function = DIVIDE_UP},
     [OP_ARITH_CEILDIVUI] = {DIVIDE_UP, .is_unsigned = true},
-    [OP_ARITH_REMSI] = {REMAINDER},
+    [OP_ARITH_REMSI] = {.function = REMAINDER},
     [OP_ARITH_REMUI] = {REMAINDER, .is_unsigned = true},
-    [OP_ARITH_MINSI] = {MINIMUM},
+    [OP_ARITH_MINSI] = {.function = MINIMUM},
     [OP_ARITH_MINUI] = {MINIMUM, .is_unsigned = true},
-    [OP_ARITH_MAXSI] = {MAXIMUM},
+    [OP_ARITH_MAXSI] = {.function = MAXIMUM},
     [OP_ARITH_MAXUI] = {MAXIMUM, .is_unsigned = true},
-    [OP_INDEX_ADD] = {ADD},
-    [OP_INDEX_SUB] = {SUBTRACT},
-    [OP_INDEX_MUL] = {MULTIPLY},
-    [OP_INDEX_DIVS] = {DIVIDE},
+    [OP_INDEX_ADD] = {.function = ADD},
+    [OP_INDEX_SUB] = {.function = SUBTRACT},
+    [OP_INDEX_MUL] = {.function = MULTIPLY},
+    [OP_INDEX_DIVS] = {.function = DIVIDE},
     [OP_INDEX_DIVU] = {DIVIDE, .is_unsigned = true},
-    [OP_INDEX_FLOORDIVS] = {DIVIDE_DOWN},
-    [OP_INDEX_CEILDIVS] = {DIVIDE_UP},
+    [OP_INDEX_FLOORDIVS] = {.function = DIVIDE_DOWN},
+    [OP_INDEX_CEILDIVS] = {.function = DIVIDE_UP},
     [OP_INDEX_CEILDIVU] = {DIVIDE_UP, .is_unsigned = true},
-    [OP_INDEX_REMS] = {REMAINDER},
+    [OP_INDEX_REMS] = {.function = REMAINDER},
     [OP_INDEX_REMU] = {REMAINDER, .is_unsigned = true},
-    [OP_INDEX_MINS] = {MINIMUM},
+    [OP_INDEX_MINS] = {.function = MINIMUM},
     [OP_INDEX_MINU] = {MINIMUM, .is_unsigned = true},
-    [OP_INDEX_MAXS] = {MAXIMUM},
+    [OP_INDEX_MAXS] = {.function = MAXIMUM},
     [OP_INDEX_MAXU] = {MAXIMUM, .is_unsigned = true},
 };
 
@@ -124,7 +124,7 @@ static bool evaluate_affine(Sizes *sizes, const Op *op, const AffineExpr *expr, 
         return expr->value != DYNAMIC;
     }
     if (expr->kind == AFFINE_DIM || expr->kind == AFFINE_SYMBOL) {
-        uint32_t first = expr->kind == AFFINE_DIM ? 0 : op_props(op)[0]->dim_count;
+        uint32_t first = expr->kind == AFFINE_DIM ? 0 : op_props(op)[AFFINE_OP_MAP]->dim_count;
         *result = integer_of(sizes, op_operand(op, first + expr->value));
         return true;
     }
@@ -143,7 +143,7 @@ static bool evaluate_affine(Sizes *sizes, const Op *op, const AffineExpr *expr, 
 
 // An affine.apply, or the least or greatest result of an affine.min or affine.max.
 static bool evaluate_map(Sizes *sizes, const Op *op, Integer *result) {
-    const Attr *map = op_props(op)[0];
+    const Attr *map = op_props(op)[AFFINE_OP_MAP];
     SizeFunction extreme = op->kind == OP_AFFINE_MIN ? MINIMUM : MAXIMUM;
     for (uint32_t i = 0; i < map->count; i++) {
         Integer next;
@@ -160,7 +160,7 @@ static bool select_size(Sizes *sizes, const Value *condition, Size if_true, Size
                         Size *size) {
     SizeAlgebra *algebra = sizes->algebra;
     *size = if_true;
-    Comparison test;
+    IntegerComparison test;
     if (size_equal(algebra, if_true, if_false))
         return true;
     if (!read_comparison(sizes, condition, &test) ||
@@ -202,13 +202,11 @@ bool value_is_dim(const Value *index, Value **shaped, uint32_t *dim) {
     const Op *op = value_op(index);
     int64_t position = (int64_t)index->position - METADATA_SIZES;
     if (!op || (op->kind != OP_MEMREF_EXTRACT_STRIDED_METADATA &&
-                ((op->kind != OP_TENSOR_DIM && op->kind != OP_MEMREF_DIM) ||
-                 !value_integer(op_operand(op, 1), &position))))
+                (!op_has(op, TRAIT_DIM) || !value_integer(op_operand(op, 1), &position))))
         return false;
     *shaped = op_operand(op, 0);
     const Op *cast = value_producer(*shaped);
-    if (cast && (cast->kind == OP_TENSOR_CAST || cast->kind == OP_MEMREF_CAST) &&
-        !type_is_ranked((*shaped)->type))
+    if (cast && op_has(cast, TRAIT_CAST) && !type_is_ranked((*shaped)->type))
         *shaped = op_operand(cast, 0);
     *dim = (uint32_t)position;
     return type_is_ranked((*shaped)->type) && position >= 0 && position < (*shaped)->type->rank;
@@ -252,34 +250,63 @@ static Integer evaluate_mask(Sizes *sizes, const Op *op) {
     return unexplained(sizes, op_result(op, 0), range);
 }
 
+enum {
+    NO_RULE,
+    RULE_DIM,
+    RULE_METADATA,
+    RULE_LOOP_INDEX,
+    RULE_SIGNED_CAST,
+    RULE_UNSIGNED_CAST,
+    RULE_MASK,
+    RULE_SELECT,
+    RULE_MAP,
+};
+
+// For the ops that have no Meaning.
+static const uint8_t rules[OP_KIND_COUNT] = {
+    [OP_TENSOR_DIM] = RULE_DIM,
+    [OP_MEMREF_DIM] = RULE_DIM,
+    [OP_MEMREF_EXTRACT_STRIDED_METADATA] = RULE_METADATA,
+    [OP_LINALG_INDEX] = RULE_LOOP_INDEX,
+    [OP_ARITH_INDEX_CAST] = RULE_SIGNED_CAST,
+    [OP_ARITH_EXTSI] = RULE_SIGNED_CAST,
+    [OP_ARITH_TRUNCI] = RULE_SIGNED_CAST,
+    [OP_INDEX_CASTS] = RULE_SIGNED_CAST,
+    [OP_ARITH_INDEX_CASTUI] = RULE_UNSIGNED_CAST,
+    [OP_ARITH_EXTUI] = RULE_UNSIGNED_CAST,
+    [OP_INDEX_CASTU] = RULE_UNSIGNED_CAST,
+    [OP_ARITH_ANDI] = RULE_MASK,
+    [OP_INDEX_AND] = RULE_MASK,
+    [OP_ARITH_SELECT] = RULE_SELECT,
+    [OP_AFFINE_APPLY] = RULE_MAP,
+    [OP_AFFINE_MIN] = RULE_MAP,
+    [OP_AFFINE_MAX] = RULE_MAP,
+};
+
+bool has_integer_rule(const Op *op) {
+    return rules[op->kind] || meanings[op->kind].function || op->kind == OP_ARITH_CONSTANT ||
+           op->kind == OP_INDEX_CONSTANT;
+}
+
 static Integer evaluate_result(Sizes *sizes, Value *result) {
     const Op *op = result->op;
     Integer integer;
-    switch (op->kind) {
-    case OP_TENSOR_DIM:
-    case OP_MEMREF_DIM:
+    switch (rules[op->kind]) {
+    case RULE_DIM:
         return evaluate_dim(sizes, result, RANGE_OF_SIZES);
-    case OP_MEMREF_EXTRACT_STRIDED_METADATA:
+    case RULE_METADATA:
         return evaluate_dim(sizes, result, RANGE_ANY);
-    case OP_LINALG_INDEX:
+    case RULE_LOOP_INDEX:
         return unexplained(sizes, result, (Range){0, INT64_MAX - 1});
-    case OP_ARITH_INDEX_CAST:
-    case OP_ARITH_EXTSI:
-    case OP_ARITH_TRUNCI:
-    case OP_INDEX_CASTS:
+    case RULE_SIGNED_CAST:
         return evaluate_cast(sizes, op, true);
-    case OP_ARITH_INDEX_CASTUI:
-    case OP_ARITH_EXTUI:
-    case OP_INDEX_CASTU:
+    case RULE_UNSIGNED_CAST:
         return evaluate_cast(sizes, op, false);
-    case OP_ARITH_ANDI:
-    case OP_INDEX_AND:
+    case RULE_MASK:
         return evaluate_mask(sizes, op);
-    case OP_ARITH_SELECT:
+    case RULE_SELECT:
         return evaluate_select(sizes, op);
-    case OP_AFFINE_APPLY:
-    case OP_AFFINE_MIN:
-    case OP_AFFINE_MAX:
+    case RULE_MAP:
         return evaluate_map(sizes, op, &integer) ? integer : unexplained(sizes, result, RANGE_ANY);
     default:
         return meanings[op->kind].function ? evaluate_binary(sizes, op)
@@ -297,8 +324,9 @@ static bool read_bounds(const Value *argument, Mixed *bounds) {
             bounds[i] = mixed_value(op_operand(loop, i));
         return argument->position == 0 && !for_is_unsigned(loop);
     }
-    if (!loop || loop->kind != OP_SCF_FORALL || argument->position >= op_props(loop)[0]->count ||
-        op_props(loop)[0]->count > MAX_RANK)
+    if (!loop || loop->kind != OP_SCF_FORALL ||
+        argument->position >= op_props(loop)[FORALL_LOWER]->count ||
+        op_props(loop)[FORALL_LOWER]->count > MAX_RANK)
         return false;
     for (uint32_t i = LOOP_LOWER, next = 0; i <= LOOP_STEP; i++) {
         Mixed list[MAX_RANK];

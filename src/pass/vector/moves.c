@@ -139,7 +139,7 @@ uint32_t cast_block_rank(const Type *from, const Type *to) {
 // The block of `source` that has `nth` before it, or the box `within` of that.
 static Value *take_block(Unroller *unroller, Value *source, int64_t nth, const Box *within) {
     const Type *type = source->type;
-    Tiling blocks;
+    TileGrid blocks;
     Box box;
     tiling_init(&blocks, type->shape, type->rank, type->shape + type->rank - within->rank,
                 within->rank);
@@ -152,7 +152,7 @@ static Value *build_scalable_op(Builder *builder, unsigned kind, const Type *typ
                                 Value *const *operands, int64_t position) {
     Value *result =
         build_value(builder, kind, type, operands, kind == OP_VECTOR_SCALABLE_INSERT ? 2 : 1);
-    op_props(result->op)[0] = attr_i64(builder->ctx, position);
+    op_props(result->op)[SCALABLE_POSITION] = attr_i64(builder->ctx, position);
     return result;
 }
 
