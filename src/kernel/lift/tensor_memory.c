@@ -125,7 +125,8 @@ Size may_update_in_place(Lifter *l, const Op *op, uint32_t position) {
 bool writes_directly(const Lifter *l, const Op *op, uint32_t position) {
     const struct Update *update = l->tensors.update;
     return update && update->op == op && position == update->first &&
-           (op->kind == OP_TENSOR_INSERT || op->kind == OP_TENSOR_INSERT_SLICE) &&
+           (op->kind == OP_TENSOR_INSERT || op->kind == OP_TENSOR_INSERT_SLICE ||
+            op->kind == OP_VECTOR_TRANSFER_WRITE) &&
            size_is(update->is_in_place[0], 1);
 }
 
