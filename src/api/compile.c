@@ -69,6 +69,9 @@ static const Callout *find_results(Context *ctx, const HostCode *host) {
     FOR_EACH (callout, host->callouts) {
         if (callout->kind == CALLOUT_RESULTS)
             return callout;
+        if (callout->kind == CALLOUT_GLOBAL)
+            op_fail(ctx, callout->op,
+                    "needs `pleat run`: a compiled program cannot change the sizes of a global");
         op_fail(ctx, callout->op,
                 "needs `pleat run`: a compiled program can neither print nor call a "
                 "function without a body");

@@ -154,7 +154,7 @@ static int by_rank(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-void output_globals(Machine *m) {
+void output_globals(Machine *m, const Op *module) {
     FOR_EACH (variable, m->variables)
         (*variable)->rank = rank_of(m->interpreter, (*variable)->definition);
     if (m->variables.count)
@@ -163,7 +163,7 @@ void output_globals(Machine *m) {
         const Op *definition = (*variable)->definition;
         Output output = {OUTPUT_GLOBAL, .symbol = symbol_name(definition),
                          .type = global_type(definition), .view = (*variable)->view};
-        if (output_is_unwritten(&output) || op_parent(definition) != op_parent(m->call->function))
+        if (output_is_unwritten(&output) || op_parent(definition) != module)
             continue;
         if (m->call->is_checked && has_known_sizes(output.type)) {
             View initial = initial_view(m, definition);

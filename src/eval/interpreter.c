@@ -219,7 +219,7 @@ static void collect_outputs(Machine *m, const Type *signature) {
         if (type_is_memref(signature->members[i]) && !argument->buffer->deallocated)
             add_output(m, OUTPUT_ARGUMENT, i, signature->members[i], argument);
     }
-    outside_finish(m);
+    outside_finish(m, m->call->function);
 }
 
 void run_whole_call(Machine *m) {

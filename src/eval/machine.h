@@ -240,6 +240,6 @@ void record_printed(Machine *m, const Value *value);
 void add_printed(Machine *m, const Type *type, const View *view);
 
 // Adds the globals that were written to the call's outputs.
-void output_globals(Machine *m);
+void output_globals(Machine *m, const Op *module);
 
 #endif

@@ -35,8 +35,8 @@ void outside_respond(Machine *m, const Op *callee, const View *arguments, const 
         noise_respond(noise_fork(noise, i), arguments, signature->input_count, &results[i]);
 }
 
-void outside_finish(Machine *m) {
-    output_globals(m);
+void outside_finish(Machine *m, const Op *function) {
+    output_globals(m, op_parent(function));
     FOR_EACH (printed, m->printed)
         ARRAY_PUSH(&m->heap->arena, m->call->outputs, *printed);
 }

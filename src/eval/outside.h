@@ -25,7 +25,7 @@ void outside_print(Machine *m, const Type *type, const View *view);
 // Sets the results of a function without a body.
 void outside_respond(Machine *m, const Op *callee, const View *arguments, const View *results);
 
-// Adds the globals and what was printed to the call's outputs.
-void outside_finish(Machine *m);
+// Adds to the call's outputs the globals beside the function that ran, and what was printed.
+void outside_finish(Machine *m, const Op *function);
 
 #endif

@@ -66,6 +66,7 @@ typedef struct {
 
 typedef struct {
     Formulas formulas;
+    const Op *function; // Whose work it does, which may be the optimised one.
     ARRAY(Instruction) code;
     ARRAY(int64_t) registers; // As each call starts.
     ARRAY(Requirement) requirements;

@@ -224,6 +224,7 @@ static void lift_whole_call(void *data) {
         l->only_checks = false;
         function = l->request->optimised;
     }
+    l->host->function = function;
     const Lifted *results = call_with(l, function, arguments, count);
     finish_globals(l);
     give_results(l, function, results);

@@ -245,7 +245,7 @@ static void run_call(Engine *engine, Call *call) {
     if (end)
         fail_call(call, own->program->host, runner->registers, end);
     output_arguments(call, own->program->host, runner->registers);
-    outside_finish(own->outside);
+    outside_finish(own->outside, own->program->host->function);
 }
 
 Engine *native_engine(Context *ctx, Arena *arena, Engine *reference, const NativeOptions *options) {

@@ -145,6 +145,8 @@ func.func @owned(%x: memref<4xi32>, %which: i1, %frees: i1) -> i1 {
   return %kept : i1
 }
 
+// RUN: pleat run %s --entry atomics | FileCheck %s --check-prefix=GLOBAL
+// GLOBAL: global @counts: 4xi32
 func.func @atomics(%x: memref<6xi32>) -> i32 {
   %counts = memref.get_global @counts : memref<4xi32>
   %primes = memref.get_global @primes : memref<4xi32>

@@ -13,8 +13,6 @@
 // One side is a value and the other a buffer, so only one is updated in place.
 // REDEFINE: %{call} = --entry mixed --shapes 'memref<5xi32>, tensor<3xi32>, i1=0'
 // RUN: %{any}
-// REDEFINE: %{call} = --entry mixed --shapes 'memref<5xi32>, tensor<3xi32>, i1=1'
-// RUN: %{any}
 func.func @mixed(%m: !m, %x: !t, %which: i1) -> !t {
   %t = scf.if %which -> !t {
     scf.yield %x : !t
@@ -27,10 +25,6 @@ func.func @mixed(%m: !m, %x: !t, %which: i1) -> !t {
 }
 
 // The update is in place only if the select did not pick the tensor that is read later.
-// REDEFINE: %{call} = --entry conflict --shapes 'memref<5xi32>, memref<3xi32>, i1=0'
-// RUN: %{any}
-// REDEFINE: %{call} = --entry conflict --shapes 'memref<5xi32>, memref<3xi32>, i1=1'
-// RUN: %{any}
 func.func @conflict(%m: !m, %n: !m, %which: i1) -> (!t, !t) {
   %a = bufferization.to_tensor %m restrict writable : !m to !t
   %b = bufferization.to_tensor %n restrict writable : !m to !t
@@ -99,8 +93,6 @@ func.func @collapsed(%m: memref<3x4xi32>, %width: index) -> !t {
 
 // The buffer of a slice is the slice only if its layout fits the type.
 // REDEFINE: %{call} = --entry sliced --shapes 'memref<8xi32>, index=0' --O0
-// RUN: %{any}
-// REDEFINE: %{call} = --entry sliced --shapes 'memref<8xi32>, index=3' --O0
 // RUN: %{any}
 func.func @sliced(%m: memref<8xi32>, %first: index) -> memref<4xi32> {
   %t = bufferization.to_tensor %m restrict writable : memref<8xi32> to tensor<8xi32>

@@ -59,6 +59,8 @@ static void require_no_data(const HostCode *host, const Op *reader) {
 
 static void take_callout(Sizing *sizing, const HostCode *host, const Callout *callout,
                          const Op *const *readers) {
+    if (callout->kind == CALLOUT_GLOBAL)
+        REFUSE(host, callout->op, "a store may change its sizes");
     if (callout->kind != CALLOUT_RESULTS)
         REFUSE(host, callout->op,
                callout->kind == CALLOUT_PRINT ? "it prints" : "its function has no body");
