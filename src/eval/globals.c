@@ -2,6 +2,7 @@
 #include "eval/access.h"
 #include "eval/aliases.h"
 #include "eval/layout.h"
+#include "eval/outside.h"
 #include "ir/describe.h"
 
 #include <stdlib.h>
@@ -88,6 +89,11 @@ View outside_global(Machine *m, const Op *definition, bool is_written) {
     return set_global(m, definition, &view)->view;
 }
 
+void outside_store(Machine *m, const Op *definition, const View *value) {
+    value->buffer->writes++;
+    set_global(m, definition, value);
+}
+
 // A tensor that can change is memory, so what was loaded sees a later store.
 static void run_load_global(Machine *m, const Op *op) {
     const Op *definition = named_symbol(m, op);
@@ -148,7 +154,7 @@ static int by_rank(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-void output_globals(Machine *m) {
+void output_globals(Machine *m, const Op *module) {
     FOR_EACH (variable, m->variables)
         (*variable)->rank = rank_of(m->interpreter, (*variable)->definition);
     if (m->variables.count)
@@ -157,7 +163,7 @@ void output_globals(Machine *m) {
         const Op *definition = (*variable)->definition;
         Output output = {OUTPUT_GLOBAL, .symbol = symbol_name(definition),
                          .type = global_type(definition), .view = (*variable)->view};
-        if (output_is_unwritten(&output) || op_parent(definition) != op_parent(m->call->function))
+        if (output_is_unwritten(&output) || op_parent(definition) != module)
             continue;
         if (m->call->is_checked && has_known_sizes(output.type)) {
             View initial = initial_view(m, definition);

@@ -14,6 +14,9 @@ Machine *outside_of(Engine *reference, Call *call);
 View outside_constant(Machine *m, const Op *constant);
 View outside_global(Machine *m, const Op *definition, bool is_written);
 
+// Makes this the value of a global, which becomes an output.
+void outside_store(Machine *m, const Op *definition, const View *value);
+
 // A new dense value of the type.
 View outside_value(Machine *m, const Type *type, const int64_t *sizes, uint32_t rank);
 
@@ -22,7 +25,7 @@ void outside_print(Machine *m, const Type *type, const View *view);
 // Sets the results of a function without a body.
 void outside_respond(Machine *m, const Op *callee, const View *arguments, const View *results);
 
-// Adds the globals and what was printed to the call's outputs.
-void outside_finish(Machine *m);
+// Adds to the call's outputs the globals beside the function that ran, and what was printed.
+void outside_finish(Machine *m, const Op *function);
 
 #endif

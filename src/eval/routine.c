@@ -1,7 +1,6 @@
 #include "eval/routine.h"
 
 #include "dialect/ops.h"
-#include "dialect/traits.h"
 
 // The op of `block` that is or holds `op`; NULL if `op` lies in another block of its region.
 static const Op *ancestor_in(const Op *op, const Block *block) {

@@ -39,8 +39,8 @@ typedef struct {
 
 Join join_new(Lifter *l, const Value *models, uint32_t count, const bool *keeps_sizes) {
     Join join = {count, ARENA_NEW(l->arena, JoinSlot, count), models, l->f->op,
-                 .is_mixed = l->mixed_joins->count == MAX_MIXED_JOINS};
-    FOR_EACH (op, *l->mixed_joins)
+                 .is_mixed = l->findings->mixed_joins.count == MAX_MIXED_JOINS};
+    FOR_EACH (op, l->findings->mixed_joins)
         join.is_mixed |= *op == join.op;
     for (uint32_t i = 0; i < count; i++) {
         const Type *type = models[i].type;
@@ -121,13 +121,17 @@ static void meet_holding(Arrival *arrival, const Storage *source, Holding *met) 
     if (type_is_tensor(slot->type))
         met->is_blank = meet(arrival, is_blank(l, source), (Range){0, 1});
     met->has_escaped = true;
+    if (may_free_memory(l) && !l->only_checks) {
+        meet(arrival, is_freed(l, source), (Range){0, 1});
+        met->freed = ARRAY_LAST(arrival->moves).to;
+    }
 }
 
 // The memory stays to the end of the call, unless the program frees it.
 static void meet_memory(Arrival *arrival, const Strided *view) {
     Lifter *l = arrival->l;
     JoinSlot *slot = arrival->slot;
-    const Storage *source = view->storage;
+    Storage *source = view->storage;
     Storage *alias = new_lasting_storage(l, STORAGE_GIVEN, source->element, size_constant(0));
     alias->is_memory = alias->is_alias = true;
     Size sizes[MAX_RANK];
@@ -139,6 +143,7 @@ static void meet_memory(Arrival *arrival, const Strided *view) {
     meet_holding(arrival, source, alias->holding);
     meet_layout(arrival, view, &met);
     source->holding->has_escaped = true;
+    watch_memory(l, source);
     if (source->holding->owner)
         host_move(l->host, source->holding->owner, ZERO_REGISTER);
     if (source->supplied && !l->only_checks) {
@@ -189,9 +194,8 @@ static void agree_on_role(Lifter *l, const Join *join, JoinSlot *slot, const Sto
         slot->role_varies = join->is_mixed || !size_is_static(role);
         slot->is_memory = slot->role_varies || !size_is(role, ROLE_VALUE);
     } else if (!slot->role_varies && !size_same(role, slot->role)) {
-        ARRAY_PUSH(l->arena, *l->mixed_joins, join->op);
-        l->starts_over = true;
-        fail_at(l->ctx, NULL, "a join is mixed");
+        ARRAY_PUSH(l->arena, l->findings->mixed_joins, join->op);
+        start_over(l);
     }
 }
 
@@ -256,8 +260,10 @@ Lifted *join_values(Lifter *l, Join *join) {
         FOR_EACH (variable, join->slots[i].variables)
             size_learn_range(l->f->algebra, variable->symbol, variable->range);
         held[i] = hold(join->slots[i].lifted);
-        if (held[i].storage)
-            held[i].storage->holding->elements = NULL;
+        if (!held[i].storage)
+            continue;
+        held[i].storage->holding->elements = NULL;
+        watch_memory(l, held[i].storage);
     }
     return held;
 }

@@ -150,6 +150,10 @@ static void set_plain_lanes(Lifter *l, Lanes *m, Strided lanes, const Type *type
 
 static void lift_load(Lifter *l, const Op *op) {
     const Type *type = op_result_type(op, 0);
+    if (type->kind != TYPE_VECTOR) {
+        lift_in_order(l, op);
+        return;
+    }
     Lanes *m = new_lanes(l, op, 0);
     Size sizes[MAX_RANK];
     sizes_of_type(l, type, op, 0, sizes);
@@ -159,6 +163,10 @@ static void lift_load(Lifter *l, const Op *op) {
 
 static void lift_store(Lifter *l, const Op *op) {
     const Type *type = op_operand_type(op, 0);
+    if (type->kind != TYPE_VECTOR) {
+        lift_in_order(l, op);
+        return;
+    }
     Lanes *m = new_lanes(l, op, 1);
     set_plain_lanes(l, m, strided_operand(l, op, 0), type);
     store_lanes(l, op, m, 1);
@@ -245,8 +253,12 @@ static void lift_masked(Lifter *l, const Op *op) {
 }
 
 const OpLifter vector_memory_lifters[] = {
+    {OP_AFFINE_LOAD, lift_load},
+    {OP_AFFINE_STORE, lift_store},
     {OP_AFFINE_VECTOR_LOAD, lift_load},
     {OP_AFFINE_VECTOR_STORE, lift_store},
+    {OP_MEMREF_LOAD, lift_load},
+    {OP_MEMREF_STORE, lift_store},
     {OP_VECTOR_COMPRESSSTORE, lift_masked},
     {OP_VECTOR_EXPANDLOAD, lift_masked},
     {OP_VECTOR_GATHER, lift_masked},

@@ -132,6 +132,8 @@ static void answer(NativeCall *own, const Runner *runner, const Callout *callout
     }
     if (callout->kind == CALLOUT_PRINT)
         outside_print(own->outside, callout->arrays[0].type, views);
+    else if (callout->kind == CALLOUT_GLOBAL)
+        outside_store(own->outside, callout->op, views);
     else if (callout->kind == CALLOUT_DECLARED)
         outside_respond(own->outside, callout->callee, views, views + callout->input_count);
     heap_free(heap, views, count * sizeof(View));
@@ -243,7 +245,7 @@ static void run_call(Engine *engine, Call *call) {
     if (end)
         fail_call(call, own->program->host, runner->registers, end);
     output_arguments(call, own->program->host, runner->registers);
-    outside_finish(own->outside);
+    outside_finish(own->outside, own->program->host->function);
 }
 
 Engine *native_engine(Context *ctx, Arena *arena, Engine *reference, const NativeOptions *options) {
