@@ -1,5 +1,6 @@
 #include "api/eval.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
 #include "ir/symbols.h"
 #include "support/nearest.h"
 
@@ -88,7 +89,7 @@ Entries list_symbols(Context *ctx, const Op *module, bool (*is_wanted)(const Op 
 }
 
 bool is_entry(const Op *op) {
-    return op->kind == OP_FUNC_FUNC && op_body(op);
+    return op_defines_function(op);
 }
 
 Entries list_entries(Context *ctx, const Op *module) {

@@ -91,7 +91,7 @@ typedef struct {
     HashSet supplies; // Storages, by the op that defines their data.
     uint32_t depth;
     uint64_t op_count;
-    bool only_checks;    // Kernels are dropped.
+    bool only_checks;    // Of kernels, only the checks of sizes are kept.
     bool needs_data;     // So it could not go on.
     bool starts_over;    // It has a new finding.
     bool is_unreachable; // The failure that is being raised only ends the block.
@@ -252,6 +252,11 @@ void end_segment(Lifter *l);
 // For a callout. The view is dense, and its storage has an address.
 HostArray host_array(Lifter *l, const Type *type, const Strided *view);
 void add_callout(Lifter *l, Callout callout);
+
+// --- size_checks.c ---
+
+// A kernel that makes only those checks of this one that need no data; NULL if there are none.
+Kernel *size_checks_of(Lifter *l, const Kernel *kernel);
 
 // --- views.c ---
 

@@ -59,7 +59,8 @@ void record_kernel(Lifter *l, Kernel *kernel) {
     if (stores_through_alias(kernel))
         FOR_EACH (storage, l->segment->storages)
             forget_memory(*storage);
-    if (!l->only_checks)
+    kernel = l->only_checks ? size_checks_of(l, kernel) : kernel;
+    if (kernel)
         ARRAY_PUSH(l->arena, l->segment->kernels, kernel);
 }
 

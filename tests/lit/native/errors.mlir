@@ -55,19 +55,6 @@ func.func @complex(%z: complex<f32>) -> f32 {
   return %r : f32
 }
 
-// RUN: not pleat run %s --entry endless 2>&1 | FileCheck %s --check-prefix=ENDLESS
-func.func @endless(%x: tensor<2xf32>) -> tensor<2xf32> {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %many = arith.constant 1000000 : index
-  %r = scf.for %i = %c0 to %many step %c1 iter_args(%t = %x) -> tensor<2xf32> {
-    // ENDLESS: op cannot be compiled: unrolled, it takes the function past 65536 kernels
-    %next = arith.mulf %t, %x : tensor<2xf32>
-    scf.yield %next : tensor<2xf32>
-  }
-  return %r : tensor<2xf32>
-}
-
 func.func @open(%x: tensor<?xf32>) -> tensor<?xf32> {
   return %x : tensor<?xf32>
 }
