@@ -1,7 +1,7 @@
 // Memrefs on the native engine: views, and memory that passes through branches and loops.
 
 // RUN: pleat check --engine=reference,native %s %s | FileCheck %s
-// CHECK: 11 same on these inputs, 0 different, 0 without a verdict
+// CHECK: 12 same on these inputs, 0 different, 0 without a verdict
 
 // Code for any size gives what the reference engine does.
 // DEFINE: %{call} =
@@ -175,4 +175,38 @@ func.func @unranked(%x: memref<2x3xi32>, %y: memref<4x1xi32>, %which: i1) -> (in
   %rank = memref.rank %m : memref<*xi32>
   %r = memref.cast %m : memref<*xi32> to memref<?x?xi32>
   return %rank, %r : index, memref<?x?xi32>
+}
+
+// Each turn frees what the one before has made.
+// REDEFINE: %{call} = --entry blocks --shapes 'memref<6xi32>'
+// RUN: %{any}
+func.func @blocks(%x: !row) -> !row {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %x, %c0 : !row
+  %first = bufferization.clone %x : !row to !row
+  cf.br ^test(%first, %c0 : !row, index)
+^test(%m: !row, %i: index):
+  %more = arith.cmpi slt, %i, %n : index
+  cf.cond_br %more, ^turn, ^end
+^turn:
+  %sum = memref.alloc(%n) : !row
+  linalg.add ins(%m, %x : !row, !row) outs(%sum : !row)
+  memref.dealloc %m : !row
+  %next = arith.addi %i, %c1 : index
+  cf.br ^test(%sum, %next : !row, index)
+^end:
+  %r:2 = scf.while (%a = %m, %k = %c0) : (!row, index) -> (!row, index) {
+    %copy = bufferization.clone %a : !row to !row
+    memref.dealloc %a : !row
+    %goes = arith.cmpi slt, %k, %n : index
+    scf.condition(%goes) %copy, %k : !row, index
+  } do {
+  ^bb0(%b: !row, %k: index):
+    linalg.sub ins(%b, %x : !row, !row) outs(%b : !row)
+    %two = arith.constant 2 : index
+    %later = arith.addi %k, %two : index
+    scf.yield %b, %later : !row, index
+  }
+  return %r#0 : !row
 }
