@@ -170,10 +170,31 @@ static void add_multiple(Formulas *f, Linear *sum, const Linear *term, Size fact
     }
 }
 
+// A choice between linear indices that is the same at every point. The stride of a loop with one
+// round means nothing, so PyTorch's `n == 1 ? 0 : i`, for i below n, is just i.
+static bool fold_choice(const Body *body, const NodeId *operands, Linear *result) {
+    Formulas *f = body->l->f;
+    const Node *condition = body_node(body, operands[0]);
+    Linear a;
+    if (condition->kind != NODE_INDEX || condition->loops ||
+        !as_linear(body_node(body, operands[1]), &a) ||
+        !as_linear(body_node(body, operands[2]), result))
+        return false;
+    Size holds = condition->linear.offset;
+    result->offset = formula_select(f, holds, a.offset, result->offset);
+    for (uint32_t l = 0; l < body->kernel->loop_count; l++)
+        if (!size_same(holds,
+                       formula_apply(f, HOST_EQUAL, body->kernel->extents[l], size_constant(1))))
+            result->strides[l] = formula_select(f, holds, a.strides[l], result->strides[l]);
+    return true;
+}
+
 // An index that stays linear in the loops becomes the strides of the accesses that use it.
 static bool fold_linear(const Body *body, OpKind op, const NodeId *operands, Linear *result) {
     Linear a;
     Linear b;
+    if (op == OP_ARITH_SELECT)
+        return fold_choice(body, operands, result);
     if (op != OP_ARITH_ADDI && op != OP_ARITH_SUBI && op != OP_ARITH_MULI)
         return false;
     if (!as_linear(body_node(body, operands[0]), &a) ||

@@ -75,8 +75,8 @@ func.func @from_data(%x: tensor<?xf32>, %sizes: tensor<100xi64>) -> tensor<?xf32
 
 // An index that a body computes.
 // REDEFINE: %{flags} = --entry dead_roll --shapes 'tensor<6xf32>'
-// RUN: %{fails} ROLL
-// RUN: pleat run %s --entry dead_roll --shapes 'tensor<7xf32>' --bench | grep 'of 1 launches'
+// RUN: %{runs} && FileCheck %s < %t --check-prefix ROLL
+// RUN: pleat run %s --entry dead_roll --shapes 'tensor<7xf32>' --print-kernels | grep -c ' = load ' | grep -x 1
 func.func @dead_roll(%x: tensor<?xf32>) -> tensor<?xf32> {
   %c7 = arith.constant 7 : index
   %dead = tensor.generate {
@@ -91,7 +91,7 @@ func.func @dead_roll(%x: tensor<?xf32>) -> tensor<?xf32> {
 
 // A loop that is longer than what it reads. One that takes no turn reads nothing.
 // REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<5x6xf32>, index=7'
-// RUN: %{fails} LOOP
+// RUN: %{runs} && FileCheck %s < %t --check-prefix LOOP
 // RUN: pleat run %s --entry dead_loop --shapes 'memref<5x6xf32>, index=6'
 // RUN: pleat run %s --entry dead_loop --shapes 'memref<0x0xf32>, index=0'
 // REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<3000x3002xf32>, index=3001'
