@@ -17,7 +17,8 @@ Size formula_unknown(Formulas *f, Range range, int64_t typical) {
     return symbol;
 }
 
-static void require_fit(const Formulas *f, bool fits) {
+void require_fit(Formulas *f, bool fits) {
+    f->has_overflowed = !fits;
     if (!fits)
         op_fail(f->ctx, f->op, "makes a size that overflows");
 }

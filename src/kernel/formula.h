@@ -20,6 +20,7 @@ typedef struct {
     Arena *arena;
     SizeAlgebra *algebra;
     const Op *op;            // Takes the blame if a constant overflows.
+    bool has_overflowed;     // That is the failure that is being raised.
     ARRAY(Typical) typicals; // By monomial.
 } Formulas;
 
@@ -27,6 +28,9 @@ Formulas formulas_new(Context *ctx, Arena *arena);
 
 // A new symbol that stands for nothing else.
 Size formula_unknown(Formulas *f, Range range, int64_t typical);
+
+// Raises the failure of a size that overflows, unless it fits.
+void require_fit(Formulas *f, bool fits);
 
 // These do not wrap.
 Size formula_add(Formulas *f, Size a, Size b);

@@ -35,9 +35,13 @@ uint32_t new_requirement(Lifter *l, Obligation obligation, Size have, Size want,
     return host_add_requirement(l->host, requirement);
 }
 
-void end_block(Lifter *l, uint32_t requirement) {
+static void fail_if_reached(Lifter *l, uint32_t requirement) {
     host_add(l->host, (Instruction){HOST_REQUIRE, (int32_t)requirement, .a = ZERO_REGISTER});
     l->is_unreachable = true;
+}
+
+void end_block(Lifter *l, uint32_t requirement) {
+    fail_if_reached(l, requirement);
     fail_at(l->ctx, NULL, "the block ends");
 }
 
@@ -99,6 +103,10 @@ bool lift_in_scope(Lifter *l, void (*body)(void *), void *data) {
     const Op *op = l->f->op;
     host_enter(l->host);
     bool has_ended = failure_catch(&l->ctx->failure, body, data);
+    if (l->f->has_overflowed)
+        fail_if_reached(l, new_requirement(l, MUST_HOLD, size_constant(0), size_constant(0),
+                                           "makes a size that overflows"));
+    l->f->has_overflowed = false;
     if (!has_ended && !l->is_unreachable)
         failure_propagate(&l->ctx->failure);
     if (!has_ended) {

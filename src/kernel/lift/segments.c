@@ -9,8 +9,7 @@
 Storage *new_lasting_storage(Lifter *l, StorageKind kind, const Type *element, Size count) {
     if (!kernel_holds_type(element))
         CANNOT_COMPILE(l, "it has values of type %s", type_text(l->ctx, element));
-    if (count.factor > MAX_STORED_ELEMENTS)
-        op_fail(l->ctx, l->f->op, "makes a value of too many elements");
+    require_fit(l->f, count.factor <= MAX_STORED_ELEMENTS);
     Storage storage = {kind, element, dense_element_size(element), count,
                        .holding = ARENA_NEW(l->arena, Holding, 1)};
     return ARENA_COPY(l->arena, &storage, 1);
