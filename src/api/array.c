@@ -1,8 +1,8 @@
 // Arrays as the caller holds them, and as files and text.
 #include "api/eval.h"
-#include "eval/npy.h"
-#include "eval/number.h"
-#include "eval/print.h"
+#include "array/npy.h"
+#include "array/number.h"
+#include "array/print.h"
 #include "ir/describe.h"
 
 #include <inttypes.h>

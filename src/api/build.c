@@ -1,7 +1,7 @@
 // Builders, and the checks on what is passed through them.
 #include "api/build.h"
 
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
 #include "ir/describe.h"
 

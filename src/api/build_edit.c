@@ -1,6 +1,6 @@
 // Changing, moving and erasing ops.
 #include "api/build.h"
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "ir/describe.h"
 #include "ir/signature.h"
 

@@ -1,6 +1,6 @@
 // Making ops and blocks.
 #include "api/build.h"
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "ir/signature.h"
 #include "ir/verify.h"
 #include "support/nearest.h"

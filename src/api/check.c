@@ -2,7 +2,7 @@
 #include "check/check.h"
 #include "api/eval.h"
 #include "check/compare.h"
-#include "dialect/func.h"
+#include "dialect/program/func.h"
 #include "ir/describe.h"
 #include "ir/symbols.h"
 

@@ -1,6 +1,6 @@
 // What the API does for the native engine alone: optimising first, and timing.
 #include "api/eval.h"
-#include "dialect/func.h"
+#include "dialect/program/func.h"
 #include "ir/location.h"
 #include "ir/parallel.h"
 #include "native/jit/bench.h"

@@ -1,6 +1,6 @@
 #include "api/stand_ins.h"
 
-#include "dialect/func.h"
+#include "dialect/program/func.h"
 #include "ir/dense.h"
 #include "ir/describe.h"
 #include "ir/symbols.h"

@@ -1,6 +1,6 @@
 #include "check/compare.h"
 
-#include "eval/number.h"
+#include "array/number.h"
 #include "ir/describe.h"
 
 #include <inttypes.h>

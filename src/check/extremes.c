@@ -2,8 +2,8 @@
 // integer, or one size. Where BEFORE then fails, or does far more work, the trial is dropped.
 #include "check/trial.h"
 
+#include "array/number.h"
 #include "dialect/ops.h"
-#include "eval/number.h"
 
 enum {
     SLACK_FACTOR = 4, // A trial may cost so many times the plain one, and some steps more.

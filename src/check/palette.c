@@ -1,7 +1,7 @@
 #include "check/palette.h"
 
+#include "array/number.h"
 #include "dialect/ops.h"
-#include "eval/number.h"
 #include "ir/dense.h"
 #include "ir/float.h"
 

@@ -1,8 +1,8 @@
 // What the signature and the user say about each argument.
 #include "check/inputs.h"
 
+#include "array/npy.h"
 #include "eval/layout.h"
-#include "eval/npy.h"
 #include "ir/describe.h"
 #include "ir/float.h"
 #include "text/text.h"

@@ -1,6 +1,6 @@
 // The ops of the affine dialect.
 #include "ir/affine.h"
-#include "dialect/affine.h"
+#include "dialect/affine/affine.h"
 #include "eval/access.h"
 #include "eval/operation.h"
 #include "eval/scf.h"

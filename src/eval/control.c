@@ -1,5 +1,5 @@
 // The ops of builtin, func, cf and ub.
-#include "dialect/cf.h"
+#include "dialect/program/cf.h"
 #include "eval/access.h"
 #include "eval/layout.h"
 

@@ -2,8 +2,8 @@
 #ifndef PLEAT_EVAL_ENGINE_H
 #define PLEAT_EVAL_ENGINE_H
 
+#include "array/view.h"
 #include "eval/noise.h"
-#include "eval/view.h"
 
 // Something that a call leaves behind. A scalar is a view of rank 0.
 typedef enum { OUTPUT_RESULT, OUTPUT_ARGUMENT, OUTPUT_GLOBAL, OUTPUT_PRINTED } OutputKind;

@@ -1,5 +1,5 @@
 // The reference engine: runs blocks op by op, and calls functions.
-#include "dialect/func.h"
+#include "dialect/program/func.h"
 #include "eval/access.h"
 #include "eval/aliases.h"
 #include "eval/datum.h"

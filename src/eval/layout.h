@@ -2,7 +2,7 @@
 #ifndef PLEAT_EVAL_LAYOUT_H
 #define PLEAT_EVAL_LAYOUT_H
 
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "eval/machine.h"
 
 // An affine expression as constant + the sum of coefficients[d] * dim d.

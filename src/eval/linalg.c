@@ -1,5 +1,5 @@
 // The ops of the linalg dialect that have no LinalgView.
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "eval/access.h"
 #include "eval/operation.h"
 #include "eval/packing.h"

@@ -5,10 +5,10 @@
 #ifndef PLEAT_EVAL_MACHINE_H
 #define PLEAT_EVAL_MACHINE_H
 
-#include "dialect/linalg.h"
+#include "array/number.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
 #include "eval/engine.h"
-#include "eval/number.h"
 #include "eval/outside.h"
 #include "eval/routine.h"
 #include "ir/symbols.h"

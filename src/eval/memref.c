@@ -1,5 +1,5 @@
 // The ops of the memref dialect, but for globals.
-#include "dialect/memref.h"
+#include "dialect/memref/memref.h"
 #include "eval/access.h"
 #include "eval/layout.h"
 #include "eval/mirror.h"

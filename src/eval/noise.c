@@ -1,6 +1,6 @@
 #include "eval/noise.h"
 
-#include "eval/number.h"
+#include "array/number.h"
 #include "ir/float.h"
 
 #include <math.h>

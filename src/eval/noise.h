@@ -4,7 +4,7 @@
 #ifndef PLEAT_EVAL_NOISE_H
 #define PLEAT_EVAL_NOISE_H
 
-#include "eval/view.h"
+#include "array/view.h"
 
 // No one kind of value suits every program.
 typedef enum {

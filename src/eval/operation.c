@@ -1,7 +1,7 @@
 // The ops of arith, math, index and complex, and constants.
 #include "eval/operation.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "eval/access.h"
 #include "eval/layout.h"
 #include "ir/dense.h"

@@ -1,4 +1,4 @@
-// Scalar ops on elements: the meanings of dialect/scalar.h, with taints.
+// Scalar ops on elements: the meanings of dialect/scalar/scalar.h, with taints.
 #ifndef PLEAT_EVAL_OPERATION_H
 #define PLEAT_EVAL_OPERATION_H
 

@@ -1,6 +1,6 @@
 #include "eval/outside.h"
 
-#include "dialect/func.h"
+#include "dialect/program/func.h"
 #include "eval/access.h"
 
 Machine *outside_of(Engine *reference, Call *call) {

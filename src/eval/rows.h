@@ -6,7 +6,7 @@
 #ifndef PLEAT_EVAL_ROWS_H
 #define PLEAT_EVAL_ROWS_H
 
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "eval/machine.h"
 
 typedef struct RowProgram RowProgram;

@@ -1,6 +1,6 @@
 // The ops of the vector dialect that combine elements. Each takes them in row-major order, after
 // its accumulator.
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "eval/access.h"
 #include "eval/operation.h"
 #include "ir/affine.h"

@@ -1,6 +1,6 @@
 #include "kernel/kernel.h"
 
-#include "dialect/scalar.h"
+#include "dialect/scalar/scalar.h"
 #include "ir/dense.h"
 
 Kernel *kernel_new(Arena *arena, Formulas *formulas, const Op *origin) {
@@ -300,7 +300,7 @@ static const OpKind synonyms[OP_KIND_COUNT] = {
 #define COMPLEX(op, arity, result)
 #define OTHER(op, function)
 #define SAME(op, other) [OP_##op] = OP_##other,
-#include "dialect/scalar.def"
+#include "dialect/scalar/scalar.def"
 };
 
 OpKind meaning_of(OpKind op) {

@@ -1,9 +1,9 @@
 #include "pass/copies.h"
 
-#include "dialect/linalg.h"
-#include "dialect/tensor.h"
+#include "analysis/pinning/pinning.h"
+#include "dialect/linalg/linalg.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/affine.h"
-#include "pass/control.h"
 #include "pass/reshape.h"
 
 bool read_copy(Context *ctx, const Value *value, Copy *copy) {

@@ -1,9 +1,9 @@
 #include "pass/equal_dims.h"
 
-#include "dialect/arith.h"
-#include "dialect/func.h"
-#include "dialect/mixed.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/mixed.h"
 #include "dialect/ops.h"
+#include "dialect/program/func.h"
 #include "dialect/traits.h"
 #include "ir/symbols.h"
 

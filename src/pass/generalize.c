@@ -1,5 +1,5 @@
 // Rewrites named linalg ops as linalg.generic, with the maps, iterators and body of their view.
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
 #include "ir/keep.h"
 #include "pass/passes.h"

@@ -3,10 +3,10 @@
 #include "pass/inline.h"
 
 #include "analysis/effects/effects.h"
-#include "dialect/cf.h"
-#include "dialect/flow.h"
-#include "dialect/func.h"
+#include "dialect/common/flow.h"
 #include "dialect/ops.h"
+#include "dialect/program/cf.h"
+#include "dialect/program/func.h"
 #include "dialect/traits.h"
 #include "ir/keep.h"
 #include "ir/location.h"

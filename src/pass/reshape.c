@@ -1,10 +1,10 @@
 #include "pass/reshape.h"
 
 #include "analysis/effects/storage.h"
-#include "dialect/arith.h"
-#include "dialect/linalg.h"
+#include "dialect/arith/arith.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "dialect/traits.h"
 #include "ir/dense.h"
 

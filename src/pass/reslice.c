@@ -1,6 +1,6 @@
 #include "pass/reslice.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 
 // A number, both as the analysis knows it and as the program has it.

@@ -9,7 +9,7 @@
 #define PLEAT_PASS_RESLICE_H
 
 #include "analysis/sizes/sizes.h"
-#include "dialect/mixed.h"
+#include "dialect/common/mixed.h"
 #include "shape/reshape_plan.h"
 
 // Sets `result` to the box in shape `to` that holds the elements of `slice`, a box in shape `from`,

@@ -1,8 +1,8 @@
 // The builders that choose an op or work out a type: what they build verifies, and is as expected.
-#include "dialect/func.h"
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
-#include "dialect/vector.h"
+#include "dialect/program/func.h"
+#include "dialect/vector/vector.h"
 #include "ir/affine.h"
 #include "ir/verify.h"
 #include "text/text.h"

@@ -1,8 +1,8 @@
 // Simplifying seeded random scalar programs keeps their values on every small input.
-#include "dialect/arith.h"
-#include "dialect/func.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
-#include "dialect/scalar.h"
+#include "dialect/program/func.h"
+#include "dialect/scalar/scalar.h"
 #include "eval/noise.h"
 #include "ir/float.h"
 #include "ir/verify.h"

@@ -1,5 +1,5 @@
 // The limit on the memory of a run.
-#include "eval/heap.h"
+#include "array/heap.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

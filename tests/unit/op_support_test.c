@@ -2,7 +2,7 @@
 // After a change that is meant: op_support_test --print > tests/unit/op_support.txt
 #include "analysis/effects/effects.h"
 #include "analysis/sizes/sizes.h"
-#include "dialect/scalar.h"
+#include "dialect/scalar/scalar.h"
 #include "eval/machine.h"
 #include "ir/signature.h"
 #include "kernel/lift/lifter.h"

@@ -1,6 +1,6 @@
 // The meaning of scalar ops at their edges: where they are poison or undefined, and how they round.
 #include "dialect/ops.h"
-#include "dialect/scalar.h"
+#include "dialect/scalar/scalar.h"
 #include "ir/verify.h"
 #include "text/text.h"
 

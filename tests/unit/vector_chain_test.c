@@ -1,7 +1,7 @@
 // Chains of up to four vector moves come out with their values, and as short as a search of all
 // chains finds. The search moves lists of elements, and shares nothing with shape/index_map.h.
 #include "dialect/ops.h"
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "eval/noise.h"
 #include "ir/verify.h"
 #include "pass/passes.h"

@@ -1,8 +1,8 @@
 #include "analysis/effects/aliases.h"
 
 #include "analysis/effects/effects.h"
-#include "dialect/func.h"
 #include "dialect/ops.h"
+#include "dialect/program/func.h"
 #include "ir/keep.h"
 
 #include <stdlib.h>

@@ -5,8 +5,8 @@
 
 #include "analysis/effects/aliases.h"
 #include "analysis/effects/effects.h"
-#include "dialect/func.h"
 #include "dialect/ops.h"
+#include "dialect/program/func.h"
 
 enum { NEVER = 0, THROUGHOUT = 1 };
 

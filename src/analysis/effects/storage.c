@@ -4,8 +4,8 @@
 
 #include "analysis/effects/effects.h"
 #include "analysis/effects/seeds.h"
-#include "dialect/func.h"
 #include "dialect/ops.h"
+#include "dialect/program/func.h"
 
 // The marks that go along an edge, and those that go against it.
 typedef struct {

@@ -4,8 +4,8 @@
 // A size is available where sources can be multiplied to give its symbols. A source of 32 * q
 // yields q by an exact division. Each source is filed under one symbol of its normal form.
 #include "analysis/sizes/state.h"
-#include "dialect/arith.h"
-#include "dialect/mixed.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/mixed.h"
 #include "dialect/ops.h"
 
 // These bound the time of one search: the sources that it tries, how deeply it takes sums apart,

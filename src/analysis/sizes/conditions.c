@@ -3,7 +3,7 @@
 // Only the ranges of integers decide a comparison. What ops require of sizes does not, since a
 // comparison is often the program's own test of just that.
 #include "analysis/sizes/state.h"
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 
 bool op_compares_integers(const Op *op) {

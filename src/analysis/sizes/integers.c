@@ -1,11 +1,11 @@
 // What each op makes of integers. An integer stands for its signed value.
 #include "analysis/sizes/state.h"
-#include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
-#include "dialect/mixed.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/mixed.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
-#include "dialect/scalar.h"
-#include "dialect/scf.h"
+#include "dialect/scalar/scalar.h"
+#include "dialect/scf/scf.h"
 #include "ir/affine.h"
 
 // A binary op.

@@ -1,7 +1,7 @@
 // The sizes of what loops and branches yield, found by visiting their blocks ahead of time.
 #include "analysis/sizes/state.h"
 #include "dialect/ops.h"
-#include "dialect/scf.h"
+#include "dialect/scf/scf.h"
 
 // Each level of lookahead visits a block at most MAX_GUESSES times, so these keep the time linear.
 enum { MAX_LOOKAHEAD = 3, MAX_GUESSES = 2 };

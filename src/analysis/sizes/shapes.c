@@ -1,11 +1,11 @@
 // What each op requires of its operands' sizes, and makes of its results'.
 #include "analysis/sizes/state.h"
-#include "dialect/arith.h"
-#include "dialect/linalg.h"
-#include "dialect/linalg_pack.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/arith/arith.h"
+#include "dialect/linalg/linalg.h"
+#include "dialect/linalg/pack.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/affine.h"
 #include "ir/dense.h"
 

@@ -1,7 +1,7 @@
 #include "kernel/lift/body.h"
 
-#include "dialect/arith.h"
-#include "dialect/scalar.h"
+#include "dialect/arith/arith.h"
+#include "dialect/scalar/scalar.h"
 #include "ir/affine.h"
 #include "ir/describe.h"
 #include "ir/float.h"

@@ -1,6 +1,6 @@
 // Scalars that need no kernel: constants, and integers that host code can work out.
-#include "dialect/arith.h"
-#include "dialect/scalar.h"
+#include "dialect/arith/arith.h"
+#include "dialect/scalar/scalar.h"
 #include "kernel/lift/lifter.h"
 
 Known known_formula(const Type *type, Size formula) {

@@ -1,7 +1,7 @@
 #include "kernel/lift/joins.h"
 
-#include "dialect/cf.h"
-#include "dialect/func.h"
+#include "dialect/program/cf.h"
+#include "dialect/program/func.h"
 #include "ir/describe.h"
 #include "kernel/lift/memory.h"
 

@@ -2,7 +2,7 @@
 //
 // The stride of a dim of size 1 and the layout of an empty view mean nothing, so nothing is
 // required of them.
-#include "dialect/memref.h"
+#include "dialect/memref/memref.h"
 #include "ir/affine.h"
 #include "ir/describe.h"
 #include "kernel/lift/memory.h"

@@ -1,5 +1,5 @@
 // From a function's arguments, op by op, to its results.
-#include "dialect/func.h"
+#include "dialect/program/func.h"
 #include "ir/describe.h"
 #include "kernel/lift/joins.h"
 #include "kernel/lift/memory.h"

@@ -1,5 +1,5 @@
 // The ops of linalg that have no LinalgView.
-#include "dialect/linalg_pack.h"
+#include "dialect/linalg/pack.h"
 #include "ir/float.h"
 #include "kernel/lift/body.h"
 

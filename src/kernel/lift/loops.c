@@ -1,7 +1,7 @@
 // The sequential loops and the branches of scf and affine. Those that hold only scalar code are one
 // kernel, and the others become host code.
-#include "dialect/affine.h"
-#include "dialect/scf.h"
+#include "dialect/affine/affine.h"
+#include "dialect/scf/scf.h"
 #include "kernel/lift/joins.h"
 #include "kernel/lift/lower.h"
 

@@ -1,7 +1,7 @@
 // The index arithmetic of the affine dialect as nodes: maps, sets and bases.
-#include "dialect/affine.h"
-#include "dialect/arith.h"
-#include "dialect/scf.h"
+#include "dialect/affine/affine.h"
+#include "dialect/arith/arith.h"
+#include "dialect/scf/scf.h"
 #include "kernel/lift/lower.h"
 
 NodeId *map_results(Body *body, const Op *op, const Attr *map, uint32_t first) {

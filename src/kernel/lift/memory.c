@@ -1,7 +1,7 @@
 // Allocating, freeing, copying and updating memory.
 #include "kernel/lift/memory.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "ir/describe.h"
 #include "kernel/lift/tensor.h"
 

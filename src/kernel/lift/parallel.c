@@ -1,7 +1,7 @@
 // The parallel loops of scf and affine. Their turns run one after another, in row-major order.
-#include "dialect/affine.h"
-#include "dialect/mixed.h"
-#include "dialect/scf.h"
+#include "dialect/affine/affine.h"
+#include "dialect/common/mixed.h"
+#include "dialect/scf/scf.h"
 #include "kernel/lift/joins.h"
 #include "kernel/lift/memory.h"
 #include "kernel/lift/tensor.h"

@@ -1,5 +1,5 @@
 // The ops that have a LinalgView.
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "ir/affine.h"
 #include "kernel/lift/lower.h"
 

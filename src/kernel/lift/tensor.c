@@ -1,9 +1,9 @@
 // Constants, elementwise ops, and the tensor dialect.
 #include "kernel/lift/tensor.h"
 
-#include "dialect/mixed.h"
-#include "dialect/scalar.h"
-#include "dialect/tensor.h"
+#include "dialect/common/mixed.h"
+#include "dialect/scalar/scalar.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/dense.h"
 #include "ir/describe.h"
 #include "kernel/lift/joins.h"

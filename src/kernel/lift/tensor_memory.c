@@ -1,5 +1,5 @@
 // Tensors that are memory: which may still be read, and where their updates go. See memory.h.
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "kernel/lift/joins.h"
 #include "kernel/lift/memory.h"
 

@@ -1,5 +1,5 @@
 // The scalar ops with two results, in terms of those with one.
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "ir/describe.h"
 #include "kernel/lift/body.h"
 

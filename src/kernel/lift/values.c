@@ -1,6 +1,6 @@
 // What each value of a function is, and when it dies.
 #include "analysis/effects/seeds.h"
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "ir/describe.h"
 #include "kernel/lift/memory.h"
 

@@ -1,8 +1,8 @@
 // The ops of the vector dialect that make vectors and move their elements.
 #include "kernel/lift/vector.h"
 
-#include "dialect/arith.h"
-#include "dialect/vector.h"
+#include "dialect/arith/arith.h"
+#include "dialect/vector/vector.h"
 #include "kernel/lift/joins.h"
 #include "kernel/lift/lower.h"
 #include "kernel/lift/tensor.h"

@@ -3,8 +3,8 @@
 // Each is one kernel over the lanes, which are the elements of the vector. A lane that a transfer
 // puts past the end of its memory is outside the kernel's extents. One that is masked off neither
 // touches memory nor has to lie within it.
-#include "dialect/affine.h"
-#include "dialect/vector.h"
+#include "dialect/affine/affine.h"
+#include "dialect/vector/vector.h"
 #include "ir/describe.h"
 #include "kernel/lift/lower.h"
 #include "kernel/lift/vector.h"

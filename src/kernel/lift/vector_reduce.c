@@ -1,6 +1,6 @@
 // The ops of the vector dialect that combine elements. All but a scan are one nest, which takes one
 // term at each of its points into the sum that belongs to it.
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "ir/affine.h"
 #include "ir/float.h"
 #include "kernel/lift/vector.h"

@@ -1,5 +1,5 @@
 // Strided views: making, slicing, reshaping and copying them.
-#include "dialect/mixed.h"
+#include "dialect/common/mixed.h"
 #include "kernel/lift/body.h"
 #include "shape/strided.h"
 

@@ -1,6 +1,6 @@
 #include "native/emit/expression.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 
 #include "ir/float.h"
 #include "native/emit/code.h"
@@ -8,9 +8,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-// Formulas are C in the names of dialect/scalar.def: `a`, `b` and `c` are the operands, which if
-// integers are zero-extended, `sa` and `sb` are sign-extended, and `width` is their width. In
-// addition, `$` is the C type of the result.
+// Formulas are C in the names of dialect/scalar/scalar.def: `a`, `b` and `c` are the operands,
+// which if integers are zero-extended, `sa` and `sb` are sign-extended, and `width` is their width.
+// In addition, `$` is the C type of the result.
 static const char *const scalar_formulas[OP_KIND_COUNT] = {
 #define INTEGER(op, arity, result, status) [OP_##op] = #result,
 #define FLOAT(op, arity, result) [OP_##op] = #result,
@@ -18,7 +18,7 @@ static const char *const scalar_formulas[OP_KIND_COUNT] = {
 #define COMPLEX(op, arity, result)
 #define OTHER(op, function)
 #define SAME(op, other)
-#include "dialect/scalar.def"
+#include "dialect/scalar/scalar.def"
 };
 
 typedef enum { PLAIN, DIVIDING, SERIES, LIBRARY } Effort;

@@ -4,7 +4,7 @@
 #ifndef PLEAT_NATIVE_EMIT_REPRESENTATION_H
 #define PLEAT_NATIVE_EMIT_REPRESENTATION_H
 
-#include "dialect/scalar.h"
+#include "dialect/scalar/scalar.h"
 
 static inline bool is_float(const Type *type) {
     return type->kind == TYPE_FLOAT;

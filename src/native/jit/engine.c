@@ -1,7 +1,7 @@
 #include "native/jit/engine.h"
 
-#include "dialect/func.h"
-#include "eval/number.h"
+#include "array/number.h"
+#include "dialect/program/func.h"
 #include "eval/outside.h"
 #include "native/jit/load.h"
 

@@ -6,7 +6,7 @@
 // one instruction multiplies two pairs and adds the products.
 #include "native/plan/plan.h"
 
-#include "dialect/scalar.h"
+#include "dialect/scalar/scalar.h"
 
 #include <stdlib.h>
 

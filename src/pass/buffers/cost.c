@@ -1,6 +1,6 @@
 // Weighing the ops of a run against those that could replace them.
 #include "analysis/effects/effects.h"
-#include "dialect/memref.h"
+#include "dialect/memref/memref.h"
 #include "dialect/ops.h"
 #include "dialect/traits.h"
 #include "pass/buffers/run.h"

@@ -1,7 +1,7 @@
 // Scalar ops on whole tensors have no form on memrefs, so they become linalg.generic ops.
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/affine.h"
 #include "pass/buffers/run.h"
 

@@ -10,14 +10,14 @@
 //
 // An op that would break this ends the run, and may start the next.
 #include "analysis/effects/effects.h"
-#include "dialect/iterators.h"
-#include "dialect/memref.h"
+#include "analysis/pinning/pinning.h"
+#include "dialect/common/iterators.h"
+#include "dialect/memref/memref.h"
 #include "dialect/ops.h"
 #include "ir/dense.h"
 #include "ir/symbols.h"
 #include "pass/buffers/raise.h"
 #include "pass/buffers/views.h"
-#include "pass/control.h"
 #include "pass/memref/reinterpret.h"
 #include "pass/simplify/branches.h"
 

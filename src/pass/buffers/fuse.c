@@ -3,7 +3,7 @@
 #include "pass/buffers/fuse.h"
 
 #include "analysis/effects/effects.h"
-#include "dialect/flow.h"
+#include "dialect/common/flow.h"
 #include "dialect/ops.h"
 #include "pass/buffers/run.h"
 #include "pass/passes.h"

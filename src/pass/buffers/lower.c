@@ -1,8 +1,8 @@
 // Writing the ops of a run's function on memrefs. lowering.h has the plan.
 #include "analysis/effects/effects.h"
-#include "dialect/arith.h"
-#include "dialect/linalg.h"
-#include "dialect/memref.h"
+#include "dialect/arith/arith.h"
+#include "dialect/linalg/linalg.h"
+#include "dialect/memref/memref.h"
 #include "dialect/ops.h"
 #include "dialect/traits.h"
 #include "pass/buffers/lowering.h"

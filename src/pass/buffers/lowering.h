@@ -7,7 +7,7 @@
 #ifndef PLEAT_PASS_BUFFERS_LOWERING_H
 #define PLEAT_PASS_BUFFERS_LOWERING_H
 
-#include "dialect/mixed.h"
+#include "dialect/common/mixed.h"
 #include "pass/buffers/run.h"
 
 typedef struct Contents Contents;

@@ -1,8 +1,8 @@
 // Where tensors lie: memories, the views of them, and when one may be overwritten.
-#include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/buffers/lowering.h"
 #include "pass/buffers/views.h"
 

@@ -5,10 +5,10 @@
 
 #include "analysis/effects/effects.h"
 #include "analysis/sizes/sizes.h"
-#include "dialect/arith.h"
-#include "dialect/func.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/program/func.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/dense.h"
 #include "pass/buffers/views.h"
 

@@ -1,10 +1,10 @@
 // What lowering needs to know before it places anything: forwards, the scalars and the shape of
 // each tensor; backwards, when each is last needed and where it would best lie.
 #include "analysis/effects/effects.h"
-#include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "dialect/traits.h"
 #include "ir/dense.h"
 #include "pass/buffers/lowering.h"

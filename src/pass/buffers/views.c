@@ -1,8 +1,8 @@
 #include "pass/buffers/views.h"
 
 #include "analysis/effects/aliases.h"
-#include "dialect/arith.h"
-#include "dialect/memref.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/memref.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 

@@ -2,7 +2,7 @@
 #ifndef PLEAT_PASS_BUFFERS_VIEWS_H
 #define PLEAT_PASS_BUFFERS_VIEWS_H
 
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 
 // A longer chain of views starts at a view.
 enum { MAX_PATH = 12 };

@@ -1,9 +1,9 @@
 #include "pass/explain/blame.h"
 
 #include "analysis/effects/storage.h"
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
 #include "dialect/traits.h"
-#include "pass/control.h"
 #include "pass/explain/need.h"
 #include "pass/fusion/cuts.h"
 #include "pass/fusion/lift.h"

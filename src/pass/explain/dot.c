@@ -1,9 +1,9 @@
 // The picture: a node for each op that makes or takes a tensor, less what would only clutter it.
 // Constants, empties and fills are left out, and so are arguments that go straight into a kernel,
 // which are mostly weights: the kernel names them instead.
-#include "dialect/func.h"
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
+#include "dialect/program/func.h"
 #include "dialect/traits.h"
 #include "pass/explain/report.h"
 #include "pass/fusion/plan.h"

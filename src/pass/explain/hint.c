@@ -1,6 +1,6 @@
 #include "pass/explain/hint.h"
 
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
 #include "pass/fusion/gathers.h"
 

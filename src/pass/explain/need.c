@@ -1,9 +1,9 @@
 #include "pass/explain/need.h"
 
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
 #include "dialect/traits.h"
 #include "ir/affine.h"
-#include "pass/control.h"
 #include "pass/fusion/cuts.h"
 #include "pass/fusion/lift.h"
 #include "pass/fusion/plan.h"

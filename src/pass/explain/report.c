@@ -1,7 +1,7 @@
 #include "pass/explain/report.h"
 
-#include "dialect/func.h"
 #include "dialect/ops.h"
+#include "dialect/program/func.h"
 #include "dialect/traits.h"
 #include "ir/describe.h"
 #include "ir/symbols.h"

@@ -1,6 +1,6 @@
 #include "pass/fusion/body.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 
 Access *simple_output(const GraphNode *node) {

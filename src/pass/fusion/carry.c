@@ -1,10 +1,10 @@
 #include "pass/fusion/carry.h"
 
 #include "analysis/effects/storage.h"
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
-#include "dialect/scf.h"
-#include "dialect/tensor.h"
-#include "pass/control.h"
+#include "dialect/scf/scf.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/fusion/lift.h"
 #include "pass/fusion/plan.h"
 #include "pass/fusion/tiles.h"

@@ -1,8 +1,8 @@
 // Running small kernels at compile time, such as the sqrt(variance + epsilon) of a batch norm.
 #include "pass/fusion/constants.h"
 
-#include "dialect/arith.h"
-#include "dialect/scalar.h"
+#include "dialect/arith/arith.h"
+#include "dialect/scalar/scalar.h"
 #include "ir/dense.h"
 #include "pass/fusion/body.h"
 #include "pass/reshape.h"

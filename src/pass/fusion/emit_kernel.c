@@ -1,4 +1,4 @@
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 #include "pass/fusion/body.h"

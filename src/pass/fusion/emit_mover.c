@@ -1,4 +1,4 @@
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/fusion/emit.h"
 #include "pass/fusion/packing.h"
 #include "pass/fusion/units.h"

@@ -1,8 +1,8 @@
 // Gathers that only follow the loops of their kernel, as PyTorch's broadcasts do.
 #include "pass/fusion/gathers.h"
-#include "dialect/arith.h"
-#include "dialect/iterators.h"
-#include "dialect/linalg.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/iterators.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 #include "ir/keep.h"

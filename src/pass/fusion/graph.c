@@ -1,9 +1,9 @@
 #include "pass/fusion/graph.h"
 
-#include "dialect/arith.h"
+#include "analysis/pinning/pinning.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 #include "ir/dense.h"
-#include "pass/control.h"
 #include "pass/fusion/storage.h"
 
 bool all_can_absorb(const Tensor *tensor) {

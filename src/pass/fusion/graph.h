@@ -7,7 +7,7 @@
 #define PLEAT_PASS_FUSION_GRAPH_H
 
 #include "analysis/sizes/sizes.h"
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "shape/nest.h"
 #include "shape/reshape_plan.h"
 

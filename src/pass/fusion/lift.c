@@ -2,8 +2,8 @@
 
 #include "analysis/effects/effects.h"
 #include "analysis/effects/storage.h"
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
-#include "pass/control.h"
 #include "pass/fusion/phases.h"
 #include "pass/fusion/storage.h"
 #include "pass/reshape.h"

@@ -1,6 +1,6 @@
 #include "analysis/effects/effects.h"
-#include "dialect/arith.h"
-#include "dialect/iterators.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/iterators.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 #include "pass/fusion/costs.h"

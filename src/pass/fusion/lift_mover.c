@@ -5,7 +5,7 @@
 // So a cut passes through the dim exactly when it divides that extent: rows 8 to 24 of 32 are rows
 // 1 to 3 of 4, each of 8 rows.
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/fusion/lift.h"
 
 // One dim of a mover.

@@ -6,7 +6,7 @@
 //
 // where x is then reshaped, not indexed by arithmetic. Work only ever moves down to a later kernel,
 // and never past a user of its results, so no merge can make a cycle.
-#include "pass/control.h"
+#include "analysis/pinning/pinning.h"
 #include "pass/fusion/body.h"
 #include "pass/fusion/costs.h"
 #include "pass/fusion/phases.h"

@@ -1,8 +1,8 @@
 // Slices and concats in forms that copy less. See idioms.h.
 #include "analysis/effects/storage.h"
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
-#include "pass/control.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/copies.h"
 #include "pass/fusion/idioms.h"
 #include "pass/fusion/units.h"

@@ -1,6 +1,6 @@
 // Packs and unpacks that can go. One that moves data and has nothing to cancel against stays, since
 // back ends match it; but an unpack is only a way to read, which a kernel can do through its map.
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "pass/fusion/body.h"
 #include "pass/fusion/packing.h"
 #include "pass/fusion/phases.h"

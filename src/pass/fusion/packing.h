@@ -12,7 +12,7 @@
 #ifndef PLEAT_PASS_FUSION_PACKING_H
 #define PLEAT_PASS_FUSION_PACKING_H
 
-#include "dialect/linalg_pack.h"
+#include "dialect/linalg/pack.h"
 #include "dialect/ops.h"
 #include "pass/fusion/graph.h"
 

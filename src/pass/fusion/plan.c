@@ -2,9 +2,9 @@
 #include "pass/fusion/plan.h"
 
 #include "analysis/effects/storage.h"
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
 #include "pass/buffers/fuse.h"
-#include "pass/control.h"
 #include "pass/fusion/carry.h"
 #include "pass/fusion/guards.h"
 #include "pass/fusion/idioms.h"

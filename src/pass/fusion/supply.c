@@ -1,7 +1,7 @@
 // Every reshape that the planner leaves is made here, once for each shape that a tensor is needed
 // in.
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/fusion/body.h"
 #include "pass/fusion/emit.h"
 #include "pass/fusion/units.h"

@@ -1,9 +1,9 @@
 #include "pass/fusion/tiles.h"
 
+#include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
-#include "dialect/scf.h"
-#include "dialect/tensor.h"
-#include "pass/control.h"
+#include "dialect/scf/scf.h"
+#include "dialect/tensor/tensor.h"
 
 // Loops nest at most this deep around a tile. Each is followed from every loop around it.
 enum { MAX_TILE_DEPTH = 8 };

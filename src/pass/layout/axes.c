@@ -1,12 +1,12 @@
 // Which ops work in any layout, and how they tie the dims of their tensors together.
 #include "analysis/effects/effects.h"
 #include "analysis/effects/storage.h"
-#include "dialect/iterators.h"
-#include "dialect/linalg.h"
+#include "analysis/pinning/pinning.h"
+#include "dialect/common/iterators.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/affine.h"
-#include "pass/control.h"
 #include "pass/layout/layout.h"
 
 enum { CHANNELS = 1 << 1, GROUPS_AND_CHANNELS = 1 << 1 | 1 << 2 };

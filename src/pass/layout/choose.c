@@ -1,6 +1,6 @@
 // Spreading the channel axes from the convolutions, and the minimum cut among the ops they reach.
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "pass/layout/layout.h"
 #include "support/min_cut.h"
 

@@ -1,9 +1,9 @@
 // Writing one op in another layout.
-#include "dialect/arith.h"
-#include "dialect/iterators.h"
-#include "dialect/linalg.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/iterators.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/affine.h"
 #include "ir/dense.h"
 #include "ir/keep.h"

@@ -5,11 +5,11 @@
 // the vector may run past its end.
 #include "pass/memref/access.h"
 
-#include "dialect/affine.h"
-#include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/affine/affine.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "pass/memref/reinterpret.h"
 #include "pass/passes.h"
 #include "pass/rewrite.h"

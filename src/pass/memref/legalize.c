@@ -1,8 +1,8 @@
 // --legalize-reshapes: a memref.collapse_shape that is no view gets the meaning that a view would
 // have. Its loads and stores index its source instead, and other users get a copy.
 #include "analysis/effects/aliases.h"
-#include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
 #include "ir/describe.h"
 #include "ir/location.h"

@@ -7,8 +7,8 @@
 // are both one run of 24 elements with the stride s.
 #include "pass/memref/reinterpret.h"
 
-#include "dialect/affine.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/affine/affine.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
 #include "ir/keep.h"
 #include "ir/verify.h"

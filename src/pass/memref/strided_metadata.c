@@ -1,6 +1,6 @@
 // --expand-strided-metadata: each subview and reshape of a memref becomes a reinterpret_cast of its
 // buffer, with the offset, sizes and strides computed in the open.
-#include "dialect/memref_metadata.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
 #include "ir/keep.h"
 #include "pass/passes.h"

@@ -1,6 +1,6 @@
 #include "pass/simplify/branches.h"
 
-#include "dialect/flow.h"
+#include "dialect/common/flow.h"
 #include "dialect/ops.h"
 #include "ir/dominance.h"
 #include "ir/keep.h"

@@ -2,8 +2,8 @@
 #include "pass/simplify/dead_code.h"
 
 #include "analysis/effects/effects.h"
-#include "dialect/affine.h"
-#include "dialect/flow.h"
+#include "dialect/affine/affine.h"
+#include "dialect/common/flow.h"
 #include "dialect/ops.h"
 #include "ir/keep.h"
 #include "pass/passes.h"

@@ -1,7 +1,7 @@
 #include "pass/simplify/integer_folds.h"
 
-#include "dialect/arith.h"
-#include "dialect/folds.h"
+#include "dialect/arith/arith.h"
+#include "dialect/common/folds.h"
 #include "dialect/ops.h"
 
 bool fold_decided_comparison(Sizes *sizes, Builder *builder, Op *compare) {

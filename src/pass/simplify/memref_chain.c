@@ -6,8 +6,8 @@
 // identity layout.
 #include "pass/simplify/memref_chain.h"
 
-#include "dialect/arith.h"
-#include "dialect/memref.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/memref.h"
 #include "dialect/ops.h"
 #include "ir/verify.h"
 #include "shape/reshape_plan.h"

@@ -1,7 +1,7 @@
 #include "pass/simplify/memref_folds.h"
 
-#include "dialect/folds.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/common/folds.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
 #include "ir/verify.h"
 #include "pass/reshape.h"

@@ -1,6 +1,6 @@
 #include "pass/simplify/refused_constants.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 
 void hide_refused_constants(Context *ctx, Op *op) {

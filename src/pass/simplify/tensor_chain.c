@@ -3,9 +3,9 @@
 #include "pass/simplify/tensor_chain.h"
 
 #include "analysis/effects/storage.h"
-#include "dialect/linalg.h"
+#include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
+#include "dialect/tensor/tensor.h"
 #include "ir/affine.h"
 #include "pass/reshape.h"
 

@@ -9,7 +9,7 @@
 #include "pass/simplify/vector_chain.h"
 
 #include "dialect/ops.h"
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "pass/simplify/vector_links.h"
 #include "pass/simplify/vector_masks.h"
 #include "shape/move_plan.h"

@@ -1,7 +1,7 @@
 #include "pass/simplify/vector_links.h"
 
 #include "dialect/ops.h"
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "ir/keep.h"
 
 bool op_is_vector_link(const Op *op) {

@@ -1,8 +1,8 @@
 #include "pass/simplify/vector_masks.h"
 
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "dialect/ops.h"
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 #include "shape/mask_bounds.h"
 
 // A mask of rank 0 has one bound, as if it had one element.

@@ -1,5 +1,5 @@
 // Unrolling the ops that compute or touch memory: each becomes the same op on each tile.
-#include "dialect/arith.h"
+#include "dialect/arith/arith.h"
 #include "pass/vector/choice.h"
 #include "pass/vector/nest.h"
 

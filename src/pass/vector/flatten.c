@@ -10,11 +10,11 @@
 // This is no fold of the sweep, since it makes views, which --expand-strided-metadata must not
 // leave.
 #include "analysis/effects/storage.h"
-#include "dialect/arith.h"
-#include "dialect/memref_metadata.h"
+#include "dialect/arith/arith.h"
+#include "dialect/memref/metadata.h"
 #include "dialect/ops.h"
-#include "dialect/tensor.h"
-#include "dialect/vector_parts.h"
+#include "dialect/tensor/tensor.h"
+#include "dialect/vector/parts.h"
 #include "ir/affine.h"
 #include "pass/passes.h"
 #include "pass/rewrite.h"

@@ -1,6 +1,6 @@
 #include "pass/vector/nest.h"
 
-#include "dialect/iterators.h"
+#include "dialect/common/iterators.h"
 #include "dialect/ops.h"
 #include "ir/affine.h"
 

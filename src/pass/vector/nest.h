@@ -3,7 +3,7 @@
 #ifndef PLEAT_PASS_VECTOR_NEST_H
 #define PLEAT_PASS_VECTOR_NEST_H
 
-#include "dialect/vector.h"
+#include "dialect/vector/vector.h"
 
 enum { NO_LOOP = -1, NO_OPERAND = -1 };
 

@@ -7,7 +7,7 @@
 #define PLEAT_PASS_VECTOR_UNROLLER_H
 
 #include "dialect/ops.h"
-#include "dialect/vector_parts.h"
+#include "dialect/vector/parts.h"
 #include "pass/vector/options.h"
 
 typedef struct {
@@ -57,7 +57,7 @@ void add_generated(Unroller *unroller, const Value *vector, const TileGrid *tili
 // NULL if the vector is whole or generated.
 Tiled *tiled_of(const Unroller *unroller, const Value *vector);
 
-// The part of any vector that keeps the last `rank` dims of a box. See dialect/vector_parts.h.
+// The part of any vector that keeps the last `rank` dims of a box. See dialect/vector/parts.h.
 Value *take_box(Unroller *unroller, Value *vector, const Box *box, uint32_t rank);
 
 // The steps of unrolling. Each takes the kinds of op that unroll.c gives it.

@@ -1,9 +1,0 @@
-// Building ops of the ub dialect.
-#ifndef PLEAT_DIALECT_UB_H
-#define PLEAT_DIALECT_UB_H
-
-#include "ir/builder.h"
-
-Value *build_poison(Builder *builder, const Type *type);
-
-#endif
