@@ -17,7 +17,7 @@
 
 typedef struct {
     ARRAY(Storage *)
-        storages;            // All that the kernels touch, each with its address unless temporary.
+    storages;                // All that the kernels touch, each with its address unless temporary.
     ARRAY(Kernel *) kernels; // In their order. Their numbers are in normal form.
 } Segment;
 

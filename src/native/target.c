@@ -6,10 +6,51 @@
 
 enum { AVX512, AVX2, PORTABLE };
 
+// Measured on Zen 5, which starts two vector operations and two loads in a cycle.
+static const Costs costs = {
+    .operation = {0.5, 4, 8, 12},
+    .rounding_to_half = 2,
+    .convert_f16 = 1,
+    .convert_bf16 = 0.25,
+    .access = 0.5,
+    .vector_load = 0.3,
+    .scalar_load = 0.2,
+    .lane = 1.5,
+    .round = 1,
+    .fold = 1.5,
+    .tile = 12,
+    .transposed_lane = 5,
+    .call = 20,
+    .block = 20,
+    .partial_result = 1.5,
+    .latency = 4,
+    .latency_factor = 2,
+    .look_ahead = 600,
+    .copy = 12,
+    .copy_share = 0.003,
+    .first_cache_bytes = 32 << 10,
+    .first_cache_ways = 10,
+    .conflicting_stride = 2 << 10,
+    .conflicting_lane = 8,
+    .conflicting_scalar = 1,
+    .near_bytes_per_cycle = 32,
+    .far_bytes_per_cycle = 12,
+    .near_exposed = 0.03,
+    .far_exposed = 0.15,
+    .covering_share = 0.8,
+    .scatter_factor = 4,
+    .streams = 8,
+    .further_stream = 0.5,
+    .far_load = 0.05,
+    .far_store = 0.1,
+    .unpanelled_share = 0.05,
+    .handover = 12000,
+};
+
 static const Target targets[] = {
-    [AVX512] = {"avx512", 64, 32, 832 << 10, "-march=x86-64-v4"},
-    [AVX2] = {"avx2", 32, 16, 384 << 10, "-march=x86-64-v3"},
-    [PORTABLE] = {"portable", 16, 16, 384 << 10, NULL},
+    [AVX512] = {"avx512", 64, 32, 832 << 10, "-march=x86-64-v4", &costs},
+    [AVX2] = {"avx2", 32, 16, 384 << 10, "-march=x86-64-v3", &costs},
+    [PORTABLE] = {"portable", 16, 16, 384 << 10, NULL, &costs},
 };
 
 #ifdef __x86_64__

@@ -3,6 +3,7 @@
 #define PLEAT_NATIVE_TARGET_H
 
 #include "ir/context.h"
+#include "native/costs.h"
 
 typedef struct {
     const char *name;
@@ -10,6 +11,7 @@ typedef struct {
     uint32_t vector_registers;
     uint32_t cache_bytes; // Of the second cache, as far as a kernel can count on it.
     const char *flag;     // That lets the C compiler use the instructions, or NULL.
+    const Costs *costs;
 } Target;
 
 // The target with this name, or for NULL the best that this processor has. Raises a failure if the

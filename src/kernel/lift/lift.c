@@ -11,7 +11,7 @@ enum { MAX_LIFTED_OPS = 1 << 22 };
 #define MAX_ARGUMENT_ELEMENTS ((int64_t)1 << 40)
 
 // What kernels are tuned for where sizes are open: a small batch of long sequences or large images.
-enum { TYPICAL_BATCH = 2, TYPICAL_LENGTH = 128, IMAGE_RANK = 4 };
+enum { TYPICAL_BATCH = 4, TYPICAL_LENGTH = 128, TYPICAL_SIDE = 224, IMAGE_RANK = 4 };
 
 static const OpLifter *const lifter_lists[] = {
     buffer_lifters, global_lifters,        layout_lifters,       call_lifters,   linalg_lifters,
@@ -83,13 +83,14 @@ static void make_sizes(Lifter *l, const Layout *layout, Size *sizes, Register *p
     uint32_t open = 0;
     for (uint32_t d = 0; d < layout->rank; d++)
         open += layout->sizes[d] == DYNAMIC;
+    bool is_image = layout->rank >= IMAGE_RANK && open - (layout->sizes[0] == DYNAMIC) > 1;
     Size count = size_constant(1);
     for (uint32_t d = 0; d < layout->rank; d++) {
         bool is_batch = d == 0 && (open > 1 || layout->rank >= IMAGE_RANK);
+        int64_t typical = is_batch ? TYPICAL_BATCH : is_image ? TYPICAL_SIDE : TYPICAL_LENGTH;
         sizes[d] = layout->sizes[d] != DYNAMIC
                        ? size_constant(layout->sizes[d])
-                       : host_variable(l->host, RANGE_OF_SIZES,
-                                       is_batch ? TYPICAL_BATCH : TYPICAL_LENGTH, &places[d]);
+                       : host_variable(l->host, RANGE_OF_SIZES, typical, &places[d]);
         count = formula_multiply(l->f, count,
                                  formula_apply(l->f, HOST_MOST, sizes[d], size_constant(1)));
     }

@@ -21,8 +21,6 @@ static const char *const scalar_formulas[OP_KIND_COUNT] = {
 #include "dialect/scalar/scalar.def"
 };
 
-typedef enum { PLAIN, DIVIDING, SERIES, LIBRARY } Effort;
-
 typedef struct {
     const char *formula;
     Effort effort;
@@ -32,66 +30,66 @@ typedef struct {
 static const char as_scalar[] = "";
 
 static const VectorForm vector_forms[OP_KIND_COUNT] = {
-    [OP_ARITH_ADDI] = {as_scalar, PLAIN},
-    [OP_ARITH_SUBI] = {as_scalar, PLAIN},
-    [OP_ARITH_MULI] = {as_scalar, PLAIN},
-    [OP_ARITH_DIVSI] = {as_scalar, DIVIDING},
-    [OP_ARITH_DIVUI] = {as_scalar, DIVIDING},
-    [OP_ARITH_REMUI] = {as_scalar, DIVIDING},
-    [OP_ARITH_SHLI] = {as_scalar, PLAIN},
-    [OP_ARITH_SHRSI] = {as_scalar, PLAIN},
-    [OP_ARITH_SHRUI] = {as_scalar, PLAIN},
-    [OP_ARITH_ANDI] = {as_scalar, PLAIN},
-    [OP_ARITH_ORI] = {as_scalar, PLAIN},
-    [OP_ARITH_XORI] = {as_scalar, PLAIN},
-    [OP_ARITH_MAXSI] = {"select_$(sa > sb, sa, sb)", PLAIN},
-    [OP_ARITH_MAXUI] = {"select_$(a > b, sa, sb)", PLAIN},
-    [OP_ARITH_MINSI] = {"select_$(sa < sb, sa, sb)", PLAIN},
-    [OP_ARITH_MINUI] = {"select_$(a < b, sa, sb)", PLAIN},
-    [OP_ARITH_ADDF] = {as_scalar, PLAIN},
-    [OP_ARITH_SUBF] = {as_scalar, PLAIN},
-    [OP_ARITH_MULF] = {as_scalar, PLAIN},
-    [OP_ARITH_DIVF] = {as_scalar, DIVIDING},
-    [OP_ARITH_NEGF] = {as_scalar, PLAIN},
-    [OP_ARITH_MAXIMUMF] = {"maximum_$(a, b)", PLAIN},
-    [OP_ARITH_MINIMUMF] = {"minimum_$(a, b)", PLAIN},
-    [OP_ARITH_MAXNUMF] = {"maximum_number_$(a, b)", PLAIN},
-    [OP_ARITH_MINNUMF] = {"minimum_number_$(a, b)", PLAIN},
-    [OP_MATH_ABSF] = {"fabs_$(a)", PLAIN},
-    [OP_MATH_ABSI] = {"select_$(sa < 0, ($)-a, sa)", PLAIN},
-    [OP_MATH_COPYSIGN] = {"copysign_$(a, b)", PLAIN},
-    [OP_MATH_FMA] = {"fma_$(a, b, c)", PLAIN},
-    [OP_MATH_ROUND] = {"round_$(a)", PLAIN},
-    [OP_MATH_CEIL] = {"ceil_$(a)", PLAIN},
-    [OP_MATH_FLOOR] = {"floor_$(a)", PLAIN},
-    [OP_MATH_ROUNDEVEN] = {"nearbyint_$(a)", PLAIN},
-    [OP_MATH_TRUNC] = {"trunc_$(a)", PLAIN},
-    [OP_MATH_SQRT] = {"sqrt_$(a)", DIVIDING},
-    [OP_MATH_RSQRT] = {"1 / sqrt_$(a)", DIVIDING},
-    [OP_MATH_ACOS] = {"acos_$(a)", LIBRARY},
-    [OP_MATH_ACOSH] = {"acosh_$(a)", LIBRARY},
-    [OP_MATH_ASIN] = {"asin_$(a)", LIBRARY},
-    [OP_MATH_ASINH] = {"asinh_$(a)", LIBRARY},
-    [OP_MATH_ATAN] = {"atan_$(a)", LIBRARY},
-    [OP_MATH_ATAN2] = {"atan2_$(a, b)", LIBRARY},
-    [OP_MATH_ATANH] = {"atanh_$(a)", LIBRARY},
-    [OP_MATH_CBRT] = {"cbrt_$(a)", LIBRARY},
-    [OP_MATH_COS] = {"cos_$(a)", LIBRARY},
-    [OP_MATH_COSH] = {"cosh_$(a)", LIBRARY},
-    [OP_MATH_ERF] = {"erf_$(a)", LIBRARY},
-    [OP_MATH_ERFC] = {"erfc_$(a)", LIBRARY},
-    [OP_MATH_EXP] = {"exp_$(a)", SERIES},
-    [OP_MATH_EXP2] = {"exp2_$(a)", LIBRARY},
-    [OP_MATH_EXPM1] = {"expm1_$(a)", LIBRARY},
-    [OP_MATH_LOG] = {"log_$(a)", LIBRARY},
-    [OP_MATH_LOG10] = {"log10_$(a)", LIBRARY},
-    [OP_MATH_LOG1P] = {"log1p_$(a)", LIBRARY},
-    [OP_MATH_LOG2] = {"log2_$(a)", LIBRARY},
-    [OP_MATH_POWF] = {"pow_$(a, b)", LIBRARY},
-    [OP_MATH_SIN] = {"sin_$(a)", LIBRARY},
-    [OP_MATH_SINH] = {"sinh_$(a)", LIBRARY},
-    [OP_MATH_TAN] = {"tan_$(a)", LIBRARY},
-    [OP_MATH_TANH] = {"tanh_$(a)", LIBRARY},
+    [OP_ARITH_ADDI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_SUBI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_MULI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_DIVSI] = {as_scalar, EFFORT_DIVIDING},
+    [OP_ARITH_DIVUI] = {as_scalar, EFFORT_DIVIDING},
+    [OP_ARITH_REMUI] = {as_scalar, EFFORT_DIVIDING},
+    [OP_ARITH_SHLI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_SHRSI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_SHRUI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_ANDI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_ORI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_XORI] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_MAXSI] = {"select_$(sa > sb, sa, sb)", EFFORT_PLAIN},
+    [OP_ARITH_MAXUI] = {"select_$(a > b, sa, sb)", EFFORT_PLAIN},
+    [OP_ARITH_MINSI] = {"select_$(sa < sb, sa, sb)", EFFORT_PLAIN},
+    [OP_ARITH_MINUI] = {"select_$(a < b, sa, sb)", EFFORT_PLAIN},
+    [OP_ARITH_ADDF] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_SUBF] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_MULF] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_DIVF] = {as_scalar, EFFORT_DIVIDING},
+    [OP_ARITH_NEGF] = {as_scalar, EFFORT_PLAIN},
+    [OP_ARITH_MAXIMUMF] = {"maximum_$(a, b)", EFFORT_PLAIN},
+    [OP_ARITH_MINIMUMF] = {"minimum_$(a, b)", EFFORT_PLAIN},
+    [OP_ARITH_MAXNUMF] = {"maximum_number_$(a, b)", EFFORT_PLAIN},
+    [OP_ARITH_MINNUMF] = {"minimum_number_$(a, b)", EFFORT_PLAIN},
+    [OP_MATH_ABSF] = {"fabs_$(a)", EFFORT_PLAIN},
+    [OP_MATH_ABSI] = {"select_$(sa < 0, ($)-a, sa)", EFFORT_PLAIN},
+    [OP_MATH_COPYSIGN] = {"copysign_$(a, b)", EFFORT_PLAIN},
+    [OP_MATH_FMA] = {"fma_$(a, b, c)", EFFORT_PLAIN},
+    [OP_MATH_ROUND] = {"round_$(a)", EFFORT_PLAIN},
+    [OP_MATH_CEIL] = {"ceil_$(a)", EFFORT_PLAIN},
+    [OP_MATH_FLOOR] = {"floor_$(a)", EFFORT_PLAIN},
+    [OP_MATH_ROUNDEVEN] = {"nearbyint_$(a)", EFFORT_PLAIN},
+    [OP_MATH_TRUNC] = {"trunc_$(a)", EFFORT_PLAIN},
+    [OP_MATH_SQRT] = {"sqrt_$(a)", EFFORT_DIVIDING},
+    [OP_MATH_RSQRT] = {"1 / sqrt_$(a)", EFFORT_DIVIDING},
+    [OP_MATH_ACOS] = {"acos_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ACOSH] = {"acosh_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ASIN] = {"asin_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ASINH] = {"asinh_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ATAN] = {"atan_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ATAN2] = {"atan2_$(a, b)", EFFORT_LIBRARY},
+    [OP_MATH_ATANH] = {"atanh_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_CBRT] = {"cbrt_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_COS] = {"cos_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_COSH] = {"cosh_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ERF] = {"erf_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_ERFC] = {"erfc_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_EXP] = {"exp_$(a)", EFFORT_SERIES},
+    [OP_MATH_EXP2] = {"exp2_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_EXPM1] = {"expm1_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_LOG] = {"log_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_LOG10] = {"log10_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_LOG1P] = {"log1p_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_LOG2] = {"log2_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_POWF] = {"pow_$(a, b)", EFFORT_LIBRARY},
+    [OP_MATH_SIN] = {"sin_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_SINH] = {"sinh_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_TAN] = {"tan_$(a)", EFFORT_LIBRARY},
+    [OP_MATH_TANH] = {"tanh_$(a)", EFFORT_LIBRARY},
 };
 
 static bool is_conversion(OpKind op) {
@@ -322,15 +320,16 @@ bool has_vector_form(const Kernel *kernel, const Node *node) {
 }
 
 bool is_library_call(const Node *node) {
-    return node->kind == NODE_OPERATION && vector_forms[node->op].effort == LIBRARY;
+    return node->kind == NODE_OPERATION && vector_forms[node->op].effort == EFFORT_LIBRARY;
 }
 
-double conversion_cycles(const Type *type) {
-    return !is_half(type) ? 0 : type->format == FLOAT_F16 ? 1 : 0.25;
+double conversion_cycles(const Costs *costs, const Type *type) {
+    return !is_half(type)              ? 0
+           : type->format == FLOAT_F16 ? costs->convert_f16
+                                       : costs->convert_bf16;
 }
 
-double operation_cycles(const Node *node) {
-    static const double cycles[] = {[PLAIN] = 0.5, [DIVIDING] = 4, [SERIES] = 8, [LIBRARY] = 12};
-    static const double rounding_to_half = 2;
-    return cycles[vector_forms[node->op].effort] + (is_half(node->type) ? rounding_to_half : 0);
+double operation_cycles(const Costs *costs, const Node *node) {
+    return costs->operation[vector_forms[node->op].effort] +
+           (is_half(node->type) ? costs->rounding_to_half : 0);
 }

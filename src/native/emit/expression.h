@@ -3,6 +3,7 @@
 #define PLEAT_NATIVE_EMIT_EXPRESSION_H
 
 #include "kernel/kernel.h"
+#include "native/costs.h"
 #include "native/emit/representation.h"
 
 // Whether kernels can compute such an op in this mode.
@@ -19,9 +20,9 @@ bool has_vector_form(const Kernel *kernel, const Node *node);
 bool is_library_call(const Node *node);
 
 // Roughly how often a core can start the operation, on a scalar or in its vector form.
-double operation_cycles(const Node *node);
+double operation_cycles(const Costs *costs, const Node *node);
 
 // The same for getting values from their elements in memory, or back.
-double conversion_cycles(const Type *type);
+double conversion_cycles(const Costs *costs, const Type *type);
 
 #endif

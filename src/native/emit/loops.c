@@ -151,9 +151,14 @@ static void enter_tile(Emitter *e, uint32_t loop) {
     const Tiling *tiling = e->tiling;
     Size extent = e->kernel->extents[loop];
     int64_t step = tile_step(tiling, loop);
+    bool is_short = may_be_short(e->kernel, tiling, loop);
     if (shifts_back(e, loop))
-        code_line(e->code, "i64 i%u = least(t%u, %s - %" PRId64 ");", loop, loop,
-                  size_text(e, extent), step);
+        code_line(e->code, "i64 i%u = %sleast(t%u, %s - %" PRId64 ")%s;", loop,
+                  is_short ? TEXT(e, "t%u ? ", loop) : "", loop, size_text(e, extent), step,
+                  is_short ? " : 0" : "");
+    for (uint32_t place = 1; is_short && place < step; place++)
+        code_line(e->code, "__attribute__((unused)) i64 i%u_%u = least(i%u + %u, %s - 1);", loop,
+                  place, loop, place, size_text(e, extent));
     if (has_lanes_in(tiling, loop) && !tiling->transposes && !is_multiple_of(extent, step) &&
         (!is_fixed(extent) || extent.factor > step)) {
         uint32_t whole = is_fixed(extent) ? extent.factor % step / tiling->lanes : 0;

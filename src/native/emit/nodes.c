@@ -41,7 +41,9 @@ const char *position_text(Emitter *e, const Node *node) {
         bool is_vector_loop = l == e->tiling->vector_loop;
         int64_t ahead = (int64_t)e->place[l] * (is_vector_loop ? e->tiling->lanes : 1);
         const char *index = index_name(e, l);
-        if (size_is_static(stride))
+        if (ahead && may_be_short(e->kernel, e->tiling, l))
+            index = TEXT(e, "%s_%" PRId64, index, ahead);
+        else if (size_is_static(stride))
             within_tile += stride.factor * ahead;
         else if (ahead)
             index = TEXT(e, "(%s + %" PRId64 ")", index, ahead);
@@ -69,11 +71,14 @@ const char *value_text(const Emitter *e, NodeId id, uint32_t lanes) {
 }
 
 // How many lanes the current copy uses: a number wherever that is the same in every tile.
-static const char *lanes_in_use(const Emitter *e) {
+static const char *lanes_in_use(Emitter *e) {
     const Tiling *tiling = e->tiling;
     uint32_t loop = tiling->vector_loop;
     if (e->in_epilogue && e->chosen->gathers_results)
-        return TEXT(e, "%u", e->chosen->unroll[loop]);
+        return may_be_short(e->kernel, e->chosen, loop)
+                   ? TEXT(e, "lanes_in_use(%s, %u)", size_text(e, e->kernel->extents[loop]),
+                          e->chosen->unroll[loop])
+                   : TEXT(e, "%u", e->chosen->unroll[loop]);
     if (reduces_lanes(e))
         return e->tail_lanes ? e->tail_lanes : TEXT(e, "%u", tiling->lanes);
     Size extent = e->kernel->extents[loop];

@@ -175,7 +175,7 @@ static void open_tile_loop(Emitter *e, uint32_t loop) {
     int64_t side = tile_step(e->tiling, loop);
     uint32_t step = has_lanes_in(e->tiling, loop) ? e->tiling->lanes : 1;
     const char *end = TEXT(e, "i%u + %" PRId64, loop, side);
-    if (step > 1 && !is_multiple_of(extent, side))
+    if (step > 1 ? !is_multiple_of(extent, side) : may_be_short(e->kernel, e->tiling, loop))
         end = TEXT(e, "least(%s, %s)", end, size_text(e, extent));
     code_open(e->code, "for (i64 j%u = %s; j%u < %s; j%u += %u)", loop, counter_name(e, loop), loop,
               end, loop, step);

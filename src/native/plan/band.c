@@ -18,9 +18,6 @@ enum { SLICES_IN_CACHE = 3 };
 // Estimates err, and a sliced kernel is one more to compile.
 static const double BAND_TOLL = 1.05;
 
-// What a byte costs beyond the cache. A store brings its line in, and later takes it out again.
-static const double LOAD_CYCLES = 0.05, STORE_CYCLES = 0.1;
-
 typedef struct {
     Plan *plan;
     Size slices;
@@ -189,6 +186,7 @@ static double saved_cycles(const Band *band, uint32_t member) {
     const Kernel *kernel = band->members[member];
     Band earlier = *band;
     earlier.count = member;
+    const Costs *costs = band->plan->target->costs;
     double cycles = 0;
     FOR_EACH (node, kernel->nodes) {
         if (!node->storage ||
@@ -196,10 +194,10 @@ static double saved_cycles(const Band *band, uint32_t member) {
             continue;
         double size = (double)typical_size(band->plan, node->storage);
         if (node->kind == NODE_STORE)
-            cycles += is_private(band, node->storage) ? size * STORE_CYCLES : 0;
+            cycles += is_private(band, node->storage) ? size * costs->far_store : 0;
         else if (node->is_in_band || (count_accesses_in(&earlier, NODE_LOAD, node->storage) &&
                                       stays_in_its_part(kernel, node, band->slices)))
-            cycles += size * LOAD_CYCLES;
+            cycles += size * costs->far_load;
     }
     return cycles;
 }

@@ -13,9 +13,6 @@ enum { MAX_PACKED_BYTES = 64 << 20 };
 // An operand that so many tiles read, and that is too large for the first cache, is worth panels.
 enum { LEAST_PANEL_READERS = 8, LEAST_PANEL_BYTES = 32 << 10 };
 
-// Without them, rows meet in the sets of that cache and straddle its lines.
-static const double UNPANELLED_TOLL = 0.05;
-
 // A kernel after the copies that pack for it.
 typedef struct {
     const Plan *plan;
@@ -237,7 +234,7 @@ static PackChoice try_group(const Plan *plan, const Kernel *kernel, DimSet group
     PackChoice plain = {group, false, .cycles = variant_cycles(&variant)};
     if (!add_panels(&variant, kernel, group))
         return plain;
-    plain.cycles += UNPANELLED_TOLL * variant.step.tiling.busy_cycles;
+    plain.cycles += plan->target->costs->unpanelled_share * variant.step.tiling.busy_cycles;
     PackChoice panelled = {group, true, .cycles = variant_cycles(&variant)};
     return panelled.cycles <= plain.cycles ? panelled : plain;
 }

@@ -141,27 +141,44 @@ static void elide_copies(Plan *plan) {
     }
 }
 
-static bool is_invariant(const Kernel *kernel) {
+static bool reads_only_invariants(const Kernel *kernel) {
+    bool stores_once = kernel_count(kernel, NODE_STORE) == 1;
     FOR_EACH (node, kernel->nodes) {
         const Storage *storage = node->storage;
         if (node->kind == NODE_LOAD && !storage->is_invariant)
             return false;
-        if (node->kind == NODE_STORE && (storage->kind != STORAGE_TEMPORARY || storage->stores > 1))
+        if (node->kind == NODE_STORE && (storage->kind != STORAGE_TEMPORARY || storage->last_read ||
+                                         (storage->stores > 1 && !stores_once)))
             return false;
     }
     return kernel_is_static(kernel) && !kernel_has(kernel, NODE_CHECK);
 }
 
+// A storage may be written in parts, as by a concat. Those all run once, or none does.
 static void find_invariants(Plan *plan) {
+    typedef struct {
+        uint32_t previous; // The step that wrote to the same storage before, or 0.
+        uint32_t parts;    // The steps up to this one that wrote to it, and may run once.
+    } Writer;
+    Writer *writers = ARENA_NEW(plan->arena, Writer, plan->kernels.count + 1);
+    forget_accesses(plan);
     FOR_EACH (storage, plan->storages)
         (*storage)->is_invariant = (*storage)->kind == STORAGE_CONSTANT;
-    FOR_EACH (kernel, plan->kernels) {
-        if (!*kernel || !is_invariant(*kernel))
+    for (uint32_t step = 1; step <= plan->kernels.count; step++) {
+        const Kernel *kernel = plan->kernels.items[step - 1];
+        if (!kernel)
             continue;
-        (*kernel)->runs_once = true;
-        FOR_EACH (node, (*kernel)->nodes)
-            if (node->kind == NODE_STORE)
-                node->storage->is_invariant = true;
+        bool may_run_once = reads_only_invariants(kernel);
+        FOR_EACH (node, kernel->nodes) {
+            if (!may_run_once || node->kind != NODE_STORE)
+                continue;
+            uint32_t previous = node->storage->last_write;
+            writers[step] = (Writer){previous, writers[previous].parts + 1};
+            node->storage->is_invariant = writers[step].parts == node->storage->stores;
+            for (uint32_t at = step; at && node->storage->is_invariant; at = writers[at].previous)
+                plan->kernels.items[at - 1]->runs_once = true;
+        }
+        note_accesses(kernel, step);
     }
 }
 
@@ -219,24 +236,25 @@ static void append_step(Plan *plan, Step step) {
     ARRAY_PUSH(plan->arena, plan->steps, step);
 }
 
-// The same work with a shorter side in one loop, for when that loop is shorter than the step's
-// side.
-static Step step_for_short_loop(Plan *plan, Step step, uint32_t loop) {
-    enum { SHORT_SIDE = 3 };
-    uint32_t side = step.tiling.unroll[loop];
-    int64_t longer = typical_extent(step.kernel, loop);
+// The same work with a shorter side in one loop. It runs only where that side covers the loop in as
+// few tiles as the step's own does, which bounds the loop's length.
+static Step step_with_side(Plan *plan, Step step, uint32_t loop, uint32_t side) {
+    uint32_t whole = step.tiling.unroll[loop];
+    int64_t longer = tile_trips(step.kernel, &step.tiling, loop) * whole;
     step.kernel = kernel_clone(plan->arena, step.kernel);
     Size *extent = &step.kernel->extents[loop];
-    *extent = formula_apply(plan->formulas, HOST_LEAST, *extent, size_constant(side - 1));
-    side = side >= 3 * SHORT_SIDE ? side / 2 : side > SHORT_SIDE ? SHORT_SIDE : 1;
+    *extent = formula_apply(plan->formulas, HOST_LEAST, *extent,
+                            size_constant(side * ((whole - 1) / (whole - side))));
     step.tiling.unroll[loop] = side;
-    step.tiling.gathers_results = false;
+    step.tiling.gathers_results &= side > 1 || loop + 1 < step.kernel->parallel_count;
     step.tiling.busy_cycles *= (double)typical_extent(step.kernel, loop) / (double)longer;
     step.is_alternative = true;
     choose_schedule(step.kernel, plan->target, &step.tiling);
     return step;
 }
 
+// A loop of any length takes the shortest of a few sides that needs no more tiles. With 8, 5, 3 and
+// 1, that is one tile of 8 for 7 rows, and two of 5 for 10.
 void add_step(Plan *plan, Step step) {
     uint32_t loop = 0;
     while (loop < step.kernel->parallel_count && !may_be_short(step.kernel, &step.tiling, loop))
@@ -248,17 +266,19 @@ void add_step(Plan *plan, Step step) {
     }
     Formulas *f = plan->formulas;
     Size extent = step.kernel->extents[loop];
-    bool is_joined = step.is_joined;
-    for (Size is_taken = size_constant(0);; step = step_for_short_loop(plan, step, loop)) {
-        bool is_last = step.tiling.unroll[loop] <= extent.factor;
-        Size fits = is_last ? size_constant(1)
-                            : formula_at_most(f, size_constant(step.tiling.unroll[loop]), extent);
-        step.condition = formula_subtract(f, fits, is_taken);
-        step.is_joined = is_joined || (step.kernel->slice_count && !is_last);
-        append_step(plan, step);
-        is_taken = fits;
-        if (is_last)
-            return;
+    uint32_t whole = step.tiling.unroll[loop];
+    Size wanted = formula_apply(f, HOST_DIVIDE_UP, extent, formula_divide_up(f, extent, whole));
+    Size is_taken = size_constant(0);
+    for (uint32_t side = whole, next; side; side = next) {
+        next = side > 4 ? side * 2 / 3 : side / 2;
+        next = next < extent.factor ? 0 : next;
+        Step chosen = side == whole ? step : step_with_side(plan, step, loop, side);
+        Size is_needed =
+            next ? formula_apply(f, HOST_LESS, size_constant(next), wanted) : size_constant(1);
+        chosen.condition = formula_subtract(f, is_needed, is_taken);
+        chosen.is_joined |= step.kernel->slice_count && next;
+        append_step(plan, chosen);
+        is_taken = is_needed;
     }
 }
 

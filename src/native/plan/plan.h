@@ -12,7 +12,7 @@ typedef struct {
     Tiling tiling;
     bool is_joined;      // It is in a band with the next step.
     Size condition;      // Whether it runs.
-    bool is_alternative; // To the step before it, where a loop is too short for that one's tile.
+    bool is_alternative; // To the step before it, with a smaller tile for a short loop.
 } Step;
 
 typedef struct Plan {

@@ -5,21 +5,10 @@
 
 #include <math.h>
 
-// From the second cache, and from beyond it.
-static const double NEAR_BYTES_PER_CYCLE = 32, FAR_BYTES_PER_CYCLE = 12;
-// This share of a fetch costs time even where there is arithmetic to hide it behind.
-static const double NEAR_TOLL = 0.03, FAR_TOLL = 0.15;
-// So much of a core's work can hide fetches.
-static const double COVERING_SHARE = 0.8;
-// Unless they are prefetched, many short rows come this many times as slowly.
-static const double SCATTER_FACTOR = 4;
 // Blocks make more code, and must gain this share.
 static const double BLOCK_TOLL = 0.02;
-// For each tile of a block, and for each of its results.
-static const double BLOCK_CYCLES = 20, PARTIAL_CYCLES = 1.5;
-static const double CALL_CYCLES = 20;
 
-enum { FIRST_CACHE = 32 << 10, LONG_RUN = 1 << 10, MANY_ROWS = 16 };
+enum { LONG_RUN = 1 << 10, MANY_ROWS = 16 };
 enum { SHORTEST_BLOCK = 16, FOLLOWED_ROWS = 128 };
 
 // The size of a cache in which all that a part of the nest touches stays until that part runs
@@ -85,26 +74,29 @@ static double cold_bytes(const Kernel *kernel, const Target *target, const Tilin
 
 // Each block but the last stores the tile's results, and each but the first loads them.
 static double partials_cycles(const Kernel *kernel, const Target *target, const Tiling *tiling) {
+    const Costs *costs = tiling->costs;
     double tiles = (double)tile_count(kernel, tiling);
     double bytes = (double)partials_size(kernel, tiling) * tiles;
     return (double)(block_count(kernel, tiling) - 1) *
-           (tiles * (BLOCK_CYCLES + PARTIAL_CYCLES * tile_results(kernel, tiling)) +
-            (bytes > target->cache_bytes / 2.0 ? bytes / FAR_BYTES_PER_CYCLE : 0));
+           (tiles * (costs->block + costs->partial_result * tile_results(kernel, tiling)) +
+            (bytes > target->cache_bytes / 2.0 ? bytes / costs->far_bytes_per_cycle : 0));
 }
 
 // What waiting for memory adds to a reduction, apart from touching each element once.
 static double stall_cycles(const Kernel *kernel, const Target *target, const Tiling *tiling) {
+    const Costs *costs = tiling->costs;
     double scattered = 0;
-    double cold = cold_bytes(kernel, target, tiling, &scattered) / FAR_BYTES_PER_CYCLE;
+    double cold = cold_bytes(kernel, target, tiling, &scattered) / costs->far_bytes_per_cycle;
     uint32_t position = kernel->parallel_count;
-    double near = refetched_bytes(kernel, tiling, FIRST_CACHE, &position) / NEAR_BYTES_PER_CYCLE;
-    double far =
-        refetched_bytes(kernel, tiling, target->cache_bytes, &position) / FAR_BYTES_PER_CYCLE;
-    double cover = COVERING_SHARE * tiling->busy_cycles;
+    double near = refetched_bytes(kernel, tiling, costs->first_cache_bytes, &position) /
+                  costs->near_bytes_per_cycle;
+    double far = refetched_bytes(kernel, tiling, target->cache_bytes, &position) /
+                 costs->far_bytes_per_cycle;
+    double cover = costs->covering_share * tiling->busy_cycles;
     // The second cache cannot fill itself and feed the first at full speed at once.
-    double cycles = near * NEAR_TOLL + fmax(near + fmin(near, cold) - cover, 0);
-    cycles += far * FAR_TOLL + fmax(far - fmax(cover - cold, 0), 0);
-    cycles += scattered * (SCATTER_FACTOR - 1) / FAR_BYTES_PER_CYCLE;
+    double cycles = near * costs->near_exposed + fmax(near + fmin(near, cold) - cover, 0);
+    cycles += far * costs->far_exposed + fmax(far - fmax(cover - cold, 0), 0);
+    cycles += scattered * (costs->scatter_factor - 1) / costs->far_bytes_per_cycle;
     if (tiling->block)
         cycles += BLOCK_TOLL * tiling->busy_cycles;
     return cycles + (keeps_partials(kernel, tiling) ? partials_cycles(kernel, target, tiling) : 0);
@@ -112,11 +104,12 @@ static double stall_cycles(const Kernel *kernel, const Target *target, const Til
 
 // What touching each element once costs.
 static double traffic_cycles(const Kernel *kernel, const Target *target) {
+    const Costs *costs = target->costs;
     double cycles = 0;
     FOR_EACH (node, kernel->nodes) {
         double bytes = node->storage ? access_bytes(kernel, node, node->loops) : 0;
-        cycles +=
-            bytes / (bytes > target->cache_bytes ? FAR_BYTES_PER_CYCLE : NEAR_BYTES_PER_CYCLE);
+        cycles += bytes / (bytes > target->cache_bytes ? costs->far_bytes_per_cycle
+                                                       : costs->near_bytes_per_cycle);
     }
     return cycles;
 }
@@ -194,7 +187,7 @@ static void limit_rows(const Kernel *kernel, const Target *target, Tiling *tilin
 static void choose_tasks(const Kernel *kernel, Tiling *tiling) {
     tiling->tasks = typical_points(kernel, all_dims(kernel->slice_count));
     tiling->shared_count = kernel->slice_count;
-    for (int64_t sure = 1; !kernel->slice_count && tiling->cycles >= SHARED_CYCLES &&
+    for (int64_t sure = 1; !kernel->slice_count && tiling->cycles >= tiling->costs->handover &&
                            sure < WANTED_TASKS && tiling->shared_count < kernel->parallel_count &&
                            !is_blocked(tiling, tiling->order[tiling->shared_count]);) {
         uint32_t loop = tiling->order[tiling->shared_count++];
@@ -214,6 +207,6 @@ void choose_schedule(const Kernel *kernel, const Target *target, Tiling *tiling)
         schedule_reduction(kernel, target, tiling);
     else if (tiling->transposes)
         limit_rows(kernel, target, tiling);
-    tiling->cycles += tiling->busy_cycles + CALL_CYCLES + traffic_cycles(kernel, target);
+    tiling->cycles += tiling->busy_cycles + tiling->costs->call + traffic_cycles(kernel, target);
     choose_tasks(kernel, tiling);
 }

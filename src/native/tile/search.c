@@ -6,6 +6,9 @@
 
 enum { MOST_CHAINS = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
 
+// Along a loop of any length, each place of a tile takes a register for its address.
+enum { LONGEST_OPEN_SIDE = 8 };
+
 typedef struct {
     const Kernel *kernel;
     const Target *target;
@@ -42,6 +45,8 @@ static bool fits_registers(const Search *search) {
 // Whether no smaller side covers the loop in as few tiles.
 static bool is_useful_side(const Search *search, uint32_t loop, int64_t units, uint32_t side) {
     const Kernel *kernel = search->kernel;
+    if (loop < kernel->parallel_count && may_be_short(kernel, &search->trial, loop))
+        return side <= LONGEST_OPEN_SIDE;
     if (loop < kernel->parallel_count)
         return divide_up(units, divide_up(units, side)) == side;
     return is_multiple_of(kernel->extents[loop], (int64_t)side * search->trial.lanes);
@@ -55,14 +60,29 @@ static uint32_t count_short_loops(const Search *search) {
     return count;
 }
 
+// A loop that is typically short, such as a batch, has one round just as often.
+static double trial_cycles(const Search *search, const Works *works) {
+    const Kernel *kernel = search->kernel;
+    double cycles = busy_cycles(kernel, &search->trial, works, search->carries);
+    for (uint32_t l = 0; l < kernel->parallel_count; l++) {
+        if (may_be_short(kernel, &search->trial, l) &&
+            typical_extent(kernel, l) < LONGEST_OPEN_SIDE) {
+            Tiling single = search->trial;
+            single.unroll[l] = 1;
+            cycles = (cycles + busy_cycles(kernel, &single, works, search->carries)) / 2;
+        }
+    }
+    return cycles;
+}
+
 // Tries every tile that differs from the trial in at most `budget` loops from `first` on.
 static void try_tiles(Search *search, uint32_t first, uint32_t budget) {
     const Kernel *kernel = search->kernel;
     Tiling *trial = &search->trial;
     for (uint32_t gathers = 0; gathers <= may_gather(search); gathers++) {
         trial->gathers_results = gathers;
-        trial->busy_cycles = busy_cycles(
-            kernel, trial, gathers ? &search->gathered_works : &search->works, search->carries);
+        trial->busy_cycles =
+            trial_cycles(search, gathers ? &search->gathered_works : &search->works);
         if (trial->busy_cycles < search->leanest.busy_cycles)
             search->leanest = *trial;
     }
@@ -99,7 +119,8 @@ static uint32_t unroll_budget(const Search *search) {
     FOR_EACH (node, search->kernel->nodes)
         if (is_library_call(node) && (node->loops & inner))
             return 0;
-    return search->carries ? MAX_UNROLLED_LOOPS : is_long_chain(&search->works, inner);
+    return search->carries ? MAX_UNROLLED_LOOPS
+                           : is_long_chain(&search->trial, &search->works, inner);
 }
 
 static void consider(Search *search, Tiling tiling) {
@@ -158,7 +179,8 @@ static void try_transposing(Search *search) {
 }
 
 Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch) {
-    Search search = {kernel, target, scratch, .best.cycles = INFINITY};
+    Search search = {kernel, target, scratch, .trial.costs = target->costs,
+                     .best.cycles = INFINITY};
     search.carries = kernel->loop_count ? kernel_count(kernel, NODE_CARRY) : 0;
     FOR_EACH (node, kernel->nodes)
         search.updates_in_place |= kernel->loop_count && node->kind == NODE_STORE &&

@@ -16,6 +16,7 @@ enum { WANTED_TASKS = 32 };
 enum { MAX_TILE = 28 };
 
 typedef struct {
+    const Costs *costs; // Those of the target that it was chosen for.
     uint32_t vector_loop;
     uint32_t lanes;                    // 1 for scalar code.
     uint32_t unroll[MAX_KERNEL_LOOPS]; // The tile's side in each loop, in scalars or vectors.
@@ -40,15 +41,12 @@ typedef struct {
     double cycles; // With the waits for memory.
 } Tiling;
 
-// Less work than this is done before another thread has started on it.
-#define SHARED_CYCLES 12000.0
-
 Tiling choose_tiling(const Kernel *kernel, const Target *target, Arena *scratch);
 
 // Sets the schedule of a tiling anew, as after its operands have moved.
 void choose_schedule(const Kernel *kernel, const Target *target, Tiling *tiling);
 
-// Whether the loop may be shorter than a tile, which then cannot run.
+// Whether the loop may be shorter than a tile, whose further places then repeat its last index.
 bool may_be_short(const Kernel *kernel, const Tiling *tiling, uint32_t loop);
 
 // The number of tiles in the parallel loops from position `first` up to `end` of the tiling's

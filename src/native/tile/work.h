@@ -22,6 +22,6 @@ double busy_cycles(const Kernel *kernel, const Tiling *tiling, const Works *work
                    uint32_t carries);
 
 // Whether the work that varies with these loops waits for its own results more than for the core.
-bool is_long_chain(const Works *works, DimSet loops);
+bool is_long_chain(const Tiling *tiling, const Works *works, DimSet loops);
 
 #endif

@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
 """Hold the code for any size against the reference engine, or against the code for known sizes.
 
-Each file lists sizes in comments, as in `// shapes: tensor<2x5xi64>`. Those are tried, and two more:
-all that vary at 1, and at odd numbers. The code must also compile only once.
+Each file lists sizes in comments, as in `// shapes: tensor<2x5xi64>`. Those are tried, and two
+more: all that vary at 1, and at odd numbers. The code must also compile only once.
 """
 
 import argparse
-import os
 import re
 import subprocess
 import sys
@@ -58,7 +57,8 @@ def agrees(pleat: str, file: Path, shapes: str, most_steps: int, cache: str) -> 
             judge, wanted = "known sizes", run(command, folder, count)
         got = run(["env", f"PLEAT_CACHE_DIR={cache}", *command, "--any-size"], folder, count)
     if isinstance(wanted, str) or isinstance(got, str):
-        return isinstance(got, str) and got == wanted, f"{judge}: {got if isinstance(got, str) else wanted}"
+        error = got if isinstance(got, str) else wanted
+        return isinstance(got, str) and got == wanted, f"{judge}: {error}"
     worst = max(
         np.abs(a - b).max(initial=0) / max(np.abs(b).max(initial=0), 1e-30)
         if a.shape == b.shape
@@ -84,8 +84,9 @@ def main() -> int:
             listings = set()
             for shapes in dict.fromkeys([*lines, *more]):
                 is_right, text = agrees(options.pleat, file, shapes, options.max_steps, cache)
-                listings.add(frozenset(os.listdir(cache)))
-                print(f"{file.stem} {shapes[:44]}: {'ok' if is_right else 'WRONG'}, {text}", flush=True)
+                listings.add(frozenset(Path(cache).iterdir()))
+                verdict = "ok" if is_right else "WRONG"
+                print(f"{file.stem} {shapes[:44]}: {verdict}, {text}", flush=True)
                 failures += not is_right
         if len(listings) > 1:
             print(f"{file.stem}: compiled more than once")
