@@ -6,15 +6,29 @@
 
 // Prefetching
 
+static const char *trips_in_block_text(Emitter *e, uint32_t loop) {
+    return is_open(e->kernel, e->tiling, loop)
+               ? trips_text(e, loop)
+               : TEXT(e, "%" PRId64, trips_in_block(e->kernel, e->tiling, loop));
+}
+
 // The tiles of this stretch that came before the current one.
 static const char *earlier_tiles(Emitter *e, const Prefetch *prefetch) {
     const char *text = "0";
     for (uint32_t inner = prefetch->position + 1; inner < e->kernel->parallel_count; inner++) {
         uint32_t loop = e->tiling->order[inner];
-        text = TEXT(e, "(%s) * %" PRId64 " + (u64)(%s%s) / %" PRId64, text,
-                    trips_in_block(e->kernel, e->tiling, loop), counter_name(e, loop),
-                    is_blocked(e->tiling, loop) ? " - block" : "", tile_step(e->tiling, loop));
+        text = TEXT(e, "(%s) * %s + (u64)(%s%s) / %" PRId64, text, trips_in_block_text(e, loop),
+                    counter_name(e, loop), is_blocked(e->tiling, loop) ? " - block" : "",
+                    tile_step(e->tiling, loop));
     }
+    return text;
+}
+
+static const char *advance_text(Emitter *e, const Prefetch *prefetch) {
+    const char *text = TEXT(e, "%" PRId64, prefetch->advance);
+    for (uint32_t inner = prefetch->position + 1; inner < e->kernel->parallel_count; inner++)
+        if (is_open(e->kernel, e->tiling, e->tiling->order[inner]))
+            text = TEXT(e, "(%s - 1) / %s + 1", text, trips_text(e, e->tiling->order[inner]));
     return text;
 }
 
@@ -38,6 +52,7 @@ static void start_prefetches(Emitter *e) {
                   prefetch->distance);
         code_line(e->code, "u64 fetched%u = (%s) * %" PRId64 ";", id, earlier_tiles(e, prefetch),
                   prefetch->tile_share);
+        code_line(e->code, "const u64 advance%u = %s;", id, advance_text(e, prefetch));
     }
 }
 
@@ -46,8 +61,8 @@ static void emit_prefetches(Emitter *e, uint32_t loop) {
         const Prefetch *prefetch = &e->states[id].prefetch;
         for (uint32_t i = 0; i < prefetch->count && prefetch->loop == loop; i++)
             code_line(e->code,
-                      "prefetch(next%u, fetched%u++, %" PRId64 ", %" PRId64 ", %" PRId64 ");", id,
-                      id, prefetch->rows, prefetch->row_stride, prefetch->advance);
+                      "prefetch(next%u, fetched%u++, %" PRId64 ", %" PRId64 ", advance%u);", id, id,
+                      prefetch->rows, prefetch->row_stride, id);
     }
 }
 

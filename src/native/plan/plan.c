@@ -243,8 +243,8 @@ static Step step_with_side(Plan *plan, Step step, uint32_t loop, uint32_t side) 
     int64_t longer = tile_trips(step.kernel, &step.tiling, loop) * whole;
     step.kernel = kernel_clone(plan->arena, step.kernel);
     Size *extent = &step.kernel->extents[loop];
-    *extent = formula_apply(plan->formulas, HOST_LEAST, *extent,
-                            size_constant(side * ((whole - 1) / (whole - side))));
+    Size most = size_constant(side * ((whole - 1) / (whole - side)));
+    *extent = size_is(most, 1) ? most : formula_apply(plan->formulas, HOST_LEAST, *extent, most);
     step.tiling.unroll[loop] = side;
     step.tiling.gathers_results &= side > 1 || loop + 1 < step.kernel->parallel_count;
     step.tiling.busy_cycles *= (double)typical_extent(step.kernel, loop) / (double)longer;
@@ -273,8 +273,7 @@ void add_step(Plan *plan, Step step) {
         next = side > 4 ? side * 2 / 3 : side / 2;
         next = next < extent.factor ? 0 : next;
         Step chosen = side == whole ? step : step_with_side(plan, step, loop, side);
-        Size is_needed =
-            next ? formula_apply(f, HOST_LESS, size_constant(next), wanted) : size_constant(1);
+        Size is_needed = formula_apply(f, HOST_LESS, size_constant(next), wanted);
         chosen.condition = formula_subtract(f, is_needed, is_taken);
         chosen.is_joined |= step.kernel->slice_count && next;
         append_step(plan, chosen);

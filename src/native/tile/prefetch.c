@@ -21,13 +21,15 @@ static bool moves(const Kernel *kernel, const Tiling *tiling, const Node *load, 
     return has_dim(load->loops, loop) && tile_trips(kernel, tiling, loop) > 1;
 }
 
-// Takes the outermost reduced loop that has a round for each line, or else the innermost.
+// Takes the outermost reduced loop that has a round for each line, or else the innermost. A loop of
+// any length may have only one tile.
 static void spread(const Kernel *kernel, const Tiling *tiling, int64_t run, Prefetch *prefetch) {
     int64_t lines = prefetch->rows * divide_up(run, CACHE_LINE);
     Reach reach = reach_inside(kernel, tiling, prefetch->position + 1);
     int64_t tiles = 1;
     for (uint32_t inner = prefetch->position + 1; inner < kernel->parallel_count; inner++)
-        tiles *= trips_in_block(kernel, tiling, tiling->order[inner]);
+        if (!is_open(kernel, tiling, tiling->order[inner]))
+            tiles *= trips_in_block(kernel, tiling, tiling->order[inner]);
     int64_t rounds = tiles;
     uint32_t loop = kernel->parallel_count;
     do {

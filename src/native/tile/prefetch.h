@@ -9,7 +9,8 @@
 #include "native/tile/tile.h"
 
 // Prefetch number c of a stretch goes to: distance + c % rows * row_stride + c / rows * advance
-// bytes past the first element that the load reads in that stretch.
+// bytes past the first element that the load reads in that stretch. The advance is for one tile in
+// each open loop, and is divided by the number that those really have.
 typedef struct {
     uint32_t count;     // In each round of `loop`; 0 for no prefetching.
     uint32_t loop;      // A reduced one.

@@ -9,6 +9,9 @@ enum { MOST_CHAINS = 4, MAX_UNROLLED_LOOPS = 3, SPARE_REGISTERS = 2 };
 // Along a loop of any length, each place of a tile takes a register for its address.
 enum { LONGEST_OPEN_SIDE = 8 };
 
+// Where such a loop turns out short, a longer side often saves a pass over the other operands.
+static const double LONGER_SIDE_GAIN = 0.008;
+
 typedef struct {
     const Kernel *kernel;
     const Target *target;
@@ -65,12 +68,15 @@ static double trial_cycles(const Search *search, const Works *works) {
     const Kernel *kernel = search->kernel;
     double cycles = busy_cycles(kernel, &search->trial, works, search->carries);
     for (uint32_t l = 0; l < kernel->parallel_count; l++) {
-        if (may_be_short(kernel, &search->trial, l) &&
-            typical_extent(kernel, l) < LONGEST_OPEN_SIDE) {
-            Tiling single = search->trial;
-            single.unroll[l] = 1;
-            cycles = (cycles + busy_cycles(kernel, &single, works, search->carries)) / 2;
+        if (!may_be_short(kernel, &search->trial, l))
+            continue;
+        if (typical_extent(kernel, l) > LONGEST_OPEN_SIDE / 2) {
+            cycles *= 1 - LONGER_SIDE_GAIN * search->trial.unroll[l];
+            continue;
         }
+        Tiling single = search->trial;
+        single.unroll[l] = 1;
+        cycles = (cycles + busy_cycles(kernel, &single, works, search->carries)) / 2;
     }
     return cycles;
 }

@@ -90,6 +90,11 @@ static inline bool is_blocked(const Tiling *tiling, uint32_t loop) {
     return tiling->block && loop == tiling->block_loop;
 }
 
+// Whether the number of the loop's tiles in a block is known only at run time.
+static inline bool is_open(const Kernel *kernel, const Tiling *tiling, uint32_t loop) {
+    return !is_blocked(tiling, loop) && !size_is_static(kernel->extents[loop]);
+}
+
 static inline int64_t trips_in_block(const Kernel *kernel, const Tiling *tiling, uint32_t loop) {
     return is_blocked(tiling, loop) ? tiling->block / tile_step(tiling, loop)
                                     : tile_trips(kernel, tiling, loop);
