@@ -12,8 +12,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 NUMBER = re.compile(r"\d+(?=x)")
 
@@ -28,7 +30,7 @@ def varied(lines: list[str], change: Callable[[int], int]) -> str:
     return NUMBER.sub(replace, lines[0])
 
 
-def run(command: list[str], folder: Path, count: int) -> str | list[np.ndarray]:
+def run(command: list[str], folder: Path, count: int) -> str | list[NDArray[Any]]:
     """The outputs, or else the error."""
     files = [folder / f"{i}.npy" for i in range(count)]
     done = subprocess.run(

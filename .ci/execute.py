@@ -15,9 +15,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from typing import Any
 from unittest import mock
 
 import numpy as np
+from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parent.parent
 BATCH = 25  # Programs in one library; upstream takes longer to start than to compile one.
@@ -102,7 +104,7 @@ class Comparer:
         unwritten = {f"argument {i}": array for i, array in enumerate(inputs)}
         return unwritten | {name: np.load(path) for name, path in paths.items()}
 
-    def array(self, word: str, rng: np.random.Generator, positive: bool) -> np.ndarray:
+    def array(self, word: str, rng: np.random.Generator, positive: bool) -> NDArray[Any]:
         """`word` is a type with all its sizes, or a scalar with its value, as in index=3."""
         text, _, value = word.partition("=")
         type_ = self.upstream.parse_type(text)
@@ -151,7 +153,7 @@ class Comparer:
         return self.compare_all({text: self.upstream.signature(text, None)})
 
 
-def is_close(expected: np.ndarray, actual: np.ndarray) -> bool:
+def is_close(expected: NDArray[Any], actual: NDArray[Any]) -> bool:
     scale = np.abs(expected).max(initial=0)
     tolerance = TOLERANCE * scale if expected.dtype.kind == "f" else 0
     return np.allclose(expected, actual, 0, tolerance)

@@ -55,7 +55,6 @@ typedef struct {
     HostArray array;      // The caller also sets each size of an argument that is open.
     const int64_t *shape; // Of an argument, with DYNAMIC where it is open.
     bool is_used, is_written;
-    bool is_freed;  // Some op deallocates this very argument, though a call may not reach it.
     Register freed; // Not 0 once a call has deallocated it; ZERO_REGISTER if none can.
 } Supplied;
 

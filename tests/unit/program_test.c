@@ -234,9 +234,7 @@ static void takes_only_what_shapes_fix(void **state) {
     pleat_program_free(program);
 }
 
-static void refuses_what_needs_pleat_run(void **state) {
-    (void)state;
-    static const char text[] = "func.func @f(%x: f32) {\n  vector.print %x : f32\n  return\n}\n";
+static void assert_refused(const char *text, const char *cause, uint32_t line) {
     PleatContext *context = pleat_context_create();
     PleatModule *module;
     PleatProgram *program;
@@ -245,8 +243,22 @@ static void refuses_what_needs_pleat_run(void **state) {
         PLEAT_OK);
     assert_int_equal(pleat_compile(module, NULL, &program), PLEAT_ERROR);
     assert_null(program);
-    assert_int_equal(pleat_error(context)->line, 2);
+    assert_non_null(strstr(pleat_error(context)->message, cause));
+    assert_int_equal(pleat_error(context)->line, line);
     pleat_context_destroy(context);
+}
+
+static void refuses_what_needs_pleat_run(void **state) {
+    (void)state;
+    assert_refused("func.func @f(%x: f32) {\n  vector.print %x : f32\n  return\n}\n",
+                   "neither print", 2);
+    assert_refused(
+        "ml_program.global private mutable @g(dense<0.0> : tensor<2xf32>) : tensor<?xf32>\n"
+        "func.func @f(%x: tensor<?xf32>) {\n"
+        "  ml_program.global_store @g = %x : tensor<?xf32>\n"
+        "  return\n"
+        "}\n",
+        "cannot change the sizes of a global", 1);
 }
 
 int main(void) {

@@ -143,7 +143,6 @@ static void note_freed_arguments(Lifter *l, const Storage *storage) {
             continue;
         if (!supplied->freed)
             supplied->freed = host_register(host);
-        supplied->is_freed |= !storage->is_alias;
         set_if_equal(host, supplied->freed, supplied->array.address,
                      host_value(host, storage->address));
     }
