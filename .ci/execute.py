@@ -15,7 +15,6 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from typing import Any
 from unittest import mock
 
 import numpy as np
