@@ -1,13 +1,18 @@
-# A front for CMake. `make` builds build/pleat and the libraries; `make test` runs the tests.
+# A front for CMake. `make` builds build/pleat and the libraries; `make plugin` also builds
+# build/libpleat-mlir.so, and `make test` runs the tests.
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all test clean
+.PHONY: all plugin test clean
 
 all:
 	cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release -DPLEAT_TESTS=OFF
+	cmake --build $(BUILD) --parallel $(JOBS)
+
+plugin:
+	cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release -DPLEAT_TESTS=OFF -DPLEAT_MLIR=ON
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 test:

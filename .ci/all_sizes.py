@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Hold the code for any size against the reference engine, or against the code for known sizes.
 
 Each file lists sizes in comments, as in `// shapes: tensor<2x5xi64>`. Those are tried, and two

@@ -145,6 +145,8 @@ class Comparer:
     def compare_generated(self, kind: str, seeds: range) -> Iterator[str]:
         for first in range(0, len(seeds), BATCH):
             texts = (self.generator.generate(kind, seed) for seed in seeds[first : first + BATCH])
+            # Upstream's runner takes no scalable vectors.
+            texts = (text for text in texts if not re.search(r"vector<[\dx]*\[", text))
             yield from self.compare_all({text: self.generated_signature(text) for text in texts})
 
     def compare_file(self, path: Path) -> Iterator[str]:

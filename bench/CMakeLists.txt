@@ -4,8 +4,6 @@ set(PLEAT_LLVM_ROOT /usr/lib/llvm-22 CACHE PATH "Where MLIR is installed")
 find_library(PLEAT_MLIR_LIBRARY MLIR HINTS ${PLEAT_LLVM_ROOT}/lib REQUIRED)
 find_library(PLEAT_LLVM_LIBRARY LLVM HINTS ${PLEAT_LLVM_ROOT}/lib REQUIRED)
 
-# The project's warning flags are for C.
-set_directory_properties(PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra")
 add_executable(bench_reassociate reassociate.cpp)
 target_compile_features(bench_reassociate PRIVATE cxx_std_17)
 target_include_directories(bench_reassociate SYSTEM PRIVATE ${PLEAT_LLVM_ROOT}/include)

@@ -74,11 +74,13 @@ typedef enum {
     PLEAT_ATTR_SYMBOL,     // text: its first name; count: the names, which are its items
     PLEAT_ATTR_INTEGERS,   // array<i64: ...>: type (of an item), count, integers
     // type, element_size; count: of the elements, or 1 if all are equal; name: of its resource, or
-    // NULL. See pleat_attr_elements().
+    // NULL; handle: that of a borrowed one. See pleat_attr_elements().
     PLEAT_ATTR_DENSE,
     PLEAT_ATTR_STRIDED, // count, integers: the strides; integer: the offset
     PLEAT_ATTR_MAP,     // dim_count, symbol_count, count; see pleat_map_result()
     PLEAT_ATTR_ENUM,    // name, integer, text: the case, or NULL for a mix of flags
+    // A call site has a count of 2, and the callee and the caller as items. Inlining makes those.
+    // handle: the origin that it stands for, or NULL.
     PLEAT_ATTR_LOCATION,
 } PleatAttrKind;
 
@@ -94,6 +96,7 @@ typedef struct {
     const int64_t *integers;
     size_t element_size; // In bytes.
     size_t dim_count, symbol_count;
+    const void *handle;
 } PleatAttrInfo;
 
 PleatAttrInfo pleat_attr_info(const PleatAttr *attr);

@@ -19,6 +19,10 @@ extern "C" {
 // Makes an empty module. Sets `*module`, to NULL on failure.
 PleatStatus pleat_module_create(PleatContext *context, PleatModule **module);
 
+// The same for a part of a program, such as one function, which may refer to symbols that it lacks.
+// Passes then assume the worst of those, and inline nothing. It cannot be run.
+PleatStatus pleat_module_create_part(PleatContext *context, PleatModule **module);
+
 // Its owner may read and set every field.
 typedef struct {
     PleatModule *module;
@@ -27,6 +31,9 @@ typedef struct {
     // Given to new ops and block arguments. With NULL they take that of `before`, if there is one.
     const PleatAttr *location;
     PleatStatus status; // pleat_error() says why, if it is not PLEAT_OK.
+    // A location that pleat only hands on: to the ops that it makes of a new op, and to errors and
+    // remarks. It is NULL, or an address of the caller's that lies in no text that was read.
+    const void *origin;
 } PleatBuilder;
 
 // A builder that stands at the end of the module.
@@ -87,6 +94,21 @@ const PleatAttr *pleat_integers_attr(PleatBuilder *builder, size_t width, const 
 const PleatAttr *pleat_dense_attr(PleatBuilder *builder, const PleatType *type, const void *bytes,
                                   size_t size);
 
+// A constant whose data stays with the caller.
+typedef struct {
+    const PleatType *type;
+    const void *handle; // Not NULL. It stands for the data, and pleat_attr_info() gives it back.
+    // Every element, as for pleat_dense_attr(). They stay as they are until the context is
+    // destroyed. With NULL, no pass reads or rewrites them.
+    const void *bytes;
+    size_t size;
+    const char *name; // With one, it is a dense_resource. A constant without bytes needs one.
+} PleatBorrowed;
+
+// Takes no time for the data. A pass may give the constant another shape, with the same handle. One
+// without a name that is small, or whose elements are all equal, is copied and has no handle.
+const PleatAttr *pleat_borrowed_attr(PleatBuilder *builder, const PleatBorrowed *borrowed);
+
 // A memref's layout. The strides and the offset may be PLEAT_DYNAMIC.
 const PleatAttr *pleat_strided_attr(PleatBuilder *builder, const int64_t *strides, size_t rank,
                                     int64_t offset);
@@ -128,6 +150,14 @@ typedef struct {
     size_t region_count; // An op of a known dialect gets at least those that it needs.
     PleatBlock *const *successors;
     size_t successor_count;
+    PleatOpTraits traits; // Of an op of another dialect, in the place of those of its name.
+    // A named linalg op gets no body, and the caller makes it. If that body computes something
+    // other than the name implies, verifying turns the op into a linalg.generic.
+    bool writes_body;
+    // An op of this module that gives the name, traits, properties, attributes and group sizes, in
+    // the place of those above. That is several times as fast.
+    const PleatOp *like;
+    void *handle; // For pleat_op_unchanged().
 } PleatOpSpec;
 
 // Inserts an op, whose regions are empty. A named linalg op gets the body and the maps that its
@@ -138,6 +168,10 @@ PleatOp *pleat_make_op(PleatBuilder *builder, const PleatOpSpec *spec);
 // Appends a block to the region, and puts the builder at its end.
 PleatBlock *pleat_make_block(PleatBuilder *builder, PleatRegion *region,
                              const PleatType *const *argument_types, size_t count);
+
+// A value that stands for one that is defined further on, until pleat_replace_uses() puts that in
+// its place. A module that still uses it is invalid.
+PleatValue *pleat_make_placeholder(PleatBuilder *builder, const PleatType *type);
 
 // Changes
 

@@ -2,7 +2,7 @@
 //
 // These functions change nothing and cannot fail. Each gives NULL, 0 or false for a NULL handle or
 // for a position past the end, so calls can be chained. A handle lasts until its op is erased, or a
-// pass runs on its module.
+// pass runs on its module. No later op or block has the address of an earlier one of its module.
 #ifndef PLEAT_OP_H
 #define PLEAT_OP_H
 
@@ -59,6 +59,13 @@ PleatNamedAttr pleat_op_attribute_at(const PleatOp *op, size_t position);
 
 // The loc(...) that the op was given, if any.
 const PleatAttr *pleat_op_location(const PleatOp *op);
+
+// The origin that a builder gave to the op, or to the one that it was made from; else NULL.
+const void *pleat_op_origin(const PleatContext *context, const PleatOp *op);
+
+// The handle that the op was made with, if it still has the name, properties, attributes, result
+// types and location that it had then; else NULL. Its operands and what it holds may have changed.
+void *pleat_op_unchanged(const PleatOp *op);
 
 typedef struct {
     const char *file;    // NULL if the op has no position.

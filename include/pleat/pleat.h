@@ -1,6 +1,6 @@
 // pleat's C API: read MLIR text, run passes on it, and print it.
 //
-// A context owns all that is made in it, and frees it at once. It serves one thread at a time;
+// A context owns all that is made in it, and frees it at the end. It serves one thread at a time;
 // separate contexts share nothing. No function prints, exits or aborts: each that can fail returns
 // a status, and pleat_error() then says why. Pointers are not NULL unless a comment allows it.
 //
@@ -49,6 +49,7 @@ typedef struct {
     const char *file;    // Given to pleat_read() or in a location; NULL if there is no place.
     size_t line, column; // From 1, in bytes; 0 if the error has no place.
     const char *report;  // Lines for a terminal: "file:line:column: error: ...", source and caret.
+    const void *origin;  // Of the op at fault, if a builder gave it one.
 } PleatError;
 
 // Why the last call that failed in this context did. Valid until the next one fails.
@@ -69,6 +70,29 @@ const char *pleat_nearest_name(const char *word, const char *const *names, size_
 // How many bytes at the start of `text` are UTF-8 without control characters. A name in a module
 // may hold any bytes; pleat's own messages and reports show the others escaped, as in \FF.
 size_t pleat_printable_length(const char *text);
+
+// Ops of other dialects
+
+// Without any of these, such an op may do anything, and no pass enters its regions.
+enum {
+    PLEAT_OP_PURE = 1, // It neither touches memory nor has any other effect, and ends no block.
+    // Its regions hold ordinary code: each block has a terminator, and a value is defined before it
+    // is used. Passes rewrite that code, and may have it use more values from around the op.
+    PLEAT_OP_ENTERABLE = 2,
+    PLEAT_OP_FUNCTION = 4, // Its one region holds such code, which uses no value from outside.
+};
+
+typedef unsigned PleatOpTraits;
+
+// Gives the traits of the ops of this name. `usual` are those that pleat knows of, as for util.func
+// and gpu.launch. It must not use the context.
+typedef PleatOpTraits PleatTraitChooser(void *user, const char *name, PleatOpTraits usual);
+
+// Has `chooser` asked when the context first meets a name. It may be NULL.
+void pleat_set_trait_chooser(PleatContext *context, PleatTraitChooser *chooser, void *user);
+
+// Whether pleat has the ops of this dialect, such as "linalg".
+bool pleat_knows_dialect(const PleatContext *context, const char *name);
 
 // Reading and printing
 
@@ -93,6 +117,11 @@ PleatStatus pleat_verify(PleatModule *module);
 
 // Makes a deep copy in the same context. Sets `*copy`, to NULL on failure.
 PleatStatus pleat_clone(PleatModule *module, PleatModule **copy);
+
+// Frees the module's ops and its copy of the text before the context ends. Types and attributes
+// stay, once each, and so does a text that was the first to hold some large constant. `module` may
+// be NULL.
+void pleat_module_destroy(PleatModule *module);
 
 // Takes the next `size` bytes of output. Returns false to stop with PLEAT_WRITE_FAILED.
 typedef bool PleatWrite(void *user, const char *bytes, size_t size);

@@ -3,6 +3,8 @@
 #define PLEAT_API_API_H
 
 #include "api/handles.h"
+#include "ir/dense.h"
+#include "ir/location.h"
 #include "pass/pipeline.h"
 #include "support/mode.h"
 #include "text/text.h"
@@ -32,6 +34,10 @@ struct PleatContext {
     void *tile_user;
     PleatRemarkHandler *remark_handler;
     void *remark_user;
+    PleatTraitChooser *trait_chooser;
+    void *trait_user;
+    ARRAY(Resource *) borrowed; // By the id of the blob.
+    PleatModule *modules;
     ThreadMode own_mode;         // In which the library computes.
     const ThreadMode *host_mode; // That of the caller, during a call.
     Diagnostic last;             // The error is kept in place, since it may be that memory ran out.
@@ -48,6 +54,10 @@ struct PleatModule {
     PleatContext *context;
     Module ir;
     ModuleState state;
+    bool is_part;
+    Arena ops;
+    const char *text;          // That of its Source, or NULL.
+    PleatModule *next, **link; // Among those of the context.
 };
 
 struct PleatPipeline {
@@ -69,13 +79,30 @@ PleatStatus api_call(PleatContext *context, PleatStatus on_error, ApiBody *body,
         mode_switch(&interrupted);                                                                 \
     } while (0)
 
+// api_call() for a body that makes or changes the ops of `module`.
+PleatStatus api_call_in(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data);
+
+// A module without ops. Returns NULL and sets pleat_error() if memory runs out.
+PleatModule *module_new(PleatContext *context);
+
+// Destroys `*module` and sets it to NULL unless `status` is PLEAT_OK. Returns `status`.
+PleatStatus module_keep_if(PleatStatus status, PleatModule **module);
+
+// Keeps the Source of this text for as long as the module. `text` may be NULL.
+void module_share_text(PleatModule *module, const char *text);
+
+OpTraits foreign_traits(PleatOpTraits traits);
+
+// Refuses a part of a program, which cannot be run. Otherwise as api_require_valid().
+PleatStatus api_require_whole(PleatModule *module);
+
 // Verifies a module that is not known to be valid.
 PleatStatus api_require_valid(PleatModule *module);
 
 // The same, but also takes a module that is, or turns out to be, MODULE_TO_LEGALIZE.
 PleatStatus api_require_sound(PleatModule *module);
 
-// api_call() for a body that works on `module`, which is refused unless it is valid.
+// api_call_in() for a body that works on `module`, which is refused unless it is valid.
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data);
 
 typedef struct {

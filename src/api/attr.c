@@ -64,10 +64,12 @@ static PleatAttrInfo dense_info(const Attr *attr) {
     if ((is_resource || !dense_is_splat(attr)) &&
         !(type_is_ranked(attr->type) && type_element_count(attr->type, &count)))
         count = 0;
-    return (PleatAttrInfo){PLEAT_ATTR_DENSE, .type = handle_of_type(attr->type),
+    return (PleatAttrInfo){PLEAT_ATTR_DENSE,
+                           .type = handle_of_type(attr->type),
                            .count = (size_t)count,
                            .name = is_resource ? attr->resource->name->text : NULL,
-                           .element_size = dense_element_size(attr->type->element)};
+                           .element_size = dense_element_size(attr->type->element),
+                           .handle = is_resource ? attr->resource->handle : attr->blob->handle};
 }
 
 PleatAttrInfo pleat_attr_info(const PleatAttr *attr) {
@@ -109,7 +111,9 @@ PleatAttrInfo pleat_attr_info(const PleatAttr *attr) {
         return (PleatAttrInfo){PLEAT_ATTR_ENUM, .integer = it->integer, .text = case_name(it),
                                .name = it->enum_def->mnemonic};
     case ATTR_LOCATION:
-        return (PleatAttrInfo){.kind = PLEAT_ATTR_LOCATION};
+        return (PleatAttrInfo){PLEAT_ATTR_LOCATION,
+                               .count = it->variant == LOCATION_CALLSITE ? 2 : 0,
+                               .handle = it->variant == LOCATION_UNKNOWN ? it->origin : NULL};
     default:
         return (PleatAttrInfo){0};
     }
@@ -122,7 +126,8 @@ static const Attr *indexed(const PleatAttr *handle, AttrKind kind, size_t positi
 }
 
 const PleatAttr *pleat_attr_item(const PleatAttr *array, size_t position) {
-    bool exists = indexed(array, ATTR_ARRAY, position) || indexed(array, ATTR_SYMBOL, position);
+    bool exists = indexed(array, ATTR_ARRAY, position) || indexed(array, ATTR_SYMBOL, position) ||
+                  (indexed(array, ATTR_LOCATION, position) && pleat_attr_info(array).count);
     return exists ? handle_of_attr(attr_of_handle(array)->items[position]) : NULL;
 }
 

@@ -5,23 +5,22 @@
 #include "dialect/ops.h"
 #include "ir/describe.h"
 
-typedef struct {
-    PleatContext *context;
-    PleatModule *module;
-} Creation;
-
-static void create_module(Context *ctx, void *data) {
-    Creation *creation = data;
+static void create_module(Context *ctx, void *module) {
     Op *op = op_new(ctx, op_info(ctx, OP_BUILTIN_MODULE), (Loc){0}, (OpCounts){.regions = 1});
     region_append(op_region(op, 0), block_new(ctx, 0, (Loc){0}));
-    PleatModule module = {creation->context, {op, NULL}, MODULE_VALID};
-    creation->module = ARENA_COPY(&ctx->arena, &module, 1);
+    ((PleatModule *)module)->ir.op = op;
 }
 
 PleatStatus pleat_module_create(PleatContext *context, PleatModule **module) {
-    Creation creation = {context, NULL};
-    PleatStatus status = api_call(context, PLEAT_ERROR, create_module, &creation);
-    *module = creation.module;
+    if (!(*module = module_new(context)))
+        return PLEAT_OUT_OF_MEMORY;
+    return module_keep_if(api_call_in(*module, PLEAT_ERROR, create_module, *module), module);
+}
+
+PleatStatus pleat_module_create_part(PleatContext *context, PleatModule **module) {
+    PleatStatus status = pleat_module_create(context, module);
+    if (status == PLEAT_OK)
+        (*module)->is_part = true;
     return status;
 }
 
@@ -59,7 +58,7 @@ static void make_call(Context *ctx, void *data) {
 void *build_call(PleatBuilder *builder, BuildBody *body, const void *request) {
     Call call = {builder, body, request, NULL};
     if (builder->status == PLEAT_OK)
-        builder->status = api_call(builder->module->context, PLEAT_BAD_ARGUMENT, make_call, &call);
+        builder->status = api_call_in(builder->module, PLEAT_BAD_ARGUMENT, make_call, &call);
     return (void *)call.result;
 }
 
@@ -172,7 +171,8 @@ uint32_t check_block(Build *build, const Block *block, BlockAccess access, const
     uint32_t depth = 0;
     for (; block && block->region; block = owner->block, depth++) {
         owner = block->region->owner;
-        if (access == BLOCK_TO_CHANGE && linalg_has_implied_body(owner))
+        if (access == BLOCK_TO_CHANGE && linalg_has_implied_body(owner) && op_body(owner) &&
+            op_body(owner)->is_implied)
             fail_at(build->ctx, NULL,
                     "%s is in the body of '%s', which its name implies; make a linalg.generic",
                     what, owner->info->name->text);
@@ -200,10 +200,11 @@ Builder take_position(Build *build, uint32_t *depth) {
 Loc take_location(Build *build) {
     const PleatBuilder *builder = build->builder;
     if (!builder->location)
-        return builder->before ? op_of_handle(builder->before)->loc : (Loc){0};
+        return builder->before && !builder->origin ? op_of_handle(builder->before)->loc
+                                                   : (Loc){builder->origin, NULL};
     const Attr *location = take_attr(build, builder->location);
     if (location->kind != ATTR_LOCATION)
         fail_at(build->ctx, NULL, "the builder's location is %s, which is no location",
                 attr_to_text(build->ctx, location));
-    return (Loc){NULL, location};
+    return (Loc){builder->origin, location};
 }

@@ -9,7 +9,7 @@
 // The arguments of one of the public functions below, under their names there.
 typedef struct {
     const PleatType *type;
-    const void *items;
+    const void *items, *handle;
     size_t count;
     const char *name, *text;
     int64_t integer;
@@ -103,18 +103,24 @@ static const void *without_padding(Context *ctx, const Type *number, const void 
     return copy;
 }
 
-static const void *make_dense(Build *build, const void *data) {
-    Context *ctx = build->ctx;
-    const Request *request = data;
-    const Type *type = take_type(build, request->type);
-    int64_t count;
-    if (!type_is_ranked(type) || !type_element_count(type, &count) ||
+// The type of the numbers in a constant of this type, which has `*count` elements.
+static const Type *number_type(Context *ctx, const Type *type, int64_t *count) {
+    if (!type_is_ranked(type) || !type_element_count(type, count) ||
         type->element->kind > TYPE_COMPLEX)
         fail_at(ctx, NULL, "a constant needs a static shaped type of numbers, not %s",
                 type_text(ctx, type));
     const Type *number =
         type->element->kind == TYPE_COMPLEX ? type->element->element : type->element;
     check_constant_width(ctx, NULL, number);
+    return number;
+}
+
+static const void *make_dense(Build *build, const void *data) {
+    Context *ctx = build->ctx;
+    const Request *request = data;
+    const Type *type = take_type(build, request->type);
+    int64_t count;
+    const Type *number = number_type(ctx, type, &count);
     size_t size = request->count;
     size_t one = dense_element_size(type->element);
     bool is_scalable = type->kind == TYPE_VECTOR && type->scalable;
@@ -123,6 +129,10 @@ static const void *make_dense(Build *build, const void *data) {
                 type_text(ctx, type));
     if (size && !request->items)
         fail_at(ctx, NULL, "the bytes of a constant are NULL");
+    if (request->handle && size >= LEAST_BORROWED_BLOB)
+        return made_attr(
+            build,
+            attr_dense_blob(ctx, type, blob_borrowed(ctx, request->handle, request->items, size)));
     const void *bytes = without_padding(ctx, number, request->items, size);
     return made_attr(build, attr_dense(ctx, type, bytes, size));
 }
@@ -130,6 +140,35 @@ static const void *make_dense(Build *build, const void *data) {
 const PleatAttr *pleat_dense_attr(PleatBuilder *builder, const PleatType *type, const void *bytes,
                                   size_t size) {
     return build_call(builder, make_dense, &(Request){.type = type, .items = bytes, .count = size});
+}
+
+static const Resource *borrowed_resource(Build *build, const PleatBorrowed *borrowed) {
+    Context *ctx = build->ctx;
+    const Blob *blob =
+        blob_borrowed(ctx, borrowed->handle, borrowed->bytes, borrowed->bytes ? borrowed->size : 0);
+    Resource **known = TABLE_AT(&ctx->arena, build->builder->module->context->borrowed, blob->id);
+    Resource resource = {take_key(build, borrowed->name), borrowed->bytes ? blob : NULL, CACHE_LINE,
+                         borrowed->handle};
+    return *known ? *known : (*known = ARENA_COPY(&ctx->arena, &resource, 1));
+}
+
+static const void *make_borrowed(Build *build, const void *data) {
+    const PleatBorrowed *borrowed = data;
+    if (!borrowed->handle)
+        fail_at(build->ctx, NULL, "the handle of a borrowed constant is NULL");
+    if (!borrowed->name)
+        return make_dense(build, &(Request){borrowed->type, borrowed->bytes, borrowed->handle,
+                                            .count = borrowed->size});
+    Attr attr = {.kind = ATTR_RESOURCE, .type = take_type(build, borrowed->type)};
+    if (!type_is_shaped(attr.type))
+        fail_at(build->ctx, NULL, "a constant needs a shaped type, not %s",
+                type_text(build->ctx, attr.type));
+    attr.resource = borrowed_resource(build, borrowed);
+    return made_attr(build, attr_intern(build->ctx, &attr, 0));
+}
+
+const PleatAttr *pleat_borrowed_attr(PleatBuilder *builder, const PleatBorrowed *borrowed) {
+    return build_call(builder, make_borrowed, borrowed);
 }
 
 static const void *make_strided(Build *build, const void *data) {

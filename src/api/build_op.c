@@ -1,18 +1,25 @@
 // Making ops and blocks.
 #include "api/build.h"
+#include "api/original.h"
 #include "dialect/linalg/linalg.h"
 #include "ir/signature.h"
 #include "ir/verify.h"
 #include "support/nearest.h"
 
-static const OpInfo *take_name(Build *build, const char *text) {
-    Str name = take_text(build, text, "the name of an op");
+static const OpInfo *take_info(Build *build, const PleatOpSpec *spec) {
+    if (spec->like) {
+        check_block(build, op_of_handle(spec->like)->block, BLOCK_TO_READ, "the op to be like");
+        return op_of_handle(spec->like)->info;
+    }
+    Str name = take_text(build, spec->name, "the name of an op");
     if (!name.length)
         fail_at(build->ctx, NULL, "the name of an op cannot be empty");
     const OpInfo *info = op_info_named(build->ctx, name);
     if (!info)
         fail_unknown_op(build->ctx, NULL, name, name);
-    return info;
+    return spec->traits && !info->kind
+               ? op_info_with_traits(build->ctx, info, foreign_traits(spec->traits))
+               : info;
 }
 
 static OpCounts take_counts(Build *build, const PleatOpSpec *spec, const OpInfo *info) {
@@ -24,6 +31,7 @@ static OpCounts take_counts(Build *build, const PleatOpSpec *spec, const OpInfo 
         .results = take_count(build, spec->result_types, spec->result_count, "result types"),
         .regions = take_count(build, spec, region_count, "regions"),
         .successors = take_count(build, spec->successors, spec->successor_count, "successors"),
+        .prefix = spec->handle ? original_length(info, (uint32_t)spec->result_count) : 0,
     };
 }
 
@@ -105,6 +113,19 @@ static void set_segments(Build *build, Op *op, const PleatOpSpec *spec) {
     op_set_segments(build->ctx, op, sizes);
 }
 
+// A region that has a block gets no implied one.
+static Op *upgraded(Context *ctx, Op *op, bool writes_body) {
+    if (!op->info->def->upgrade)
+        return op;
+    if (writes_body)
+        op_region(op, 0)->first = op->block;
+    Builder builder = builder_before(ctx, op);
+    op = op->info->def->upgrade(&builder, op);
+    if (writes_body)
+        op_region(op, 0)->first = NULL;
+    return op;
+}
+
 // An op is made in a block of its own, with any that it needs before it, until it is known to be
 // sound. A failure then leaves nothing in the module.
 typedef struct {
@@ -119,7 +140,7 @@ static void stage_op(void *data) {
     Making *making = data;
     Build *build = making->build;
     const PleatOpSpec *spec = making->spec;
-    const OpInfo *info = take_name(build, spec->name);
+    const OpInfo *info = take_info(build, spec);
     Op *op = op_new(build->ctx, info, making->loc, take_counts(build, spec, info));
     op_insert(&making->stage, NULL, op);
     for (uint32_t i = 0; i < op->operand_count; i++)
@@ -130,15 +151,20 @@ static void stage_op(void *data) {
         op_successors(op)[i] = block_of_handle(spec->successors[i]);
         check_block(build, op_successors(op)[i], BLOCK_TO_READ, "a successor");
     }
-    set_properties(build, op, spec);
-    set_attributes(build, op, spec);
-    set_segments(build, op, spec);
-    if (info->def->upgrade) {
-        Builder builder = builder_before(build->ctx, op);
-        op = info->def->upgrade(&builder, op);
+    if (spec->like) {
+        const Op *like = op_of_handle(spec->like);
+        memcpy(op_props(op), op_props(like), op->prop_count * sizeof(Attr *));
+        op->attrs = like->attrs;
+    } else {
+        set_properties(build, op, spec);
+        set_attributes(build, op, spec);
+        set_segments(build, op, spec);
     }
-    if (op->kind && (!op->region_count || linalg_has_implied_body(op)))
+    op = upgraded(build->ctx, op, spec->writes_body && linalg_has_implied_body(op));
+    if (op->kind && (!op->region_count || op_body(op)))
         verify_row(build->ctx, op);
+    if (op->has_prefix)
+        record_original(op, spec->handle);
     making->op = op;
 }
 
@@ -187,4 +213,17 @@ PleatBlock *pleat_make_block(PleatBuilder *builder, PleatRegion *region,
                              const PleatType *const *argument_types, size_t count) {
     return build_call(builder, make_block,
                       &(BlockRequest){region_of_handle(region), argument_types, count});
+}
+
+// It is the argument of a block that lies in the module's region, but is none of its blocks.
+static const void *make_placeholder(Build *build, const void *type) {
+    Block *block = block_new(build->ctx, 1, (Loc){0});
+    block->region = op_region(build->builder->module->ir.op, 0);
+    block->id = UINT32_MAX;
+    block->args[0].type = take_type(build, type);
+    return block->args;
+}
+
+PleatValue *pleat_make_placeholder(PleatBuilder *builder, const PleatType *type) {
+    return build_call(builder, make_placeholder, type);
 }

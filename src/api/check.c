@@ -146,9 +146,9 @@ PleatStatus pleat_check(PleatModule *before, PleatModule *after, const PleatChec
         return api_refuse(context, PLEAT_BAD_ARGUMENT, "read both modules into one context");
     if (checking.options.has_tolerance && !(checking.options.tolerance >= 0))
         return api_refuse(context, PLEAT_BAD_ARGUMENT, "the tolerance must be 0 or more");
-    PleatStatus status = api_require_sound(before);
+    PleatStatus status = before->is_part ? api_require_whole(before) : api_require_sound(before);
     if (status == PLEAT_OK)
-        status = api_require_valid(after);
+        status = api_require_whole(after);
     if (status == PLEAT_OK)
         status = session_call(context, &checking.options.run, PLEAT_BAD_ARGUMENT, check_modules,
                               &checking);

@@ -22,6 +22,9 @@ PleatContext *pleat_context_create(void) {
     context_init(&context->ir);
     context->last.error = (PleatError){.message = "", .report = ""};
     context->remark_handler = NULL;
+    context->modules = NULL;
+    memset(&context->borrowed, 0, sizeof context->borrowed);
+    pleat_set_trait_chooser(context, NULL, NULL);
     context->type_depths = context->attr_depths = (DepthTable){0};
     context->own_mode = (ThreadMode){.locale = newlocale(LC_ALL_MASK, "C", NULL)};
     context->host_mode = NULL;
@@ -35,6 +38,8 @@ PleatContext *pleat_context_create(void) {
 void pleat_context_destroy(PleatContext *context) {
     if (!context)
         return;
+    while (context->modules)
+        pleat_module_destroy(context->modules);
     context_free(&context->ir);
     if (context->own_mode.locale)
         freelocale(context->own_mode.locale);

@@ -55,8 +55,9 @@ static void describe(const Context *ctx, Diagnostic *diagnostic, const char *kin
     copy_printable(diagnostic->message, sizeof diagnostic->message, message, "\t\n");
     Position in_text = source_position(ctx, loc.at);
     PleatPosition position = find_position(in_text, loc.attr);
-    diagnostic->error = (PleatError){diagnostic->message, position.file, position.line,
-                                     position.column, diagnostic->report};
+    diagnostic->error =
+        (PleatError){diagnostic->message, position.file,      position.line,
+                     position.column,     diagnostic->report, origin_of(ctx, loc.at)};
     char *report = diagnostic->report;
     const char *end = report + sizeof diagnostic->report;
     if (position.file) {

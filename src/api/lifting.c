@@ -79,11 +79,12 @@ PleatStatus lifting_call(PleatModule *module, const PleatRunOptions *options, Li
     PleatRunOptions used = options ? *options : (PleatRunOptions){0};
     used.engine = PLEAT_REFERENCE_ENGINE; // It only gives the data of constants.
     LiftingCall call = {module, .body = body, .lifting.data = data};
-    PleatStatus status = api_require_valid(module);
+    PleatStatus status = api_require_whole(module);
     if (status == PLEAT_OK)
         status = optimised_copy(module, &used, &call.optimised);
     if (status == PLEAT_OK)
         status = session_call(module->context, &used, PLEAT_BAD_ARGUMENT, prepare_and_run, &call);
+    pleat_module_destroy(call.optimised);
     return status == PLEAT_BAD_ARGUMENT && call.lifting.has_started ? PLEAT_ERROR : status;
 }
 

@@ -4,46 +4,59 @@
 #include "dialect/ops.h"
 #include "dialect/traits.h"
 #include "ir/builder.h"
+#include "ir/functions.h"
 #include "ir/verify.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct {
-    PleatContext *context;
+    PleatModule *module;
     Str text;
     PleatReadOptions options;
-    PleatModule *module;
 } Reading;
+
+// Equal names are stored once, since an error may outlive its source.
+static const Source *add_source(Context *ctx, const Reading *reading) {
+    const PleatReadOptions *options = &reading->options;
+    Source source = {attr_string(ctx, str_of(options->name ? options->name : "<string>"))->text,
+                     reading->text, .lines_before = options->lines_before};
+    ARRAY_PUSH(&ctx->arena, ctx->sources, source);
+    Source *added = &ARRAY_LAST(ctx->sources);
+    if (options->borrow_text)
+        return added;
+    if (!(added->copy = malloc(source.text.length + 1))) {
+        ctx->sources.count--;
+        failure_out_of_memory(&ctx->failure);
+    }
+    if (source.text.length)
+        memcpy(added->copy, source.text.bytes, source.text.length);
+    added->text.bytes = added->copy;
+    return added;
+}
 
 static void read_text(Context *ctx, void *data) {
     Reading *reading = data;
-    const PleatReadOptions *options = &reading->options;
-    const char *name = options->name ? options->name : "<string>";
-    Source source = {.name = arena_copy(&ctx->arena, name, strlen(name) + 1),
-                     .text = reading->text,
-                     .lines_before = options->lines_before};
-    if (!options->borrow_text)
-        source.text.bytes = arena_copy(&ctx->arena, source.text.bytes, source.text.length);
-    ARRAY_PUSH(&ctx->arena, ctx->sources, source);
-
+    PleatModule *module = reading->module;
+    Str text = add_source(ctx, reading)->text;
+    module_share_text(module, text.bytes);
     ArenaMark mark = arena_mark(&ctx->scratch);
-    Module module = read_module(ctx, source.text);
+    module->ir = read_module(ctx, text);
     arena_release(&ctx->scratch, mark);
-    ir_verify(ctx, module.op);
-    ModuleState state = ctx->allow_reshape_copies ? MODULE_TO_LEGALIZE : MODULE_VALID;
-    PleatModule read = {reading->context, module, state};
-    reading->module = ARENA_COPY(&ctx->arena, &read, 1);
+    ir_verify(ctx, module->ir.op);
+    module->state = ctx->allow_reshape_copies ? MODULE_TO_LEGALIZE : MODULE_VALID;
 }
 
 PleatStatus pleat_read(PleatContext *context, const char *text, size_t size,
                        const PleatReadOptions *options, PleatModule **module) {
-    Reading reading = {context, {text, size}, options ? *options : (PleatReadOptions){0}, NULL};
+    if (!(*module = module_new(context)))
+        return PLEAT_OUT_OF_MEMORY;
+    Reading reading = {*module, {text, size}, options ? *options : (PleatReadOptions){0}};
     const PleatPipeline *pipeline = reading.options.pipeline;
     context->ir.allow_reshape_copies = pipeline && pipeline_legalizes(&pipeline->steps);
-    PleatStatus status = api_call(context, PLEAT_ERROR, read_text, &reading);
+    PleatStatus status = api_call_in(*module, PLEAT_ERROR, read_text, &reading);
     context->ir.allow_reshape_copies = false;
-    *module = reading.module;
-    return status;
+    return module_keep_if(status, module);
 }
 
 static void verify(Context *ctx, void *root) {
@@ -54,7 +67,7 @@ PleatStatus pleat_verify(PleatModule *module) {
     if (module->state == MODULE_BROKEN)
         return api_refuse(module->context, PLEAT_BAD_ARGUMENT,
                           "a pass failed on this module earlier; read it again");
-    PleatStatus status = api_call(module->context, PLEAT_ERROR, verify, module->ir.op);
+    PleatStatus status = api_call_in(module, PLEAT_ERROR, verify, module->ir.op);
     if (status == PLEAT_OK)
         module->state = MODULE_VALID;
     return status;
@@ -62,6 +75,12 @@ PleatStatus pleat_verify(PleatModule *module) {
 
 PleatStatus api_require_valid(PleatModule *module) {
     return module->state == MODULE_VALID ? PLEAT_OK : pleat_verify(module);
+}
+
+PleatStatus api_require_whole(PleatModule *module) {
+    return module->is_part ? api_refuse(module->context, PLEAT_BAD_ARGUMENT,
+                                        "the module is a part of a program, and cannot be run")
+                           : api_require_valid(module);
 }
 
 PleatStatus api_require_sound(PleatModule *module) {
@@ -78,7 +97,7 @@ PleatStatus api_require_sound(PleatModule *module) {
 
 PleatStatus api_call_on(PleatModule *module, PleatStatus on_error, ApiBody *body, void *data) {
     PleatStatus status = api_require_valid(module);
-    return status == PLEAT_OK ? api_call(module->context, on_error, body, data) : status;
+    return status == PLEAT_OK ? api_call_in(module, on_error, body, data) : status;
 }
 
 typedef struct {
@@ -93,17 +112,21 @@ static void clone_module(Context *ctx, void *data) {
     Builder builder = builder_at_end(ctx, block_new(ctx, 0, root->loc), root->loc);
     Op *copy = build_clone(&builder, root, &(ValueMap){0});
     op_detach(copy);
-    cloning->copy = ARENA_COPY(&ctx->arena, cloning->module, 1);
-    cloning->copy->ir.op = copy;
+    cloning->copy->ir = (Module){copy, cloning->module->ir.resources};
+    cloning->copy->state = cloning->module->state;
+    cloning->copy->is_part = cloning->module->is_part;
+    module_share_text(cloning->copy, cloning->module->text);
 }
 
 PleatStatus pleat_clone(PleatModule *module, PleatModule **copy) {
-    Cloning cloning = {module, NULL};
+    *copy = NULL;
     PleatStatus status = api_require_sound(module);
-    if (status == PLEAT_OK)
-        status = api_call(module->context, PLEAT_ERROR, clone_module, &cloning);
-    *copy = cloning.copy;
-    return status;
+    if (status != PLEAT_OK)
+        return status;
+    if (!(*copy = module_new(module->context)))
+        return PLEAT_OUT_OF_MEMORY;
+    return module_keep_if(api_call_in(*copy, PLEAT_ERROR, clone_module, &(Cloning){module, *copy}),
+                          copy);
 }
 
 bool pleat_write_file(void *file, const char *bytes, size_t size) {
@@ -161,7 +184,7 @@ static void count_inside(const Op *parent, PleatCounts *counts) {
         FOR_BLOCKS (block, op_region(parent, i)) {
             FOR_OPS (op, block) {
                 counts->ops++;
-                counts->functions += op_defines_function(op);
+                counts->functions += op_is_function(op);
                 counts->reshapes += op_is_listed_reshape(op);
                 counts->kernels += op_has(op, TRAIT_STRUCTURED);
                 count_inside(op, counts);

@@ -100,6 +100,10 @@ const PleatAttr *pleat_op_location(const PleatOp *op) {
     return handle_of_attr(FIELD(op, op, loc.attr));
 }
 
+const void *pleat_op_origin(const PleatContext *context, const PleatOp *op) {
+    return origin_of(&context->ir, FIELD(op, op, loc.at));
+}
+
 PleatPosition api_position_in(const Attr *location) {
     const Attr *file = location ? location_file(location) : NULL;
     if (!file)

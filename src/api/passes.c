@@ -94,8 +94,7 @@ PleatStatus pleat_apply_step(PleatModule *module, const PleatPipeline *pipeline,
     Application application = {module, &pipeline->steps.items[step]};
     PleatStatus status =
         application.step->pass->legalizes ? api_require_sound(module) : api_require_valid(module);
-    return status == PLEAT_OK ? api_call(module->context, PLEAT_ERROR, apply_step, &application)
-                              : status;
+    return status == PLEAT_OK ? api_call_in(module, PLEAT_ERROR, apply_step, &application) : status;
 }
 
 PleatStatus pleat_apply(PleatModule *module, const PleatPipeline *pipeline) {

@@ -102,11 +102,12 @@ static void run_entry(Context *ctx, Session *session) {
 PleatStatus pleat_run(PleatModule *module, const PleatRunOptions *options, const PleatArray *inputs,
                       size_t input_count, PleatOutputs *outputs) {
     Running running = {.module = module, .inputs = inputs, .input_count = input_count};
-    PleatStatus status = api_require_valid(module);
+    PleatStatus status = api_require_whole(module);
     if (status == PLEAT_OK && options && options->engine == PLEAT_NATIVE_ENGINE)
         status = optimised_copy(module, options, &running.optimised);
     if (status == PLEAT_OK)
         status = session_call(module->context, options, PLEAT_BAD_ARGUMENT, run_entry, &running);
+    pleat_module_destroy(running.optimised);
     *outputs = status == PLEAT_OK ? running.outputs : (PleatOutputs){0};
     return status == PLEAT_BAD_ARGUMENT && running.has_started ? PLEAT_ERROR : status;
 }

@@ -89,7 +89,7 @@ Entries list_symbols(Context *ctx, const Op *module, bool (*is_wanted)(const Op 
 }
 
 bool is_entry(const Op *op) {
-    return op_defines_function(op);
+    return op_is_callable(op);
 }
 
 Entries list_entries(Context *ctx, const Op *module) {

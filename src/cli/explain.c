@@ -1,22 +1,26 @@
 // `pleat explain`: why each reshape that -O leaves has to stay.
-#include "command.h"
+#include "foreign.h"
 #include "input.h"
 #include "output.h"
 
 #include <pleat/fusion.h>
 
-enum { FLAG_JSON, FLAG_DOT, FLAG_FEWEST, FLAG_OUTPUT, FLAG_COUNT };
+enum { FLAG_JSON, FLAG_DOT, FLAG_FEWEST, FLAG_OUTPUT, FLAG_FOREIGN };
+enum { FLAG_COUNT = FLAG_FOREIGN + FOREIGN_FLAG_COUNT };
 
 static const Flag flags[FLAG_COUNT] = {
     {"json", NULL, "Write the reasons for a script to read"},
     {"dot", NULL, "Draw the kernels and what stands between them, for Graphviz"},
     {"fewest-reshapes", NULL, "Explain what that pass leaves, and not -O"},
     {"o", "FILE", "Write to this file (default: standard output)"},
+    FOREIGN_FLAGS,
 };
 
 static bool explain(const char *path, bool fewest, PleatExplainFormat format,
-                    const char *output_path) {
+                    const char *output_path, ForeignOps *foreign) {
     PleatContext *context = new_context();
+    if (context)
+        declare_foreign_ops(context, foreign);
     Input input = {0};
     PleatModule *module = context ? input_read_module(&input, path, context, NULL) : NULL;
     OutputFile output;
@@ -47,7 +51,8 @@ static int run(const Argument *arguments, size_t count) {
     PleatExplainFormat format = wanted[FLAG_JSON]  ? PLEAT_EXPLAIN_JSON
                                 : wanted[FLAG_DOT] ? PLEAT_EXPLAIN_DOT
                                                    : PLEAT_EXPLAIN_TEXT;
-    return !explain(path, wanted[FLAG_FEWEST], format, output_path);
+    return !explain(path, wanted[FLAG_FEWEST], format, output_path,
+                    &(ForeignOps){arguments, count, FLAG_FOREIGN});
 }
 
 const Command explain_command = {

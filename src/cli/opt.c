@@ -1,5 +1,6 @@
 // `pleat opt`: read a file, run passes, print the result.
 #include "check.h"
+#include "foreign.h"
 #include "input.h"
 #include "output.h"
 #include "stats.h"
@@ -30,7 +31,8 @@ typedef enum {
     FLAG_THREADS,
     FLAG_NO_THREADS,
     FLAG_ALLOW_UNREGISTERED,
-    FLAG_COUNT
+    FLAG_FOREIGN,
+    FLAG_COUNT = FLAG_FOREIGN + FOREIGN_FLAG_COUNT
 } OptFlag;
 
 static const Flag flags[FLAG_COUNT] = {
@@ -59,6 +61,7 @@ static const Flag flags[FLAG_COUNT] = {
     [FLAG_NO_THREADS] = {"mlir-disable-threading", NULL, "The same as --threads=1"},
     [FLAG_ALLOW_UNREGISTERED] = {"allow-unregistered-dialect", NULL,
                                  "Always so: other dialects pass through in generic form"},
+    FOREIGN_FLAGS,
 };
 
 typedef struct {
@@ -68,6 +71,7 @@ typedef struct {
     size_t elide_above, threads;
     PleatContext *pipeline_context; // Each chunk has a context of its own.
     PleatPipeline *pipeline;
+    ForeignOps foreign;
     OutputFile output;
     Stats stats;
 } Opt;
@@ -177,6 +181,7 @@ static bool process_chunk(Opt *opt, const Chunk *chunk) {
     if (!context)
         return false;
     pleat_set_threads(context, opt->on[FLAG_NO_THREADS] ? 1 : opt->threads);
+    declare_foreign_ops(context, &opt->foreign);
     PleatWrite *log = opt->on[FLAG_PRINT_GRAPH] ? pleat_write_file : NULL;
     bool done = succeeded(context, pleat_set_fusion_log(context, log, stderr)) &&
                 transform(opt, context, chunk);
@@ -231,7 +236,7 @@ static bool process_input(Opt *opt, const Input *input) {
 }
 
 static int run(const Argument *arguments, size_t count) {
-    Opt opt = {.input_path = "-", .output_path = "-"};
+    Opt opt = {.input_path = "-", .output_path = "-", .foreign = {arguments, count, FLAG_FOREIGN}};
     Input input = {0};
     bool done = configure(&opt, arguments, count) && input_open(&input, opt.input_path) &&
                 process_input(&opt, &input);

@@ -20,8 +20,8 @@ static inline bool op_is_listed_reshape(const Op *op) {
     return op_has(op, TRAIT_RESHAPE) || op->kind == OP_MEMREF_REINTERPRET_CAST;
 }
 
-// Whether it is a function with a body: what passes run on, and what can be called.
-static inline bool op_defines_function(const Op *op) {
+// Whether it can be called, inlined and run. Passes run on more: see ir/functions.h.
+static inline bool op_is_callable(const Op *op) {
     return op->kind == OP_FUNC_FUNC && op_body(op);
 }
 

@@ -251,19 +251,35 @@ DimSet affine_used_dims(const AffineExpr *expr) {
     return expr->dims;
 }
 
-bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
-                     int64_t *value) {
+// Lowered code wraps, so a sum is right in any order of its terms as long as the total fits.
+static bool evaluate_terms(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
+                           __int128 *value) {
     if (!expr->left) {
         *value = expr->kind == AFFINE_DIM      ? dims[expr->value]
                  : expr->kind == AFFINE_SYMBOL ? symbols[expr->value]
                                                : expr->value;
         return true;
     }
+    if (expr->kind == AFFINE_ADD) {
+        __int128 other;
+        return evaluate_terms(expr->left, dims, symbols, value) &&
+               evaluate_terms(expr->right, dims, symbols, &other) &&
+               !__builtin_add_overflow(*value, other, value);
+    }
     int64_t left;
     int64_t right;
-    return affine_evaluate(expr->left, dims, symbols, &left) &&
-           affine_evaluate(expr->right, dims, symbols, &right) &&
-           apply(expr->kind, left, right, value);
+    if (!affine_evaluate(expr->left, dims, symbols, &left) ||
+        !affine_evaluate(expr->right, dims, symbols, &right) ||
+        !apply(expr->kind, left, right, &left))
+        return false;
+    *value = left;
+    return true;
+}
+
+bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
+                     int64_t *value) {
+    __int128 total;
+    return evaluate_terms(expr, dims, symbols, &total) && !__builtin_add_overflow(total, 0, value);
 }
 
 const Attr *attr_map(Context *ctx, uint32_t dim_count, uint32_t symbol_count,

@@ -49,7 +49,8 @@ const AffineExpr *affine_substitute(Context *ctx, const AffineExpr *expr,
 // The dims below MAX_RANK that occur in `expr`.
 DimSet affine_used_dims(const AffineExpr *expr);
 
-// Returns false on overflow, or where a divisor makes the value undefined.
+// Returns false if a product or a whole sum overflows, or where a divisor makes the value
+// undefined.
 bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
                      int64_t *value);
 

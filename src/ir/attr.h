@@ -59,6 +59,7 @@ struct Attr {
         uint64_t bits;
         const Blob *blob;
         const Resource *resource;
+        const void *origin;   // Location: as in a Loc.
         const Attr *mentions; // Opaque: as in a Type.
         struct {
             uint32_t dim_count, symbol_count;

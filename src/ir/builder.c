@@ -16,8 +16,8 @@ Value *build_value(Builder *builder, unsigned kind, const Type *type, Value *con
 }
 
 Op *build_like(Builder *builder, Op *op, uint32_t operand_count, uint32_t result_count) {
-    Op *copy =
-        build_op(builder, op->kind, (OpCounts){operand_count, result_count, op->region_count, 0});
+    Op *copy = build_op(builder, op->kind,
+                        (OpCounts){operand_count, result_count, .regions = op->region_count});
     copy->attrs = op->attrs;
     for (uint32_t i = 0; i < op->prop_count; i++)
         op_props(copy)[i] = op_props(op)[i];
@@ -55,6 +55,7 @@ static void copy_region_definitions(Context *ctx, const Region *region, Region *
                                     ValueMap *map) {
     FOR_BLOCKS (block, region) {
         Block *copy = block_new(ctx, block->arg_count, (Loc){0});
+        copy->is_implied = block->is_implied;
         region_append(into, copy);
         for (uint32_t i = 0; i < block->arg_count; i++) {
             copy->args[i].type = block->args[i].type;
@@ -68,7 +69,8 @@ static void copy_region_definitions(Context *ctx, const Region *region, Region *
 
 // Copies all but operands and successors, which may refer to what comes later in the text.
 static Op *copy_definitions(Context *ctx, const Op *op, ValueMap *map) {
-    OpCounts counts = {op->operand_count, op->result_count, op->region_count, op->successor_count};
+    OpCounts counts = {op->operand_count, op->result_count, op->region_count,
+                       .successors = op->successor_count};
     Op *copy = op_new(ctx, op->info, op->loc, counts);
     copy->attrs = op->attrs;
     for (uint32_t i = 0; i < op->prop_count; i++)

@@ -1,11 +1,17 @@
 #include "ir/context.h"
 
+#include <stdlib.h>
+
 void context_init(Context *ctx) {
-    *ctx = (Context){
-        .arena.failure = &ctx->failure, .scratch.failure = &ctx->failure, .thread_limit = 1};
+    *ctx = (Context){.arena.failure = &ctx->failure,
+                     .scratch.failure = &ctx->failure,
+                     .op_arena = &ctx->arena,
+                     .thread_limit = 1};
 }
 
 void context_free(Context *ctx) {
+    FOR_EACH (source, ctx->sources)
+        free(source->copy);
     arena_free(&ctx->arena);
     arena_free(&ctx->scratch);
 }

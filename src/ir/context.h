@@ -1,6 +1,6 @@
 // The owner of all IR, of the interned things that it refers to, and of its errors.
 //
-// A context serves one thread at a time. Nothing in it is freed before the context is.
+// A context serves one thread at a time. Interned things last as long as it does.
 #ifndef PLEAT_IR_CONTEXT_H
 #define PLEAT_IR_CONTEXT_H
 
@@ -21,16 +21,25 @@ typedef struct Value Value;
 
 // Where an op or a block argument came from. A zeroed Loc is unknown.
 typedef struct {
-    const char *at;   // Its first byte in a Source, or NULL.
+    const char *at;   // Its first byte in a Source, or else a builder's origin, or NULL.
     const Attr *attr; // The `loc(...)` that it was given, or NULL to stand for `at`.
 } Loc;
 
-// A text that was read. It outlives the context, whose constants and locations point into it.
+// A text that was read. Constants and locations point into it.
 typedef struct {
     const char *name;
     Str text;
     size_t lines_before; // In the named file, if the text is only a part of it.
+    void *copy;          // The text, if the context has to free it.
+    uint32_t users;      // The modules whose locations point into it.
+    bool holds_constants;
 } Source;
+
+// Gives the OpTraits of the ops of another dialect that have this name.
+typedef struct {
+    unsigned (*choose)(void *data, const char *name);
+    void *data;
+} TraitHook;
 
 // Asked before `op` is fused into `into`, and with a NULL `into` before it is rewritten at all.
 typedef struct {
@@ -53,8 +62,9 @@ typedef struct {
 typedef ARRAY(Remark) Remarks;
 
 typedef struct Context {
-    Arena arena;   // IR and interned records.
-    Arena scratch; // Working memory, released after each phase and each pass on a function.
+    Arena arena;     // Interned records.
+    Arena *op_arena; // Ops and blocks: that of the module at hand, or else `arena`.
+    Arena scratch;   // Working memory, released after each phase and each pass on a function.
     Failure failure;
     Interner types, attrs, affine_exprs, blobs;
     OpTable *ops;
@@ -64,11 +74,13 @@ typedef struct Context {
     FusionHook fusion_hook;
     GraphLog *graph_log; // Where the planner writes its graphs, or NULL. With one, no threads run.
     TileHook tile_hook;
+    TraitHook trait_hook;
     Remarks remarks; // Of the pass that is running, in the order of its functions.
     ARRAY(Source) sources;
     uint32_t value_count, op_count, block_count; // The next ids; see ir_number().
     uint32_t thread_limit;                       // See ir/parallel.h; 0 for one a processor.
     bool allow_reshape_copies; // A memref.collapse_shape that is no view passes the verifier.
+    bool is_part;              // The module at hand may lack symbols that it refers to.
     const Type *index_type, *bool_type, *i64_type;
 } Context;
 

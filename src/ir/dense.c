@@ -1,11 +1,9 @@
 #include "ir/dense.h"
 
+#include "ir/location.h"
 #include "support/scan.h"
 
 _Static_assert(offsetof(Blob, is_hex) == INTERN_KEY_START, "a Blob starts like an InternHeader");
-
-// Smaller blobs are decoded at once, so that they are equal to those that were given as numbers.
-enum { LEAST_HEX_BLOB = 4096 };
 
 const Blob *blob_of_bytes(Context *ctx, const void *bytes, size_t size) {
     Blob blob = {.data = bytes, .size = size};
@@ -74,9 +72,19 @@ const Blob *blob_of_hex(Context *ctx, Str digits) {
         return NULL;
     Blob blob = {.data = digits.bytes, .is_hex = true, .size = digits.length / 2};
     // Only upper case stays text, so that equal elements are equal text, and print as they are.
-    if (blob.size < LEAST_HEX_BLOB || seen)
+    if (blob.size < LEAST_BORROWED_BLOB || seen)
         return decoded(ctx, &blob, blob.size);
-    return intern(&ctx->arena, &ctx->blobs, &blob, sizeof blob, digits.length, TAIL_BORROWED);
+    const Blob *known =
+        intern(&ctx->arena, &ctx->blobs, &blob, sizeof blob, digits.length, TAIL_BORROWED);
+    Source *source = source_of(ctx, known->data);
+    if (source)
+        source->holds_constants = true;
+    return known;
+}
+
+const Blob *blob_borrowed(Context *ctx, const void *handle, const void *bytes, size_t size) {
+    Blob blob = {.data = bytes, .size = size, .handle = handle};
+    return intern(&ctx->arena, &ctx->blobs, &blob, sizeof blob, 0, TAIL_BORROWED);
 }
 
 size_t dense_element_size(const Type *element) {

@@ -11,8 +11,9 @@
 struct Blob {
     const char *data;
     uint32_t id;
-    uint32_t is_hex; // `data` is two hex digits for each byte.
-    size_t size;     // In bytes, once decoded.
+    uint32_t is_hex;    // `data` is two hex digits for each byte.
+    size_t size;        // In bytes, once decoded.
+    const void *handle; // Of borrowed data, which is interned by this and not by its content.
 };
 
 // An entry of the `builtin` dialect's resources.
@@ -20,6 +21,7 @@ struct Resource {
     const Attr *name; // A string.
     const Blob *blob; // NULL if the text does not hold the data.
     uint32_t alignment;
+    const void *handle; // Of a borrowed one.
 };
 
 // Printers give all the constants that they leave out this one name, so it does not make two equal.
@@ -33,6 +35,12 @@ const Blob *blob_of_bytes(Context *ctx, const void *bytes, size_t size);
 // The blob that an even number of hex digits spell; NULL if there is anything else among them.
 // `digits` outlives the context.
 const Blob *blob_of_hex(Context *ctx, Str digits);
+
+// The blob of bytes that outlive the context, and that `handle` stands for.
+const Blob *blob_borrowed(Context *ctx, const void *handle, const void *bytes, size_t size);
+
+// Smaller blobs are always copied, so that they are equal to those that were given as numbers.
+enum { LEAST_BORROWED_BLOB = 4096 };
 
 // Copies `size` bytes of a blob, from `offset` on, to `out`.
 void blob_read(const Blob *blob, size_t offset, size_t size, void *out);

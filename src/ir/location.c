@@ -35,20 +35,24 @@ const Attr *location_file(const Attr *location) {
     return location;
 }
 
-const Source *source_of(const Context *ctx, const char *at) {
+Source *source_of(const Context *ctx, const char *at) {
     for (uint32_t i = 0; at && i < ctx->sources.count; i++) {
-        const Source *source = &ctx->sources.items[i];
+        Source *source = &ctx->sources.items[i];
         if ((uintptr_t)at - (uintptr_t)source->text.bytes <= source->text.length)
             return source;
     }
     return NULL;
 }
 
+const void *origin_of(const Context *ctx, const char *at) {
+    return source_of(ctx, at) ? NULL : at;
+}
+
 Position source_position(const Context *ctx, const char *at) {
-    Position position = {.source = source_of(ctx, at), .line = 1};
+    Position position = {.source = source_of(ctx, at)};
     if (!position.source)
         return position;
-    position.line += position.source->lines_before;
+    position.line = (uint32_t)position.source->lines_before + 1;
     Str text = without_byte_order_mark(position.source->text);
     const char *end = text.bytes + text.length;
     const char *start = text.bytes;
@@ -78,7 +82,7 @@ const Attr *loc_attr(Context *ctx, Arena *arena, LineIndex *lines, Loc loc) {
         return loc.attr;
     const Source *source = source_of(ctx, loc.at);
     if (!source)
-        return attr_location(ctx, LOCATION_UNKNOWN, NULL, 0);
+        return attr_intern(ctx, &(Attr){.kind = ATTR_LOCATION, .origin = loc.at}, 0);
     if (lines->source != source)
         index_lines(ctx, arena, lines, source);
     uint32_t index = 0;

@@ -6,7 +6,7 @@
 
 // The `variant` of an ATTR_LOCATION, and what its `items` are.
 typedef enum {
-    LOCATION_UNKNOWN,
+    LOCATION_UNKNOWN,  // It may have an `origin`.
     LOCATION_FILE,     // The file's name; see location_range().
     LOCATION_NAME,     // The name, and the location that it names unless that is unknown.
     LOCATION_CALLSITE, // The callee, and the caller.
@@ -39,7 +39,10 @@ typedef struct {
 Position source_position(const Context *ctx, const char *at);
 
 // Its source alone, at once.
-const Source *source_of(const Context *ctx, const char *at);
+Source *source_of(const Context *ctx, const char *at);
+
+// `at` if it lies in no source, and so is what a builder gave. Else NULL.
+const void *origin_of(const Context *ctx, const char *at);
 
 // Where the lines of the source that was last asked about start. It starts zeroed.
 typedef struct {

@@ -13,7 +13,8 @@ Op *op_new(Context *ctx, const OpInfo *info, Loc loc, OpCounts counts) {
     size_t size = sizeof(Op) + counts.results * sizeof(Value) + counts.operands * sizeof(Use) +
                   info->prop_count * sizeof(Attr *) + counts.regions * sizeof(Region) +
                   counts.successors * sizeof(Block *);
-    Op *op = arena_alloc(&ctx->arena, size);
+    void **prefix = arena_alloc(ctx->op_arena, counts.prefix * sizeof(void *) + size);
+    Op *op = (Op *)(prefix + counts.prefix);
     *op = (Op){.info = info,
                .loc = loc,
                .id = ctx->op_count++,
@@ -22,7 +23,8 @@ Op *op_new(Context *ctx, const OpInfo *info, Loc loc, OpCounts counts) {
                .region_count = counts.regions,
                .successor_count = counts.successors,
                .kind = info->kind,
-               .prop_count = info->prop_count};
+               .prop_count = (uint8_t)info->prop_count,
+               .has_prefix = counts.prefix != 0};
     for (uint32_t i = 0; i < counts.results; i++)
         op->results[i] = (Value){.op = op, .id = ctx->value_count++, .position = i};
     for (uint32_t i = 0; i < counts.operands; i++)
@@ -106,9 +108,9 @@ bool op_is_within(const Op *op, const Op *ancestor) {
 
 Block *block_new(Context *ctx, uint32_t arg_count, Loc loc) {
     check_value_count(ctx, loc, arg_count);
-    Block *block = arena_alloc(&ctx->arena, sizeof *block);
-    *block = (Block){.args = arena_alloc(&ctx->arena, arg_count * sizeof(Value)),
-                     .arg_locs = arena_alloc(&ctx->arena, arg_count * sizeof(Loc)),
+    Block *block = arena_alloc(ctx->op_arena, sizeof *block);
+    *block = (Block){.args = arena_alloc(ctx->op_arena, arg_count * sizeof(Value)),
+                     .arg_locs = arena_alloc(ctx->op_arena, arg_count * sizeof(Loc)),
                      .arg_count = arg_count,
                      .id = ctx->block_count++};
     for (uint32_t i = 0; i < arg_count; i++) {

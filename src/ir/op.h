@@ -49,7 +49,8 @@ struct Block {
     Region *region;
     Value *args;
     Loc *arg_locs;
-    uint32_t arg_count;
+    uint32_t arg_count : 31;
+    uint32_t is_implied : 1; // By the name of its linalg op.
     uint32_t id;
 };
 
@@ -65,7 +66,8 @@ struct Op {
     uint32_t operand_count, result_count;
     uint32_t region_count, successor_count;
     uint16_t kind; // An OpKind of dialect/ops.h.
-    uint16_t prop_count;
+    uint8_t prop_count;
+    bool has_prefix; // See OpCounts.
     Value results[];
 };
 
@@ -167,6 +169,7 @@ static inline Op *op_advance(const Op *op) {
 
 typedef struct {
     uint32_t operands, results, regions, successors;
+    uint32_t prefix; // Pointers that lie just before the op, for whoever makes it.
 } OpCounts;
 
 // A new op in no block, with no operands, result types or properties set, and empty regions.

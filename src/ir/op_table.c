@@ -5,15 +5,19 @@
 
 #include <stdatomic.h>
 
+// The ops of another dialect that have one name and the same traits.
+typedef struct Foreign {
+    OpInfo info;
+    struct Foreign *next; // With other traits. The first has those of the name.
+} Foreign;
+
 struct OpTable {
     const Dialect *const *dialects;
-    _Atomic(const OpInfo *) *by_kind;   // NULL until the row is compiled.
-    ARRAY(const OpInfo *) unregistered; // By the id of the name.
+    _Atomic(const OpInfo *) *by_kind; // NULL until the row is compiled.
+    ARRAY(Foreign *) foreign;         // By the id of the name.
 };
 
-// Whatever an unknown op holds may be a graph, and may lack a terminator.
-static const OpDef unregistered_def = {.props = "properties?: any",
-                                       .traits = TRAIT_GRAPH | TRAIT_NO_TERMINATOR};
+static const OpDef unregistered_def = {.props = "properties?: any"};
 
 void op_table_init(Context *ctx, const Dialect *const *dialects) {
     uint32_t kind_count = 1;
@@ -70,11 +74,31 @@ const OpInfo *op_info_named(Context *ctx, Str name) {
                 return op_info(ctx, dialect->ops[i].kind);
         return NULL;
     }
-    uint32_t id = attr_string(ctx, name)->id;
-    const OpInfo **info = TABLE_AT(&ctx->arena, ctx->ops->unregistered, id);
-    if (!*info)
-        *info = compile(ctx, &unregistered_def, name);
-    return *info;
+    const Attr *key = attr_string(ctx, name);
+    Foreign **first = TABLE_AT(&ctx->arena, ctx->ops->foreign, key->id);
+    if (!*first) {
+        const TraitHook *hook = &ctx->trait_hook;
+        Foreign foreign = {.info = *compile(ctx, &unregistered_def, name)};
+        foreign.info.traits =
+            hook->choose ? hook->choose(hook->data, key->text) : TRAIT_GRAPH | TRAIT_NO_TERMINATOR;
+        *first = ARENA_COPY(&ctx->arena, &foreign, 1);
+    }
+    return &(*first)->info;
+}
+
+const OpInfo *op_info_with_traits(Context *ctx, const OpInfo *info, OpTraits traits) {
+    Foreign *foreign = ctx->ops->foreign.items[info->name->id];
+    for (; foreign->info.traits != traits; foreign = foreign->next) {
+        if (!foreign->next) {
+            foreign->next = ARENA_COPY(&ctx->arena, foreign, 1);
+            foreign->next->info.traits = traits;
+        }
+    }
+    return &foreign->info;
+}
+
+bool op_table_has_met_foreign(const Context *ctx) {
+    return ctx->ops->foreign.count != 0;
 }
 
 Str dialect_prefix(Str name) {

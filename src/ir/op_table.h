@@ -231,6 +231,12 @@ bool op_table_has_met(const Context *ctx, unsigned kind);
 // The op of this full name; NULL if its dialect is known and has no such op.
 const OpInfo *op_info_named(Context *ctx, Str name);
 
+// The same op of another dialect, with other traits than its name has.
+const OpInfo *op_info_with_traits(Context *ctx, const OpInfo *info, OpTraits traits);
+
+// Whether the context may hold ops of other dialects.
+bool op_table_has_met_foreign(const Context *ctx);
+
 // What comes before the first dot of a name, or all of it.
 Str dialect_prefix(Str name);
 

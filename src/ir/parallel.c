@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Context ctx;
+    Arena ops;
     Job *job;
     Thread thread;
     uint32_t position; // Of the op that it took last.
@@ -90,6 +91,8 @@ static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     job->remarks = ARENA_NEW(&ctx->scratch, Remarks, job->count);
     for (uint32_t i = 0; i < count; i++) {
         fork_context(&workers[i].ctx, ctx, &job->intern_lock);
+        workers[i].ops = workers[i].ctx.arena;
+        workers[i].ctx.op_arena = &workers[i].ops;
         workers[i].job = job;
         workers[i].thread = (Thread){work, .data = &workers[i]};
     }
@@ -104,6 +107,7 @@ static void run_in_threads(Context *ctx, Job *job, uint32_t count) {
     const Worker *first_failed = NULL;
     for (Worker *worker = workers; worker < workers + started; worker++) {
         arena_adopt(&ctx->arena, &worker->ctx.arena);
+        arena_adopt(ctx->op_arena, &worker->ops);
         arena_free(&worker->ctx.scratch);
         if (worker->failed && (!first_failed || worker->position < first_failed->position))
             first_failed = worker;

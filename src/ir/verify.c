@@ -67,6 +67,9 @@ static void check_block_end(Context *ctx, const Block *block) {
         op_fail(ctx, owner, "has an empty block, which needs at least a terminator");
     if (last->kind && !op_has(last, TRAIT_TERMINATOR))
         op_fail(ctx, last, "ends a block of '%s', but is no terminator", owner->info->name->text);
+    if (!last->kind && op_has(last, TRAIT_PURE))
+        op_fail(ctx, last, "ends a block of '%s', and so cannot be declared pure",
+                owner->info->name->text);
 }
 
 static void check_symbol(Context *ctx, const Op *op) {
@@ -109,7 +112,7 @@ static void check_op(Verifier *verifier, Op *op, const Op *isolator) {
         def->verify(ctx, op);
         arena_release(&ctx->scratch, mark);
     }
-    if (def->verify_symbols)
+    if (def->verify_symbols && !ctx->is_part)
         ARRAY_PUSH(&ctx->scratch, verifier->symbol_users, op);
     if (def->respell)
         ARRAY_PUSH(&ctx->scratch, verifier->respelled, op);

@@ -25,7 +25,7 @@ static const char *finish(Lines *lines) {
 
 static void add_origin(Lines *lines, Context *ctx, const Op *op) {
     ADD(lines, "%s", op->info->name->text);
-    if (op->loc.at)
+    if (source_of(ctx, op->loc.at))
         ADD(lines, " at line %u", source_position(ctx, op->loc.at).line);
 }
 

@@ -48,7 +48,7 @@ void check_equal_dims(Context *ctx, const char *dims) {
 static Op *find_function(Context *ctx, const Op *module, const char *name) {
     Op *found = NULL;
     FOR_OPS (op, op_body(module)) {
-        if (!op_defines_function(op) ||
+        if (!op_is_callable(op) ||
             !(name ? str_is(attr_text(op_props(op)[FUNC_NAME]), name) : symbol_is_public(op)))
             continue;
         if (found)

@@ -327,7 +327,7 @@ static void inline_into(Inliner *inliner, Function *caller) {
 static bool list_functions(Inliner *inliner) {
     Arena *arena = &inliner->ctx->scratch;
     FOR_OPS (op, op_body(inliner->module))
-        if (op_defines_function(op))
+        if (op_is_callable(op))
             ARRAY_PUSH(arena, inliner->functions, (Function){.op = op});
     bool has_private = false;
     FOR_EACH (function, inliner->functions)
@@ -350,7 +350,7 @@ static void keep_roots(Inliner *inliner) {
     }
     keep_named_in(inliner, inliner->module->attrs);
     FOR_OPS (op, op_body(inliner->module))
-        if (!op_defines_function(op))
+        if (!op_is_callable(op))
             keep_referenced(inliner, op);
 }
 
@@ -360,7 +360,7 @@ static void inline_module(Context *ctx, Op *module, bool only_small) {
                        .only_small = only_small,
                        .symbols = {.arena = &ctx->scratch},
                        .ops_left = FREE_OPS + (uint64_t)GROWTH_PER_OP * ctx->op_count};
-    if (!list_functions(&inliner))
+    if (ctx->is_part || !list_functions(&inliner))
         return;
     FOR_EACH (function, inliner.functions)
         if (!function->is_measured)

@@ -3,6 +3,7 @@
 #include "analysis/effects/effects.h"
 #include "dialect/ops.h"
 #include "dialect/program/func.h"
+#include "ir/functions.h"
 #include "ir/keep.h"
 
 #include <stdlib.h>
@@ -28,8 +29,8 @@ Value *memref_root(Value *memref, const Op *stop) {
 RootKind root_kind(const Value *root) {
     if (root->is_argument) {
         const Region *region = root->block->region;
-        return region->owner->kind == OP_FUNC_FUNC && region->first == root->block ? ROOT_GIVEN
-                                                                                   : ROOT_UNKNOWN;
+        return op_is_function(region->owner) && region->first == root->block ? ROOT_GIVEN
+                                                                             : ROOT_UNKNOWN;
     }
     if (root->op->kind == OP_MEMREF_ALLOC || root->op->kind == OP_MEMREF_ALLOCA)
         return ROOT_FRESH;

@@ -26,7 +26,8 @@ static OperandRole stated_role(const Op *op, uint32_t position) {
 OperandRole use_role(const Use *use) {
     const Op *op = use->user;
     OperandRole role = stated_role(op, use_position(use));
-    bool passes_on = !op_states_effects(op) || op_has(op, TRAIT_TERMINATOR | TRAIT_CONTROL_FLOW) ||
+    bool passes_on = !op->kind || !op_states_effects(op) ||
+                     op_has(op, TRAIT_TERMINATOR | TRAIT_CONTROL_FLOW) ||
                      op->kind == OP_BUILTIN_UNREALIZED_CONVERSION_CAST ||
                      (op->kind == OP_ARITH_SELECT && !type_is_shaped(op_operand_type(op, 0)));
     return role || passes_on || !type_is_tensor(use->value->type) ? role : OPERAND_READ;

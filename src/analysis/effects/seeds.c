@@ -7,6 +7,7 @@
 #include "analysis/effects/effects.h"
 #include "dialect/ops.h"
 #include "dialect/program/func.h"
+#include "ir/functions.h"
 
 enum { NEVER = 0, THROUGHOUT = 1 };
 
@@ -174,6 +175,19 @@ static void note_function(Seeder *seeder, const Op *function) {
     find_outlived_writes(seeder, first_load);
 }
 
+// The calls of another dialect's function cannot be told, nor those from outside a part. One within
+// another counts as a part of that, too.
+static void note_functions(Seeder *seeder, const Op *owner) {
+    Units units = {0};
+    find_units(seeder->ctx, owner, &units);
+    FOR_EACH (function, units.functions) {
+        seeder->is_reached[(*function)->id] |=
+            (*function)->kind != OP_FUNC_FUNC || seeder->ctx->is_part;
+        note_function(seeder, *function);
+        note_functions(seeder, *function);
+    }
+}
+
 // A caller may write a buffer while it holds a result. And a store to a global may come in a later
 // call of any function.
 static StorageMarks marks_of_load(const Seeder *seeder, const Load *load) {
@@ -194,8 +208,7 @@ void mark_seeds(Context *ctx, const Op *module, Symbols *symbols) {
         return;
     Seeder seeder = {ctx, symbols, ARENA_NEW(&ctx->scratch, bool, ctx->op_count),
                      .last_write = ARENA_NEW(&ctx->scratch, uint32_t, ctx->value_count)};
-    FOR_OPS (op, op_body(module))
-        note_function(&seeder, op);
+    note_functions(&seeder, module);
     FOR_EACH (load, seeder.loads)
         op_result(load->op, 0)->storage |= marks_of_load(&seeder, load);
 }

@@ -128,7 +128,7 @@ static void connect_control_flow(Spreader *spreader, const Op *op) {
 
 static void connect_call(Spreader *spreader, const Op *call) {
     const Op *callee = symbol_lookup(spreader->symbols, call, op_props(call)[CALL_CALLEE]);
-    if (!callee || op_parent(callee)->kind != OP_BUILTIN_MODULE)
+    if (!callee)
         return;
     uint32_t vertex = vertex_of_op(spreader, callee);
     if (!spreader->vertices[vertex].edges)

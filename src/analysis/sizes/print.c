@@ -3,6 +3,7 @@
 #include "analysis/effects/effects.h"
 #include "analysis/sizes/state.h"
 #include "dialect/traits.h"
+#include "ir/functions.h"
 #include "ir/symbols.h"
 #include "support/printable.h"
 
@@ -112,7 +113,7 @@ static void print_op_facts(Listing *listing, Op *op) {
 static void print_regions(Listing *listing, const Op *op) {
     for (uint32_t i = 0; i < op->region_count; i++) {
         FOR_BLOCKS (block, op_region(op, i)) {
-            if (!op_defines_function(op) || block != op_body(op))
+            if (!op_is_function(op) || block != op_body(op))
                 print_line(listing, "in a block of ", op->info->name->text);
             listing->indent += 2;
             uint32_t explained = listing->printer.explained;
@@ -165,18 +166,20 @@ static void print_function(Context *ctx, Op *function, const char **names, Sink 
         listing.names[entry->value->id] = entry->name;
     listing.printer = sizes_printer(listing.sizes);
     listing.printer.shows_ranges = true;
-    print_line(&listing, "sizes of @", printable_text(arena, symbol_name(function)->text));
+    print_line(&listing, "sizes of @", printable_text(arena, function_name(function)));
     print_regions(&listing, function);
     arena_release(arena, mark);
 }
 
-static void print_functions(Context *ctx, const Op *module, const char **names, Sink sink) {
-    FOR_OPS (op, op_body(module)) {
-        if (op->kind == OP_BUILTIN_MODULE)
-            print_functions(ctx, op, names, sink);
-        else if (op_defines_function(op))
-            print_function(ctx, op, names, sink);
+static void print_functions(Context *ctx, const Op *owner, const char **names, Sink sink) {
+    Units units = {0};
+    find_units(ctx, owner, &units);
+    FOR_EACH (function, units.functions) {
+        print_function(ctx, *function, names, sink);
+        print_functions(ctx, *function, names, sink);
     }
+    FOR_EACH (module, units.modules)
+        print_functions(ctx, *module, names, sink);
 }
 
 void print_sizes(Context *ctx, Op *module, Sink sink) {

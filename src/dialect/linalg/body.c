@@ -228,6 +228,7 @@ Block *implied_body(Context *ctx, const Op *op, NamedBody body, LinalgCast cast)
                   cast};
     Value *result = compute(&state, body);
     build_linalg_yield(&state.builder, &result, 1);
+    block->is_implied = true;
     return block;
 }
 
@@ -319,8 +320,7 @@ static void drop_memoized_maps(Context *ctx, Op *op) {
 void keep_written_body(Builder *builder, Op *op) {
     Context *ctx = builder->ctx;
     drop_memoized_maps(ctx, op);
-    // A body that was implied has the op's own place in the text.
-    if (op_body(op)->last->loc.at == op->loc.at)
+    if (op_body(op)->is_implied)
         return;
     // The name may imply no body at all for these types.
     Comparison comparison = {ctx, op, false};

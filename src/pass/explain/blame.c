@@ -4,6 +4,7 @@
 #include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
 #include "dialect/traits.h"
+#include "ir/functions.h"
 #include "pass/explain/need.h"
 #include "pass/fusion/cuts.h"
 #include "pass/fusion/lift.h"
@@ -195,13 +196,12 @@ static void blame_block(Blamer *blamer, Block *block, bool is_planned) {
 static void blame_regions(Blamer *blamer, Op *op, bool is_planned) {
     if (op->kind == OP_BUILTIN_MODULE)
         mark_storage(blamer->ctx, op);
-    bool starts_plan = op->kind == OP_FUNC_FUNC && !blamer->planner.sizes;
+    bool starts_plan = op_is_function(op) && !blamer->planner.sizes;
     if (starts_plan) {
         ir_number(blamer->ctx, op);
         blamer->planner = planner_new(blamer->ctx, op, full_strategy(blamer->aim));
     }
-    is_planned =
-        starts_plan || (is_planned && op->kind != OP_FUNC_FUNC && op_holds_plannable_blocks(op));
+    is_planned = starts_plan || (is_planned && op_holds_code(op));
     for (uint32_t i = 0; i < op->region_count; i++)
         FOR_BLOCKS (block, op_region(op, i))
             blame_block(blamer, block, is_planned);

@@ -5,6 +5,7 @@
 #include "dialect/ops.h"
 #include "dialect/program/func.h"
 #include "dialect/traits.h"
+#include "ir/functions.h"
 #include "pass/explain/report.h"
 #include "pass/fusion/plan.h"
 #include "support/printable.h"
@@ -47,7 +48,7 @@ static bool is_drawn(const Op *op) {
 }
 
 static bool is_function_argument(const Value *value) {
-    return value->is_argument && value->block->region->owner->kind == OP_FUNC_FUNC;
+    return value->is_argument && op_is_function(value->block->region->owner);
 }
 
 static const char *short_name(const Op *op) {
@@ -135,7 +136,7 @@ static void draw_edges(Drawing *drawing, const Op *op, const Op *node) {
         report_write(report, "    n%u -> n%u [label=\" %s\"];\n", source->id, node->id,
                      is_stated ? "" : shape_text(report->ctx, value->type));
     }
-    for (uint32_t i = 0; i < op->region_count && !op_holds_plannable_blocks(node); i++)
+    for (uint32_t i = 0; i < op->region_count && !op_is_function(node) && !op_holds_code(node); i++)
         FOR_BLOCKS (block, op_region(op, i))
             FOR_OPS (inner, block)
                 draw_edges(drawing, inner, node);
@@ -148,17 +149,16 @@ static void draw_regions(Drawing *drawing, const Op *owner, bool is_shown) {
             FOR_OPS (op, block) {
                 const Blame *blame =
                     op_is_listed_reshape(op) ? &blames->items[drawing->next_blame++] : NULL;
-                bool is_cluster = op_defines_function(op);
+                bool is_cluster = op_is_function(op);
                 if (is_cluster) {
                     report_write(drawing->report, "  subgraph cluster_%u {\n    label=\"@", op->id);
-                    write_escaped(drawing->report, op_props(op)[FUNC_NAME]->text);
+                    write_escaped(drawing->report, function_name(op));
                     report_write(drawing->report, "\";\n");
                 } else if (is_shown && is_drawn(op)) {
                     draw_node(drawing, op, blame);
                     draw_edges(drawing, op, op);
                 }
-                draw_regions(drawing, op,
-                             is_cluster || (is_shown && op_holds_plannable_blocks(op)));
+                draw_regions(drawing, op, is_cluster || (is_shown && op_holds_code(op)));
                 if (is_cluster)
                     report_write(drawing->report, "  }\n");
             }

@@ -2,6 +2,8 @@
 
 #include "dialect/linalg/linalg.h"
 #include "dialect/ops.h"
+#include "dialect/traits.h"
+#include "ir/functions.h"
 #include "pass/fusion/gathers.h"
 
 // These keep explaining linear.
@@ -70,8 +72,10 @@ void find_hints(Context *ctx, Sizes *sizes, Op *op, Hints *hints) {
     if (op->kind != OP_LINALG_GENERIC)
         return;
     Hint hint = {.function = op, .kernel = op, .kernel_count = 1};
-    while (hint.function->kind != OP_FUNC_FUNC)
+    while (!op_is_function(hint.function))
         hint.function = op_parent(hint.function);
+    if (!op_is_callable(hint.function))
+        return;
     SizeAlgebra *algebra = sizes_algebra(sizes);
     FOR_OPS (gather, op_body(op)) {
         for (uint32_t i = 1; gather->kind == OP_TENSOR_EXTRACT && i < gather->operand_count; i++) {

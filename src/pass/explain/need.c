@@ -4,6 +4,7 @@
 #include "dialect/ops.h"
 #include "dialect/traits.h"
 #include "ir/affine.h"
+#include "ir/functions.h"
 #include "pass/fusion/cuts.h"
 #include "pass/fusion/lift.h"
 #include "pass/fusion/plan.h"
@@ -26,13 +27,13 @@ static Need need_of_pinned_op(const Graph *graph, const Op *op) {
     Context *ctx = graph->planner->ctx;
     if (!user_allows_rewrite(ctx, op))
         return (Need){CAUSE_KEPT, op, "is pinned on request"};
-    if (op->kind == OP_FUNC_RETURN)
+    if (!op->next && !op->successor_count && op_is_function(op_parent(op)))
         return (Need){CAUSE_RESULT, op, "gives a result of the function, whose type stays"};
     if (op->kind == OP_FUNC_CALL)
         return (Need){CAUSE_CALL, op, "has the types of its callee"};
     if (op->kind == OP_TENSOR_EXTRACT)
         return (Need){CAUSE_GATHER, op, "gathers by the indices of this shape"};
-    if (op_has(op, TRAIT_TERMINATOR) || op_holds_plannable_blocks(op))
+    if (op_has(op, TRAIT_TERMINATOR) || op_holds_code(op))
         return (Need){CAUSE_REGION, op, "carries the value in this shape"};
     if (op_is_listed_reshape(op))
         return (Need){CAUSE_UNKNOWN_SIZES, op, "is a reshape that cannot move"};
@@ -49,7 +50,7 @@ static Need need_of_root(const Graph *graph, const Value *root) {
     if (!root->is_argument)
         return need_of_pinned_op(graph, root->op);
     const Op *owner = root->block->region->owner;
-    if (owner->kind != OP_FUNC_FUNC || root->block != op_body(owner))
+    if (!op_is_function(owner) || root->block != op_body(owner))
         return (Need){CAUSE_REGION, owner, "carries the value in this shape"};
     return (Need){CAUSE_ARGUMENT, owner,
                   arena_printf(graph->arena, "takes argument %u in this shape", root->position)};

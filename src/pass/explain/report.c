@@ -91,7 +91,7 @@ static void write_need(Report *report, const char *side, Need need) {
 static const char *hint_options(Report *report, const Hint *hint) {
     bool is_only = symbol_is_public(hint->function);
     for (const Op *op = hint->function->block->first; op && is_only; op = op->next)
-        is_only = op == hint->function || !op_defines_function(op) || !symbol_is_public(op);
+        is_only = op == hint->function || !op_is_callable(op) || !symbol_is_public(op);
     return arena_printf(
         &report->ctx->scratch, "dims=%u:%u,%u:%u%s%s", hint->arguments[0], hint->dims[0],
         hint->arguments[1], hint->dims[1],

@@ -5,6 +5,7 @@
 #include "dialect/ops.h"
 #include "dialect/scf/scf.h"
 #include "dialect/tensor/tensor.h"
+#include "ir/functions.h"
 #include "pass/fusion/lift.h"
 #include "pass/fusion/plan.h"
 #include "pass/fusion/tiles.h"
@@ -218,9 +219,9 @@ static bool is_invariant(const Carrier *carrier, const Op *op) {
 static void visit_regions(Carrier *carrier, Op *op);
 
 static void visit_block(Carrier *carrier, Block *block) {
-    bool is_nested = block->region->owner->kind != OP_FUNC_FUNC;
+    bool is_nested = op_has(block->region->owner, TRAIT_CONTROL_FLOW);
     FOR_OPS (op, block) {
-        if (op_has(op, TRAIT_CONTROL_FLOW))
+        if (op_holds_code(op))
             visit_regions(carrier, op);
         sizes_visit(carrier->sizes, op);
         if (is_nested && !carrier->pushes && is_invariant(carrier, op))

@@ -4,6 +4,7 @@
 #include "analysis/effects/storage.h"
 #include "analysis/pinning/pinning.h"
 #include "dialect/ops.h"
+#include "ir/functions.h"
 #include "pass/buffers/fuse.h"
 #include "pass/fusion/carry.h"
 #include "pass/fusion/guards.h"
@@ -31,10 +32,6 @@ Planner planner_new(Context *ctx, Op *function, Strategy strategy) {
         sizes_spell_afresh(planner.sizes);
     planner.algebra = sizes_algebra(planner.sizes);
     return planner;
-}
-
-bool op_holds_plannable_blocks(const Op *op) {
-    return op->kind == OP_FUNC_FUNC || op_has(op, TRAIT_CONTROL_FLOW);
 }
 
 static bool try_idioms(const Planner *planner, Op *op) {
@@ -87,7 +84,7 @@ static bool visit_segment(Planner *planner, Op *first, const Op *end) {
             op = rewrite_idioms(planner, op);
         if (planner->has_marks)
             mark_results(op);
-        if (op_has(op, TRAIT_CONTROL_FLOW))
+        if (op_holds_code(op))
             plan_regions(planner, op);
         sizes_visit(planner->sizes, op);
         if (planner->strategy.rewrites_idioms && !op_is_kept(op))
@@ -160,10 +157,10 @@ static bool has_nested_tensors(const Op *owner) {
     for (uint32_t i = 0; i < owner->region_count; i++) {
         FOR_BLOCKS (block, op_region(owner, i)) {
             FOR_OPS (op, block) {
-                bool holds_blocks = op->region_count && op_holds_plannable_blocks(op);
+                bool holds_blocks = op_holds_code(op);
                 for (uint32_t k = 0; k < op->result_count; k++)
                     if (op_result(op, k)->type->kind == TYPE_TENSOR &&
-                        (holds_blocks || owner->kind != OP_FUNC_FUNC))
+                        (holds_blocks || !op_is_function(owner)))
                         return true;
                 if (holds_blocks && has_nested_tensors(op))
                     return true;
@@ -187,8 +184,7 @@ static uint64_t weigh_kernels(const Op *owner) {
         FOR_BLOCKS (block, op_region(owner, i)) {
             FOR_OPS (op, block) {
                 if (op->kind != OP_LINALG_GENERIC) {
-                    weight +=
-                        op->region_count && op_holds_plannable_blocks(op) ? weigh_kernels(op) : 0;
+                    weight += op_holds_code(op) ? weigh_kernels(op) : 0;
                     continue;
                 }
                 const Block *body = op_body(op);

@@ -10,7 +10,4 @@ Strategy full_strategy(Aim aim);
 // A planner for one function, which is freshly numbered.
 Planner planner_new(Context *ctx, Op *function, Strategy strategy);
 
-// Whether the op's regions are ordinary code, which the planner may add ops to.
-bool op_holds_plannable_blocks(const Op *op);
-
 #endif

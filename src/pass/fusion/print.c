@@ -2,6 +2,7 @@
 #include "analysis/sizes/print.h"
 #include "dialect/traits.h"
 #include "ir/describe.h"
+#include "ir/functions.h"
 #include "ir/symbols.h"
 #include "pass/fusion/inspect.h"
 #include "support/printable.h"
@@ -125,10 +126,9 @@ void print_graph(GraphPrinter *printer, const char *stage) {
     const Graph *graph = printer->graph;
     const Op *owner = graph->block->region->owner;
     const Op *function = owner;
-    while (!op_defines_function(function))
+    while (!op_is_function(function))
         function = op_parent(function);
-    PRINT(printer, "graph of @%s%s%s, %s\n",
-          printable_text(graph->arena, symbol_name(function)->text),
+    PRINT(printer, "graph of @%s%s%s, %s\n", printable_text(graph->arena, function_name(function)),
           owner == function ? "" : " in ", owner == function ? "" : spell_op(printer, owner),
           stage);
     ListedTensors listed = {0};

@@ -1,4 +1,5 @@
 #include "analysis/effects/storage.h"
+#include "ir/functions.h"
 #include "pass/layout/layout.h"
 #include "pass/passes.h"
 
@@ -7,7 +8,7 @@ static void convert_regions(Context *ctx, const Op *owner, DimSet *axes_by_op) {
         FOR_BLOCKS (block, op_region(owner, i)) {
             choose_layouts(ctx, block, axes_by_op);
             FOR_OPS (op, block) {
-                if (op_has(op, TRAIT_CONTROL_FLOW))
+                if (op_holds_code(op))
                     convert_regions(ctx, op, axes_by_op);
                 else if (axes_by_op[op->id])
                     convert_op(ctx, op, axes_by_op[op->id]);
@@ -20,8 +21,7 @@ static bool holds_channels_first(const Op *owner) {
     for (uint32_t i = 0; i < owner->region_count; i++)
         FOR_BLOCKS (block, op_region(owner, i))
             FOR_OPS (op, block)
-                if (channels_last_form(op) ||
-                    (op_has(op, TRAIT_CONTROL_FLOW) && holds_channels_first(op)))
+                if (channels_last_form(op) || (op_holds_code(op) && holds_channels_first(op)))
                     return true;
     return false;
 }

@@ -140,7 +140,7 @@ static void make_copy(Context *ctx, const CopyPlan *plan) {
 static _Noreturn void fail_unsafe(Context *ctx, const CopyPlan *plan) {
     const Op *obstacle = plan->obstacle;
     const char *place = "";
-    if (obstacle->loc.at)
+    if (source_of(ctx, obstacle->loc.at))
         place =
             arena_printf(&ctx->scratch, " on line %u", source_position(ctx, obstacle->loc.at).line);
     op_fail(ctx, plan->view, "is not a view, and a copy cannot stand in for it: '%s'%s %s. %s",

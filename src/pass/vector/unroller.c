@@ -120,13 +120,12 @@ static void sweep_block(Unroller *unroller, Block *block) {
         stand_before(unroller, op);
         if (!op_is_kept(op) && !(op->kind == OP_VECTOR_MASK && op_is_kept(op_body(op)->first)))
             unroller->step(unroller, op);
-        sweep_inside(unroller, op);
+        if (op_has_open_regions(op))
+            sweep_inside(unroller, op);
     }
 }
 
 void sweep_inside(Unroller *unroller, Op *op) {
-    if (!op->region_count || (op->kind != OP_FUNC_FUNC && !op_has_open_regions(op)))
-        return;
     for (uint32_t i = 0; i < op->region_count; i++) {
         const Region *region = op_region(op, i);
         if (region->first != region->last) {

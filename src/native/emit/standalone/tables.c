@@ -72,7 +72,7 @@ static const char *failure_text(const StandaloneWriter *writer, const Requiremen
                            ", and the size is " REGISTER_MARK "%d" REGISTER_MARK,
                            requirement->have, requirement->want)
             : arena_printf(writer->arena, "'%s' op %s", op->info->name->text, requirement->text);
-    if (!op->loc.at)
+    if (!source_of(writer->host->formulas.ctx, op->loc.at))
         return cause;
     return arena_printf(writer->arena, "line %u: %s",
                         source_position(writer->host->formulas.ctx, op->loc.at).line, cause);
