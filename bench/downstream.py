@@ -74,6 +74,18 @@ def compile_for_host(source: Path, flags: str) -> Path:
     return module
 
 
+def optimise(before: Path, after: Path, options: argparse.Namespace) -> Path:
+    """Runs pleat and IREE, and returns the module."""
+    pleat = [options.build / "pleat", "opt", *shlex.split(options.passes), "-o", after]
+    if not options.within:
+        run(*pleat, before)
+        return compile_for_host(after, options.iree_flags)
+    generic = "--mlir-print-op-generic"
+    lowered = run(TOOLS / "iree-compile", before, *IREE_HOST, "--compile-to=input", generic)
+    run(*pleat, generic, text=lowered)
+    return compile_for_host(after, f"--compile-from=input {options.iree_flags}")
+
+
 def compare(model: Path, folder: Path, options: argparse.Namespace) -> float:
     """Prints a row, and returns the speed-up: 1 if it is not timed, and NaN for a failure."""
     text = model.read_text()
@@ -81,8 +93,7 @@ def compare(model: Path, folder: Path, options: argparse.Namespace) -> float:
     before.write_text(add_missing_weights(text))
     call = Call(text, folder)
     try:
-        run(options.build / "pleat", "opt", *shlex.split(options.passes), before, "-o", after)
-        modules = [compile_for_host(source, options.iree_flags) for source in (before, after)]
+        modules = [compile_for_host(before, options.iree_flags), optimise(before, after, options)]
         is_right = all(map(agree, *map(call.results, modules)))
     except subprocess.CalledProcessError as failure:
         print(f"{shlex.join(failure.cmd)} failed:\n{failure.stderr[:1000]}", file=sys.stderr)
@@ -102,6 +113,7 @@ def main() -> int:
     add("models", nargs="+", type=Path, help="as workloads.py and export.py write them")
     add("--passes", default="-O", help="as in --passes='--channels-last -O' (default: -O)")
     add("--iree-flags", default="", help="beside those for this processor")
+    add("--within", action="store_true", help="run pleat after the first phase of IREE")
     add("--no-timing", action="store_true", help="only compile, run and compare")
     add("--build", type=Path, default=Path(__file__).parent.parent / "build")
     options = parser.parse_args()

@@ -47,6 +47,9 @@ const Attr *take_entries(Build *build, const PleatNamedAttr *entries, size_t cou
 const Type *made_type(Build *build, const Type *type);
 const Attr *made_attr(Build *build, const Attr *attr);
 
+// The id of the block whose argument a placeholder is. No numbering reaches it.
+#define PLACEHOLDER_BLOCK UINT32_MAX
+
 // Where a block lies.
 typedef enum {
     BLOCK_TO_READ,   // In the builder's module.

@@ -51,8 +51,9 @@ static const void *replace_uses(Build *build, const void *request) {
     Value *replacement = take_replacement(build, old, edit->replacement);
     if (replacement == old)
         return NULL;
+    bool is_placeholder = old->is_argument && old->block->id == PLACEHOLDER_BLOCK;
     FOR_USES (use, old)
-        if (use->user != value_op(replacement))
+        if (is_placeholder || use->user != value_op(replacement))
             use_set(use, replacement);
     mark_changed(build);
     return NULL;

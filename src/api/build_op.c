@@ -219,7 +219,7 @@ PleatBlock *pleat_make_block(PleatBuilder *builder, PleatRegion *region,
 static const void *make_placeholder(Build *build, const void *type) {
     Block *block = block_new(build->ctx, 1, (Loc){0});
     block->region = op_region(build->builder->module->ir.op, 0);
-    block->id = UINT32_MAX;
+    block->id = PLACEHOLDER_BLOCK;
     block->args[0].type = take_type(build, type);
     return block->args;
 }

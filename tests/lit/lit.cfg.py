@@ -37,6 +37,11 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 if shutil.which("mlir-opt", path=llvm_tools):
     config.available_features.add("mlir-opt")
 
+# After `make plugin`.
+if (build / "libpleat-mlir.so").exists():
+    config.available_features.add("plugin")
+config.substitutions.append(("%{mlir}", f"mlir-opt --load-pass-plugin={build}/libpleat-mlir.so"))
+
 # A sanitizer needs more address space than an emulator or a `ulimit -v` leaves.
 if "sanitize" not in lit_config.params.get("link", ""):
     config.available_features.add("no-sanitizer")

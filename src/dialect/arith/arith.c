@@ -288,7 +288,8 @@ static void name_product(Printer *printer, const Op *op) {
 static void verify_constant(Context *ctx, Op *op) {
     const Attr *value = op_props(op)[CONSTANT_VALUE];
     const Type *type = op->results[0].type;
-    if (value->kind == ATTR_STRING || value->kind == ATTR_OPAQUE)
+    // Another dialect may have its own kind of elements, as IREE has for parameters.
+    if (value->kind == ATTR_STRING || (value->kind == ATTR_OPAQUE && !type_is_shaped(type)))
         op_fail(ctx, op, "needs an integer, a float or elements, not %s", attr_to_text(ctx, value));
     if (type->kind == TYPE_INTEGER && type->signedness != SIGNLESS)
         op_fail(ctx, op, "needs a signless type such as i%u, not %s", type->width,
