@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Checks that each folder of src includes only the layers below it, that no two headers define one
-type name, and that no property of an op is read by a bare number.
+type name, that no property of an op is read by a bare number, and that one file holds the calls
+that only Linux has.
 
 usage: layers.py [ROOT]
 """
@@ -44,6 +45,13 @@ FORWARD = re.compile(r"typedef\s+(?:struct|union|enum)\s+(\w+)\s+\1\s*$")
 # That of a pointer to a function, of a function, or else the last word.
 DECLARED_NAME = re.compile(r"(\w+)\s*(?:\)\s*\(|\((?!\s*\*)|$)")
 BARE_PROPERTY = re.compile(r"(?:\bop_props\((?:[^()]|\([^()]*\))*\)|\bprops)\[\d+\]")
+
+# Generated code holds the text of src/native/runtime, and so can call nothing in the library.
+LINUX_HOMES = ("support/linux.c", "native/runtime/")
+LINUX_NAME = re.compile(
+    r"\b(?:madvise|memfd_create|mremap|prctl|sched_[gs]etaffinity|secure_getenv|syscall"
+    r"|getauxval|pthread_\w+_np|_SC_PHYS_PAGES|ACCESSPERMS|DEFFILEMODE)\b|<linux/\w+\.h>"
+)
 
 
 def line_of(text: str, offset: int) -> int:
@@ -106,6 +114,9 @@ def faults(root: Path) -> Iterator[str]:
         found = list(include_faults(source, path, text))
         for match in BARE_PROPERTY.finditer(code):
             found.append((line_of(code, match.start()), f"{match[0]} needs the property's name"))
+        if not path.relative_to(source).as_posix().startswith(LINUX_HOMES):
+            for match in LINUX_NAME.finditer(code):
+                found.append((line_of(code, match.start()), f"{match[0]} belongs in linux.c"))
         if path.suffix == ".h":
             for line, name in sorted(set(defined_types(blank(DIRECTIVE, code)))):
                 if homes.setdefault(name, shown) != shown:

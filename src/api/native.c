@@ -2,9 +2,9 @@
 #include "api/eval.h"
 #include "dialect/program/func.h"
 #include "ir/location.h"
-#include "ir/parallel.h"
 #include "native/jit/bench.h"
 #include "native/jit/compiler.h"
+#include "support/system.h"
 
 enum { MAX_THREADS = 1024 };
 

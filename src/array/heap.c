@@ -2,8 +2,7 @@
 
 #include "array/wide.h"
 #include "ir/dense.h"
-
-#include <unistd.h>
+#include "support/system.h"
 
 enum { HEAP_LIMIT_GIB = 16, SMALLEST_BLOCK = 64, CLASS_BITS = 2 };
 
@@ -24,9 +23,8 @@ static _Noreturn void PRINTF_LIKE(2, 3) heap_fail(Heap *heap, const char *format
 // An error is better than being killed for want of memory. Only a large heap need ask.
 static size_t size_limit(size_t wanted) {
     size_t limit = (size_t)HEAP_LIMIT_GIB << 30;
-    long pages = wanted > (size_t)1 << 30 ? sysconf(_SC_PHYS_PAGES) : -1;
-    size_t share = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) / 4 * 3 : limit;
-    return share < limit ? share : limit;
+    size_t share = wanted > (size_t)1 << 30 ? physical_memory() / 4 * 3 : 0;
+    return share && share < limit ? share : limit;
 }
 
 void *heap_alloc(Heap *heap, size_t size) {

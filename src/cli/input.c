@@ -10,6 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// A hint that POSIX lacks.
+#ifndef MAP_POPULATE
+#define MAP_POPULATE 0
+#endif
+
 enum { FIRST_CAPACITY = 256 << 10 };
 
 static bool read_to_end(Input *input, int file) {

@@ -14,6 +14,7 @@
 #define TEMPORARY_NAME ".pleat-XXXXXX"
 
 enum { MAX_LINKS = 40 }; // As many as Linux follows.
+enum { READ_AND_WRITE = 0666, ALL_PERMISSIONS = 0777 };
 
 // The outputs whose temporary files a fatal signal removes. A handler can be told in no other way.
 static OutputFile *volatile unfinished;
@@ -66,7 +67,7 @@ static bool follow_links(char target[PATH_MAX], const char *path) {
 static mode_t new_file_mode(void) {
     mode_t mask = umask(0);
     umask(mask);
-    return DEFFILEMODE & ~mask;
+    return READ_AND_WRITE & ~mask;
 }
 
 // `old` is the file to replace, or NULL.
@@ -84,7 +85,7 @@ static bool open_temporary(OutputFile *output, const struct stat *old) {
     // then the user's own and private, which loses nothing.
     if (old)
         (void)!fchown(output->file, old->st_uid, old->st_gid);
-    fchmod(output->file, old ? old->st_mode & ACCESSPERMS : new_file_mode());
+    fchmod(output->file, old ? old->st_mode & ALL_PERMISSIONS : new_file_mode());
     return true;
 }
 

@@ -197,7 +197,7 @@ static bool deliver(const Run *run, const PleatOutputs *given, const Argument *a
 
 // A compiler that the user has named must work, so that is left for the engine to report.
 static void settle_engine(Run *run) {
-    const char *named = secure_getenv("PLEAT_CC");
+    const char *named = getenv("PLEAT_CC"); // NOLINT(concurrency-mt-unsafe): nothing sets any.
     if (run->has_chosen_engine || run->options.native.bench_seconds ||
         run->options.native.any_size || (named && *named) || pleat_has_native_engine())
         return;

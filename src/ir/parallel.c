@@ -1,8 +1,8 @@
 #include "ir/parallel.h"
 
+#include "support/system.h"
 #include "support/thread.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 
 // Starting a thread and touching its fresh memory costs as much as a pass over about half as many.
@@ -32,11 +32,6 @@ static void run_task(Context *ctx, const Job *job, uint32_t position) {
     ir_number(ctx, job->ops[position]);
     job->task(ctx, job->ops[position], job->data);
     arena_release(&ctx->scratch, mark);
-}
-
-uint32_t processor_count(void) {
-    cpu_set_t set;
-    return sched_getaffinity(0, sizeof set, &set) == 0 ? (uint32_t)CPU_COUNT(&set) : 1;
 }
 
 // The largest op keeps one thread busy, so only the others can pay for more.

@@ -4,9 +4,6 @@
 
 #include "ir/op.h"
 
-// Those that this process may run on; at least 1.
-uint32_t processor_count(void);
-
 typedef void OpTask(Context *ctx, Op *op, const void *data);
 
 // Runs `task` on each op, freshly numbered by ir_number(), and releases its scratch memory. Where

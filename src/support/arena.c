@@ -1,8 +1,9 @@
 #include "support/arena.h"
 
+#include "support/system.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 // Under AddressSanitizer every allocation is followed by a poisoned gap.
 #if ARENA_GUARDED
@@ -54,11 +55,10 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = aligned_alloc(page, total);
     if (!chunk)
         failure_out_of_memory(arena->failure);
-    // Both are hints, which an older kernel refuses.
     if (page == HUGE_PAGE)
-        madvise(chunk, total, MADV_HUGEPAGE);
+        prefer_huge_pages(chunk, total);
     else if (total == SMALL_CHUNK)
-        madvise(chunk, total, MADV_POPULATE_WRITE);
+        prefault_pages(chunk, total);
     arena->size += total;
     chunk->size = total - sizeof *chunk;
     POISON(chunk->bytes, chunk->size);

@@ -133,21 +133,6 @@ Timing time_repetitions(Engine *engine, double seconds, Arena *arena) {
     return timing;
 }
 
-// getrusage() would count what the process held before its exec, which was its parent's.
-size_t peak_memory(void) {
-    enum { LINE_SIZE = 256, KIB = 1024 };
-    static const char key[] = "VmHWM:";
-    FILE *status = fopen("/proc/self/status", "re");
-    if (!status)
-        return 0;
-    size_t peak = 0;
-    for (char line[LINE_SIZE]; !peak && fgets(line, sizeof line, status);)
-        if (strncmp(line, key, strlen(key)) == 0)
-            peak = strtoull(line + strlen(key), NULL, 10) * KIB;
-    (void)fclose(status);
-    return peak;
-}
-
 const char *describe_loops(const KernelTime *time, Arena *arena) {
     const Step *step = time->step;
     const Kernel *kernel = step->kernel;

@@ -25,9 +25,6 @@ typedef struct {
 // in `arena`.
 Timing time_repetitions(Engine *engine, double seconds, Arena *arena);
 
-// The most memory that the process has held since it started its program, in bytes; 0 if unknown.
-size_t peak_memory(void);
-
 // Its loops, as in "64/6x[128]/4 over 256": the vector loop is in brackets, the side of the tile
 // follows a slash, and the reduced loops come last.
 const char *describe_loops(const KernelTime *time, Arena *arena);

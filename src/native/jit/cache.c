@@ -1,6 +1,7 @@
 #include "native/jit/cache.h"
 
 #include "support/hash.h"
+#include "support/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,20 +18,15 @@
 
 enum { DEFAULT_LIMIT_MIB = 256, MIB = 1 << 20 };
 
-static const char *setting(const char *name) {
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static bool make_directory(const char *path) {
     return mkdir(path, S_IRWXU) == 0 || errno == EEXIST;
 }
 
 // A user without a home that can be written gets a directory under /tmp.
 static const char *default_directory(Arena *arena) {
-    const char *parent = setting("XDG_CACHE_HOME");
-    if (!parent && setting("HOME"))
-        parent = arena_printf(arena, "%s/.cache", setting("HOME"));
+    const char *parent = environment_setting("XDG_CACHE_HOME");
+    if (!parent && environment_setting("HOME"))
+        parent = arena_printf(arena, "%s/.cache", environment_setting("HOME"));
     const char *directory = parent ? arena_printf(arena, "%s/pleat", parent) : NULL;
     if (directory && make_directory(parent) && make_directory(directory))
         return directory;
@@ -38,7 +34,7 @@ static const char *default_directory(Arena *arena) {
 }
 
 const char *cache_open(Context *ctx, Arena *arena) {
-    const char *directory = setting("PLEAT_CACHE_DIR");
+    const char *directory = environment_setting("PLEAT_CACHE_DIR");
     if (!directory)
         directory = default_directory(arena);
     char resolved[PATH_MAX];
@@ -166,7 +162,7 @@ static int newest_first(const void *a, const void *b) {
 // name that is not yet a key, and is spared unless a killed run left it long ago.
 void cache_trim(Arena *scratch, const char *directory) {
     enum { LONGEST_BUILD_SECONDS = 3600 };
-    const char *limit = setting("PLEAT_CACHE_MIB");
+    const char *limit = environment_setting("PLEAT_CACHE_MIB");
     double room = (double)(limit ? strtoull(limit, NULL, 10) : DEFAULT_LIMIT_MIB) * MIB;
     Survey survey = {scratch, directory, .stream = opendir(directory)};
     if (!survey.stream)

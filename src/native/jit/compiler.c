@@ -1,17 +1,16 @@
 // No shell takes part, and the compiler's words are fixed but for the path of its output.
 #include "native/jit/compiler.h"
 
-#include "ir/parallel.h"
 #include "native/jit/cache.h"
 #include "native/jit/process.h"
 #include "support/hash.h"
+#include "support/system.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,8 +46,8 @@ typedef struct {
 } Build;
 
 static const char *compiler_name(void) {
-    const char *name = secure_getenv("PLEAT_CC");
-    return name && *name ? name : "cc";
+    const char *name = environment_setting("PLEAT_CC");
+    return name ? name : "cc";
 }
 
 static bool is_program(const char *path) {
@@ -60,7 +59,7 @@ static bool find_compiler(char path[PATH_MAX]) {
     const char *name = compiler_name();
     if (strchr(name, '/'))
         return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX && is_program(path);
-    for (const char *rest = secure_getenv("PATH"); rest && *rest;) {
+    for (const char *rest = environment_setting("PATH"); rest && *rest;) {
         int length = (int)strcspn(rest, ":");
         if (length && snprintf(path, PATH_MAX, "%.*s/%s", length, rest, name) < PATH_MAX &&
             is_program(path))
@@ -128,8 +127,8 @@ static void start_job(Build *build, Job *job) {
                 "cannot write to the cache '%s': %m; PLEAT_CACHE_DIR can name another",
                 compiler->cache);
     Str text = job->unit->source;
-    int source = memfd_create("source", MFD_CLOEXEC);
-    job->log = memfd_create("log", MFD_CLOEXEC);
+    int source = open_memory_file("source");
+    job->log = open_memory_file("log");
     bool is_ready =
         job->log >= 0 && pwrite(source, text.bytes, text.length, 0) == (ssize_t)text.length;
     int error = is_ready ? spawn(build, job, source) : errno;
@@ -163,9 +162,9 @@ static void finish_job(Compiler *compiler, Job *job) {
                 compiler->program, length > 0 ? (int)length : 0, log);
     }
     if (!load(compiler, job->unit, job->temporary))
-        fail_at(compiler->ctx, NULL, "cannot load what the C compiler '%s' made: %s",
-                compiler->program,
-                dlerror()); // NOLINT(concurrency-mt-unsafe): glibc keeps it for each thread.
+        fail_at(
+            compiler->ctx, NULL, "cannot load what the C compiler '%s' made: %s", compiler->program,
+            dlerror()); // NOLINT(concurrency-mt-unsafe): glibc and musl keep it for each thread.
     if (cache_publish(job->temporary, job->path))
         job->temporary = NULL;
     close(job->log);

@@ -1,7 +1,7 @@
 #include "native/jit/load.h"
 
-#include "ir/parallel.h"
 #include "native/emit/emit.h"
+#include "support/system.h"
 
 #include <dlfcn.h>
 

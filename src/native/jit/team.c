@@ -1,13 +1,10 @@
 #include "native/jit/team.h"
 
-#include "ir/parallel.h"
 #include "native/runtime/threads.h"
+#include "support/system.h"
 #include "support/thread.h"
 
-#include <limits.h>
-#include <linux/futex.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 // How often a thread looks before it sleeps. Waking it takes longer than many kernels do, but while
@@ -51,7 +48,7 @@ static void await_meeting(Team *team, unsigned meeting) {
     }
     team->sleepers++;
     while (team->meetings == meeting)
-        syscall(SYS_futex, &team->meetings, FUTEX_WAIT_PRIVATE, meeting, NULL);
+        sleep_on(&team->meetings, meeting);
     team->sleepers--;
 }
 
@@ -67,7 +64,7 @@ static void meet(void *data) {
     atomic_store_explicit(&team->arrivals, 0, memory_order_relaxed);
     team->meetings++;
     if (team->sleepers)
-        syscall(SYS_futex, &team->meetings, FUTEX_WAKE_PRIVATE, INT_MAX);
+        wake_sleepers(&team->meetings);
 }
 
 static void take_part(Team *team, int number) {
