@@ -2,7 +2,6 @@
 #include "command.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,8 +73,8 @@ void print_version(void) {
 // The options are the common flags, then the command's, then the passes.
 typedef struct {
     const Command *command;
-    struct option *options;
     const char **names;
+    bool *needs_value;
     size_t option_count;
     Argument *arguments;
     size_t argument_count, operand_count;
@@ -84,18 +83,17 @@ typedef struct {
 
 static void add_option(CommandLine *line, const char *name, bool needs_value) {
     line->names[line->option_count] = name;
-    line->options[line->option_count++] =
-        (struct option){name, needs_value ? required_argument : optional_argument, NULL, 0};
+    line->needs_value[line->option_count++] = needs_value;
 }
 
 static bool list_options(CommandLine *line, int argc) {
     const Command *command = line->command;
     size_t pass_count = command->takes_passes ? pleat_pass_count() : 0;
     size_t count = COMMON_FLAG_COUNT + command->flag_count + pass_count;
-    line->options = calloc(count + 1, sizeof *line->options);
+    line->needs_value = calloc(count, sizeof *line->needs_value);
     line->names = calloc(count, sizeof *line->names);
     line->arguments = calloc((size_t)argc, sizeof *line->arguments);
-    if (!line->options || !line->names || !line->arguments)
+    if (!line->needs_value || !line->names || !line->arguments)
         return report("out of memory");
     for (size_t i = 0; i < COMMON_FLAG_COUNT; i++)
         add_option(line, common_flags[i].name, false);
@@ -142,12 +140,6 @@ static bool add_flag(CommandLine *line, size_t option, const char *value) {
            read_switch(argument, &line->command->flags[flag]);
 }
 
-// The name in a word such as "--name=value". The word is cut there.
-static const char *flag_name(char *word) {
-    word[strcspn(word, "=")] = '\0';
-    return word + (word[1] == '-' ? 2 : 1);
-}
-
 static bool report_unknown(const CommandLine *line, const char *word, const char *name) {
     const char *nearest = pleat_nearest_name(name, line->names, line->option_count);
     return report("unknown %s '%s'; the nearest is '%s%s'. See 'pleat %s --help'",
@@ -155,33 +147,38 @@ static bool report_unknown(const CommandLine *line, const char *word, const char
                   nearest, line->command->name);
 }
 
-static bool read_words(CommandLine *line, int argc, char **argv) {
-    // What getopt returns for an operand, when "-" asks for the words in order.
-    enum { OPERAND = 1 };
-    for (;;) {
-        char *word = argv[optind];
-        int option = -1;
-        // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has started.
-        int found = getopt_long_only(argc, argv, "-:", line->options, &option);
-        if (found == -1)
-            break;
-        if (found == OPERAND) {
-            if (!add_operand(line, word))
-                return false;
-            continue;
-        }
-        // getopt takes any prefix of a name, which would let a misspelt pass run as another.
-        const char *name = flag_name(word);
-        if (found == ':')
+// Reads "--name", "--name=value" or "--name value", with one dash or two, and moves `*at` to the
+// last word of it. The word is cut at its '='.
+static bool read_flag(CommandLine *line, char **argv, int *at) {
+    char *word = argv[*at];
+    char *value = strchr(word, '=');
+    if (value)
+        *value++ = '\0';
+    const char *name = word + (word[1] == '-' ? 2 : 1);
+    size_t option = 0;
+    while (option < line->option_count && strcmp(name, line->names[option]) != 0)
+        option++;
+    if (option == line->option_count)
+        return report_unknown(line, word, name);
+    if (!value && line->needs_value[option]) {
+        value = argv[++*at];
+        if (!value)
             return report("'%s' needs a value. See 'pleat %s --help'", word, line->command->name);
-        if (option < 0 || strcmp(name, line->names[option]) != 0)
-            return report_unknown(line, word, name);
-        if (!add_flag(line, (size_t)option, optarg))
+    }
+    return add_flag(line, option, value);
+}
+
+// getopt_long_only() would take any prefix of a name, and musl's stops at the operand "-".
+static bool read_words(CommandLine *line, int argc, char **argv) {
+    bool takes_flags = true;
+    for (int at = 1; at < argc; at++) {
+        const char *word = argv[at];
+        bool is_flag = takes_flags && word[0] == '-' && word[1];
+        if (is_flag && strcmp(word, "--") == 0)
+            takes_flags = false;
+        else if (is_flag ? !read_flag(line, argv, &at) : !add_operand(line, word))
             return false;
     }
-    while (optind < argc) // Those after "--".
-        if (!add_operand(line, argv[optind++]))
-            return false;
     return true;
 }
 
@@ -206,7 +203,7 @@ int command_main(const Command *command, int argc, char **argv) {
     CommandLine line = {.command = command};
     bool understood = list_options(&line, argc) && read_words(&line, argc, argv);
     int status = understood ? dispatch(&line) : command->usage_status;
-    free(line.options);
+    free(line.needs_value);
     free(line.names);
     free(line.arguments);
     return status;
