@@ -5,6 +5,7 @@
 #include "dialect/arith/arith.h"
 #include "dialect/ops.h"
 #include "ir/float.h"
+#include "support/int128.h"
 
 #include <math.h>
 
@@ -20,19 +21,19 @@ static ScalarStatus poison_if(bool condition) {
 }
 
 // The exact result may need more than 128 bits, so the row's own is of no use.
-#define EXACTLY(kind, x, y, result)                                                                \
+#define EXACTLY(kind, multiply, x, y, result)                                                      \
     ((kind) == OP_ARITH_ADDI   ? !__builtin_add_overflow(x, y, result)                             \
      : (kind) == OP_ARITH_SUBI ? !__builtin_sub_overflow(x, y, result)                             \
-     : (kind) == OP_ARITH_MULI ? !__builtin_mul_overflow(x, y, result)                             \
+     : (kind) == OP_ARITH_MULI ? !multiply(x, y, result)                                           \
                                : (*(result) = (x), true))
 
 static ScalarStatus wrap_status(const Operands *in) {
     uint32_t width = in->op->result.width;
     SignedWide as_signed;
     Wide as_unsigned;
-    bool fits_signed = EXACTLY(in->kind, in->sa, in->sb, &as_signed) &&
+    bool fits_signed = EXACTLY(in->kind, product_overflows_128, in->sa, in->sb, &as_signed) &&
                        wide_signed(wide_wrapped(as_signed, width), width) == as_signed;
-    bool fits_unsigned = EXACTLY(in->kind, in->a, in->b, &as_unsigned) &&
+    bool fits_unsigned = EXACTLY(in->kind, __builtin_mul_overflow, in->a, in->b, &as_unsigned) &&
                          wide_of(wide_wrapped(as_unsigned, width)) == as_unsigned;
     return poison_if(((in->op->mode & NO_SIGNED_WRAP) && !fits_signed) ||
                      ((in->op->mode & NO_UNSIGNED_WRAP) && !fits_unsigned));

@@ -1,5 +1,7 @@
 #include "shape/range.h"
 
+#include "support/int128.h"
+
 static Bound lesser(Bound a, Bound b) {
     return a < b ? a : b;
 }
@@ -32,8 +34,8 @@ Range range_add(Range a, Range b) {
 }
 
 static Range product_of_ends(Bound a, Bound b) {
-    Bound product;
-    if (__builtin_mul_overflow(a, b, &product))
+    __int128 product;
+    if (product_overflows_128(a, b, &product))
         product = (a < 0) == (b < 0) ? UNBOUNDED : -UNBOUNDED;
     return (Range){saturated(product), saturated(product)};
 }

@@ -1,5 +1,6 @@
 // Arenas, arrays, hash sets, interning, failures and nearest names.
 #include "support/array.h"
+#include "support/int128.h"
 #include "support/intern.h"
 #include "support/nearest.h"
 
@@ -222,10 +223,30 @@ static void the_nearest_name_takes_the_fewest_edits(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static void products_overflow_just_past_128_bits(void **state) {
+    (void)state;
+    __int128 half = (__int128)1 << 126;
+    __int128 least = -half - half;
+    __int128 product;
+    for (int a = -3; a <= 3; a++) {
+        for (int b = -3; b <= 3; b++) {
+            assert_false(product_overflows_128(a, b, &product));
+            assert_true(product == (__int128)a * b);
+        }
+        assert_int_equal(product_overflows_128(half, a, &product), a < -2 || a > 1);
+        assert_int_equal(product_overflows_128(a, -half, &product), a < -1 || a > 2);
+        assert_int_equal(product_overflows_128(least, a, &product), a < 0 || a > 1);
+    }
+    assert_true(product_overflows_128(half, half, &product));
+    assert_false(product_overflows_128(half, -2, &product));
+    assert_true(product == least);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(allocations_are_aligned_and_disjoint),
         TEST(release_keeps_older_memory_and_reuses_newer),
+        TEST(products_overflow_just_past_128_bits),
         TEST(adopted_memory_outlives_its_first_arena),
         TEST(impossible_sizes_are_out_of_memory),
         TEST(arrays_keep_their_items_as_they_grow),
