@@ -21,11 +21,13 @@ endif()
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_UNITY_BUILD OFF) # Static names repeat from file to file.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${top_level})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wvla "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>")
-# A folded or evaluated a * b + c must round twice, as the program says.
-add_compile_options(-ffp-contract=off)
+# A folded or evaluated a * b + c must round twice, as the program says, and NaNs must count.
+add_compile_options(-fno-fast-math -ffp-contract=off)
 if(PLEAT_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -6,13 +6,17 @@
 # optimisation runs once, in that first link.
 
 find_package(Threads REQUIRED)
-find_path(PLEAT_XXHASH_DIR xxhash.h DOC "The folder that holds xxhash.h")
+find_path(PLEAT_XXHASH_DIR xxhash.h DOC "The folder that holds xxhash.h" CMAKE_FIND_ROOT_PATH_BOTH)
 if(NOT PLEAT_XXHASH_DIR)
   message(FATAL_ERROR "pleat needs xxhash.h: install libxxhash-dev, or set PLEAT_XXHASH_DIR")
 endif()
+# The header serves any target, but its folder may also hold the headers of another C library.
+configure_file(${PLEAT_XXHASH_DIR}/xxhash.h xxhash/xxhash.h COPYONLY)
 
 set(system_libraries m Threads::Threads ${CMAKE_DL_LIBS})
-set(code_options -fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections)
+# These follow a parent project's options, and so override them. objcopy decides what is exported.
+set(code_options -fPIC -fvisibility=default -fno-semantic-interposition -ffunction-sections
+                 -fdata-sections)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
@@ -29,7 +33,7 @@ add_custom_command(
 
 add_library(pleat_objects OBJECT ${library_sources} ${runtime_source})
 target_include_directories(pleat_objects PRIVATE include src)
-target_include_directories(pleat_objects SYSTEM PRIVATE ${PLEAT_XXHASH_DIR})
+target_include_directories(pleat_objects SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/xxhash)
 target_compile_definitions(pleat_objects PRIVATE PLEAT_VERSION="${PROJECT_VERSION}")
 target_compile_options(pleat_objects PRIVATE ${code_options})
 
@@ -41,12 +45,13 @@ else()
   target_compile_options(pleat_objects PRIVATE -fno-lto)
 endif()
 
-set(internal_object ${PROJECT_BINARY_DIR}/pleat_internal.o)
-set(public_object ${PROJECT_BINARY_DIR}/pleat_public.o)
+include(${CMAKE_CURRENT_LIST_DIR}/partial_link.cmake)
+partial_link_command(partial_link)
+set(internal_object ${PROJECT_BINARY_DIR}/pleat_internal$<CONFIG>.o)
+set(public_object ${PROJECT_BINARY_DIR}/pleat_public$<CONFIG>.o)
 add_custom_command(
   OUTPUT ${internal_object} ${public_object}
-  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${lto_options} $<TARGET_OBJECTS:pleat_objects>
-          -o ${internal_object}
+  COMMAND ${partial_link} ${lto_options} $<TARGET_OBJECTS:pleat_objects> -o ${internal_object}
   # Link-time optimisation adds hidden names such as pleat_coalesce.localalias.
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=pleat_* --localize-hidden
           ${internal_object} ${public_object}
