@@ -76,6 +76,15 @@ typedef struct {
     Stats stats;
 } Opt;
 
+// Other tools would take text under this name for bytecode.
+static bool check_output_name(const char *path) {
+    const char *suffix = strrchr(path, '.');
+    return !suffix || strcmp(suffix, ".mlirbc") != 0 ||
+           report("pleat writes text, not bytecode; for '%s', run it as a plugin: mlir-opt "
+                  "--load-pass-plugin=libpleat-mlir.so -p 'builtin.module(pleat)' --emit-bytecode",
+                  path);
+}
+
 static bool take_argument(Opt *opt, const Argument *argument) {
     switch (argument->flag) {
     case ARGUMENT_OPERAND:
@@ -90,7 +99,7 @@ static bool take_argument(Opt *opt, const Argument *argument) {
                          pleat_pipeline_parse(opt->pipeline, argument->value));
     case FLAG_OUTPUT:
         opt->output_path = argument->value;
-        return true;
+        return check_output_name(argument->value);
     case FLAG_CHECK:
         opt->on[FLAG_CHECK] = argument->on;
         opt->is_strict = argument->value && strcmp(argument->value, "strict") == 0;

@@ -79,8 +79,10 @@ static const OpInfo *find_op(Reader *reader, Str text, const char *at, bool is_g
     if (name->default_dialect)
         text = str_of(arena_printf(&ctx->scratch, "%s.%.*s", dialect, SHORT_ARGS(text)));
     name->info = op_info_named(ctx, text);
-    if (!name->info)
+    if (!name->info) {
+        refuse_newer_syntax(reader, at);
         fail_unknown_op(ctx, at, name->text, text);
+    }
     return name->info;
 }
 
@@ -147,10 +149,7 @@ static void parse_custom(Reader *reader, OpState *state) {
     Parser *parser = &reader->parser;
     const OpDef *def = state->info->def;
     if (!state->info->kind)
-        fail_at(parser->ctx, state->loc.at,
-                "'%.*s' is in the custom syntax of a dialect that pleat does not know; convert the "
-                "file with 'mlir-opt --mlir-print-op-generic', or with that dialect's own tool",
-                SHORT_ARGS(attr_text(state->info->name)));
+        fail_foreign_syntax(parser->ctx, state->loc.at, attr_text(state->info->name));
     if (def->format)
         parse_formatted(parser, state);
     else if (def->parse)
@@ -172,11 +171,14 @@ static void set_properties(Parser *parser, OpState *state, const Attr *propertie
     if (properties->kind != ATTR_DICTIONARY)
         fail_at(parser->ctx, state->loc.at, "the properties of '%s' are a dictionary",
                 state->info->def->name);
-    // MLIR, too, ignores a property that the op does not have.
+    // MLIR, too, ignores a property that the op does not have. The maps of a DMA are attributes in
+    // MLIR 22, and properties in later versions.
     for (uint32_t i = 0; i < properties->count; i++) {
         int prop = signature_prop(state->info->signature, properties->entries[i].name);
         if (prop >= 0)
             state->props[prop] = properties->entries[i].value;
+        else if (list_includes("affine.dma_start, affine.dma_wait", attr_text(state->info->name)))
+            LIST_PUSH(parser, state->attrs, properties->entries[i]);
     }
 }
 
@@ -360,10 +362,12 @@ void parse_op(Reader *reader, Block *block) {
     bool is_generic = parser->next == '"';
     state.info = find_op(reader, parse_op_name(parser), state.loc.at, is_generic);
     start_state(&state, &room);
+    reader->custom_op = is_generic ? NULL : state.info;
     if (is_generic)
         parse_generic(parser, &state);
     else
         parse_custom(reader, &state);
+    reader->custom_op = is_generic ? NULL : state.info; // The ops in its regions have changed it.
     state.loc.attr = parse_trailing_location(parser);
     Op *op = make_op(reader, &state, is_generic);
     op_insert(block, NULL, op);

@@ -9,7 +9,8 @@ static bool starts_with(Str text, Str prefix) {
 static void check_encoding(Context *ctx, Str text) {
     if (starts_with(text, STR("ML\xEFR")))
         fail_at(ctx, text.bytes,
-                "this is MLIR bytecode, not text; convert it with 'mlir-opt IN -o OUT.mlir'");
+                "this is MLIR bytecode, not text; convert it with 'mlir-opt IN -o OUT.mlir', or "
+                "run pleat as a plugin: " PLUGIN_COMMAND);
     bool is_half_zeros = text.length >= 2 && !text.bytes[0] != !text.bytes[1];
     bool has_mark = starts_with(text, STR("\xFF\xFE")) || starts_with(text, STR("\xFE\xFF"));
     if (has_mark || is_half_zeros)

@@ -49,7 +49,8 @@ typedef struct {
     ARRAY(ForwardUse *) forward_uses;
     RegionScope *region;
     const char *default_dialect;
-    AttrList metadata; // See Module.
+    const OpInfo *custom_op; // Whose custom form is being read or has just ended; else NULL.
+    AttrList metadata;       // See Module.
 } Reader;
 
 static inline Reader *reader_of(Parser *parser) {
@@ -170,6 +171,15 @@ const Attr *parse_location(Parser *parser);
 const Attr *parse_trailing_location(Parser *parser);
 // Puts in place of such aliases what they turned out to be.
 void resolve_locations(Context *ctx, Op *op);
+
+// Text that is not for pleat, and its remedies: unknown_op.c.
+
+#define PLUGIN_COMMAND "mlir-opt --load-pass-plugin=libpleat-mlir.so -p 'builtin.module(pleat)'"
+
+// For an op in the custom syntax of a dialect that pleat does not know.
+_Noreturn void fail_foreign_syntax(Context *ctx, const char *at, Str name);
+// For a syntax error at `at`. Raises a failure if a newer MLIR explains it, and else returns.
+void refuse_newer_syntax(Reader *reader, const char *at);
 
 // Ops: parse_op.c and parse_region.c.
 

@@ -19,6 +19,7 @@ void fail_expected(Parser *parser, const char *what) {
     Context *ctx = parser->ctx;
     if (parser->at == parser->end)
         fail_at(ctx, parser->token_end, "expected %s, found the end of the input", what);
+    refuse_newer_syntax(reader_of(parser), parser->at);
     uint8_t byte = (uint8_t)parser->next;
     if (byte < ' ' || byte > '~')
         fail_at(ctx, parser->at, "expected %s, found the byte 0x%02X, %s", what, byte,

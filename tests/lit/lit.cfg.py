@@ -37,6 +37,10 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 if shutil.which("mlir-opt", path=llvm_tools):
     config.available_features.add("mlir-opt")
 
+# An older MLIR, for the remedies that need one.
+if shutil.which("mlir-opt-19"):
+    config.available_features.add("mlir-opt-19")
+
 # A sanitizer needs more address space than an emulator or a `ulimit -v` leaves.
 if "sanitize" not in lit_config.params.get("link", ""):
     config.available_features.add("no-sanitizer")
@@ -46,5 +50,6 @@ if "sanitize" not in lit_config.params.get("link", ""):
 if Path("/usr/share/i18n/locales/de_DE").exists():
     config.available_features.add("locales")
 
-if "avx2" in Path("/proc/cpuinfo").read_text().split():
+# With `--param emulated`, the pleat under test does not see this processor.
+if "emulated" not in lit_config.params and "avx2" in Path("/proc/cpuinfo").read_text().split():
     config.available_features.add("avx2")

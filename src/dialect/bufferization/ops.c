@@ -40,6 +40,22 @@ static void verify_contents(Context *ctx, const Op *op, const Type *a, const Typ
         op_fail(ctx, op, "needs one shape in %s and %s", type_text(ctx, a), type_text(ctx, b));
 }
 
+// Up to LLVM 19, both conversions state the memref's type alone.
+static void infer_tensor_of_buffer(Parser *parser, OpState *state) {
+    if (state->result_types[0].count)
+        return;
+    const Type *buffer = state->operand_types[0].items[0];
+    if (!type_is_memref(buffer))
+        fail_expected(parser, "'to'");
+    const Type *tensor =
+        type_is_ranked(buffer)
+            ? type_tensor(parser->ctx, buffer->shape, buffer->rank, buffer->element, NULL)
+            : type_unranked_tensor(parser->ctx, buffer->element);
+    bool gives_buffer = state->info->kind == OP_BUFFERIZATION_TO_BUFFER;
+    state->operand_types[0].items[0] = gives_buffer ? tensor : buffer;
+    LIST_PUSH(parser, state->result_types[0], gives_buffer ? buffer : tensor);
+}
+
 static void verify_same_contents(Context *ctx, Op *op) {
     verify_contents(ctx, op, op_operand_type(op, 0), op_result_type(op, 0), true);
 }
