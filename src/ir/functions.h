@@ -20,8 +20,6 @@ static inline bool op_holds_code(const Op *op) {
 // The symbol that it defines, or else its op's name.
 const char *function_name(const Op *function);
 
-typedef ARRAY(Op *) OpList;
-
 // What lies in an op, at any depth, but not within another function or module.
 typedef struct {
     OpList functions, modules;

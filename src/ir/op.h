@@ -71,6 +71,8 @@ struct Op {
     Value results[];
 };
 
+typedef ARRAY(Op *) OpList;
+
 static inline Use *op_uses(const Op *op) {
     return (Use *)(op->results + op->result_count);
 }

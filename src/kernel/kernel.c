@@ -27,6 +27,9 @@ static DimSet varying_loops(const Kernel *kernel, const Node *node) {
     DimSet loops = 0;
     for (uint32_t l = 0; l < kernel->loop_count; l++)
         loops |= moves_with(&node->linear, l) ? dim_bit(l) : 0;
+    // A store must not run where a loop is empty, even if that has one round at most.
+    for (uint32_t l = 0; node->kind == NODE_STORE && l < kernel->parallel_count; l++)
+        loops |= size_is_static(kernel->extents[l]) ? 0 : dim_bit(l);
     for (uint32_t i = 0; i < node->operand_count; i++)
         loops |= node_operand(kernel, node, i)->loops;
     return loops;

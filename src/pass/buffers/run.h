@@ -42,8 +42,6 @@ typedef struct {
     bool has_strided_copy;      // A memref.copy that is no memcpy.
 } Cost;
 
-typedef ARRAY(Op *) OpList;
-
 // What an argument of the function stands for.
 typedef struct {
     Value *value;
