@@ -40,6 +40,7 @@ PleatStatus pleat_pipeline_create(PleatContext *context, PleatPipeline **pipelin
 typedef struct {
     Pipeline *steps;
     const char *text, *options;
+    Arena *arena;
 } Addition;
 
 static void add_pass(Context *ctx, void *data) {
@@ -48,17 +49,17 @@ static void add_pass(Context *ctx, void *data) {
 }
 
 PleatStatus pleat_pipeline_add(PleatPipeline *pipeline, const char *name, const char *options) {
-    Addition addition = {&pipeline->steps, name, options ? options : ""};
+    Addition addition = {&pipeline->steps, name, .options = options ? options : ""};
     return api_call(pipeline->context, PLEAT_BAD_ARGUMENT, add_pass, &addition);
 }
 
 static void parse_passes(Context *ctx, void *data) {
     Addition *addition = data;
-    pipeline_parse(ctx, addition->steps, addition->text);
+    pipeline_parse(ctx, addition->arena, addition->steps, addition->text);
 }
 
 PleatStatus pleat_pipeline_parse(PleatPipeline *pipeline, const char *text) {
-    Addition addition = {&pipeline->steps, text, NULL};
+    Addition addition = {&pipeline->steps, text, .arena = &pipeline->context->ir.arena};
     return api_call(pipeline->context, PLEAT_BAD_ARGUMENT, parse_passes, &addition);
 }
 
@@ -106,6 +107,7 @@ PleatStatus pleat_apply(PleatModule *module, const PleatPipeline *pipeline) {
 
 PleatStatus pleat_apply_passes(PleatModule *module, const char *text) {
     PleatPipeline pipeline = {.context = module->context};
-    PleatStatus status = pleat_pipeline_parse(&pipeline, text);
+    Addition addition = {&pipeline.steps, text, .arena = &module->ops};
+    PleatStatus status = api_call(module->context, PLEAT_BAD_ARGUMENT, parse_passes, &addition);
     return status == PLEAT_OK ? pleat_apply(module, &pipeline) : status;
 }

@@ -91,7 +91,7 @@ static void set_option(Context *ctx, PassStep *step, Str setting) {
     Str value = has_value ? without_quotes(setting) : STR("true");
     const PassOption *option = &step->pass->options[position];
     step->values[position] =
-        (PassValue){arena_printf(&ctx->arena, "%.*s", STR_ARGS(value)),
+        (PassValue){attr_string(ctx, value)->text,
                     option->choices ? find_choice(ctx, step->pass, option, value) : 0};
 }
 
@@ -111,8 +111,8 @@ static PassStep make_step(Context *ctx, Str name, Str options, PassAnchor anchor
 }
 
 // No other pass may meet what a legalizing one has yet to repair.
-static void add_step(Context *ctx, Pipeline *pipeline, PassStep step) {
-    ARRAY_PUSH(&ctx->arena, *pipeline, step);
+static void add_step(Arena *arena, Pipeline *pipeline, PassStep step) {
+    ARRAY_PUSH(arena, *pipeline, step);
     PassStep *at = &ARRAY_LAST(*pipeline);
     for (; step.pass->legalizes && at > pipeline->items && !at[-1].pass->legalizes; at--)
         at[0] = at[-1];
@@ -120,7 +120,7 @@ static void add_step(Context *ctx, Pipeline *pipeline, PassStep step) {
 }
 
 void pipeline_add(Context *ctx, Pipeline *pipeline, Str name, Str options) {
-    add_step(ctx, pipeline, make_step(ctx, name, options, (PassAnchor){0}));
+    add_step(&ctx->arena, pipeline, make_step(ctx, name, options, (PassAnchor){0}));
 }
 
 // list    := (element (',' element)*)?
@@ -201,13 +201,13 @@ static void parse_list(PipelineParser *parser, PassAnchor anchor, uint32_t depth
     while (accept(parser, ','));
 }
 
-void pipeline_parse(Context *ctx, Pipeline *pipeline, const char *text) {
+void pipeline_parse(Context *ctx, Arena *arena, Pipeline *pipeline, const char *text) {
     PipelineParser parser = {.ctx = ctx, .text = text, .at = text, .end = text + strlen(text)};
     parse_list(&parser, (PassAnchor){0}, 0);
     if (peek(&parser) != '\0')
         expected(&parser, "',' or the end");
     // From here on nothing fails, so an error adds no step.
-    ARRAY_RESERVE(&ctx->arena, *pipeline, (size_t)pipeline->count + parser.steps.count);
+    ARRAY_RESERVE(arena, *pipeline, (size_t)pipeline->count + parser.steps.count);
     FOR_EACH (step, parser.steps)
-        add_step(ctx, pipeline, *step);
+        add_step(arena, pipeline, *step);
 }

@@ -30,6 +30,7 @@ static inline bool pipeline_legalizes(const Pipeline *pipeline) {
 void pipeline_add(Context *ctx, Pipeline *pipeline, Str name, Str options);
 
 // Appends `builtin.module(inline,func.func(cse,fuse-reshapes{by=expansion}))`, or a plain list.
-void pipeline_parse(Context *ctx, Pipeline *pipeline, const char *text);
+// The pipeline grows in `arena`.
+void pipeline_parse(Context *ctx, Arena *arena, Pipeline *pipeline, const char *text);
 
 #endif

@@ -151,8 +151,6 @@ static _Noreturn void fail_unsafe(Context *ctx, const CopyPlan *plan) {
                   "--legalize-reshapes=copy=always");
 }
 
-typedef ARRAY(Op *) OpList;
-
 static bool collect_illegal(Context *ctx, Op *op, void *list) {
     if (is_illegal(op) && !op_is_unused(op))
         ARRAY_PUSH(&ctx->scratch, *(OpList *)list, op);

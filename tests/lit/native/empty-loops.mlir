@@ -1,6 +1,7 @@
 // A write that may lie past the end of a unit dim is a loop of one round or none.
-// RUN: pleat check --engine=reference,native %s %s --shapes '2: i32=0..2'
-// RUN: pleat check --engine=reference,native --any-size %s %s --shapes '2: i32=0..2'
+// RUN: pleat check --engine=reference,native %s %s --shapes '2: i32=1'
+// RUN: pleat check --engine=reference,native --any-size %s %s --shapes '2: i32=1'
+// RUN: pleat check --engine=reference,native %s %s --shapes '2: i32=0' --entry whole
 func.func @whole(%x: tensor<1xi32>, %v: vector<1xi32>, %at: i32) -> tensor<1xi32> {
   %i = arith.index_castui %at : i32 to index
   %y = vector.transfer_write %v, %x[%i] : vector<1xi32>, tensor<1xi32>

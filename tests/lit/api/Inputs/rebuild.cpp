@@ -185,20 +185,19 @@ class Copier {
                                [&](size_t i) { return blocks[pleat_op_successor(op, i)]; });
         auto properties = entries(op, pleat_op_property_at);
         auto attributes = entries(op, pleat_op_attribute_at);
-        PleatOpSpec spec = {pleat_op_name(op),
-                            operands.data(),
-                            operands.size(),
-                            types.data(),
-                            types.size(),
-                            properties.data(),
-                            properties.size(),
-                            attributes.data(),
-                            attributes.size(),
-                            nullptr,
-                            0,
-                            pleat_op_region_count(op),
-                            successors.data(),
-                            successors.size()};
+        PleatOpSpec spec{};
+        spec.name = pleat_op_name(op);
+        spec.operands = operands.data();
+        spec.operand_count = operands.size();
+        spec.result_types = types.data();
+        spec.result_count = types.size();
+        spec.properties = properties.data();
+        spec.property_count = properties.size();
+        spec.attributes = attributes.data();
+        spec.attribute_count = attributes.size();
+        spec.region_count = pleat_op_region_count(op);
+        spec.successors = successors.data();
+        spec.successor_count = successors.size();
         return pleat_make_op(b, &spec);
     }
 
