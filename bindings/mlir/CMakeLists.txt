@@ -11,9 +11,10 @@ function(compile_against_mlir target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PUBLIC include)
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-  target_compile_options(${target} PRIVATE -fno-exceptions
+  target_compile_options(${target} PRIVATE -fno-exceptions -fno-semantic-interposition
                          $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 add_library(pleat_pass_objects OBJECT dialects.cpp export.cpp export_attrs.cpp import.cpp
@@ -37,6 +38,6 @@ target_link_libraries(pleat_mlir PUBLIC ${mlir_libraries} PRIVATE pleat::pleat)
 add_library(pleat_plugin MODULE plugin.cpp $<TARGET_OBJECTS:pleat_pass_objects>)
 compile_against_mlir(pleat_plugin)
 target_link_libraries(pleat_plugin PRIVATE pleat::pleat)
-target_link_options(pleat_plugin PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(pleat_plugin PRIVATE LINKER:--exclude-libs,ALL,-z,now)
 set_target_properties(pleat_plugin PROPERTIES OUTPUT_NAME pleat-mlir EXCLUDE_FROM_ALL
                       $<NOT:${top_level}> LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -22,6 +22,37 @@ struct Originals {
     llvm::DenseMap<const void *, mlir::ElementsAttr> constants; // By handle.
 };
 
+// A map from values, with a table for each region around the place that a walk has reached. Most
+// values live in the small bodies of kernels, whose table so stays in the cache.
+template <typename Region, typename From, typename To> class ValueMap {
+  public:
+    void enter(Region region) {
+        if (depth == scopes.size())
+            scopes.emplace_back();
+        scopes[depth].values.clear();
+        scopes[depth++].region = region;
+    }
+    void leave() {
+        depth--;
+    }
+
+    // The walk is in `region`.
+    To &at(Region region, From value) {
+        size_t level = depth - 1;
+        while (level && scopes[level].region != region)
+            level--;
+        return scopes[level].values[value];
+    }
+
+  private:
+    struct Scope {
+        Region region;
+        llvm::DenseMap<From, To> values;
+    };
+    std::vector<Scope> scopes;
+    size_t depth = 0;
+};
+
 // The one property of an op whose properties are no dictionary.
 constexpr const char *WHOLE_PROPERTIES = "host.properties";
 

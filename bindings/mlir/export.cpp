@@ -61,18 +61,18 @@ class Exporter {
     PleatBuilder *builder;
     Originals &originals;
     AttrExporter attrs;
-    llvm::DenseMap<Value, PleatValue *> values;
+    ValueMap<Region *, Value, PleatValue *> values;
     llvm::DenseMap<Block *, PleatBlock *> branch_targets;
     llvm::DenseMap<Kind, Model> models;
 };
 
 PleatValue *Exporter::use(Value value) {
-    PleatValue *&copy = values[value];
+    PleatValue *&copy = values.at(value.getParentRegion(), value);
     return copy ? copy : copy = pleat_make_placeholder(builder, attrs.type(value.getType()));
 }
 
 void Exporter::define(Value value, PleatValue *copy) {
-    if (PleatValue *placeholder = std::exchange(values[value], copy))
+    if (PleatValue *placeholder = std::exchange(values.at(value.getParentRegion(), value), copy))
         pleat_replace_uses(builder, placeholder, copy);
 }
 
@@ -148,6 +148,7 @@ void Exporter::copy_ops(Block &block, PleatBlock *copy) {
 void Exporter::copy_regions(Operation *op, PleatOp *copy) {
     for (Region &region : op->getRegions()) {
         PleatRegion *into = pleat_op_region(copy, region.getRegionNumber());
+        values.enter(&region);
         for (Block &block : region) {
             auto types = attrs.types(block.getArgumentTypes());
             PleatBlock *made = pleat_make_block(builder, into, types.data(), types.size());
@@ -161,6 +162,7 @@ void Exporter::copy_regions(Operation *op, PleatOp *copy) {
             copy_ops(block, made);
             made = pleat_block_next(made);
         }
+        values.leave();
     }
 }
 
@@ -169,6 +171,7 @@ PleatOp *Exporter::root(Operation *op) {
     if (auto module = dyn_cast<ModuleOp>(op)) {
         PleatOp *copy = pleat_module_op(builder->module);
         pleat_set_attribute(builder, copy, "host.attrs", attrs.attr(op->getRawDictionaryAttrs()));
+        values.enter(&module.getBodyRegion());
         copy_ops(*module.getBody(), builder->block);
         return copy;
     }

@@ -35,20 +35,21 @@ class Importer {
     PleatContext *context;
     Originals &originals;
     AttrImporter attrs;
-    llvm::DenseMap<const PleatValue *, Value> values;
+    ValueMap<const PleatRegion *, const PleatValue *, Value> values;
     llvm::StringMap<Operation *> models; // By the pointers to a name and to its properties.
     Region bin;                          // Its first block takes ops, and has placeholders.
 };
 
 Value Importer::use(const PleatValue *value, Location location) {
-    Value &known = values[value];
+    Value &known = values.at(pleat_block_region(pleat_value_block(value)), value);
     if (!known)
         known = bin.front().addArgument(attrs.type(pleat_value_type(value)), location);
     return known;
 }
 
 void Importer::define(const PleatValue *copy, Value value) {
-    if (Value placeholder = std::exchange(values[copy], value))
+    if (Value placeholder =
+            std::exchange(values.at(pleat_block_region(pleat_value_block(copy)), copy), value))
         placeholder.replaceAllUsesWith(value);
 }
 
@@ -171,8 +172,12 @@ void Importer::update_blocks(const PleatRegion *copy, Region &region, Location a
 }
 
 void Importer::update_regions(const PleatOp *copy, Operation *op) {
-    for (Region &region : op->getRegions())
-        update_blocks(pleat_op_region(copy, region.getRegionNumber()), region, op->getLoc());
+    for (Region &region : op->getRegions()) {
+        const PleatRegion *made = pleat_op_region(copy, region.getRegionNumber());
+        values.enter(made);
+        update_blocks(made, region, op->getLoc());
+        values.leave();
+    }
 }
 
 } // namespace

@@ -155,7 +155,8 @@ typedef struct {
     // other than the name implies, verifying turns the op into a linalg.generic.
     bool writes_body;
     // An op of this module that gives the name, traits, properties, attributes and group sizes, in
-    // the place of those above. That is several times as fast.
+    // the place of those above. That is several times as fast, and checks the rest only when the
+    // module is verified.
     const PleatOp *like;
     void *handle; // For pleat_op_unchanged().
 } PleatOpSpec;

@@ -161,7 +161,7 @@ static void stage_op(void *data) {
         set_segments(build, op, spec);
     }
     op = upgraded(build->ctx, op, spec->writes_body && linalg_has_implied_body(op));
-    if (op->kind && (!op->region_count || op_body(op)))
+    if (op->kind && !spec->like && (!op->region_count || op_body(op)))
         verify_row(build->ctx, op);
     if (op->has_prefix)
         record_original(op, spec->handle);

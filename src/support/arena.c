@@ -57,7 +57,7 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size) {
         failure_out_of_memory(arena->failure);
     if (page == HUGE_PAGE)
         prefer_huge_pages(chunk, total);
-    else if (total == SMALL_CHUNK)
+    else if (total > FIRST_CHUNK && total <= SMALL_CHUNK)
         prefault_pages(chunk, total);
     arena->size += total;
     chunk->size = total - sizeof *chunk;
