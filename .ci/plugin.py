@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Hold the MLIR plugin against the command, and against mlir-opt's verifier.
 
-`same` wants the program that the command gives. `valid` wants no error, after the pass, in any chunk
-that mlir-opt reads without one.
+`same` wants the program that the command gives. `valid` wants no error, after the pass, in any
+chunk that mlir-opt reads without one.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 # pleat::mlir is the pass, for a project's own `opt`. libpleat-mlir.so is the same as a plugin.
 enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
 if(NOT TARGET MLIRIR)
   find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 endif()
@@ -13,7 +14,7 @@ function(compile_against_mlir target)
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-semantic-interposition
                          $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF
                         VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 

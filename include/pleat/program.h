@@ -78,6 +78,10 @@ typedef struct {
     const char *file;
     size_t line, column;
     char message[PLEAT_MESSAGE_SIZE];
+
+    // Is asked with `user` about 20 times a second, though a running kernel ends first. Returns
+    // false to stop the call with PLEAT_ERROR. May be NULL.
+    bool (*goes_on)(void *user);
 } PleatCall;
 
 // Runs the function. Gives PLEAT_BAD_ARGUMENT if an input is not of its type, if a result does not

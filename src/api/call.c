@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 // The bytes of an array.
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
 // In one allocation with its registers and extents.
 struct IdleRunner {
     Runner runner;
+    Canceller canceller;
+    int64_t next_question; // In milliseconds; 0 until the canceller is first asked.
     IdleRunner *next;
     PleatProgram *program;
     PleatCall *call;
@@ -152,6 +155,24 @@ static bool place_results(Runner *runner, uint32_t callout) {
     return own->refusal == PLEAT_OK;
 }
 
+static int cancels(Canceller *canceller) {
+    enum { PAUSE = 50 };
+    IdleRunner *own = (IdleRunner *)((char *)canceller - offsetof(IdleRunner, canceller));
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    int64_t now = (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+    if (now < own->next_question)
+        return false;
+    bool is_first = !own->next_question;
+    own->next_question = now + PAUSE;
+    if (is_first)
+        return false;
+    ThreadMode own_mode = mode_switch(own->host_mode);
+    bool goes_on = own->call->goes_on(own->call->user);
+    mode_switch(&own_mode);
+    return !goes_on;
+}
+
 // Runners
 
 static Team *find_team(Runner *runner) {
@@ -173,6 +194,7 @@ static IdleRunner *take_runner(PleatProgram *program) {
     Extent *extents = (Extent *)(own + 1);
     *own = (IdleRunner){
         {&program->runnable, (int64_t *)(extents + arrays), find_team, place_results, .user = own},
+        .canceller = {cancels},
         .program = program,
         .extents = extents};
     return own;
@@ -192,6 +214,7 @@ static PleatStatus describe_end(const IdleRunner *own, int end) {
     if (end < 0) {
         refuse(call, "the call %s",
                end == RUN_OUT_OF_MEMORY ? "needs more memory than there is"
+               : end == CALL_CANCELLED  ? "was cancelled"
                : end == RUN_OVERFLOWED  ? "makes a size that overflows"
                                         : "takes more steps than its limit");
         return end == RUN_OUT_OF_MEMORY ? PLEAT_OUT_OF_MEMORY : PLEAT_ERROR;
@@ -209,6 +232,8 @@ static PleatStatus run(IdleRunner *own) {
     size_t count = own->call->input_count;
     PleatStatus status = PLEAT_OK;
     runner_reset(&own->runner);
+    own->runner.registers[CANCELLER_REGISTER] = own->call->goes_on ? (intptr_t)&own->canceller : 0;
+    own->next_question = 0;
     for (size_t i = 0; i < count && status == PLEAT_OK; i++)
         status = take_input(own, i);
     for (size_t i = 0; i < count && status == PLEAT_OK; i++)

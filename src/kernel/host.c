@@ -10,7 +10,7 @@ typedef struct {
 
 void host_start(HostCode *host, Context *ctx, Arena *arena) {
     *host = (HostCode){.formulas = formulas_new(ctx, arena)};
-    while (host->registers.count <= CULPRIT_REGISTER)
+    while (host->registers.count <= CANCELLER_REGISTER)
         host_register(host);
     host_enter(host);
 }

@@ -12,7 +12,8 @@
 typedef int32_t Register;
 
 // The first is always 0. A kernel that fails a check leaves the value at fault in the second.
-enum { ZERO_REGISTER, CULPRIT_REGISTER };
+// The third is for whoever makes the call: see Canceller in native/runtime/launches.h.
+enum { ZERO_REGISTER, CULPRIT_REGISTER, CANCELLER_REGISTER };
 
 typedef enum {
     // to = a OP b. The first two stop the call if they overflow.

@@ -330,6 +330,8 @@ static void emit_for(Emitter *e, NodeId id, const Node *node) {
     code_line(e->code, "u64 rounds%u = %s < %s ? ((u64)%s - (u64)%s - 1) / (u64)%s + 1 : 0;", id,
               lower, upper, upper, lower, step);
     code_open(e->code, "for (u64 round%u = 0; round%u < rounds%u; round%u++)", id, id, id, id);
+    code_line(e->code,
+              "if (!(~round%u & 0xffff) && is_cancelled(registers)) return CALL_CANCELLED;", id);
     code_line(e->code, "__attribute__((unused))");
     define(e, id, TEXT(e, "(u64)%s + round%u * (u64)%s", lower, id, step));
 }

@@ -9,6 +9,8 @@ _Static_assert((int)RUN_OVERFLOWED == CALL_OVERFLOWED &&
                    (int)RUN_OUT_OF_STEPS == CALL_OUT_OF_STEPS && (int)RUN_REFUSED == CALL_REFUSED,
                "both name the same ends");
 
+_Static_assert(CANCELLER_REGISTER == 2, "is_cancelled() reads it");
+
 // Its bytes start at the next cache line.
 struct Chunk {
     Chunk *next;

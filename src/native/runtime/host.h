@@ -67,6 +67,7 @@ static int run_host(Host *host) {
         case HOST_JUMP_UNLESS:
             next = r[i->a] ? next : host->code + i->to;
             end = next <= i ? host_charge(host, (uint64_t)(i - next) + 1) : 0;
+            end = !end && next <= i && is_cancelled(r) ? CALL_CANCELLED : end;
             break;
         case HOST_ALLOCATE:
         case HOST_FREE:

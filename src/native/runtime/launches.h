@@ -29,3 +29,17 @@ typedef struct {
     int64_t culprit;
     int thread; // If several find a fault, the first of them counts.
 } Fault;
+
+// Is asked between kernels, and within long loops, whether to give the call up. The third register
+// has its address, or 0. Only the thread that made the call asks.
+typedef struct Canceller {
+    int (*cancels)(struct Canceller *canceller);
+} Canceller;
+
+enum { CALL_CANCELLED = -5 };
+
+static inline int is_cancelled(const int64_t *registers) {
+    Canceller *canceller =
+        (Canceller *)(uintptr_t)registers[2]; // NOLINT(performance-no-int-to-ptr)
+    return canceller && canceller->cancels(canceller);
+}

@@ -63,6 +63,8 @@ static void run_thread(const Launch *launches, int count, const int64_t *registe
         last_tasks = tasks;
         if (__atomic_load_n(&faults->first.launch, __ATOMIC_RELAXED) >= first) {
             Fault fault = run_share(launches, first, end, registers, thread, threads);
+            if (!fault.check && !thread && end < count && is_cancelled(registers))
+                fault = (Fault){first, CALL_CANCELLED, .thread = thread};
             if (fault.check)
                 keep_fault(faults, fault);
         }

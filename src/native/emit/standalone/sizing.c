@@ -1,5 +1,6 @@
 #include "native/emit/standalone/sizing.h"
 
+#include "native/runtime.h"
 #include "native/runtime/host.h"
 
 #include "native/runtime/pool.h"

@@ -1,0 +1,1 @@
+"""from_torch(), which needs torch and torch-mlir."""
