@@ -1,29 +1,22 @@
 #!/usr/bin/env python3
-"""Export small PyTorch models with dynamic sizes as linalg on tensors, by way of iree-turbine.
+"""Export small PyTorch models with dynamic sizes as linalg on tensors.
 
 Each file starts with three `// shapes:` lines, which are values for `pleat check --shapes`.
-See docs/pytorch.md.
+See docs/python.md.
 """
 
 import argparse
-import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import pleat
 import torch
-from iree.compiler.extras.fx_importer import FxImporter
-from iree.compiler.tools.binaries import find_tool
-from iree.turbine import aot
 from torch import Tensor, nn
 from torch.export import Dim
 from torch.nn import functional
 
-LOWERING = [
-    "--torch-function-to-torch-backend-pipeline",
-    "--torch-backend-to-linalg-on-tensors-backend-pipeline",
-]
 WIDTH, HEADS, KV_HEADS, WORDS = 48, 6, 2, 100
 HEAD = WIDTH // HEADS
 
@@ -178,16 +171,7 @@ def export(model: Model) -> str:
         {d: Dim.DYNAMIC for d, size in enumerate(shape) if isinstance(size, str)}
         for shape in model.shapes
     )
-    return to_linalg(torch.export.export(model.make().eval(), examples, dynamic_shapes=dynamic))
-
-
-def to_linalg(program: torch.export.ExportedProgram) -> str:
-    # aot.export() would put the weights in IREE's own globals, which MLIR does not read.
-    importer = FxImporter()
-    importer.import_frozen_program(program.run_decompositions(aot.current_aot_decompositions()))
-    text = str(importer.module)
-    lower = [find_tool("iree-opt"), *LOWERING]
-    return subprocess.run(lower, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return pleat.from_torch(model.make(), examples, dynamic_shapes=dynamic)
 
 
 def main() -> int:

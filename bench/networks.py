@@ -9,9 +9,9 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+import pleat
 import torch
 import transformers as hub
-from export import to_linalg
 from torch import Tensor, nn
 
 EAGER = {"attn_implementation": "eager"}
@@ -67,8 +67,7 @@ def export(network: nn.Module, example: Tensor) -> str:
             named = dict(zip(weights, given, strict=True))
             return torch.func.functional_call(network, named, (x,))[0]
 
-    with torch.no_grad():
-        return to_linalg(torch.export.export(Lifted(), (example, *weights.values())))
+    return pleat.from_torch(Lifted(), (example, *weights.values()))
 
 
 def main() -> None:

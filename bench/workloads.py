@@ -11,12 +11,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import pleat
 import torch
 import transformers as hub
-from export import to_linalg
 from torch import Tensor, nn
 from torch.export import Dim
-from torch_mlir import fx
 from torchvision import models as vision
 
 EAGER = {"attn_implementation": "eager"}
@@ -72,12 +71,9 @@ class FirstResult(nn.Module):
     def __init__(self, network: nn.Module) -> None:
         super().__init__()
         self.network = network
-        # The importer finds only the buffers that a state dict holds.
-        for module in network.modules():
-            module._non_persistent_buffers_set.clear()
 
     def forward(self, x: Tensor) -> Tensor:
-        # Without a mask, a decoder looks for packed sequences with a scan, which is no linalg op.
+        # Without a mask, a decoder looks for packed sequences with a scan, which users spare it.
         mask = {} if x.is_floating_point() else {"attention_mask": x >= 0}
         result = self.network(x, **mask)
         return result if isinstance(result, Tensor) else result[0]
@@ -88,15 +84,9 @@ def export(workload: Workload) -> str:
     is_text = len(workload.shape) == 2
     example = torch.zeros(workload.shape, dtype=torch.int64 if is_text else torch.float32)
     dynamic = (dict.fromkeys(workload.dynamic, Dim.DYNAMIC),)
-    with torch.no_grad():
-        network = FirstResult(workload.make()).eval()
-        program = torch.export.export(network, (example,), dynamic_shapes=dynamic)
+    text = pleat.from_torch(FirstResult(workload.make()), (example,), dynamic_shapes=dynamic)
     sizes = "x".join(map(str, workload.shape))
-    if not is_text:
-        return f"// shapes: tensor<{sizes}xf32>\n{to_linalg(program)}"
-    # iree-turbine cannot lower the masks of these models.
-    module = fx.export_and_import(program, output_type="linalg-on-tensors")
-    return f"// shapes: tensor<{sizes}xi64>\n{module}"
+    return f"// shapes: tensor<{sizes}x{'i64' if is_text else 'f32'}>\n{text}"
 
 
 def main() -> None:

@@ -164,15 +164,16 @@ static PyObject *check(PyObject *self, PyObject *arguments) {
         .report = tell_finding,
         .user = &job};
     unsigned long long seed, max_steps;
-    int has_tolerance, is_native, before_on_reference;
-    if (!PyArg_ParseTuple(arguments, SOURCE SOURCE "zzKKpdppO", SOURCE_FIELDS(sources[0]),
+    int has_tolerance, is_native, before_on_reference, native_if_large;
+    if (!PyArg_ParseTuple(arguments, SOURCE SOURCE "zzKKpdpppO", SOURCE_FIELDS(sources[0]),
                           SOURCE_FIELDS(sources[1]), &options.run.entry, &options.run.shapes, &seed,
                           &max_steps, &has_tolerance, &options.tolerance, &before_on_reference,
-                          &is_native, &job.listener))
+                          &is_native, &native_if_large, &job.listener))
         return NULL;
     options.run.seed = seed;
     options.run.max_steps = max_steps;
     options.run.engine = is_native ? PLEAT_NATIVE_ENGINE : PLEAT_REFERENCE_ENGINE;
+    options.native_if_large = native_if_large;
     options.has_tolerance = has_tolerance;
     options.before_on_reference = before_on_reference;
     PleatModule *before, *after;

@@ -91,6 +91,9 @@ typedef struct {
     bool before_on_reference; // Whatever engine runs AFTER. This checks the engine too.
     PleatReport *report;      // Is given the finding for each function; may be NULL.
     void *user;
+    // A function of which one run takes the reference engine more than a few seconds goes to the
+    // native engine, and its finding has a note. This does nothing if `max_steps` is given.
+    bool native_if_large;
 } PleatCheckOptions;
 
 // Compares two modules of one context. `options` may be NULL. `*verdict` is PLEAT_DIFFERENT if that

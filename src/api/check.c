@@ -22,6 +22,30 @@ typedef struct {
     Finding finding;
 } Pair;
 
+// About three seconds of the reference engine.
+enum { QUICK_STEPS = 1 << 25 };
+
+// Returns false if there is no verdict, and more steps might give one.
+static bool compare_on(Pair *pair, PleatEngine engine, uint64_t steps) {
+    Session *session = pair->session;
+    Context *ctx = &session->context->ir;
+    Checking *checking = session->data;
+    const PleatCheckOptions *options = &checking->options;
+    heap_clear(&session->given);
+    Inputs inputs = inputs_new(ctx, &session->given, pair->before, options->run.shapes);
+    Search search = session_search(session, pair->before, &inputs, steps);
+    search.after_engine =
+        engine == PLEAT_NATIVE_ENGINE ? session_native(session) : session->reference;
+    search.engine = options->before_on_reference ? session->reference : search.after_engine;
+    search.request.is_unlegalized = checking->before->state == MODULE_TO_LEGALIZE;
+    pair->finding = check_function(&search, pair->after,
+                                   options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE,
+                                   &checking->symbols);
+    bool may_be_cut_short =
+        search.stop.kind == STOP_LIMIT || (pair->finding.error && search.steps > steps / 16);
+    return pair->finding.verdict != VERDICT_NONE || !may_be_cut_short;
+}
+
 static void check_pair(void *data) {
     Pair *pair = data;
     Session *session = pair->session;
@@ -35,15 +59,21 @@ static void check_pair(void *data) {
                                             type_text(ctx, function_type(pair->after)));
         return;
     }
-    heap_clear(&session->given);
-    Inputs inputs = inputs_new(ctx, &session->given, pair->before, options->run.shapes);
-    Search search = session_search(session, pair->before, &inputs, DEFAULT_STEPS);
-    if (options->before_on_reference)
-        search.engine = session->reference;
-    search.request.is_unlegalized = checking->before->state == MODULE_TO_LEGALIZE;
-    pair->finding = check_function(&search, pair->after,
-                                   options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE,
-                                   &checking->symbols);
+    bool may_switch = options->native_if_large &&
+                      session->options.engine == PLEAT_REFERENCE_ENGINE &&
+                      !options->run.max_steps && pleat_has_native_engine();
+    if (!may_switch) {
+        compare_on(pair, options->run.engine, DEFAULT_STEPS);
+        return;
+    }
+    if (compare_on(pair, PLEAT_REFERENCE_ENGINE, QUICK_STEPS))
+        return;
+    compare_on(pair, PLEAT_NATIVE_ENGINE, DEFAULT_STEPS);
+    if (pair->finding.verdict == VERDICT_NONE)
+        compare_on(pair, PLEAT_REFERENCE_ENGINE, DEFAULT_STEPS);
+    else if (!pair->finding.note)
+        pair->finding.note =
+            "it is too large to interpret quickly, so both ran on the native engine";
 }
 
 static void report(Session *session, const char *name, const Finding *found) {

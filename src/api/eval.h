@@ -23,6 +23,9 @@ typedef struct {
 
 typedef void SessionBody(Context *ctx, Session *session);
 
+// The native engine, which from then on is the session's `engine`.
+Engine *session_native(Session *session);
+
 // Runs `body` as api_call() would. `options` may be NULL.
 PleatStatus session_call(PleatContext *context, const PleatRunOptions *options,
                          PleatStatus on_error, SessionBody *body, void *data);

@@ -9,16 +9,23 @@ typedef struct {
     SessionBody *body;
 } Opening;
 
+Engine *session_native(Session *session) {
+    Context *ctx = &session->context->ir;
+    if (session->engine == session->reference) {
+        NativeOptions options = native_options(ctx, session);
+        session->engine = native_engine(ctx, &session->arena, session->reference, &options);
+    }
+    return session->engine;
+}
+
 static void open_session(Context *ctx, void *data) {
     Opening *opening = data;
     Session *session = &opening->session;
     session->runs.partner = &session->given;
     session->given.partner = &session->runs;
     session->engine = session->reference = reference_engine(ctx, &session->arena);
-    if (session->options.engine == PLEAT_NATIVE_ENGINE) {
-        NativeOptions options = native_options(ctx, session);
-        session->engine = native_engine(ctx, &session->arena, session->reference, &options);
-    }
+    if (session->options.engine == PLEAT_NATIVE_ENGINE)
+        session_native(session);
     opening->body(ctx, session);
 }
 

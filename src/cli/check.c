@@ -68,6 +68,7 @@ static bool take_argument(Check *check, const Argument *argument) {
     }
     if (argument->flag == FLAG_ENGINE) {
         check->engine = argument->value;
+        check->options.native_if_large = false;
         check->options.before_on_reference = strcmp(check->engine, MIXED_ENGINES) == 0;
         if (check->options.before_on_reference)
             return take_engine(&check->options.run, "native");
@@ -160,7 +161,7 @@ static PleatStatus compare(Check *check, PleatModule *before, PleatModule *after
 
 bool check_pass(PleatContext *context, PleatModule *before, PleatModule *after, const char *pass,
                 bool is_strict) {
-    Check check = {.paths = {"BEFORE", "AFTER"}, .pass = pass};
+    Check check = {.paths = {"BEFORE", "AFTER"}, .pass = pass, .options.native_if_large = true};
     PleatVerdict verdict;
     if (compare(&check, before, after, &verdict) != PLEAT_OK)
         fprintf(stderr, "pleat: warning: pass '%s' is unchecked: %s\n", pass,
@@ -192,7 +193,7 @@ static PleatVerdict check_files(Check *check, PleatContext *context, Input *inpu
 }
 
 static int run(const Argument *arguments, size_t count) {
-    Check check = {0};
+    Check check = {.options.native_if_large = true};
     for (size_t i = 0; i < count; i++)
         if (!take_argument(&check, &arguments[i]))
             return PLEAT_NO_VERDICT;

@@ -35,7 +35,10 @@ def translation(batch, length):
 
 
 def speech(batch, length):
-    return {"input_features": torch.randn(batch, 80, 3000), "decoder_input_ids": words(batch, length)}
+    return {
+        "input_features": torch.randn(batch, 80, 3000),
+        "decoder_input_ids": words(batch, length),
+    }
 
 
 def images(name):

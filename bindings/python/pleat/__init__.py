@@ -52,9 +52,10 @@ def from_torch(
     """Exports a PyTorch module as linalg on tensors, and leaves the module as it is.
 
     `args`, `kwargs` and `dynamic_shapes` are those of `torch.export.export`. The function `@main`
-    takes their tensors in order, and gives those of the module's result. It computes what the module
-    does in eval mode. With `verify`, it is run at other sizes than the example's and compared with
-    PyTorch, so that a wrong export is an Error. `progress` names each stage on standard error.
+    takes their tensors in order, and gives those of the module's result. It computes what the
+    module does in eval mode. With `verify`, it is run at other sizes than the example's and
+    compared with PyTorch, so that a wrong export is an Error. `progress` names each stage on
+    standard error.
     """
     try:
         from ._torch.export import export

@@ -60,10 +60,10 @@ def check(
     seed: int = 0,
     tolerance: float | None = None,
     max_steps: int = 0,
-    engine: Literal["reference", "native", "reference,native"] = "reference",
+    engine: Literal["reference", "native", "reference,native"] | None = None,
 ) -> CheckResult:
     """Runs both on the same inputs, and compares. The arguments are the flags of `pleat check`."""
-    if engine not in ("reference", "native", "reference,native"):
+    if engine not in (None, "reference", "native", "reference,native"):
         raise ArgumentError(f"engine is reference, native or reference,native, not {engine!r}")
     findings = []
 
@@ -82,7 +82,8 @@ def check(
         tolerance is not None,
         tolerance or 0,
         engine == "reference,native",
-        engine != "reference",
+        engine not in (None, "reference"),
+        engine is None,
         report,
     )
     return CheckResult(_VERDICTS[verdict], tuple(findings))

@@ -60,7 +60,9 @@ class Explanation:
         """Without Graphviz's `dot`, a notebook shows the text."""
         if not shutil.which("dot"):
             return None
-        drawn = subprocess.run(["dot", "-Tsvg"], input=self.dot.encode(), capture_output=True, check=True)
+        drawn = subprocess.run(
+            ["dot", "-Tsvg"], input=self.dot.encode(), capture_output=True, check=True
+        )
         return drawn.stdout.decode()
 
 

@@ -28,7 +28,9 @@ class ArrayType:
         self._is_as_stored = element != "bf16" and not self._spare_bits
 
     def __repr__(self) -> str:
-        return "x".join([*("?" if size is None else str(size) for size in self.shape), self.element])
+        return "x".join(
+            [*("?" if size is None else str(size) for size in self.shape), self.element]
+        )
 
     def _from_number(self, value: float, position: int) -> Array:
         if isinstance(value, float) and self.dtype.kind != "f":
@@ -53,7 +55,9 @@ class ArrayType:
                 array = np.asarray(memoryview(value))
             except TypeError:
                 kind = type(value).__name__
-                raise TypeError(f"argument {position} is a {kind}, not a number or an array") from None
+                raise TypeError(
+                    f"argument {position} is a {kind}, not a number or an array"
+                ) from None
         given = array.dtype
         if given == self.dtype:
             return array
@@ -100,7 +104,9 @@ class Program:
     def __call__(self, *arguments: object) -> Any:  # noqa: ANN401
         """Takes numbers and arrays. Gives one new array, a tuple of several, or None."""
         if len(arguments) != len(self.inputs):
-            raise TypeError(f"the function takes {len(self.inputs)} arguments, not {len(arguments)}")
+            raise TypeError(
+                f"the function takes {len(self.inputs)} arguments, not {len(arguments)}"
+            )
         arrays, copied = [], []
         for position, (wanted, value) in enumerate(zip(self.inputs, arguments, strict=True)):
             is_ready = type(value) is np.ndarray and value.dtype == wanted.dtype
@@ -115,7 +121,9 @@ class Program:
         results = [
             np.ndarray(shape, made.dtype, memory)
             if made._is_as_stored
-            else made._load(np.ndarray(shape, "u2" if made.element == "bf16" else made.dtype, memory))
+            else made._load(
+                np.ndarray(shape, "u2" if made.element == "bf16" else made.dtype, memory)
+            )
             for made, (shape, memory) in zip(self.results, outputs, strict=True)
         ]
         return results[0] if len(results) == 1 else tuple(results) or None

@@ -34,7 +34,7 @@ def reassociate(
 def reshape_view(
     shape: Sequence[int], strides: Sequence[int], new_shape: Sequence[int], order: Order = "C"
 ) -> View | None:
-    """The same elements in another shape, of which one size may be -1; None if that needs a copy."""
+    """The same elements in another shape, of which one size may be -1; None if it takes a copy."""
     view = _core.reshape_view(shape, strides, new_shape, _number_of(order))
     return view and View(*view)
 

@@ -1,4 +1,4 @@
-"""Ops that torch-mlir would lower to a dialect of its own, written with those that become linalg."""
+"""Ops that torch-mlir would lower to a dialect of its own, in terms of those that become linalg."""
 
 import math
 from collections.abc import Callable

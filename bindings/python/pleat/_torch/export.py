@@ -13,8 +13,10 @@ from torch import Tensor, nn
 from torch.export import ExportedProgram
 from torch.export.graph_signature import OutputKind
 from torch.utils import _pytree as pytree
-from torch_mlir import fx
+from torch_mlir import fx, ir
 from torch_mlir.compiler_utils import TorchMlirCompilerError
+from torch_mlir.dialects import torch as torch_dialect
+from torch_mlir.extras.fx_importer import FxImporter
 
 from .._errors import Error
 from .decompose import decompositions
@@ -55,7 +57,9 @@ def _stage(name: str, shown: bool) -> Iterator[None]:
 def _prepare_for_import(program: ExportedProgram) -> None:
     for output in program.graph_signature.output_specs:
         if output.kind != OutputKind.USER_OUTPUT:
-            raise Error(f"the model writes to '{output.target}'; have it return the new value instead")
+            raise Error(
+                f"the model writes to '{output.target}'; have it return the new value instead"
+            )
     # The importer looks for every buffer among the persistent ones.
     for name in program.graph_signature.non_persistent_buffers:
         program.state_dict[name] = program.constants[name]
@@ -67,15 +71,31 @@ def _prepare_for_import(program: ExportedProgram) -> None:
 
 
 def _lower(program: ExportedProgram) -> str:
+    causes = []
+
+    def keep_error(diagnostic: ir.Diagnostic) -> bool:
+        if diagnostic.severity == ir.DiagnosticSeverity.ERROR:
+            causes.append(f"{diagnostic.location}: {diagnostic.message}")
+        return True
+
+    context = ir.Context()
+    torch_dialect.register_dialect(context)
     try:
-        module = fx.export_and_import(
-            program, output_type="linalg-on-tensors", decomposition_table={}, backend_legal_ops=STEPS
-        )
+        with context.attach_diagnostic_handler(keep_error):
+            module = fx.export_and_import(
+                program,
+                output_type="linalg-on-tensors",
+                fx_importer=FxImporter(context=context),
+                decomposition_table={},
+                backend_legal_ops=STEPS,
+            )
     except TorchMlirCompilerError as error:
-        cause = next((line for line in str(error).splitlines() if "error:" in line), str(error))
-        raise Error(f"torch-mlir cannot lower the model: {cause.strip()}") from error
+        cause = causes[0] if causes else error
+        raise Error(f"torch-mlir cannot lower the model: {cause}") from error
     text: str = module.operation.get_asm()
-    if foreign := re.compile(r"\btm_tensor\.\w+").search(text, 0, text.find("\n{-#") % (len(text) + 1)):
+    if foreign := re.compile(r"\btm_tensor\.\w+").search(
+        text, 0, text.find("\n{-#") % (len(text) + 1)
+    ):
         raise Error(f"the model needs '{foreign[0]}', which torch-mlir does not write as linalg")
     return text
 

@@ -25,7 +25,9 @@ def _resized(example: Tensor, shape: Sequence[int]) -> Tensor:
 
 def other_shapes(program: ExportedProgram, examples: list[Tensor]) -> Iterator[list[list[int]]]:
     """Sizes that the program allows, of which the last are the examples' own."""
-    inputs = [node for node in program.graph.nodes if node.name in program.graph_signature.user_inputs]
+    inputs = [
+        node for node in program.graph.nodes if node.name in program.graph_signature.user_inputs
+    ]
     shapes = [node.meta["val"].shape for node in inputs if isinstance(node.meta.get("val"), Tensor)]
     dynamic = [size.node for shape in shapes for size in shape if not isinstance(size, int)]
     symbols = sorted({symbol for size in dynamic for symbol in size.expr.free_symbols}, key=str)
@@ -35,8 +37,13 @@ def other_shapes(program: ExportedProgram, examples: list[Tensor]) -> Iterator[l
         for symbol in symbols:
             known = dynamic[0].shape_env
             bounds = program.range_constraints.get(symbol, known.var_to_range[symbol])
-            values[symbol] = min(max(change(int(known.size_hint(symbol))), bounds.lower), bounds.upper)
-        yield [[n if isinstance(n, int) else int(n.node.expr.subs(values)) for n in shape] for shape in shapes]
+            values[symbol] = min(
+                max(change(int(known.size_hint(symbol))), bounds.lower), bounds.upper
+            )
+        yield [
+            [n if isinstance(n, int) else int(n.node.expr.subs(values)) for n in shape]
+            for shape in shapes
+        ]
     yield [list(example.shape) for example in examples]
 
 
@@ -45,12 +52,17 @@ def _compare(got: Any, wanted: Tensor, position: int, sizes: str) -> None:  # no
     slack = _TOLERANCES.get(wanted.dtype, _TOLERANCE) * wanted.is_floating_point()
     slack *= np.abs(expected[np.isfinite(expected)]).max(initial=0)
     if got.shape != expected.shape:
-        raise Error(f"the export is wrong at {sizes}: result {position} has the shape {got.shape}, not {expected.shape}")
+        raise Error(
+            f"the export is wrong at {sizes}: "
+            f"result {position} has the shape {got.shape}, not {expected.shape}"
+        )
     if wanted.dtype == torch.uint8:
         got = got.view(np.uint8)
     if not np.allclose(got, expected, rtol=0, atol=slack, equal_nan=True):
         worst = np.nanmax(np.abs(got - expected))
-        raise Error(f"the export is wrong at {sizes}: result {position} is off by up to {worst:.3g}")
+        raise Error(
+            f"the export is wrong at {sizes}: result {position} is off by up to {worst:.3g}"
+        )
 
 
 def verify(
@@ -72,6 +84,13 @@ def verify(
     try:
         got = compile(text)(*inputs)
     except Error as error:
-        raise Error(f"the export is invalid at {sizes}: {error.message}", error.file, error.line, error.column) from None
-    for position, pair in enumerate(zip(got if isinstance(got, tuple) else [got], wanted, strict=True)):
+        raise Error(
+            f"the export is invalid at {sizes}: {error.message}",
+            error.file,
+            error.line,
+            error.column,
+        ) from None
+    for position, pair in enumerate(
+        zip(got if isinstance(got, tuple) else [got], wanted, strict=True)
+    ):
         _compare(pair[0], pair[1], position, sizes)

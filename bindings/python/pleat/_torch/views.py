@@ -1,11 +1,12 @@
 """Views with dynamic sizes, as steps that torch-mlir lowers rightly.
 
 It guesses which dims of a view belong together from their types, and so may take a dynamic size for
-1. PyTorch knows the sizes as formulas, which tell: [b, n, 384] as [b * n, 12, 32] merges the first two
-dims and splits the last.
+1. PyTorch knows the sizes as formulas, which tell: [b, n, 384] as [b * n, 12, 32] merges the first
+two dims and splits the last.
 """
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -21,7 +22,7 @@ STEPS = ["aten.flatten.using_ints", "aten.unflatten.int"]
 
 
 def _groups(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[range, range]]:
-    """The shortest runs of dims with as many elements in both shapes, from the last to the first."""
+    """The shortest runs of dims with as many elements in both shapes, from last to first."""
     old_end, new_end = len(old), len(new)
     while old_end and new_end:
         starts = (
@@ -36,10 +37,21 @@ def _groups(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[range, ran
         old_end, new_end = i, j
 
 
-def _add_step(graph: fx.Graph, op: Any, source: fx.Node, *arguments: Any) -> fx.Node:  # noqa: ANN401
-    step = graph.call_function(op, (source, *arguments))
+def _add(graph: fx.Graph, op: Any, *arguments: Any) -> fx.Node:  # noqa: ANN401
+    step = graph.call_function(op, arguments)
     step.meta["val"] = op(*fx.map_arg(step.args, lambda node: node.meta["val"]))
     return step
+
+
+def _split(graph: fx.Graph, source: fx.Node, dim: int, parts: list[Any]) -> fx.Node:
+    """Beside a dynamic part, torch-mlir would take a -1 for a size."""
+    others = [part for part in parts if part != -1]
+    if others != parts and any(isinstance(part, fx.Node) for part in others):
+        rest = _add(graph, aten.sym_size.int, source, dim)
+        for part in others:
+            rest = _add(graph, operator.floordiv, rest, part)
+        parts[parts.index(-1)] = rest
+    return _add(graph, aten.unflatten.int, source, dim, parts)
 
 
 def spell_out_views(graph: fx.Graph) -> None:
@@ -48,13 +60,14 @@ def spell_out_views(graph: fx.Graph) -> None:
         old, new = step.meta["val"].shape, view.meta["val"].shape
         if not old or not new or all(isinstance(size, int) for size in (*old, *new)):
             continue
-        sizes = [size if isinstance(size, int) else given for size, given in zip(new, sizes, strict=True)]
+        sizes = [
+            size if isinstance(size, int) else given for size, given in zip(new, sizes, strict=True)
+        ]
         with graph.inserting_before(view), view.meta["val"].fake_mode:
             for merged, split in _groups(old, new):
                 if len(merged) > 1:
-                    step = _add_step(graph, aten.flatten.using_ints, step, merged[0], merged[-1])
+                    step = _add(graph, aten.flatten.using_ints, step, merged[0], merged[-1])
                 if len(split) > 1:
-                    parts = sizes[split.start : split.stop]
-                    step = _add_step(graph, aten.unflatten.int, step, merged[0], parts)
+                    step = _split(graph, step, merged[0], sizes[split.start : split.stop])
         view.replace_all_uses_with(step)
         graph.erase_node(view)
