@@ -61,7 +61,7 @@ def main() -> int:
     lengths = ({1: Dim.DYNAMIC}, [{2: Dim.DYNAMIC}] * len(past))
     example = (torch.ones(1, 3, dtype=torch.int64), past)
     text = pleat.from_torch(step, example, dynamic_shapes=lengths, progress=True)
-    steps = {
+    steps: dict[str, Callable[..., Any]] = {
         "pleat": pleat.compile(text, progress=show_progress),
         "PyTorch": lambda ids, *cache: step(torch.from_numpy(ids), cache),
     }

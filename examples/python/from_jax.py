@@ -13,7 +13,7 @@ import pleat
 
 
 def from_jax(function: Any, *examples: Any) -> bytes:  # noqa: ANN401
-    stablehlo = jax.export.export(jax.jit(function))(*examples).mlir_module()
+    stablehlo: str = jax.export.export(jax.jit(function))(*examples).mlir_module()
     lower = [
         "iree-opt",
         "--iree-stablehlo-input-transformation-pipeline",

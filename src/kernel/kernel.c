@@ -184,6 +184,22 @@ Size kernel_lay_out(const Kernel *kernel, DimSet loops, Size inner, Linear *layo
     return inner;
 }
 
+NodeId kernel_add_binary(Kernel *kernel, OpKind op, NodeId a, NodeId b) {
+    return kernel_add(kernel, (Node){NODE_OPERATION, op, .operand_count = 2, .operands = {a, b},
+                                     .type = kernel_node(kernel, a)->type});
+}
+
+NodeId kernel_add_constant(Kernel *kernel, const Type *type, uint64_t bits) {
+    return kernel_add(kernel, (Node){NODE_CONSTANT, .type = type, .bits = bits});
+}
+
+NodeId kernel_add_tree(Kernel *kernel, const Kernel *from, const Node *node) {
+    Node copy = *node;
+    for (uint32_t i = 0; i < copy.operand_count; i++)
+        copy.operands[i] = kernel_add_tree(kernel, from, node_operand(from, node, i));
+    return kernel_add(kernel, copy);
+}
+
 void kernel_add_store(Kernel *kernel, NodeId value, Storage *to, const Linear *at) {
     kernel_add(kernel,
                (Node){NODE_STORE, .operand_count = 1, .operands = {value},
@@ -195,6 +211,10 @@ void kernel_add_copy(Kernel *kernel, const Type *type, Storage *to, const Linear
     NodeId value =
         kernel_add(kernel, (Node){NODE_LOAD, .type = type, .storage = from, .linear = *from_at});
     kernel_add_store(kernel, value, to, to_at);
+}
+
+size_t access_size(const Node *access) {
+    return access->type ? dense_element_size(access->type) : access->storage->element_size;
 }
 
 bool kernel_is_copy(const Kernel *kernel) {

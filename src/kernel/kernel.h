@@ -74,7 +74,9 @@ typedef enum {
 enum { FMA_CONTRACTED = 1 };
 
 // The `mode` of an arith.muli that multiplies the signed halves of two i32, and adds the products.
-enum { MULTIPLY_PAIRS = 1 };
+// The second does so with their four bytes, of which those of the first operand are unsigned.
+// Neither is a set of overflow flags.
+enum { MULTIPLY_PAIRS = 16, MULTIPLY_BYTES = 32 };
 
 typedef struct {
     NodeKind kind;
@@ -134,6 +136,9 @@ static inline DimSet reduced_loops(const Kernel *kernel) {
 static inline bool is_plain_access(const Node *node, NodeKind kind) {
     return node->kind == kind && node->operand_count == (kind == NODE_STORE);
 }
+
+// The bytes of one element of an access. A store may write the bytes of a storage of words.
+size_t access_size(const Node *access);
 
 bool linear_equal(const Linear *a, const Linear *b);
 
@@ -201,6 +206,12 @@ void linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops, Siz
 
 // Gives some loops dense strides in their order, around `inner` elements. Returns the size of all.
 Size kernel_lay_out(const Kernel *kernel, DimSet loops, Size inner, Linear *layout);
+
+NodeId kernel_add_binary(Kernel *kernel, OpKind op, NodeId a, NodeId b);
+NodeId kernel_add_constant(Kernel *kernel, const Type *type, uint64_t bits);
+
+// Adds a node of another kernel, with all that it is computed from.
+NodeId kernel_add_tree(Kernel *kernel, const Kernel *from, const Node *node);
 
 void kernel_add_store(Kernel *kernel, NodeId value, Storage *to, const Linear *at);
 

@@ -41,7 +41,7 @@ static Place place_of_access(HostCode *host, const Node *access) {
     Formulas *f = &host->formulas;
     const Storage *storage = access->storage;
     Size start = storage->address;
-    Size bytes = formula_scale(f, access->linear.offset, (int64_t)storage->element_size);
+    Size bytes = formula_scale(f, access->linear.offset, (int64_t)access_size(access));
     if (storage->kind == STORAGE_TEMPORARY && size_is_static(storage->place))
         bytes = formula_add(f, bytes, storage->place);
     else if (storage->kind == STORAGE_TEMPORARY)

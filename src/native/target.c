@@ -89,7 +89,18 @@ static const Target *best_target(void) {
                                                                                     : AVX2];
 }
 
+const char *target_extension(const Target *target) {
+    return target == &targets[AVX512] && cpu_has(LEAF_STRUCTURED, 0, bit_AVX512VNNI)
+               ? "-mavx512vnni"
+               : NULL;
+}
+
 #else
+
+const char *target_extension(const Target *target) {
+    (void)target;
+    return NULL;
+}
 
 static const Target *best_target(void) {
     return &targets[PORTABLE];

@@ -18,6 +18,9 @@ typedef struct {
 // name is unknown.
 const Target *target_find(Context *ctx, const char *name);
 
+// A further flag for the instructions on bytes, if this processor has them; else NULL.
+const char *target_extension(const Target *target);
+
 bool target_runs_here(const Target *target);
 
 #endif

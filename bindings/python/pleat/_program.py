@@ -80,7 +80,7 @@ class ArrayType:
             if not ((self._load(stored) == array) | (stored == array) & self._is_signless).all():
                 raise OverflowError(f"argument {position} holds a number that is no {self.element}")
             return stored.astype(self.dtype, copy=False)
-        return np.require(array, requirements="CA")
+        return np.require(array, requirements=["C", "A"])
 
     def _load(self, stored: Array) -> Array:
         if self.element == "bf16":

@@ -282,6 +282,8 @@ static const char *formula_of(const Kernel *kernel, const Node *node, uint32_t l
         return "round_to_odd(fma((f64)a, (f64)b, (f64)c))";
     if (op == OP_ARITH_MULI && node->mode == MULTIPLY_PAIRS)
         return lanes == 1 ? "multiply_pairs(sa, sb)" : "multiply_pairs_$(sa, sb)";
+    if (op == OP_ARITH_MULI && node->mode == MULTIPLY_BYTES)
+        return lanes == 1 ? "multiply_bytes(sa, sb)" : "multiply_bytes_$(sa, sb)";
     if (op == OP_MATH_FPOWI)
         return "($)copysign(pow(fabs((f64)a), (f64)sb), sb % 2 ? a : 1)";
     if (lanes == 1 || vector_forms[op].formula == as_scalar)

@@ -154,7 +154,7 @@ static const char *element_text(Emitter *e, NodeId id, bool by_lane) {
 }
 
 const char *mover_suffix(const Emitter *e, const Node *node) {
-    size_t bits = 8 * node->storage->element_size;
+    size_t bits = 8 * access_size(node);
     if (bits < 32)
         return TEXT(e, "%zu_i32x%u", bits, e->tiling->lanes);
     return TEXT(e, "_%s", held_type(e->arena, node->type, e->tiling->lanes));
@@ -185,7 +185,7 @@ static void load_vector(Emitter *e, NodeId id, const Node *node) {
         define_raw(e, id,
                    TEXT(e, "load_strided%s(&%s, %s, %s)", mover_suffix(e, node), first,
                         size_text(e, node->linear.strides[e->tiling->vector_loop]), count));
-    } else if (pattern == LANES_ADJACENT && node->storage->element_size >= sizeof(float) &&
+    } else if (pattern == LANES_ADJACENT && access_size(node) >= sizeof(float) &&
                strcmp(count, TEXT(e, "%u", e->tiling->lanes)) == 0) {
         define_raw(
             e, id,

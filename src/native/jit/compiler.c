@@ -30,7 +30,7 @@ static const char *const options[] = {
     "-lm",
 };
 
-enum { MORE_WORDS = 5 }; // The program, the output in two, the target, and the end.
+enum { MORE_WORDS = 6 }; // The program, the output in two, the target in two, and the end.
 
 typedef struct {
     Unit *unit;
@@ -96,6 +96,7 @@ void compiler_open(Compiler *compiler) {
     uint64_t hash = hash_word(hash_word(hash_text(0, path), status.st_size), status.st_mtime);
     for (size_t i = 0; i < LENGTH_OF(options); i++)
         hash = hash_text(hash, options[i]);
+    hash = hash_word(hash, target_extension(compiler->target) != NULL);
     compiler->toolchain = hash_text(hash, compiler->target->name);
     compiler->program = arena_printf(compiler->arena, "%s", path);
 }
@@ -115,6 +116,8 @@ static int spawn(const Build *build, Job *job, int source) {
     size_t count = 3;
     if (compiler->target->flag)
         words[count++] = compiler->target->flag;
+    if (target_extension(compiler->target))
+        words[count++] = target_extension(compiler->target);
     memcpy(words + count, options, sizeof options);
     return process_start(&job->process, words, source, job->log, &build->hold);
 }

@@ -147,6 +147,9 @@ static bool join(Band *band, uint32_t position) {
     const Kernel *original = band->plan->kernels.items[position];
     if (original->runs_once || kernel_has(original, NODE_FOR))
         return false;
+    FOR_EACH (node, original->nodes)
+        if (node->storage && access_size(node) != node->storage->element_size)
+            return false;
     Kernel *kernel = kernel_clone(band->plan->scratch, original);
     if (!slice_along(kernel, find_link(band, kernel) - kernel->nodes.items, band->slices))
         return false;

@@ -12,8 +12,7 @@
 
 enum { PAIRED_BITS = 16, FEWEST_USES = 8 };
 
-// The node that multiplies in the kernel's one sum, or NULL.
-static const Node *find_product(const Kernel *kernel) {
+const Node *find_product(const Kernel *kernel) {
     const Node *product = NULL;
     FOR_EACH (node, kernel->nodes) {
         if (node->kind != NODE_REDUCED)
@@ -30,8 +29,7 @@ static const Node *find_product(const Kernel *kernel) {
     return multiplies ? product : NULL;
 }
 
-// The plain load that the node comes from by operations with constants, or NULL.
-static const Node *find_source(const Kernel *kernel, const Node *node) {
+const Node *find_source(const Kernel *kernel, const Node *node) {
     while (node->kind == NODE_OPERATION) {
         const Node *varying = NULL;
         for (uint32_t i = 0; i < node->operand_count; i++) {
@@ -65,7 +63,8 @@ static int64_t magnitude(const Kernel *kernel, const Node *node) {
 // Whether the sum can take two points of its last loop at a time.
 static bool may_pair(const Kernel *kernel, const Node *product) {
     uint32_t last = kernel->loop_count - 1;
-    bool pairs = product->op == OP_ARITH_MULI && product->type->width == 2 * PAIRED_BITS &&
+    bool pairs = product->op == OP_ARITH_MULI && product->mode != MULTIPLY_BYTES &&
+                 product->type->width == 2 * PAIRED_BITS &&
                  is_multiple_of(kernel->extents[last], 2) && typical_extent(kernel, last) > 2 &&
                  kernel_may_reorder(kernel);
     for (uint32_t i = 0; i < 2 && pairs; i++) {
@@ -86,23 +85,16 @@ static NodeId copy_factor(Kernel *to, const Kernel *from, const Node *node, cons
     return kernel_add(to, copy);
 }
 
-static NodeId add_binary(Kernel *kernel, OpKind op, NodeId a, NodeId b) {
-    return kernel_add(kernel, (Node){NODE_OPERATION, op, .operand_count = 2, .operands = {a, b},
-                                     .type = kernel_node(kernel, a)->type});
-}
-
-static NodeId add_constant(Kernel *kernel, const Type *type, uint64_t bits) {
-    return kernel_add(kernel, (Node){NODE_CONSTANT, .type = type, .bits = bits});
-}
-
 // The factor at a point, and above it the factor `step` elements further.
 static NodeId copy_pair(Kernel *to, const Kernel *from, const Node *factor, Node load, Size step) {
     NodeId low = copy_factor(to, from, factor, &load);
     load.linear.offset = formula_add(to->formulas, load.linear.offset, step);
     NodeId high = copy_factor(to, from, factor, &load);
-    low = add_binary(to, OP_ARITH_ANDI, low, add_constant(to, factor->type, UINT16_MAX));
-    high = add_binary(to, OP_ARITH_SHLI, high, add_constant(to, factor->type, PAIRED_BITS));
-    return add_binary(to, OP_ARITH_ORI, low, high);
+    low = kernel_add_binary(to, OP_ARITH_ANDI, low,
+                            kernel_add_constant(to, factor->type, UINT16_MAX));
+    high = kernel_add_binary(to, OP_ARITH_SHLI, high,
+                             kernel_add_constant(to, factor->type, PAIRED_BITS));
+    return kernel_add_binary(to, OP_ARITH_ORI, low, high);
 }
 
 // A new array of factors, and the kernel that is to fill it.

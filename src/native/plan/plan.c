@@ -310,6 +310,10 @@ void plan_finish(Plan *plan, bool fuses) {
         elide_copies(plan);
     count_accesses(plan);
     find_invariants(plan);
+    if (fuses && multiply_bytes(plan)) {
+        count_accesses(plan);
+        find_invariants(plan);
+    }
     if (fuses)
         fuse_kernels(plan);
     divide_kernels(plan);

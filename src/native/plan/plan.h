@@ -51,6 +51,15 @@ void plan_finish(Plan *plan, bool fuses);
 
 // Its passes.
 
+// The node that multiplies in the kernel's one sum, or NULL.
+const Node *find_product(const Kernel *kernel);
+
+// The plain load that the node comes from by operations with constants, or NULL.
+const Node *find_source(const Kernel *kernel, const Node *node);
+
+// Has contractions of bytes take four at a time. Returns whether there were any.
+bool multiply_bytes(Plan *plan);
+
 // Appends each elementwise kernel to the one that makes its input, where that is faster.
 void fuse_kernels(Plan *plan);
 

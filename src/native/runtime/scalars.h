@@ -104,6 +104,13 @@ INLINE i32 multiply_pairs(i32 a, i32 b) {
     return (int16_t)a * (int16_t)b + (a >> 16) * (b >> 16);
 }
 
+INLINE i32 multiply_bytes(i32 a, i32 b) {
+    i32 sum = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (uint8_t)(a >> shift) * (int8_t)(b >> shift);
+    return sum;
+}
+
 // What the meanings of the scalar ops refer to.
 
 INLINE int is_below(f64 a, f64 b) {

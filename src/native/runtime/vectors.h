@@ -180,6 +180,19 @@ INLINE T(i) T(multiply_pairs_i)(T(i) a, T(i) b) {
 #endif
 }
 
+INLINE T(i) T(multiply_bytes_i)(T(i) a, T(i) b) {
+#if X86 == 512 && defined(__AVX512VNNI__)
+    T(i) sums = {0};
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+    return sums;
+#else
+    typedef int16_t Halves __attribute__((vector_size(BYTES)));
+    typedef uint16_t UnsignedHalves __attribute__((vector_size(BYTES)));
+    return T(multiply_pairs_i)(a & 0x00ff00ff, (T(i))((Halves)((UnsignedHalves)b << 8) >> 8)) +
+           T(multiply_pairs_i)((T(i))((UnsignedHalves)a >> 8), (T(i))((Halves)b >> 8));
+#endif
+}
+
 // Floats of 16 bits, which are the low half of each lane.
 
 INLINE T(f) T(from_bf16_f)(T(i) bits) {
