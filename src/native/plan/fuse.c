@@ -156,6 +156,10 @@ static Kernel *joined(const Pair *pair) {
     return fused;
 }
 
+Kernel *with_prologue(Plan *plan, uint32_t producer, uint32_t consumer, NodeId load) {
+    return joined(&(Pair){plan, producer, consumer, load});
+}
+
 // Moving steps
 
 // Whether no step after `step` writes what the kernel touches, or reads what it writes.

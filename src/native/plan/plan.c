@@ -314,8 +314,11 @@ void plan_finish(Plan *plan, bool fuses) {
         count_accesses(plan);
         find_invariants(plan);
     }
-    if (fuses)
+    if (fuses) {
         fuse_kernels(plan);
+        count_accesses(plan);
+        keep_weights_packed(plan);
+    }
     divide_kernels(plan);
     count_accesses(plan);
     for (uint32_t i = 0; i < plan->kernels.count; i++)

@@ -63,6 +63,13 @@ bool multiply_bytes(Plan *plan);
 // Appends each elementwise kernel to the one that makes its input, where that is faster.
 void fuse_kernels(Plan *plan);
 
+// A reduction that computes what one of its loads reads, in the scratch arena; NULL if it cannot.
+// The steps up to `consumer` are noted.
+Kernel *with_prologue(Plan *plan, uint32_t producer, uint32_t consumer, NodeId load);
+
+// Has a contraction that reads quantised weights only once or twice dequantise them itself.
+void keep_weights_packed(Plan *plan);
+
 // Kernels in the scratch arena that together do the work of one. None if it has no such form.
 typedef struct {
     uint32_t count;
