@@ -114,16 +114,22 @@ def main() -> None:
             export(folder)
     engines = ["pleat", *options.peers]
     for threads in options.threads:
-        print(f"\n| ms, {threads} threads | {' | '.join(engines)} | ratio | GFLOP/s | weights, GB/s |")
+        print(
+            f"\n| ms, {threads} threads | {' | '.join(engines)} | ratio | GFLOP/s | weights, GB/s |"
+        )
         print("|---|" + "--:|" * (len(engines) + 3))
         ratios = []
         for folder in folders:
             ours, *theirs = race(folder, engines, threads)
             ratios.append(min(theirs, default=ours) / ours)
             cells = [f"{seconds * 1e3:.3g}" for seconds in (ours, *theirs)] + [f"{ratios[-1]:.2f}"]
-            cells += [f"{n / ours / 1e9:.0f}" for n in json.loads((folder / "work.json").read_text())]
+            cells += [
+                f"{n / ours / 1e9:.0f}" for n in json.loads((folder / "work.json").read_text())
+            ]
             print(f"| {folder.name} | {' | '.join(cells)} |", flush=True)
-        print(f"fastest peer / pleat: {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}")
+        print(
+            f"fastest peer / pleat: {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}"
+        )
 
 
 if __name__ == "__main__":

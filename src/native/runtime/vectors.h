@@ -186,10 +186,10 @@ INLINE T(i) T(multiply_bytes_i)(T(i) a, T(i) b) {
     __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
     return sums;
 #else
-    typedef int16_t Halves __attribute__((vector_size(BYTES)));
-    typedef uint16_t UnsignedHalves __attribute__((vector_size(BYTES)));
-    return T(multiply_pairs_i)(a & 0x00ff00ff, (T(i))((Halves)((UnsignedHalves)b << 8) >> 8)) +
-           T(multiply_pairs_i)((T(i))((UnsignedHalves)a >> 8), (T(i))((Halves)b >> 8));
+    typedef int16_t SignedPairs __attribute__((vector_size(BYTES)));
+    typedef uint16_t UnsignedPairs __attribute__((vector_size(BYTES)));
+    return T(multiply_pairs_i)(a & 0x00ff00ff, (T(i))((SignedPairs)((UnsignedPairs)b << 8) >> 8)) +
+           T(multiply_pairs_i)((T(i))((UnsignedPairs)a >> 8), (T(i))((SignedPairs)b >> 8));
 #endif
 }
 
