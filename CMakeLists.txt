@@ -52,7 +52,7 @@ if(PLEAT_INSTALL)
   include(cmake/install.cmake)
 endif()
 
-if(top_level)
+if(top_level AND NOT SKBUILD)
   foreach(example build_ir optimize)
     add_executable(example_${example} examples/${example}.c)
     target_link_libraries(example_${example} pleat::shared)

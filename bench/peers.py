@@ -3,11 +3,14 @@
 
 The engines take turns in one process, and each must first give PyTorch's result. Needs
 pleat-mlir[torch], torchvision, transformers, onnxruntime, onnxscript and openvino.
+
+ONEDNN_MAX_CPU_ISA=AVX2 holds OpenVINO to AVX2, and then pleat too.
 """
 
 import argparse
 import json
 import math
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -45,7 +48,8 @@ def export(folder: Path) -> None:
 
 
 def in_pleat(folder: Path, inputs: list[Any], threads: int) -> Call:
-    return partial(pleat.compile(folder / "model.mlir", threads=threads), *inputs)
+    target = "avx2" if os.environ.get("ONEDNN_MAX_CPU_ISA") == "AVX2" else None
+    return partial(pleat.compile(folder / "model.mlir", threads=threads, target=target), *inputs)
 
 
 def in_onnx_runtime(folder: Path, inputs: list[Any], threads: int) -> Call:
@@ -114,9 +118,8 @@ def main() -> None:
             export(folder)
     engines = ["pleat", *options.peers]
     for threads in options.threads:
-        print(
-            f"\n| ms, {threads} threads | {' | '.join(engines)} | ratio | GFLOP/s | weights, GB/s |"
-        )
+        columns = [f"ms in {threads} threads", *engines, "ratio", "GFLOP/s", "weights, GB/s"]
+        print(f"\n| {' | '.join(columns)} |")
         print("|---|" + "--:|" * (len(engines) + 3))
         ratios = []
         for folder in folders:

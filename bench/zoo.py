@@ -1,4 +1,4 @@
-"""The networks that peers.py times. They have their real widths, fewer layers, and seeded weights."""
+"""The networks that peers.py times. They have real widths, fewer layers and seeded weights."""
 
 from collections.abc import Callable
 from typing import Any

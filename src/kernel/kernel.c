@@ -184,6 +184,11 @@ Size kernel_lay_out(const Kernel *kernel, DimSet loops, Size inner, Linear *layo
     return inner;
 }
 
+NodeId kernel_add_unary(Kernel *kernel, OpKind op, NodeId operand, const Type *type) {
+    return kernel_add(kernel, (Node){NODE_OPERATION, op, .operand_count = 1, .operands = {operand},
+                                     .type = type});
+}
+
 NodeId kernel_add_binary(Kernel *kernel, OpKind op, NodeId a, NodeId b) {
     return kernel_add(kernel, (Node){NODE_OPERATION, op, .operand_count = 2, .operands = {a, b},
                                      .type = kernel_node(kernel, a)->type});
@@ -231,7 +236,7 @@ bool store_is_whole(const Kernel *kernel, const Node *store) {
 static bool may_reorder(const Node *combiner) {
     switch (combiner->op) {
     case OP_MATH_FMA:
-        return combiner->mode == FMA_CONTRACTED;
+        return combiner->mode == FMA_CONTRACTED || combiner->mode == FMA_PAIRS;
     case OP_ARITH_ADDF:
         return combiner->type->width >= 32;
     case OP_ARITH_ADDI:

@@ -71,7 +71,8 @@ typedef enum {
 } NodeKind;
 
 // The `mode` of a math.fma that stands for a product and a sum, and may round once or twice.
-enum { FMA_CONTRACTED = 1 };
+// With FMA_PAIRS, each factor holds two bf16 in its bits, and both products are added.
+enum { FMA_CONTRACTED = 1, FMA_PAIRS = 2 };
 
 // The `mode` of an arith.muli that multiplies the signed halves of two i32, and adds the products.
 // The second does so with their four bytes, of which those of the first operand are unsigned.
@@ -207,6 +208,7 @@ void linear_bounds(const Kernel *kernel, const Linear *linear, DimSet loops, Siz
 // Gives some loops dense strides in their order, around `inner` elements. Returns the size of all.
 Size kernel_lay_out(const Kernel *kernel, DimSet loops, Size inner, Linear *layout);
 
+NodeId kernel_add_unary(Kernel *kernel, OpKind op, NodeId operand, const Type *type);
 NodeId kernel_add_binary(Kernel *kernel, OpKind op, NodeId a, NodeId b);
 NodeId kernel_add_constant(Kernel *kernel, const Type *type, uint64_t bits);
 

@@ -89,17 +89,25 @@ static const Target *best_target(void) {
                                                                                     : AVX2];
 }
 
-const char *target_extension(const Target *target) {
-    return target == &targets[AVX512] && cpu_has(LEAF_STRUCTURED, 0, bit_AVX512VNNI)
-               ? "-mavx512vnni"
-               : NULL;
+bool target_multiplies_bytes(const Target *target) {
+    return target == &targets[AVX512] && cpu_has(LEAF_STRUCTURED, 0, bit_AVX512VNNI);
+}
+
+bool target_multiplies_bf16(const Target *target) {
+    unsigned eax, ebx, ecx, edx;
+    return target_multiplies_bytes(target) &&
+           __get_cpuid_count(LEAF_STRUCTURED, 1, &eax, &ebx, &ecx, &edx) && (eax & bit_AVX512BF16);
 }
 
 #else
 
-const char *target_extension(const Target *target) {
+bool target_multiplies_bytes(const Target *target) {
     (void)target;
-    return NULL;
+    return false;
+}
+
+bool target_multiplies_bf16(const Target *target) {
+    return target_multiplies_bytes(target);
 }
 
 static const Target *best_target(void) {

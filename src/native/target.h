@@ -18,8 +18,10 @@ typedef struct {
 // name is unknown.
 const Target *target_find(Context *ctx, const char *name);
 
-// A further flag for the instructions on bytes, if this processor has them; else NULL.
-const char *target_extension(const Target *target);
+// Whether this processor adds the dot products of four bytes to the target, and those of two bf16.
+// Asking it takes microseconds in a virtual machine.
+bool target_multiplies_bytes(const Target *target);
+bool target_multiplies_bf16(const Target *target);
 
 bool target_runs_here(const Target *target);
 

@@ -2,6 +2,7 @@
 #include "kernel/instructions.h"
 #include "support/hash.h"
 
+#include "native/runtime.h"
 #include "native/runtime/host.h"
 
 #include "native/runtime/pool.h"

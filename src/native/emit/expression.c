@@ -278,6 +278,8 @@ static const char *formula_of(const Kernel *kernel, const Node *node, uint32_t l
         return clamp_formula(kernel, node);
     if (op == OP_MATH_FMA && node->mode == FMA_CONTRACTED)
         return lanes == 1 ? "MULTIPLY_ADD(a, b, c)" : "multiply_add_$(a, b, c)";
+    if (op == OP_MATH_FMA && node->mode == FMA_PAIRS)
+        return lanes == 1 ? "multiply_add_pairs(a, b, c)" : "multiply_add_pairs_$(a, b, c)";
     if (op == OP_MATH_FMA && is_half(node->type))
         return "round_to_odd(fma((f64)a, (f64)b, (f64)c))";
     if (op == OP_ARITH_MULI && node->mode == MULTIPLY_PAIRS)

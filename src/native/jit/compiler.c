@@ -30,7 +30,7 @@ static const char *const options[] = {
     "-lm",
 };
 
-enum { MORE_WORDS = 6 }; // The program, the output in two, the target in two, and the end.
+enum { MORE_WORDS = 7 }; // The program, the output in two, the target in three, and the end.
 
 typedef struct {
     Unit *unit;
@@ -96,7 +96,8 @@ void compiler_open(Compiler *compiler) {
     uint64_t hash = hash_word(hash_word(hash_text(0, path), status.st_size), status.st_mtime);
     for (size_t i = 0; i < LENGTH_OF(options); i++)
         hash = hash_text(hash, options[i]);
-    hash = hash_word(hash, target_extension(compiler->target) != NULL);
+    hash = hash_word(hash, target_multiplies_bytes(compiler->target) +
+                               target_multiplies_bf16(compiler->target));
     compiler->toolchain = hash_text(hash, compiler->target->name);
     compiler->program = arena_printf(compiler->arena, "%s", path);
 }
@@ -116,8 +117,10 @@ static int spawn(const Build *build, Job *job, int source) {
     size_t count = 3;
     if (compiler->target->flag)
         words[count++] = compiler->target->flag;
-    if (target_extension(compiler->target))
-        words[count++] = target_extension(compiler->target);
+    if (target_multiplies_bytes(compiler->target))
+        words[count++] = "-mavx512vnni";
+    if (target_multiplies_bf16(compiler->target))
+        words[count++] = "-mavx512bf16";
     memcpy(words + count, options, sizeof options);
     return process_start(&job->process, words, source, job->log, &build->hold);
 }

@@ -128,9 +128,7 @@ static Node store_words(Plan *plan, const Kernel *contraction, const Kernel *dot
     kernel_lay_out(contraction, factor->node->loops, size_constant(1), &bytes);
     Size count = kernel_lay_out(dotted, factor->node->loops, size_constant(1), &words);
     Storage *storage = new_temporary(plan->arena, factor->node->type, count, false);
-    NodeId byte =
-        kernel_add(maker, (Node){NODE_OPERATION, OP_ARITH_TRUNCI, .operand_count = 1,
-                                 .operands = {maker->nodes.count - 1}, .type = factor->byte});
+    NodeId byte = kernel_add_unary(maker, OP_ARITH_TRUNCI, maker->nodes.count - 1, factor->byte);
     kernel_add_store(maker, byte, storage, &bytes);
     return finish(plan, maker, storage, &words);
 }

@@ -76,11 +76,6 @@ static Node load_in_word(const Coding *coding, Node load, uint32_t place) {
     return load;
 }
 
-static NodeId add_unary(Kernel *kernel, OpKind op, NodeId operand, const Type *type) {
-    return kernel_add(kernel, (Node){NODE_OPERATION, op, .operand_count = 1, .operands = {operand},
-                                     .type = type});
-}
-
 static NodeId add_with(Kernel *kernel, OpKind op, NodeId operand, uint64_t constant) {
     return kernel_add_binary(
         kernel, op, operand,
@@ -98,7 +93,7 @@ static Kernel *store_words(Plan *plan, const Coding *coding, const Kernel *narro
     NodeId word = kernel_add_constant(maker, coding->word, 0);
     for (uint32_t place = 0; place < coding->count; place++) {
         NodeId byte = kernel_add(maker, load_in_word(coding, *code, place));
-        NodeId part = add_unary(maker, OP_ARITH_EXTUI, byte, coding->word);
+        NodeId part = kernel_add_unary(maker, OP_ARITH_EXTUI, byte, coding->word);
         word = kernel_add_binary(maker, OP_ARITH_ORI, word,
                                  add_with(maker, OP_ARITH_SHLI, part, place * coding->bits));
     }
@@ -120,7 +115,7 @@ static NodeId add_code(Kernel *kernel, const Coding *coding, NodeId word, uint32
     else
         word = add_with(kernel, OP_ARITH_ANDI, add_with(kernel, OP_ARITH_SHRUI, word, below),
                         (1U << coding->bits) - 1);
-    return add_unary(kernel, OP_ARITH_SITOFP, word, coding->conversion->type);
+    return kernel_add_unary(kernel, OP_ARITH_SITOFP, word, coding->conversion->type);
 }
 
 // Adds the nodes of the last loop for one place in the word. `ids` gives those of the others.

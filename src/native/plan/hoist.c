@@ -2,8 +2,8 @@
 //
 //   sum(extsi(a[i, k]) * extsi(b[k, j]))   becomes   x = extsi(a);  y = extsi(b);  sum(x * y)
 //
-// Integer factors that fit 16 bits are stored in pairs of neighbours along a reduced loop, since
-// one instruction multiplies two pairs and adds the products.
+// Integers that fit 16 bits, and bf16 that are summed in f32, are stored in pairs of neighbours
+// along a reduced loop, since one instruction multiplies two pairs and adds the products.
 #include "native/plan/plan.h"
 
 #include "dialect/scalar/scalar.h"
@@ -60,16 +60,25 @@ static int64_t magnitude(const Kernel *kernel, const Node *node) {
            magnitude(kernel, node_operand(kernel, node, 1));
 }
 
+static bool fits_half(const Plan *plan, const Kernel *kernel, const Node *product,
+                      const Node *factor) {
+    if (product->op == OP_ARITH_MULI)
+        return product->mode != MULTIPLY_BYTES && magnitude(kernel, factor) <= INT16_MAX;
+    return product->mode == FMA_CONTRACTED && factor->kind == NODE_OPERATION &&
+           factor->op == OP_ARITH_EXTF &&
+           node_operand(kernel, factor, 0)->type->format == FLOAT_BF16 &&
+           target_multiplies_bf16(plan->target);
+}
+
 // Whether the sum can take two points of its last loop at a time.
-static bool may_pair(const Kernel *kernel, const Node *product) {
+static bool may_pair(const Plan *plan, const Kernel *kernel, const Node *product) {
     uint32_t last = kernel->loop_count - 1;
-    bool pairs = product->op == OP_ARITH_MULI && product->mode != MULTIPLY_BYTES &&
-                 product->type->width == 2 * PAIRED_BITS &&
+    bool pairs = product->type->width == 2 * PAIRED_BITS &&
                  is_multiple_of(kernel->extents[last], 2) && typical_extent(kernel, last) > 2 &&
                  kernel_may_reorder(kernel);
     for (uint32_t i = 0; i < 2 && pairs; i++) {
         const Node *factor = node_operand(kernel, product, i);
-        pairs = find_source(kernel, factor) && magnitude(kernel, factor) <= INT16_MAX &&
+        pairs = find_source(kernel, factor) && fits_half(plan, kernel, product, factor) &&
                 has_dim(factor->loops, last);
     }
     FOR_EACH (node, kernel->nodes)
@@ -90,6 +99,15 @@ static NodeId copy_pair(Kernel *to, const Kernel *from, const Node *factor, Node
     NodeId low = copy_factor(to, from, factor, &load);
     load.linear.offset = formula_add(to->formulas, load.linear.offset, step);
     NodeId high = copy_factor(to, from, factor, &load);
+    if (factor->type->kind == TYPE_FLOAT) { // A bf16 is the upper half of its f32.
+        const Type *word = type_integer(to->formulas->ctx, 2 * PAIRED_BITS, SIGNLESS);
+        low =
+            kernel_add_binary(to, OP_ARITH_SHRUI, kernel_add_unary(to, OP_ARITH_BITCAST, low, word),
+                              kernel_add_constant(to, word, PAIRED_BITS));
+        high = kernel_add_unary(to, OP_ARITH_BITCAST, high, word);
+        return kernel_add_unary(to, OP_ARITH_BITCAST,
+                                kernel_add_binary(to, OP_ARITH_ORI, low, high), factor->type);
+    }
     low = kernel_add_binary(to, OP_ARITH_ANDI, low,
                             kernel_add_constant(to, factor->type, UINT16_MAX));
     high = kernel_add_binary(to, OP_ARITH_SHLI, high,
@@ -192,10 +210,11 @@ Pieces hoist_factors(const Plan *plan, const Kernel *original) {
     if (!product || product->operands[0] == product->operands[1])
         return pieces;
     Kernel *kernel = kernel_clone(plan->scratch, original);
-    bool pairs = may_pair(original, product);
+    bool pairs = may_pair(plan, original, product);
     if (pairs) {
         kernel->extents[kernel->loop_count - 1].factor /= 2;
-        kernel_node(kernel, product - original->nodes.items)->mode = MULTIPLY_PAIRS;
+        kernel_node(kernel, product - original->nodes.items)->mode =
+            product->op == OP_ARITH_MULI ? MULTIPLY_PAIRS : FMA_PAIRS;
     }
     for (uint32_t i = 0; i < 2; i++)
         if (pairs || is_computed_often(original, node_operand(original, product, i)))

@@ -104,6 +104,12 @@ INLINE i32 multiply_pairs(i32 a, i32 b) {
     return (int16_t)a * (int16_t)b + (a >> 16) * (b >> 16);
 }
 
+INLINE f32 multiply_add_pairs(f32 a, f32 b, f32 c) {
+    u32 x = (u32)bits_i32(a), y = (u32)bits_i32(b);
+    c = MULTIPLY_ADD(bits_f32((i32)(x << 16)), bits_f32((i32)(y << 16)), c);
+    return MULTIPLY_ADD(bits_f32((i32)(x & 0xffff0000)), bits_f32((i32)(y & 0xffff0000)), c);
+}
+
 INLINE i32 multiply_bytes(i32 a, i32 b) {
     i32 sum = 0;
     for (int shift = 0; shift < 32; shift += 8)

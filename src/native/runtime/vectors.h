@@ -199,6 +199,20 @@ INLINE T(f) T(from_bf16_f)(T(i) bits) {
     return (T(f))((T(u))bits << 16);
 }
 
+INLINE T(f) T(multiply_add_pairs_f)(T(f) a, T(f) b, T(f) c) {
+#if X86 == 512 && defined(__AVX512BF16__) && BYTES == 64 && __GNUC__ == 12
+    // With the assembly, it would keep two copies of each sum.
+    typedef short Bfloats __attribute__((vector_size(BYTES)));
+    return __builtin_ia32_dpbf16ps_v16sf(c, (Bfloats)a, (Bfloats)b);
+#elif X86 == 512 && defined(__AVX512BF16__)
+    __asm__("vdpbf16ps %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
+    return c;
+#else
+    c += T(from_bf16_f)((T(i))a) * T(from_bf16_f)((T(i))b);
+    return c + (T(f))((T(u))a & 0xffff0000) * (T(f))((T(u))b & 0xffff0000);
+#endif
+}
+
 INLINE T(f) T(round_bf16_f)(T(f) value) {
     T(u) bits = (T(u))value;
     T(u) rounded = bits + 0x7FFF + ((bits >> 16) & 1);
