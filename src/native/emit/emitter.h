@@ -81,7 +81,7 @@ const char *position_text(Emitter *e, const Node *node);
 const char *value_text(const Emitter *e, NodeId id, uint32_t lanes);
 
 // What follows "load", "store" and "transpose" in the name of the function for an access's vectors.
-const char *mover_suffix(const Emitter *e, const Node *node);
+const char *access_suffix(const Emitter *e, const Node *node);
 
 // Writes the current copy of a node, unless it has been written.
 void emit_node(Emitter *e, NodeId id);

@@ -94,9 +94,9 @@ void start_phase(Emitter *e, bool is_epilogue) {
 
 bool next_place(Emitter *e, DimSet loops) {
     uint32_t vector_loop = e->tiling->vector_loop;
-    for (uint32_t turn = e->kernel->loop_count + 1; turn-- > 0 && !e->in_epilogue;) {
-        uint32_t loop = turn == e->kernel->loop_count ? vector_loop : turn;
-        if (turn == vector_loop || !has_dim(loops, loop))
+    for (uint32_t place = e->kernel->loop_count + 1; place-- > 0 && !e->in_epilogue;) {
+        uint32_t loop = place == e->kernel->loop_count ? vector_loop : place;
+        if (place == vector_loop || !has_dim(loops, loop))
             continue;
         if (++e->place[loop] < e->tiling->unroll[loop])
             return true;
@@ -257,7 +257,7 @@ static void emit_transposed_block(Emitter *e) {
     const Node *store = kernel_node(e->kernel, 1);
     uint32_t rows = tiling->vector_loop;
     uint32_t columns = tiling->across_loop;
-    code_line(e->code, "transpose%s(&p1[%s], %s, &p0[%s], %s,", mover_suffix(e, load),
+    code_line(e->code, "transpose%s(&p1[%s], %s, &p0[%s], %s,", access_suffix(e, load),
               position_text(e, store), size_text(e, store->linear.strides[columns]),
               position_text(e, load), size_text(e, load->linear.strides[rows]));
     code_line(e->code, "    lanes_in_use(%s - i%u, %u), lanes_in_use(%s - i%u, %u));",

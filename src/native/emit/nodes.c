@@ -153,7 +153,7 @@ static const char *element_text(Emitter *e, NodeId id, bool by_lane) {
     return element;
 }
 
-const char *mover_suffix(const Emitter *e, const Node *node) {
+const char *access_suffix(const Emitter *e, const Node *node) {
     size_t bits = 8 * access_size(node);
     if (bits < 32)
         return TEXT(e, "%zu_i32x%u", bits, e->tiling->lanes);
@@ -183,7 +183,7 @@ static void load_vector(Emitter *e, NodeId id, const Node *node) {
                       TEXT(e, "%s[lane] = %s;", raw_name(e, id), element_text(e, id, true)));
     } else if (pattern == LANES_STRIDED) {
         define_raw(e, id,
-                   TEXT(e, "load_strided%s(&%s, %s, %s)", mover_suffix(e, node), first,
+                   TEXT(e, "load_strided%s(&%s, %s, %s)", access_suffix(e, node), first,
                         size_text(e, node->linear.strides[e->tiling->vector_loop]), count));
     } else if (pattern == LANES_ADJACENT && access_size(node) >= sizeof(float) &&
                strcmp(count, TEXT(e, "%u", e->tiling->lanes)) == 0) {
@@ -193,7 +193,7 @@ static void load_vector(Emitter *e, NodeId id, const Node *node) {
     } else {
         define_raw(e, id,
                    TEXT(e, "load%s%s(&%s, %s)", pattern == LANES_EVEN ? "_even" : "",
-                        mover_suffix(e, node), first, count));
+                        access_suffix(e, node), first, count));
     }
 }
 
@@ -226,7 +226,7 @@ static void emit_store(Emitter *e, NodeId id, const Node *node) {
             statement = TEXT(e, "if (%s) %s", value_text(e, node->operands[2], 1), statement);
         code_line(e->code, "%s", statement);
     } else if (lane_pattern(e->kernel, node, e->tiling->vector_loop) == LANES_ADJACENT) {
-        code_line(e->code, "store%s(&%s, %s, %s);", mover_suffix(e, node),
+        code_line(e->code, "store%s(&%s, %s, %s);", access_suffix(e, node),
                   element_text(e, id, false), elements, lanes_in_use(e));
     } else {
         define_raw(e, id, elements);

@@ -16,7 +16,7 @@ enum { FEWEST_SLICES = 4 };
 enum { SLICES_IN_CACHE = 3 };
 
 // Estimates err, and a sliced kernel is one more to compile.
-static const double BAND_TOLL = 1.05;
+static const double BAND_PENALTY = 1.05;
 
 typedef struct {
     Plan *plan;
@@ -211,7 +211,7 @@ static void keep_best_start(const Band *whole, Band *best) {
     Band band = *whole;
     double loss = 0;
     for (band.count = 1; band.count <= whole->count; band.count++) {
-        loss += estimate_cycles(plan, band.members[band.count - 1]) * BAND_TOLL -
+        loss += estimate_cycles(plan, band.members[band.count - 1]) * BAND_PENALTY -
                 estimate_cycles(plan, plan->kernels.items[band.positions[band.count - 1]]);
         band.gain = -loss;
         for (uint32_t i = 0; i < band.count; i++)

@@ -4,7 +4,7 @@
 #include "ir/dense.h"
 
 // Several kernels take longer to compile than one, and estimates err.
-static const double PIECES_TOLL = 1.05;
+static const double PIECES_PENALTY = 1.05;
 
 void plan_list(Plan *plan, Storage *storage) {
     if (storage->segment == plan->segment)
@@ -187,7 +187,7 @@ static bool are_faster(Plan *plan, const Pieces *pieces, const Kernel *kernel) {
     for (uint32_t i = 0; i < pieces->count; i++)
         if (pieces->items[i]->runs_once == kernel->runs_once)
             cycles += estimate_cycles(plan, pieces->items[i]);
-    return pieces->count && cycles * PIECES_TOLL < estimate_cycles(plan, kernel);
+    return pieces->count && cycles * PIECES_PENALTY < estimate_cycles(plan, kernel);
 }
 
 // Appends the kernel to the plan's, or else pieces that are faster.

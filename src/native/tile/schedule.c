@@ -6,7 +6,7 @@
 #include <math.h>
 
 // Blocks make more code, and must gain this share.
-static const double BLOCK_TOLL = 0.02;
+static const double BLOCK_PENALTY = 0.02;
 
 enum { LONG_RUN = 1 << 10, MANY_ROWS = 16 };
 enum { SHORTEST_BLOCK = 16, FOLLOWED_ROWS = 128 };
@@ -98,7 +98,7 @@ static double stall_cycles(const Kernel *kernel, const Target *target, const Til
     cycles += far * costs->far_exposed + fmax(far - fmax(cover - cold, 0), 0);
     cycles += scattered * (costs->scatter_factor - 1) / costs->far_bytes_per_cycle;
     if (tiling->block)
-        cycles += BLOCK_TOLL * tiling->busy_cycles;
+        cycles += BLOCK_PENALTY * tiling->busy_cycles;
     return cycles + (keeps_partials(kernel, tiling) ? partials_cycles(kernel, target, tiling) : 0);
 }
 
@@ -165,7 +165,7 @@ static void schedule_reduction(const Kernel *kernel, const Target *target, Tilin
     for (uint32_t first = kernel->parallel_count + 1; first-- > kernel->slice_count;) {
         set_order(kernel, &trial, first);
         consider(kernel, target, &trial, tiling);
-        if (!is_large || tiling->cycles < BLOCK_TOLL * tiling->busy_cycles)
+        if (!is_large || tiling->cycles < BLOCK_PENALTY * tiling->busy_cycles)
             continue;
         if (may_keep_partials(kernel, &trial))
             try_blocks(kernel, target, trial, kernel->parallel_count, tiling);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Vectors along a loop of any length need masks, and are mostly idle if it is short.
-static const double OPEN_LANES_TOLL = 1.25;
+static const double OPEN_LANES_PENALTY = 1.25;
 // Kernels do not depend on the thread count, but should have tiles that a few threads can share.
 static const double USUAL_THREADS = 4, IDLE_THREAD_SHARE = 0.1;
 
@@ -21,19 +21,19 @@ static DimSet conflicting_loops(const Kernel *kernel, const Tiling *tiling, cons
 static Work access_work(const Kernel *kernel, const Tiling *tiling, const Node *node) {
     const Costs *costs = tiling->costs;
     if (!is_vector_node(tiling, node))
-        return (Work){node->loops, .memory = costs->access, .toll = costs->scalar_load,
+        return (Work){node->loops, .memory = costs->access, .penalty = costs->scalar_load,
                       .conflicts = conflicting_loops(kernel, tiling, node)};
     switch (lane_pattern(kernel, node, tiling->vector_loop)) {
     case LANES_ADJACENT:
-        return (Work){node->loops, .memory = costs->access, .toll = costs->vector_load};
+        return (Work){node->loops, .memory = costs->access, .penalty = costs->vector_load};
     case LANES_EVEN:
         return (Work){node->loops, costs->access, 3 * costs->access,
-                      .toll = 2 * costs->vector_load};
+                      .penalty = 2 * costs->vector_load};
     default: {
         double lanes = fmin(tiling->lanes, (double)typical_extent(kernel, tiling->vector_loop));
         bool conflicts = has_dim(conflicting_loops(kernel, tiling, node), tiling->vector_loop);
         double each = conflicts ? costs->conflicting_lane : costs->lane;
-        return (Work){node->loops, .toll = costs->latency + lanes * each};
+        return (Work){node->loops, .penalty = costs->latency + lanes * each};
     }
     }
 }
@@ -69,7 +69,7 @@ Works find_works(const Kernel *kernel, const Tiling *tiling, Arena *arena) {
         *sum = (Work){work.loops,
                       sum->arithmetic + work.arithmetic,
                       sum->memory + work.memory,
-                      sum->toll + work.toll,
+                      sum->penalty + work.penalty,
                       sum->conflicts | work.conflicts,
                       sum->latency + work.latency};
     }
@@ -131,15 +131,15 @@ static double round_cycles(const Kernel *kernel, const Tiling *tiling, const Wor
         round.arithmetic +=
             copies * fmax(work->arithmetic, reduces ? chain_cycles(tiling, work) : 0);
         round.memory += copies * work->memory;
-        round.toll += copies * work->toll;
+        round.penalty += copies * work->penalty;
         round.latency += work->latency;
         if (copies_in(tiling, work->conflicts) > costs->first_cache_ways)
-            round.toll += copies * costs->conflicting_scalar;
+            round.penalty += copies * costs->conflicting_scalar;
         if (work->memory && folds_lanes(kernel, tiling))
-            round.toll += fmax(copies - costs->streams, 0) * costs->further_stream;
+            round.penalty += fmax(copies - costs->streams, 0) * costs->further_stream;
     }
     double waiting = reduces ? costs->latency : chain_cycles(tiling, &round);
-    return fmax(fmax(round.arithmetic, round.memory), waiting) + round.toll + costs->round;
+    return fmax(fmax(round.arithmetic, round.memory), waiting) + round.penalty + costs->round;
 }
 
 double busy_cycles(const Kernel *kernel, const Tiling *tiling, const Works *works,
@@ -160,13 +160,13 @@ double busy_cycles(const Kernel *kernel, const Tiling *tiling, const Works *work
         else
             tile +=
                 copies_in(&after, work->loops) *
-                (fmax(work->arithmetic, chain_cycles(tiling, work)) + work->memory + work->toll);
+                (fmax(work->arithmetic, chain_cycles(tiling, work)) + work->memory + work->penalty);
     }
     double tiles = trips_in(kernel, tiling, all & ~inner);
     double cycles = tile * tiles;
     if (tiling->lanes > 1 && !is_multiple_of(kernel->extents[tiling->vector_loop], tiling->lanes) &&
         !size_is_static(kernel->extents[tiling->vector_loop]))
-        cycles *= OPEN_LANES_TOLL;
+        cycles *= OPEN_LANES_PENALTY;
     if (cycles >= costs->handover && carries)
         cycles += IDLE_THREAD_SHARE * tile * (ceil(tiles / USUAL_THREADS) * USUAL_THREADS - tiles);
     return cycles * (1 + costs->copy_share * copies_in(tiling, all)) +

@@ -7,7 +7,7 @@
 // What the nodes that vary with the same loops take together.
 typedef struct {
     DimSet loops;
-    double arithmetic, memory, toll;
+    double arithmetic, memory, penalty;
     DimSet conflicts; // The loops along which a scalar load meets the same sets of the first cache.
     double latency;   // If each operation waited for the one before.
 } Work;
