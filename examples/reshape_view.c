@@ -57,9 +57,9 @@ static PleatShapeStatus find_element(void) {
 }
 
 static PleatShapeStatus group_dims(void) {
-    const int64_t wide[] = {2, PLEAT_DYNAMIC, 3, 5}, narrow[] = {PLEAT_DYNAMIC, 15};
+    const int64_t expanded[] = {2, PLEAT_DYNAMIC, 3, 5}, collapsed[] = {PLEAT_DYNAMIC, 15};
     PleatGroups groups;
-    PleatShapeStatus status = pleat_reassociate(wide, 4, narrow, 2, &groups, NULL);
+    PleatShapeStatus status = pleat_reassociate(expanded, 4, collapsed, 2, &groups, NULL);
     for (int group = 0; status == PLEAT_SHAPE_OK && group < groups.count; group++)
         printf("dim %d of ?x15 is dims %d to %d of 2x?x3x5\n", group, groups.starts[group],
                groups.starts[group + 1] - 1);

@@ -11,8 +11,8 @@ extern "C" {
 #endif
 
 // Gives `op` its tile, or returns false to leave the op alone. `shape` has the `rank` sizes that
-// the op would be cut along: those of its result, of the vector that it stores or reduces, or of a
-// contraction's loops. `tile` has as many, and starts as the pass's options would have it. Each
+// the op would be split along: those of its result, of the vector that it stores or reduces, or of
+// a contraction's loops. `tile` has as many, and starts as the pass's options would have it. Each
 // must end as at least 1; one past the shape means all of it, and a scalable dim stays whole in any
 // case.
 //

@@ -41,9 +41,9 @@ static bool compare_on(Pair *pair, PleatEngine engine, uint64_t steps) {
     pair->finding = check_function(&search, pair->after,
                                    options->has_tolerance ? options->tolerance : TOLERANCE_BY_TYPE,
                                    &checking->symbols);
-    bool may_be_cut_short =
+    bool may_have_stopped_early =
         search.stop.kind == STOP_LIMIT || (pair->finding.error && search.steps > steps / 16);
-    return pair->finding.verdict != VERDICT_NONE || !may_be_cut_short;
+    return pair->finding.verdict != VERDICT_NONE || !may_have_stopped_early;
 }
 
 static void check_pair(void *data) {

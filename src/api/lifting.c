@@ -43,8 +43,8 @@ static KnownArgument know_argument(const Inputs *inputs, const Parameter *parame
     type_sizes(parameter->shape, view.sizes);
     KnownArgument known = {.has_value =
                                type->kind == TYPE_INDEX &&
-                               inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_FIXED,
-                           .value = inputs->knobs.items[parameter->first + KNOB_LOW]};
+                               inputs->kinds.items[parameter->first + CHOICE_LOW] == CHOICE_FIXED,
+                           .value = inputs->choices.items[parameter->first + CHOICE_LOW]};
     layout_identity(view.sizes, view.rank, &known.layout);
     if (parameter->layout)
         know_strides(&known, view, parameter->layout);

@@ -21,7 +21,7 @@ typedef struct {
     SavedInputs best;
     uint64_t best_cost;
     uint32_t attempts;
-    bool *has_passed_one; // By knob, in any trial.
+    bool *has_passed_one; // By choice, in any trial.
 } Schedule;
 
 // Returns whether the search found inputs, on which the two were then compared.
@@ -30,8 +30,8 @@ static bool run_trial(Schedule *schedule, Trial trial) {
     if (!search_inputs(schedule->search, trial))
         return false;
     schedule->has_run = true;
-    for (uint32_t k = 0; k < schedule->inputs->knobs.count; k++)
-        schedule->has_passed_one[k] |= schedule->inputs->knobs.items[k] > 1;
+    for (uint32_t k = 0; k < schedule->inputs->choices.count; k++)
+        schedule->has_passed_one[k] |= schedule->inputs->choices.items[k] > 1;
     schedule->check.calls[BEFORE] = schedule->search->call;
     judge_after(&schedule->check, (Manner){0});
     return true;
@@ -39,7 +39,7 @@ static bool run_trial(Schedule *schedule, Trial trial) {
 
 static bool has_done_enough(const Schedule *schedule) {
     const Search *search = schedule->search;
-    uint64_t enough = ENOUGH_STEPS * (inputs_have(search->inputs, KNOB_SIZE) ? SIZES_FACTOR : 1);
+    uint64_t enough = ENOUGH_STEPS * (inputs_have(search->inputs, CHOICE_SIZE) ? SIZES_FACTOR : 1);
     return has_finding(&schedule->check) || search_is_hopeless(search) ||
            (schedule->evidence == EVIDENCE_GOOD && search->steps > enough);
 }
@@ -50,11 +50,11 @@ static void run_rounds(Schedule *schedule) {
     Check *check = &schedule->check;
     for (uint32_t i = 0; i < ROUND_COUNT && !has_done_enough(schedule); i++) {
         uint32_t round = order[i];
-        if (round == MASK_ROUND && !inputs_have(schedule->inputs, KNOB_RANGE))
+        if (round == MASK_ROUND && !inputs_have(schedule->inputs, CHOICE_RANGE))
             continue;
         bool is_first = !schedule->has_run;
         if (!run_trial(schedule, (Trial){.round = round})) {
-            if (i > 1 && !schedule->has_run && inputs_have(schedule->inputs, KNOB_SIZE))
+            if (i > 1 && !schedule->has_run && inputs_have(schedule->inputs, CHOICE_SIZE))
                 break; // Other data will not help to find sizes.
             continue;
         }
@@ -74,26 +74,26 @@ static void run_rounds(Schedule *schedule) {
     }
 }
 
-static bool run_pin(Schedule *schedule, uint32_t knob, int64_t value) {
-    return run_trial(schedule, (Trial){schedule->best_round, 0, true, knob, value});
+static bool run_pin(Schedule *schedule, uint32_t choice, int64_t value) {
+    return run_trial(schedule, (Trial){schedule->best_round, 0, true, choice, value});
 }
 
 // Gives each free size this value in turn, unless an earlier trial has forced it there.
 static void run_pins(Schedule *schedule, int64_t value) {
     const Inputs *inputs = schedule->inputs;
-    bool *is_covered = ARENA_NEW(&inputs->ctx->scratch, bool, inputs->knobs.count);
+    bool *is_covered = ARENA_NEW(&inputs->ctx->scratch, bool, inputs->choices.count);
     uint32_t pins = 0;
-    for (uint32_t knob = 0; knob < inputs->knobs.count && pins < MOST_PINS; knob++) {
-        KnobKind kind = inputs->kinds.items[knob];
-        if ((kind != KNOB_SIZE && kind != KNOB_SCALAR) || is_covered[knob])
+    for (uint32_t choice = 0; choice < inputs->choices.count && pins < MOST_PINS; choice++) {
+        ChoiceKind kind = inputs->kinds.items[choice];
+        if ((kind != CHOICE_SIZE && kind != CHOICE_SCALAR) || is_covered[choice])
             continue;
         if (has_done_enough(schedule))
             return;
         pins++;
-        if (!run_pin(schedule, knob, value))
+        if (!run_pin(schedule, choice, value))
             continue;
-        for (uint32_t k = 0; k < inputs->knobs.count; k++)
-            is_covered[k] |= inputs->knobs.items[k] == value;
+        for (uint32_t k = 0; k < inputs->choices.count; k++)
+            is_covered[k] |= inputs->choices.items[k] == value;
     }
 }
 
@@ -107,10 +107,10 @@ static void note_unit_sizes(Schedule *schedule) {
     for (uint32_t i = 0; i < inputs->parameters.count; i++) {
         const Parameter *parameter = &inputs->parameters.items[i];
         for (uint32_t d = 0; d < type_rank(parameter->shape); d++) {
-            uint32_t knob = parameter->first + size_knob(d);
-            if (inputs->kinds.items[knob] != KNOB_SIZE || schedule->has_passed_one[knob] ||
-                schedule->best.knobs[knob] != 1 || has_finding(&schedule->check) ||
-                pins++ >= MOST_PINS || run_pin(schedule, knob, 2))
+            uint32_t choice = parameter->first + size_choice(d);
+            if (inputs->kinds.items[choice] != CHOICE_SIZE || schedule->has_passed_one[choice] ||
+                schedule->best.choices[choice] != 1 || has_finding(&schedule->check) ||
+                pins++ >= MOST_PINS || run_pin(schedule, choice, 2))
                 continue;
             dims = arena_printf(scratch, "%s%sdim %u of argument %u", dims ? dims : "",
                                 dims ? ", " : "", d, i);
@@ -127,8 +127,8 @@ static void try_refusals(Schedule *schedule) {
         if (has_finding(&schedule->check))
             return;
         inputs_restore(schedule->inputs, &refusal->inputs);
-        manner.skim = refusal->has_skimmed;
-        if (manner.skim || schedule->search->engine == schedule->search->reference ||
+        manner.dry_run = refusal->was_dry_run;
+        if (manner.dry_run || schedule->search->engine == schedule->search->reference ||
             schedule->best_cost < ENOUGH_STEPS)
             try_inputs(&schedule->check, manner);
     }
@@ -161,7 +161,7 @@ Finding check_function(Search *search, Op *after, double tolerance, Symbols *sym
                          search,
                          inputs,
                          .has_passed_one =
-                             ARENA_NEW(&inputs->ctx->scratch, bool, inputs->knobs.count)};
+                             ARENA_NEW(&inputs->ctx->scratch, bool, inputs->choices.count)};
     Check *check = &schedule.check;
     run_rounds(&schedule);
     if (schedule.has_run && !has_finding(check)) {

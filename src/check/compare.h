@@ -35,7 +35,7 @@ typedef struct {
 // alike. Any element may also move about as far as the redirected calls move it.
 const char *compare_calls(Context *ctx, const Call calls[SIDES], Comparison *comparison);
 
-// Whether two calls that skimmed differ in the size of an output, or in a scalar that both know.
+// Whether two dry runs differ in the size of an output, or in a scalar that both know.
 bool outlines_differ(const Call calls[SIDES]);
 
 // A hash of all the elements of the outputs.

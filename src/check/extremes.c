@@ -12,7 +12,7 @@ enum {
     STAGE_STEPS = 1 << 21,
     REPEAT_STEPS = 1 << 15,
     FEW_REPEATS = 3,
-    MOST_KNOBS = 8,
+    MOST_CHOICES = 8,
     HUGE_SIZE_BITS = 21, // The cube of such a size wraps.
     HUGE_ELEMENTS = 1 << 26,
     LONG_LOOP_STEPS = 1 << 25,
@@ -21,15 +21,15 @@ enum {
 typedef struct {
     Check *check;
     Inputs *inputs;
-    const int64_t *knobs; // That BEFORE accepts.
-    uint64_t cost;        // Of the trial on those.
+    const int64_t *choices; // That BEFORE accepts.
+    uint64_t cost;          // Of the trial on those.
     uint64_t stage_start;
     Manner manner;
     bool is_native;
 } Extremes;
 
-static void restore_knobs(const Extremes *x) {
-    inputs_set_knobs(x->inputs, x->knobs);
+static void restore_choices(const Extremes *x) {
+    inputs_set_choices(x->inputs, x->choices);
 }
 
 static bool may_go_on(const Extremes *x, uint64_t steps) {
@@ -46,7 +46,7 @@ static void try_palette(const Extremes *x, Palette palette) {
         bool applies =
             !(harshness == HARSH_ALL && x->is_native) && inputs_make_harsh(x->inputs, harshness);
         bool has_ended = applies && try_inputs(x->check, x->manner);
-        restore_knobs(x);
+        restore_choices(x);
         if (has_ended || harshness == HARSH_DATA)
             break;
     }
@@ -80,9 +80,9 @@ static void try_palettes(Extremes *x) {
 static void try_scalar(const Extremes *x, const Parameter *parameter, int64_t value,
                        Manner manner) {
     const Type *type = parameter->shape;
-    x->inputs->knobs.items[parameter->first] = integer_of(type, scalar_of_integer(type, value));
+    x->inputs->choices.items[parameter->first] = integer_of(type, scalar_of_integer(type, value));
     try_inputs(x->check, manner);
-    restore_knobs(x);
+    restore_choices(x);
 }
 
 static void try_scalars(Extremes *x) {
@@ -91,11 +91,11 @@ static void try_scalars(Extremes *x) {
     x->stage_start = x->check->steps;
     uint32_t tried = 0;
     FOR_EACH (parameter, x->inputs->parameters) {
-        if (x->inputs->kinds.items[parameter->first] != KNOB_SCALAR ||
-            parameter->shape->width <= 1 || tried++ >= MOST_KNOBS)
+        if (x->inputs->kinds.items[parameter->first] != CHOICE_SCALAR ||
+            parameter->shape->width <= 1 || tried++ >= MOST_CHOICES)
             continue;
         IntegerRange range = whole_range(parameter->shape);
-        int64_t own = x->knobs[parameter->first];
+        int64_t own = x->choices[parameter->first];
         // The third keeps the low half of the bits, and so its divisors that are powers of two.
         int64_t values[] = {-1,
                             (int64_t) - (uint64_t)own,
@@ -109,33 +109,34 @@ static void try_scalars(Extremes *x) {
 }
 
 // Sizes and integers that are equal mostly have to be, so they grow together. Multiplying them
-// keeps their divisors. Returns false if they were grown with an earlier knob, or would be too
+// keeps their divisors. Returns false if they were grown with an earlier choice, or would be too
 // large.
-static bool grow_equals(const Extremes *x, uint32_t knob, int bits) {
-    int64_t old = x->knobs[knob];
+static bool grow_equals(const Extremes *x, uint32_t choice, int bits) {
+    int64_t old = x->choices[choice];
     if (old <= 0 || old >> bits)
         return false;
-    for (uint32_t k = 0; k < x->inputs->knobs.count; k++) {
-        KnobKind kind = x->inputs->kinds.items[k];
-        if (kind != x->inputs->kinds.items[knob] || x->knobs[k] != old)
+    for (uint32_t k = 0; k < x->inputs->choices.count; k++) {
+        ChoiceKind kind = x->inputs->kinds.items[k];
+        if (kind != x->inputs->kinds.items[choice] || x->choices[k] != old)
             continue;
-        if (k < knob)
+        if (k < choice)
             return false;
-        x->inputs->knobs.items[k] = old << (bits - (63 - __builtin_clzll(old)));
+        x->inputs->choices.items[k] = old << (bits - (63 - __builtin_clzll(old)));
     }
     double elements = inputs_element_count(x->inputs);
     return elements <= HUGE_ELEMENTS &&
            elements / STEP_ELEMENTS <= (double)x->check->search->request.step_limit;
 }
 
-static void try_growing(const Extremes *x, KnobKind kind, int bits, Manner manner) {
+static void try_growing(const Extremes *x, ChoiceKind kind, int bits, Manner manner) {
     uint32_t tried = 0;
-    for (uint32_t knob = 0; knob < x->inputs->knobs.count && !has_finding(x->check); knob++) {
-        if (x->inputs->kinds.items[knob] != kind || tried++ >= MOST_KNOBS)
+    for (uint32_t choice = 0; choice < x->inputs->choices.count && !has_finding(x->check);
+         choice++) {
+        if (x->inputs->kinds.items[choice] != kind || tried++ >= MOST_CHOICES)
             continue;
-        if (grow_equals(x, knob, bits))
+        if (grow_equals(x, choice, bits))
             try_inputs(x->check, manner);
-        restore_knobs(x);
+        restore_choices(x);
     }
 }
 
@@ -153,12 +154,12 @@ static bool multiplies_integers(const Op *owner) {
     return false;
 }
 
-// Arithmetic on sizes wraps only if they are huge. A skim shows that at no cost.
+// Arithmetic on sizes wraps only if they are huge. A dry run shows that at no cost.
 static void try_huge_sizes(const Extremes *x) {
-    if (inputs_have(x->inputs, KNOB_SIZE) &&
+    if (inputs_have(x->inputs, CHOICE_SIZE) &&
         multiplies_integers(x->check->search->request.function))
-        try_growing(x, KNOB_SIZE, HUGE_SIZE_BITS,
-                    (Manner){.on_reference = true, .skim = true, .budget = x->manner.budget});
+        try_growing(x, CHOICE_SIZE, HUGE_SIZE_BITS,
+                    (Manner){.on_reference = true, .dry_run = true, .budget = x->manner.budget});
 }
 
 // If AFTER needs more stack, it may need more with each round of a loop.
@@ -166,15 +167,15 @@ static void try_long_loops(const Extremes *x) {
     static const int lengths[] = {12, 16, 20}; // In bits.
     Manner manner = {.on_reference = true, .budget = LONG_LOOP_STEPS};
     for (size_t i = 0; i < LENGTH_OF(lengths) && x->check->uses_more_stack; i++) {
-        try_growing(x, KNOB_SCALAR, lengths[i], manner);
-        try_growing(x, KNOB_SIZE, lengths[i], manner);
+        try_growing(x, CHOICE_SCALAR, lengths[i], manner);
+        try_growing(x, CHOICE_SIZE, lengths[i], manner);
     }
 }
 
 void try_extremes(Check *check, uint64_t cost) {
     const Search *search = check->search;
     Inputs *inputs = search->inputs;
-    Extremes x = {check, inputs, inputs_save(inputs, &inputs->ctx->scratch).knobs, cost,
+    Extremes x = {check, inputs, inputs_save(inputs, &inputs->ctx->scratch).choices, cost,
                   .is_native = search->after_engine != search->reference};
     x.manner.budget = SLACK_FACTOR * x.cost + SLACK_STEPS;
     if (x.manner.budget > search->request.step_limit / 2)

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_GUESS = 2, FEW_GUESSES = 6, MOST_GUESSES = 9, EQUAL_GUESS = 4, GAP_CHOICES = 3 };
+enum { SMALLEST_GUESS = 2, FEW_GUESSES = 6, MOST_GUESSES = 9, EQUAL_GUESS = 4, DISTINCT_GAPS = 3 };
 
 // Of a first guess at the free sizes of one argument.
 enum { LARGEST_PRODUCT = 1 << 14 };
@@ -34,7 +34,7 @@ static int64_t deal(Deck *deck) {
 static Deck new_deck(const Inputs *inputs, Noise noise, Guess guess) {
     uint32_t wanted = 0;
     FOR_EACH (kind, inputs->kinds)
-        wanted += *kind == KNOB_SIZE || *kind == KNOB_SCALAR;
+        wanted += *kind == CHOICE_SIZE || *kind == CHOICE_SCALAR;
     Deck deck = {noise, .count = wanted <= FEW_GUESSES ? FEW_GUESSES : MOST_GUESSES};
     if (guess == GUESS_SMALL)
         deck.count = 2;
@@ -77,16 +77,17 @@ static int64_t guess_scalar(const Inputs *inputs, const Parameter *parameter, ui
 }
 
 // Many small sizes still make a huge array. Lowers the largest until their product is modest.
-static void shrink_sizes(const KnobKind *kinds, int64_t *knobs, uint32_t rank, uint32_t first_dim) {
+static void shrink_sizes(const ChoiceKind *kinds, int64_t *choices, uint32_t rank,
+                         uint32_t first_dim) {
     for (;;) {
         double product = 1;
         int64_t *largest = NULL;
         for (uint32_t i = 0; i < rank; i++) {
-            uint32_t knob = size_knob((first_dim + i) % rank);
-            if (kinds[knob] != KNOB_SIZE)
+            uint32_t choice = size_choice((first_dim + i) % rank);
+            if (kinds[choice] != CHOICE_SIZE)
                 continue;
-            product *= (double)knobs[knob];
-            largest = largest && *largest >= knobs[knob] ? largest : &knobs[knob];
+            product *= (double)choices[choice];
+            largest = largest && *largest >= choices[choice] ? largest : &choices[choice];
         }
         if (!largest || product <= LARGEST_PRODUCT)
             return;
@@ -97,31 +98,31 @@ static void shrink_sizes(const KnobKind *kinds, int64_t *knobs, uint32_t rank, u
 static void start_parameter(Inputs *inputs, const Parameter *parameter, uint32_t round, Guess guess,
                             Deck *deck) {
     bool deals = guess == GUESS_DISTINCT || guess == GUESS_SMALL;
-    const KnobKind *kinds = &inputs->kinds.items[parameter->first];
-    int64_t *knobs = &inputs->knobs.items[parameter->first];
-    if (kinds[KNOB_LOW] == KNOB_SCALAR) {
+    const ChoiceKind *kinds = &inputs->kinds.items[parameter->first];
+    int64_t *choices = &inputs->choices.items[parameter->first];
+    if (kinds[CHOICE_LOW] == CHOICE_SCALAR) {
         bool is_free = deals || parameter->shape->width == 1;
-        knobs[KNOB_LOW] = is_free ? guess_scalar(inputs, parameter, round, deck) : 1;
-    } else if (kinds[KNOB_LOW] == KNOB_RANGE) {
+        choices[CHOICE_LOW] = is_free ? guess_scalar(inputs, parameter, round, deck) : 1;
+    } else if (kinds[CHOICE_LOW] == CHOICE_RANGE) {
         IntegerRange range = noise_range(inputs->noise, parameter->shape->element);
-        knobs[KNOB_LOW] = range.low;
-        knobs[KNOB_HIGH] = range.high;
+        choices[CHOICE_LOW] = range.low;
+        choices[CHOICE_HIGH] = range.high;
     }
     uint32_t rank = type_rank(parameter->shape);
     for (uint32_t d = 0; d < rank; d++) {
-        if (kinds[size_knob(d)] != KNOB_SIZE)
+        if (kinds[size_choice(d)] != CHOICE_SIZE)
             continue;
         int64_t size = deals                   ? deal(deck)
                        : guess == GUESS_BY_DIM ? deck->cards[(d + round) % deck->count]
                                                : EQUAL_GUESS;
         int64_t room = room_for(parameter, d);
-        knobs[size_knob(d)] = size < room ? size : room;
+        choices[size_choice(d)] = size < room ? size : room;
     }
-    shrink_sizes(kinds, knobs, rank, deck->noise.seed % MAX_RANK);
+    shrink_sizes(kinds, choices, rank, deck->noise.seed % MAX_RANK);
     for (uint32_t d = 0; d <= rank; d++) {
         uint64_t bits = noise_bits(noise_fork(deck->noise, 1), parameter->first + d);
-        if (kinds[gap_knob(d)] == KNOB_GAP)
-            knobs[gap_knob(d)] = deals ? 1 + (int64_t)(bits % GAP_CHOICES) : 0;
+        if (kinds[gap_choice(d)] == CHOICE_GAP)
+            choices[gap_choice(d)] = deals ? 1 + (int64_t)(bits % DISTINCT_GAPS) : 0;
     }
 }
 
@@ -136,44 +137,44 @@ void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial,
         start_parameter(inputs, parameter, round, guess, &deck);
 }
 
-void inputs_set_knobs(Inputs *inputs, const int64_t *knobs) {
-    if (inputs->knobs.count)
-        memcpy(inputs->knobs.items, knobs, inputs->knobs.count * sizeof *knobs);
+void inputs_set_choices(Inputs *inputs, const int64_t *choices) {
+    if (inputs->choices.count)
+        memcpy(inputs->choices.items, choices, inputs->choices.count * sizeof *choices);
 }
 
 SavedInputs inputs_save(const Inputs *inputs, Arena *arena) {
-    return (SavedInputs){ARENA_COPY(arena, inputs->knobs.items, inputs->knobs.count),
+    return (SavedInputs){ARENA_COPY(arena, inputs->choices.items, inputs->choices.count),
                          inputs->noise};
 }
 
 void inputs_restore(Inputs *inputs, const SavedInputs *saved) {
-    inputs_set_knobs(inputs, saved->knobs);
+    inputs_set_choices(inputs, saved->choices);
     inputs->noise = saved->noise;
 }
 
 // The sizes and strides of an argument, without a buffer.
 static View layout_of(const Inputs *inputs, const Parameter *parameter) {
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    const int64_t *choices = &inputs->choices.items[parameter->first];
     int64_t sizes[MAX_RANK];
     int64_t gaps[MAX_RANK];
     uint32_t rank = type_rank(parameter->shape);
     for (uint32_t d = 0; d < rank; d++) {
-        sizes[d] = knobs[size_knob(d)];
-        gaps[d] = knobs[gap_knob(d)];
+        sizes[d] = choices[size_choice(d)];
+        gaps[d] = choices[gap_choice(d)];
     }
     View layout = view_dense(NULL, 0, sizes, rank);
     if (parameter->layout) {
         type_layout(parameter->layout, &layout);
         view_settle_strides(&layout, gaps);
         if (layout.offset == DYNAMIC)
-            layout.offset = knobs[gap_knob(rank)];
+            layout.offset = choices[gap_choice(rank)];
     }
     return layout;
 }
 
-static bool has_free_knob(const Inputs *inputs, const Parameter *parameter) {
-    for (uint32_t i = 0; i <= gap_knob(type_rank(parameter->shape)); i++)
-        if (inputs->kinds.items[parameter->first + i] != KNOB_FIXED)
+static bool has_free_choice(const Inputs *inputs, const Parameter *parameter) {
+    for (uint32_t i = 0; i <= gap_choice(type_rank(parameter->shape)); i++)
+        if (inputs->kinds.items[parameter->first + i] != CHOICE_FIXED)
             return true;
     return false;
 }
@@ -185,9 +186,9 @@ static Noise noise_of(const Inputs *inputs, const Parameter *parameter) {
 }
 
 static Drawing drawing_of(const Inputs *inputs, const Parameter *parameter, Noise noise) {
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
-    IntegerRange range = {knobs[KNOB_LOW],
-                          knobs[type_is_shaped(parameter->shape) ? KNOB_HIGH : KNOB_LOW]};
+    const int64_t *choices = &inputs->choices.items[parameter->first];
+    IntegerRange range = {choices[CHOICE_LOW],
+                          choices[type_is_shaped(parameter->shape) ? CHOICE_HIGH : CHOICE_LOW]};
     return (Drawing){inputs->palette, noise, parameter - inputs->parameters.items, range,
                      parameter->reals};
 }
@@ -229,7 +230,7 @@ static void fill_memory(const Inputs *inputs, const Parameter *parameter, const 
 static View make_value(const Inputs *inputs, Parameter *parameter, Heap *heap, const View *layout) {
     const Type *element = type_scalar(parameter->shape);
     const View *data = parameter->data;
-    if (!data && type_is_tensor(parameter->declared) && !has_free_knob(inputs, parameter))
+    if (!data && type_is_tensor(parameter->declared) && !has_free_choice(inputs, parameter))
         data = drawn_once(inputs, parameter, layout);
     if (data && (data->buffer->taint_stride || !view_is_dense(data)))
         return view_clone(heap, data);
@@ -240,7 +241,7 @@ static View make_value(const Inputs *inputs, Parameter *parameter, Heap *heap, c
     return view;
 }
 
-static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap, bool skim) {
+static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap, bool dry_run) {
     const Type *element = type_scalar(parameter->shape);
     View view = layout_of(inputs, parameter);
     int64_t count = view_count(&view);
@@ -248,7 +249,7 @@ static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap
         fail_at(inputs->ctx, NULL, "an argument has %s elements, and the limit is %" PRId64,
                 numbers_text(&inputs->ctx->scratch, view.sizes, view.rank, "x"), MAX_ELEMENTS);
     }
-    bool is_blank = skim && count > SKIM_ELEMENTS;
+    bool is_blank = dry_run && count > DRY_RUN_ELEMENTS;
     if (type_is_memref(parameter->declared)) {
         view = view_new_strided(heap, element, &view, buffer_new_unset);
         if (!is_blank)
@@ -261,39 +262,40 @@ static View make_argument(const Inputs *inputs, Parameter *parameter, Heap *heap
     return make_value(inputs, parameter, heap, &view);
 }
 
-View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared) {
+View *inputs_make(const Inputs *inputs, Heap *heap, bool dry_run, const View *shared) {
     View *arguments = heap_alloc(heap, inputs->parameters.count * sizeof(View));
     for (uint32_t i = 0; i < inputs->parameters.count; i++) {
         Parameter *parameter = &inputs->parameters.items[i];
         arguments[i] = shared && !type_is_memref(parameter->declared)
                            ? shared[i]
-                           : make_argument(inputs, parameter, heap, skim);
+                           : make_argument(inputs, parameter, heap, dry_run);
     }
     return arguments;
 }
 
 // Such a range needs no mention: the same seed gives it again.
 static bool has_first_range(const Inputs *inputs, const Parameter *parameter) {
-    if (inputs->kinds.items[parameter->first + KNOB_LOW] != KNOB_RANGE)
+    if (inputs->kinds.items[parameter->first + CHOICE_LOW] != CHOICE_RANGE)
         return false;
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    const int64_t *choices = &inputs->choices.items[parameter->first];
     IntegerRange first = noise_range(inputs->noise, parameter->shape->element);
-    return knobs[KNOB_LOW] == first.low && knobs[KNOB_HIGH] == first.high;
+    return choices[CHOICE_LOW] == first.low && choices[CHOICE_HIGH] == first.high;
 }
 
 bool inputs_make_harsh(Inputs *inputs, Harshness harshness) {
     bool is_new = harshness == HARSH_DATA;
     FOR_EACH (parameter, inputs->parameters) {
-        int64_t *knobs = &inputs->knobs.items[parameter->first];
+        int64_t *choices = &inputs->choices.items[parameter->first];
         if (harshness >= HARSH_ARRAYS && has_first_range(inputs, parameter)) {
             IntegerRange range = whole_range(parameter->shape->element);
-            knobs[KNOB_LOW] = range.low;
-            knobs[KNOB_HIGH] = range.high;
+            choices[CHOICE_LOW] = range.low;
+            choices[CHOICE_HIGH] = range.high;
             is_new |= harshness == HARSH_ARRAYS;
-        } else if (harshness == HARSH_ALL && inputs->kinds.items[parameter->first] == KNOB_SCALAR) {
+        } else if (harshness == HARSH_ALL &&
+                   inputs->kinds.items[parameter->first] == CHOICE_SCALAR) {
             Drawing drawing = drawing_of(inputs, parameter, noise_of(inputs, parameter));
             drawing.integers = whole_range(parameter->shape);
-            knobs[KNOB_LOW] = draw_integer(&drawing);
+            choices[CHOICE_LOW] = draw_integer(&drawing);
             is_new = true;
         }
     }
@@ -304,7 +306,7 @@ static const char *parameter_text(const Inputs *inputs, const Parameter *paramet
     Context *ctx = inputs->ctx;
     const Type *type = parameter->shape;
     const Type *element = type_scalar(type);
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    const int64_t *choices = &inputs->choices.items[parameter->first];
     View layout = layout_of(inputs, parameter);
     if (type_is_tensor(type)) {
         type = type_tensor(ctx, layout.sizes, layout.rank, element, NULL);
@@ -324,8 +326,9 @@ static const char *parameter_text(const Inputs *inputs, const Parameter *paramet
     if (!takes_range(element) || parameter->data || has_first_range(inputs, parameter))
         return text;
     if (!type_is_shaped(type))
-        return arena_printf(arena, "%s=%" PRId64, text, knobs[KNOB_LOW]);
-    return arena_printf(arena, "%s=%" PRId64 "..%" PRId64, text, knobs[KNOB_LOW], knobs[KNOB_HIGH]);
+        return arena_printf(arena, "%s=%" PRId64, text, choices[CHOICE_LOW]);
+    return arena_printf(arena, "%s=%" PRId64 "..%" PRId64, text, choices[CHOICE_LOW],
+                        choices[CHOICE_HIGH]);
 }
 
 double inputs_element_count(const Inputs *inputs) {
@@ -337,7 +340,7 @@ double inputs_element_count(const Inputs *inputs) {
     return count;
 }
 
-bool inputs_have(const Inputs *inputs, KnobKind wanted) {
+bool inputs_have(const Inputs *inputs, ChoiceKind wanted) {
     FOR_EACH (kind, inputs->kinds)
         if (*kind == wanted)
             return true;
@@ -355,23 +358,23 @@ bool inputs_have_short(const Inputs *inputs) {
 
 bool inputs_are_stated(const Inputs *inputs, uint32_t position) {
     const Parameter *parameter = &inputs->parameters.items[position];
-    const int64_t *knobs = &inputs->knobs.items[parameter->first];
+    const int64_t *choices = &inputs->choices.items[parameter->first];
     if (parameter->data || parameter->reals)
         return parameter->data || parameter->reals->low == parameter->reals->high;
     return takes_range(type_scalar(parameter->shape)) &&
-           inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_FIXED &&
-           knobs[KNOB_LOW] == knobs[KNOB_HIGH];
+           inputs->kinds.items[parameter->first + CHOICE_LOW] == CHOICE_FIXED &&
+           choices[CHOICE_LOW] == choices[CHOICE_HIGH];
 }
 
 bool inputs_have_sizes(const Inputs *inputs) {
-    return inputs_have(inputs, KNOB_SIZE) || inputs_have(inputs, KNOB_SCALAR) ||
-           inputs_have(inputs, KNOB_GAP);
+    return inputs_have(inputs, CHOICE_SIZE) || inputs_have(inputs, CHOICE_SCALAR) ||
+           inputs_have(inputs, CHOICE_GAP);
 }
 
 const char *inputs_text(const Inputs *inputs, Arena *arena) {
     bool any_chosen = inputs_have_sizes(inputs);
     FOR_EACH (parameter, inputs->parameters)
-        any_chosen |= inputs->kinds.items[parameter->first + KNOB_LOW] == KNOB_RANGE &&
+        any_chosen |= inputs->kinds.items[parameter->first + CHOICE_LOW] == CHOICE_RANGE &&
                       !has_first_range(inputs, parameter);
     if (!any_chosen)
         return NULL;

@@ -1,16 +1,16 @@
-// The arguments of a function, as a list of numbers that a search can turn, and a seed.
+// The arguments of a function, as a list of numbers that a search can adjust, and a seed.
 #ifndef PLEAT_CHECK_INPUTS_H
 #define PLEAT_CHECK_INPUTS_H
 
 #include "check/palette.h"
 
 typedef enum {
-    KNOB_FIXED,  // By the type, or by the user.
-    KNOB_SIZE,   // Of a dynamic dim.
-    KNOB_SCALAR, // The value of an integer or index.
-    KNOB_GAP,    // A dynamic offset, or how far a dynamic stride exceeds a dense one.
-    KNOB_RANGE,  // The least value of an integer array. The next knob is the greatest.
-} KnobKind;
+    CHOICE_FIXED,  // By the type, or by the user.
+    CHOICE_SIZE,   // Of a dynamic dim.
+    CHOICE_SCALAR, // The value of an integer or index.
+    CHOICE_GAP,    // A dynamic offset, or how far a dynamic stride exceeds a dense one.
+    CHOICE_RANGE,  // The least value of an integer array. The next choice is the greatest.
+} ChoiceKind;
 
 typedef struct {
     const Type *declared;
@@ -18,22 +18,22 @@ typedef struct {
     const Type *layout;     // Gives the strides of a memref; NULL if it is dense.
     const View *data;       // The elements, if the user gave them.
     const RealRange *reals; // Of its floats, if the user gave that.
-    uint32_t first;         // Of its knobs.
-    // The elements of a tensor that no knob decides, which all runs with this noise share.
+    uint32_t first;         // Of its choices.
+    // The elements of a tensor that no choice decides, which all runs with this noise share.
     View *drawn;
     Noise drawn_noise;
 } Parameter;
 
-// The knobs of a parameter: the range of its integers, then a gap and a size for each dim, and as a
-// last gap the offset.
-enum { KNOB_LOW, KNOB_HIGH, FIRST_DIM_KNOB };
+// The choices of a parameter: the range of its integers, then a gap and a size for each dim, and as
+// a last gap the offset.
+enum { CHOICE_LOW, CHOICE_HIGH, FIRST_DIM_CHOICE };
 
-static inline uint32_t gap_knob(uint32_t dim) {
-    return FIRST_DIM_KNOB + 2 * dim;
+static inline uint32_t gap_choice(uint32_t dim) {
+    return FIRST_DIM_CHOICE + 2 * dim;
 }
 
-static inline uint32_t size_knob(uint32_t dim) {
-    return gap_knob(dim) + 1;
+static inline uint32_t size_choice(uint32_t dim) {
+    return gap_choice(dim) + 1;
 }
 
 static inline bool takes_range(const Type *element) {
@@ -44,8 +44,8 @@ typedef struct {
     Context *ctx;
     Heap *heap; // Is no run's.
     ARRAY(Parameter) parameters;
-    ARRAY(KnobKind) kinds;
-    ARRAY(int64_t) knobs;
+    ARRAY(ChoiceKind) kinds;
+    ARRAY(int64_t) choices;
     Noise noise;
     Palette palette;
 } Inputs;
@@ -72,14 +72,14 @@ typedef enum {
 
 Noise noise_of_round(uint64_t seed, uint32_t round);
 
-// Chooses the noise, which depends on the seed and the round alone, and turns each free knob.
+// Chooses the noise, which depends on the seed and the round alone, and sets each free choice.
 void inputs_start(Inputs *inputs, uint64_t seed, uint32_t round, uint32_t trial, Guess guess);
 
-void inputs_set_knobs(Inputs *inputs, const int64_t *knobs);
+void inputs_set_choices(Inputs *inputs, const int64_t *choices);
 
 // All that decides ordinary arguments.
 typedef struct {
-    const int64_t *knobs;
+    const int64_t *choices;
     Noise noise;
 } SavedInputs;
 
@@ -93,17 +93,18 @@ typedef enum {
     HARSH_ALL,    // And the scalars.
 } Harshness;
 
-// Turns the knobs for that. Returns false if the level below does the same.
+// Sets the choices for that. Returns false if the level below does the same.
 bool inputs_make_harsh(Inputs *inputs, Harshness harshness);
 
-// The arguments, young in the heap. With `skim`, large arrays are uninitialised. `shared` is NULL,
-// or arguments made earlier from the same knobs, of which those that cannot change are reused.
-View *inputs_make(const Inputs *inputs, Heap *heap, bool skim, const View *shared);
+// The arguments, young in the heap. With `dry_run`, large arrays are uninitialised. `shared` is
+// NULL, or arguments made earlier from the same choices, of which those that cannot change are
+// reused.
+View *inputs_make(const Inputs *inputs, Heap *heap, bool dry_run, const View *shared);
 
 // Of all the arguments together.
 double inputs_element_count(const Inputs *inputs);
 
-bool inputs_have(const Inputs *inputs, KnobKind wanted);
+bool inputs_have(const Inputs *inputs, ChoiceKind wanted);
 
 // Whether some argument has fewer than PALETTE_REPEATS elements.
 bool inputs_have_short(const Inputs *inputs);
@@ -111,10 +112,10 @@ bool inputs_have_short(const Inputs *inputs);
 // Whether an input or `shapes` gives every element of the argument.
 bool inputs_are_stated(const Inputs *inputs, uint32_t position);
 
-// Whether any knob is free that may decide a size, a stride or a branch.
+// Whether any choice is free that may decide a size, a stride or a branch.
 bool inputs_have_sizes(const Inputs *inputs);
 
-// What `shapes` would have to be to give these knobs; NULL if it need say nothing.
+// What `shapes` would have to be to give these choices; NULL if it need say nothing.
 const char *inputs_text(const Inputs *inputs, Arena *arena);
 
 #endif

@@ -28,29 +28,29 @@ static const Type *assume_shape(Context *ctx, const Value *argument) {
                                 : type_memref(ctx, shape, ASSUMED_RANK, type->element, NULL, NULL);
 }
 
-static void add_knob(Inputs *inputs, Heap *heap, KnobKind kind, int64_t value) {
+static void add_choice(Inputs *inputs, Heap *heap, ChoiceKind kind, int64_t value) {
     ARRAY_PUSH(&heap->arena, inputs->kinds, kind);
-    ARRAY_PUSH(&heap->arena, inputs->knobs, value);
+    ARRAY_PUSH(&heap->arena, inputs->choices, value);
 }
 
-// Gives the parameter new knobs, which are free wherever its types leave something open.
-static void add_knobs(Inputs *inputs, Heap *heap, Parameter *parameter) {
+// Gives the parameter new choices, which are free wherever its types leave something open.
+static void add_choices(Inputs *inputs, Heap *heap, Parameter *parameter) {
     const Type *shape = parameter->shape;
     View layout = {.rank = type_rank(shape)};
     type_sizes(shape, layout.sizes);
     if (parameter->layout)
         type_layout(parameter->layout, &layout);
-    parameter->first = inputs->knobs.count;
-    KnobKind values = type_is_shaped(shape) ? KNOB_RANGE : KNOB_SCALAR;
-    add_knob(inputs, heap,
-             takes_range(type_scalar(shape)) && !parameter->data ? values : KNOB_FIXED, 0);
-    add_knob(inputs, heap, KNOB_FIXED, 1);
+    parameter->first = inputs->choices.count;
+    ChoiceKind values = type_is_shaped(shape) ? CHOICE_RANGE : CHOICE_SCALAR;
+    add_choice(inputs, heap,
+               takes_range(type_scalar(shape)) && !parameter->data ? values : CHOICE_FIXED, 0);
+    add_choice(inputs, heap, CHOICE_FIXED, 1);
     for (uint32_t d = 0; d < layout.rank; d++) {
-        add_knob(inputs, heap, layout.strides[d] == DYNAMIC ? KNOB_GAP : KNOB_FIXED, 0);
-        add_knob(inputs, heap, layout.sizes[d] == DYNAMIC ? KNOB_SIZE : KNOB_FIXED,
-                 layout.sizes[d]);
+        add_choice(inputs, heap, layout.strides[d] == DYNAMIC ? CHOICE_GAP : CHOICE_FIXED, 0);
+        add_choice(inputs, heap, layout.sizes[d] == DYNAMIC ? CHOICE_SIZE : CHOICE_FIXED,
+                   layout.sizes[d]);
     }
-    add_knob(inputs, heap, layout.offset == DYNAMIC ? KNOB_GAP : KNOB_FIXED, 0);
+    add_choice(inputs, heap, layout.offset == DYNAMIC ? CHOICE_GAP : CHOICE_FIXED, 0);
 }
 
 static bool sizes_fit(const Type *declared, const int64_t *sizes, uint32_t rank) {
@@ -111,16 +111,16 @@ static bool parse_integer(const char **text, const Type *type, int64_t *value) {
     return is_number && integer_fits(type, *value);
 }
 
-static bool parse_range(const char *text, const Type *type, int64_t *knobs) {
-    if (!parse_integer(&text, type_scalar(type), &knobs[KNOB_LOW]))
+static bool parse_range(const char *text, const Type *type, int64_t *choices) {
+    if (!parse_integer(&text, type_scalar(type), &choices[CHOICE_LOW]))
         return false;
-    knobs[KNOB_HIGH] = knobs[KNOB_LOW];
+    choices[CHOICE_HIGH] = choices[CHOICE_LOW];
     if (type_is_shaped(type) && strncmp(text, "..", 2) == 0) {
         text += 2;
-        if (!parse_integer(&text, type->element, &knobs[KNOB_HIGH]))
+        if (!parse_integer(&text, type->element, &choices[CHOICE_HIGH]))
             return false;
     }
-    return is_blank(text) && knobs[KNOB_LOW] <= knobs[KNOB_HIGH];
+    return is_blank(text) && choices[CHOICE_LOW] <= choices[CHOICE_HIGH];
 }
 
 static bool parse_real(const char *text, double *value) {
@@ -148,11 +148,11 @@ static bool parse_reals(const char *text, Heap *heap, Parameter *parameter) {
 
 static void read_values(Inputs *inputs, Heap *heap, Parameter *parameter, const char *text) {
     const Type *type = parameter->shape;
-    inputs->kinds.items[parameter->first + KNOB_LOW] = KNOB_FIXED;
+    inputs->kinds.items[parameter->first + CHOICE_LOW] = CHOICE_FIXED;
     if (type_scalar(type)->kind == TYPE_FLOAT
             ? parse_reals(text, heap, parameter)
             : takes_range(type_scalar(type)) &&
-                  parse_range(text, type, &inputs->knobs.items[parameter->first]))
+                  parse_range(text, type, &inputs->choices.items[parameter->first]))
         return;
     fail_at(inputs->ctx, NULL,
             "--shapes gives %s the value '%s'; write a number that fits, or LOW..HIGH for floats "
@@ -239,7 +239,7 @@ Inputs inputs_new(Context *ctx, Heap *heap, const Op *function, const char *shap
         char *values = items[i];
         if (values)
             refine(ctx, &parameter, i, split_off(&values, '='));
-        add_knobs(&inputs, heap, &parameter);
+        add_choices(&inputs, heap, &parameter);
         if (values)
             read_values(&inputs, heap, &parameter, values);
         ARRAY_PUSH(&heap->arena, inputs.parameters, parameter);
@@ -288,8 +288,8 @@ void inputs_give(Inputs *inputs, Heap *heap, uint32_t position, const View *data
         converted = view_new(heap, element, data->sizes, data->rank);
         convert(ctx, position, &converted, data);
     }
-    for (uint32_t i = 0; i <= gap_knob(type_rank(parameter->shape)); i++)
-        inputs->kinds.items[parameter->first + i] = KNOB_FIXED;
+    for (uint32_t i = 0; i <= gap_choice(type_rank(parameter->shape)); i++)
+        inputs->kinds.items[parameter->first + i] = CHOICE_FIXED;
     if (type_is_tensor(declared))
         parameter->shape = type_tensor(ctx, data->sizes, data->rank, element, NULL);
     else if (type_is_memref(declared))
@@ -297,5 +297,5 @@ void inputs_give(Inputs *inputs, Heap *heap, uint32_t position, const View *data
     if (parameter->layout && parameter->layout->rank != data->rank)
         parameter->layout = NULL;
     parameter->data = ARENA_COPY(&heap->arena, &converted, 1);
-    add_knobs(inputs, heap, parameter);
+    add_choices(inputs, heap, parameter);
 }

@@ -1,6 +1,6 @@
 #include "check/search.h"
 
-#include "check/turn.h"
+#include "check/adjust.h"
 #include "eval/layout.h"
 
 #include <inttypes.h>
@@ -8,25 +8,25 @@
 enum {
     PROBES = 400, // The runs that one first guess is worth, and more for each argument.
     PROBES_PER_ARGUMENT = 32,
-    MAX_DETOURS = 3,    // How many turns in a row may each break what held before.
+    MAX_DETOURS = 3,    // How many adjustments in a row may each break what held before.
     FRUGAL_BULK = 2048, // See bulk().
-    LARGEST_KNOB = 1 << 20,
+    LARGEST_CHOICE = 1 << 20,
     CHEAP_STEPS = 1 << 15, // Some hundredths of a second.
     COST_SPREAD = 8,       // A trial that is not cheap may cost this many times the cheapest.
     MOST_REFUSALS = 32,
-    CROWD = 64,        // With more free knobs, turning one at a time is the last resort.
+    CROWD = 64,        // With more free choices, adjusting one at a time is the last resort.
     CROWD_PROBES = 64, // That a first guess is then worth.
 };
 
 typedef struct {
     Search *search;
     Inputs *inputs;
-    bool skim;
+    bool dry_run;
     bool is_crowded;
-    uint32_t last_turned;
-    bool is_hasty; // It only turns whole classes of equal knobs.
+    uint32_t last_adjusted;
+    bool is_hasty; // It only adjusts whole classes of equal choices.
     uint32_t probes_left;
-    bool *frozen; // By knob.
+    bool *frozen; // By choice.
     int64_t bulk_limit;
     bool wanted_more; // Than that.
 } Walk;
@@ -34,14 +34,14 @@ typedef struct {
 static void make_and_run(void *data) {
     const Walk *walk = data;
     Search *search = walk->search;
-    Engine *engine = walk->skim ? search->reference : search->engine;
+    Engine *engine = walk->dry_run ? search->reference : search->engine;
     uint64_t limit = search->call.step_limit;
-    if (!walk->skim && inputs_element_count(walk->inputs) / STEP_ELEMENTS > (double)limit)
+    if (!walk->dry_run && inputs_element_count(walk->inputs) / STEP_ELEMENTS > (double)limit)
         fail_at(walk->inputs->ctx, NULL,
                 "making the arguments takes the run past its limit of %" PRIu64
                 " steps; see --max-steps",
                 limit);
-    search->call.arguments = inputs_make(walk->inputs, search->call.heap, walk->skim, NULL);
+    search->call.arguments = inputs_make(walk->inputs, search->call.heap, walk->dry_run, NULL);
     engine->run(engine, &search->call);
 }
 
@@ -60,9 +60,9 @@ static void keep_failure(Search *search) {
     search->stop = *stop;
     search->failed_noise = search->inputs->noise;
     search->failure = search->inputs->ctx->failure;
-    if (search->inputs->knobs.count) {
-        memcpy(search->failed_knobs, search->inputs->knobs.items,
-               search->inputs->knobs.count * sizeof *search->failed_knobs);
+    if (search->inputs->choices.count) {
+        memcpy(search->failed_choices, search->inputs->choices.items,
+               search->inputs->choices.count * sizeof *search->failed_choices);
     }
 }
 
@@ -79,17 +79,17 @@ static void keep_refusal(Search *search) {
         if (is_same_place(&known->stop, stop))
             return;
     Arena *arena = &search->inputs->heap->arena;
-    Refusal refusal = {inputs_save(search->inputs, arena), *stop, search->call.skim};
+    Refusal refusal = {inputs_save(search->inputs, arena), *stop, search->call.dry_run};
     ARRAY_PUSH(arena, search->refusals, refusal);
 }
 
-// Runs the function on the present knobs. A run that ends has got past every place.
+// Runs the function on the present choices. A run that ends has got past every place.
 static Stop probe(Walk *walk) {
     Search *search = walk->search;
     Call *call = &search->call;
     *call = search->request;
     call->noise = walk->inputs->noise;
-    call->skim = walk->skim;
+    call->dry_run = walk->dry_run;
     heap_clear(call->heap);
     walk->probes_left--;
     if (call_catching(walk->inputs->ctx, call, make_and_run, walk))
@@ -109,84 +109,79 @@ static bool is_same_stop(const Stop *a, const Stop *b) {
     return is_same_place(a, b) && a->unmet.have == b->unmet.have && a->unmet.want == b->unmet.want;
 }
 
-// What to try against a stop. A detour keeps a turn that does not get past the stop by itself, and
-// repairs the rest with other knobs.
+// What to try against a stop. A detour keeps an adjustment that does not get past the stop by
+// itself, and repairs the rest with other choices.
 typedef struct {
-    Turn turn;
-    bool with_equals; // Also turn the sizes and scalars, or the ranges, that are the same.
+    Adjustment adjustment;
+    bool with_equals; // Also adjust the sizes and scalars, or the ranges, that are the same.
     bool detour;
 } Tactic;
 
 // Those that disturb least come first, so that sizes stay small and distinct.
 static const Tactic tactics[] = {
-    {.turn = TURN_RANGE},
-    {.turn = TURN_SUBSTITUTE},
-    {.turn = TURN_SCALE},
-    {TURN_SUBSTITUTE, .with_equals = true},
-    {TURN_SHED, .detour = true},
-    {.turn = TURN_SHIFT},
-    {TURN_SCALE, .with_equals = true},
-    {TURN_SHIFT, .with_equals = true},
-    {TURN_RANGE, .with_equals = true},
-    {TURN_SUBSTITUTE, .detour = true},
-    {TURN_SCALE, .detour = true},
-    {TURN_SHIFT, .detour = true},
-    {TURN_SMALL, .detour = true},
+    {.adjustment = ADJUST_RANGE},        {.adjustment = ADJUST_SUBSTITUTE},
+    {.adjustment = ADJUST_SCALE},        {ADJUST_SUBSTITUTE, .with_equals = true},
+    {ADJUST_SHED, .detour = true},       {.adjustment = ADJUST_SHIFT},
+    {ADJUST_SCALE, .with_equals = true}, {ADJUST_SHIFT, .with_equals = true},
+    {ADJUST_RANGE, .with_equals = true}, {ADJUST_SUBSTITUTE, .detour = true},
+    {ADJUST_SCALE, .detour = true},      {ADJUST_SHIFT, .detour = true},
+    {ADJUST_SMALL, .detour = true},
 };
 
-static bool is_number_knob(const Walk *walk, uint32_t knob) {
-    KnobKind kind = walk->inputs->kinds.items[knob];
-    return (kind == KNOB_SIZE || kind == KNOB_SCALAR) && !walk->frozen[knob];
+static bool is_number_choice(const Walk *walk, uint32_t choice) {
+    ChoiceKind kind = walk->inputs->kinds.items[choice];
+    return (kind == CHOICE_SIZE || kind == CHOICE_SCALAR) && !walk->frozen[choice];
 }
 
 static bool are_equals(const Walk *walk, uint32_t a, uint32_t b) {
-    const KnobKind *kinds = walk->inputs->kinds.items;
-    const int64_t *knobs = walk->inputs->knobs.items;
-    if (kinds[a] == KNOB_RANGE && kinds[b] == KNOB_RANGE)
-        return knobs[a] == knobs[b] && knobs[a + KNOB_HIGH] == knobs[b + KNOB_HIGH];
-    return knobs[a] == knobs[b] && is_number_knob(walk, a) && is_number_knob(walk, b);
+    const ChoiceKind *kinds = walk->inputs->kinds.items;
+    const int64_t *choices = walk->inputs->choices.items;
+    if (kinds[a] == CHOICE_RANGE && kinds[b] == CHOICE_RANGE)
+        return choices[a] == choices[b] && choices[a + CHOICE_HIGH] == choices[b + CHOICE_HIGH];
+    return choices[a] == choices[b] && is_number_choice(walk, a) && is_number_choice(walk, b);
 }
 
-// Sets a number, or the two ends of a range. Only the last of equal knobs moves them, since each
-// would make the same move. A knob without equals has had its turn, unless the walk is hasty.
-static bool turn_knob(Walk *walk, const Tactic *tactic, uint32_t knob, const int64_t *values) {
+// Sets a number, or the two ends of a range. Only the last of equal choices moves them, since each
+// would make the same move. A choice without equals has been tried already, unless the walk is
+// hasty.
+static bool set_choice(Walk *walk, const Tactic *tactic, uint32_t choice, const int64_t *values) {
     Inputs *inputs = walk->inputs;
-    size_t size = (inputs->kinds.items[knob] == KNOB_RANGE ? 2 : 1) * sizeof *values;
+    size_t size = (inputs->kinds.items[choice] == CHOICE_RANGE ? 2 : 1) * sizeof *values;
     bool moves = !tactic->with_equals || walk->is_hasty;
-    for (uint32_t k = knob + 1; k < inputs->knobs.count && tactic->with_equals; k++)
-        if (are_equals(walk, k, knob))
+    for (uint32_t k = choice + 1; k < inputs->choices.count && tactic->with_equals; k++)
+        if (are_equals(walk, k, choice))
             return false;
-    for (uint32_t k = 0; k < knob && tactic->with_equals; k++) {
-        if (are_equals(walk, k, knob)) {
-            memcpy(&inputs->knobs.items[k], values, size);
+    for (uint32_t k = 0; k < choice && tactic->with_equals; k++) {
+        if (are_equals(walk, k, choice)) {
+            memcpy(&inputs->choices.items[k], values, size);
             moves = true;
         }
     }
     if (moves)
-        memcpy(&inputs->knobs.items[knob], values, size);
+        memcpy(&inputs->choices.items[choice], values, size);
     return moves;
 }
 
-// Returns false, and leaves the knobs alone, if the move does not apply.
-static bool make_move(Walk *walk, const Tactic *tactic, uint32_t knob, uint32_t variant,
+// Returns false, and leaves the choices alone, if the move does not apply.
+static bool make_move(Walk *walk, const Tactic *tactic, uint32_t choice, uint32_t variant,
                       Demand demand) {
-    KnobKind kind = walk->inputs->kinds.items[knob];
-    const int64_t *turned = &walk->inputs->knobs.items[knob];
-    if ((kind == KNOB_RANGE) != (tactic->turn == TURN_RANGE) ||
-        (kind == KNOB_GAP && (demand.relation != RELATION_LAYOUT || tactic->with_equals)))
+    ChoiceKind kind = walk->inputs->kinds.items[choice];
+    const int64_t *current = &walk->inputs->choices.items[choice];
+    if ((kind == CHOICE_RANGE) != (tactic->adjustment == ADJUST_RANGE) ||
+        (kind == CHOICE_GAP && (demand.relation != RELATION_LAYOUT || tactic->with_equals)))
         return false;
-    if (kind == KNOB_RANGE) {
-        IntegerRange old = {turned[KNOB_LOW], turned[KNOB_HIGH]};
-        IntegerRange range = turn_range(variant, old, demand);
+    if (kind == CHOICE_RANGE) {
+        IntegerRange old = {current[CHOICE_LOW], current[CHOICE_HIGH]};
+        IntegerRange range = adjust_range(variant, old, demand);
         return range.low <= range.high && (range.low != old.low || range.high != old.high) &&
-               turn_knob(walk, tactic, knob, (int64_t[]){range.low, range.high});
+               set_choice(walk, tactic, choice, (int64_t[]){range.low, range.high});
     }
-    int64_t values[2] = {turn_number(tactic->turn, variant, *turned, demand)};
+    int64_t values[2] = {adjust_number(tactic->adjustment, variant, *current, demand)};
     // An empty tensor meets most demands, and tells nothing.
-    bool may_be_zero = kind != KNOB_SIZE || (demand.relation == RELATION_EQUAL &&
-                                             (demand.have == 0 || demand.want == 0));
-    return *values != *turned && *values >= !may_be_zero && *values <= LARGEST_KNOB &&
-           turn_knob(walk, tactic, knob, values);
+    bool may_be_zero = kind != CHOICE_SIZE || (demand.relation == RELATION_EQUAL &&
+                                               (demand.have == 0 || demand.want == 0));
+    return *values != *current && *values >= !may_be_zero && *values <= LARGEST_CHOICE &&
+           set_choice(walk, tactic, choice, values);
 }
 
 // The greatest product of the free sizes of one argument.
@@ -195,9 +190,9 @@ static int64_t bulk(const Inputs *inputs) {
     FOR_EACH (parameter, inputs->parameters) {
         int64_t product = 1;
         for (uint32_t d = 0; d < type_rank(parameter->shape) && product <= MAX_ELEMENTS; d++) {
-            uint32_t knob = parameter->first + size_knob(d);
-            if (inputs->kinds.items[knob] == KNOB_SIZE && inputs->knobs.items[knob])
-                product *= inputs->knobs.items[knob];
+            uint32_t choice = parameter->first + size_choice(d);
+            if (inputs->kinds.items[choice] == CHOICE_SIZE && inputs->choices.items[choice])
+                product *= inputs->choices.items[choice];
         }
         greatest = product > greatest ? product : greatest;
     }
@@ -217,65 +212,66 @@ typedef struct {
     Stop *stop;
     uint32_t detours;
     int64_t *saved;
-    bool *is_idle; // By knob: turning it changed nothing.
+    bool *is_idle; // By choice: adjusting it changed nothing.
 } Step;
 
 // Other data leave the sizes alone, so steps measure progress, and do so within a loop too. Where
 // they cannot, as within a compiled kernel, a narrower range that brings up another culprit has
 // probably mended one. Ranges cannot narrow for ever.
-static bool is_range_progress(const Walk *walk, const Step *step, uint32_t knob,
+static bool is_range_progress(const Walk *walk, const Step *step, uint32_t choice,
                               const Stop *reached) {
-    const int64_t *old = &step->saved[knob];
-    const int64_t *new = &walk->inputs->knobs.items[knob];
+    const int64_t *old = &step->saved[choice];
+    const int64_t *new = &walk->inputs->choices.items[choice];
     if (reached->steps != step->stop->steps)
         return reached->steps > step->stop->steps;
-    bool is_narrower = new[KNOB_LOW] >= old[KNOB_LOW] && new[KNOB_HIGH] <= old[KNOB_HIGH];
-    bool is_compiled = !walk->skim && walk->search->engine != walk->search->reference;
+    bool is_narrower = new[CHOICE_LOW] >= old[CHOICE_LOW] && new[CHOICE_HIGH] <= old[CHOICE_HIGH];
+    bool is_compiled = !walk->dry_run && walk->search->engine != walk->search->reference;
     return is_further(reached, step->stop) ||
            (is_compiled && is_narrower && !is_same_stop(reached, step->stop));
 }
 
-static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_t knob,
+static bool try_move(Walk *walk, const Step *step, const Tactic *tactic, uint32_t choice,
                      uint32_t variant) {
     Inputs *inputs = walk->inputs;
-    if (!make_move(walk, tactic, knob, variant, step->stop->unmet))
+    if (!make_move(walk, tactic, choice, variant, step->stop->unmet))
         return false;
     if (!is_affordable(walk)) {
-        inputs_set_knobs(inputs, step->saved);
+        inputs_set_choices(inputs, step->saved);
         return false;
     }
     Stop reached = probe(walk);
     bool is_idle = is_same_stop(&reached, step->stop);
     bool is_past = is_further(&reached, step->stop);
-    if (tactic->turn == TURN_RANGE && reached.kind == STOP_TRAP && step->stop->kind == STOP_TRAP)
-        is_past = is_range_progress(walk, step, knob, &reached);
-    step->is_idle[knob] |= is_idle && tactic->turn != TURN_RANGE && !tactic->with_equals;
+    if (tactic->adjustment == ADJUST_RANGE && reached.kind == STOP_TRAP &&
+        step->stop->kind == STOP_TRAP)
+        is_past = is_range_progress(walk, step, choice, &reached);
+    step->is_idle[choice] |= is_idle && tactic->adjustment != ADJUST_RANGE && !tactic->with_equals;
     if (tactic->detour && !is_past && !is_idle) {
-        walk->frozen[knob] = true;
+        walk->frozen[choice] = true;
         is_past = get_past(walk, &reached, step->stop, step->detours - 1);
-        walk->frozen[knob] = false;
+        walk->frozen[choice] = false;
     }
     if (is_past) {
         *step->stop = reached;
-        walk->last_turned = knob;
+        walk->last_adjusted = choice;
     } else {
-        inputs_set_knobs(inputs, step->saved);
+        inputs_set_choices(inputs, step->saved);
     }
     return is_past;
 }
 
 // Later arguments go first: programs tend to use them later, so fewer demands rest on them. But
-// in a crowd, the knob to blame is mostly one of the next after the last that was.
+// in a crowd, the choice to blame is mostly one of the next after the last that was.
 static bool try_tactic(Walk *walk, const Step *step, const Tactic *tactic) {
     const Inputs *inputs = walk->inputs;
-    uint32_t count = inputs->knobs.count;
-    for (uint32_t i = 0, first = walk->last_turned + 1; i < count && !is_exhausted(walk); i++) {
-        uint32_t knob = walk->is_crowded ? (first + i) % count : count - 1 - i;
-        if (inputs->kinds.items[knob] == KNOB_FIXED || walk->frozen[knob])
+    uint32_t count = inputs->choices.count;
+    for (uint32_t i = 0, first = walk->last_adjusted + 1; i < count && !is_exhausted(walk); i++) {
+        uint32_t choice = walk->is_crowded ? (first + i) % count : count - 1 - i;
+        if (inputs->kinds.items[choice] == CHOICE_FIXED || walk->frozen[choice])
             continue;
-        for (uint32_t variant = 0; variant < TURN_VARIANTS && !is_exhausted(walk); variant++)
-            if ((tactic->with_equals || !step->is_idle[knob]) &&
-                try_move(walk, step, tactic, knob, variant))
+        for (uint32_t variant = 0; variant < ADJUST_VARIANTS && !is_exhausted(walk); variant++)
+            if ((tactic->with_equals || !step->is_idle[choice]) &&
+                try_move(walk, step, tactic, choice, variant))
                 return true;
     }
     return false;
@@ -284,8 +280,8 @@ static bool try_tactic(Walk *walk, const Step *step, const Tactic *tactic) {
 static bool take_step(Walk *walk, Stop *stop, uint32_t detours) {
     Arena *scratch = &walk->inputs->ctx->scratch;
     ArenaMark mark = arena_mark(scratch);
-    uint32_t count = walk->inputs->knobs.count;
-    Step step = {stop, detours, ARENA_COPY(scratch, walk->inputs->knobs.items, count),
+    uint32_t count = walk->inputs->choices.count;
+    Step step = {stop, detours, ARENA_COPY(scratch, walk->inputs->choices.items, count),
                  ARENA_NEW(scratch, bool, count)};
     bool is_past = false;
     for (size_t i = 0; i < LENGTH_OF(tactics) && !is_past; i++)
@@ -302,10 +298,10 @@ static bool get_past(Walk *walk, Stop *stop, const Stop *goal, uint32_t detours)
     return true;
 }
 
-static bool walk_to_end(Walk *walk, bool skim) {
+static bool walk_to_end(Walk *walk, bool dry_run) {
     static const Stop end = {.place = {UINT32_MAX - 1}};
-    walk->skim = skim;
-    walk->last_turned = 0;
+    walk->dry_run = dry_run;
+    walk->last_adjusted = 0;
     walk->probes_left = walk->is_hasty
                             ? CROWD_PROBES
                             : PROBES + PROBES_PER_ARGUMENT * walk->inputs->parameters.count;
@@ -317,8 +313,8 @@ static void start_walk(Walk *walk, const Trial *trial, Guess guess, bool is_frug
     Inputs *inputs = walk->inputs;
     inputs_start(inputs, walk->search->seed, trial->round, trial->number, guess);
     if (trial->is_pinned) {
-        inputs->knobs.items[trial->knob] = trial->value;
-        walk->frozen[trial->knob] = true;
+        inputs->choices.items[trial->choice] = trial->value;
+        walk->frozen[trial->choice] = true;
     }
     int64_t first = bulk(inputs);
     walk->bulk_limit = !is_frugal ? INT64_MAX : first > FRUGAL_BULK ? first : FRUGAL_BULK;
@@ -327,22 +323,23 @@ static void start_walk(Walk *walk, const Trial *trial, Guess guess, bool is_frug
 static bool is_crowded(const Inputs *inputs) {
     uint32_t count = 0;
     FOR_EACH (kind, inputs->kinds)
-        count += *kind != KNOB_FIXED;
+        count += *kind != CHOICE_FIXED;
     return count > CROWD;
 }
 
-// Each turn of one knob costs a run, which for a crowd takes quadratic time. But a first guess has
-// few distinct values, so a few turns of whole classes meet any number of equalities.
-static bool walk_hastily(Walk *walk, bool skim) {
+// Each adjustment of one choice costs a run, which for a crowd takes quadratic time. But a first
+// guess has few distinct values, so a few adjustments of whole classes meet any number of
+// equalities.
+static bool walk_hastily(Walk *walk, bool dry_run) {
     walk->is_hasty = true;
-    bool has_ended = walk_to_end(walk, skim);
+    bool has_ended = walk_to_end(walk, dry_run);
     walk->is_hasty = false;
     return has_ended;
 }
 
 // Merging classes makes sizes equal that need not be, so distinct ones only get one try at first.
 static bool find_sizes_of_crowd(Walk *walk, const Trial *trial) {
-    walk->skim = true;
+    walk->dry_run = true;
     walk->probes_left = 1;
     start_walk(walk, trial, GUESS_DISTINCT, true);
     if (probe(walk).kind == STOP_NONE)
@@ -377,7 +374,7 @@ static bool find_sizes(Walk *walk, const Trial *trial) {
     return found;
 }
 
-static double skimmed_cost(const Search *search) {
+static double dry_run_cost(const Search *search) {
     return (double)search->call.steps + search->call.skipped_steps;
 }
 
@@ -386,30 +383,30 @@ static double skimmed_cost(const Search *search) {
 static bool economise(Walk *walk, const Trial *trial) {
     Search *search = walk->search;
     Inputs *inputs = walk->inputs;
-    double cost = skimmed_cost(search);
+    double cost = dry_run_cost(search);
     if (cost > CHEAP_STEPS) {
         const int64_t *found =
-            ARENA_COPY(&inputs->ctx->scratch, inputs->knobs.items, inputs->knobs.count);
+            ARENA_COPY(&inputs->ctx->scratch, inputs->choices.items, inputs->choices.count);
         start_walk(walk, trial, GUESS_SMALL, !search->needs_bulk);
         bool found_small = walk->is_crowded ? walk_hastily(walk, true) : walk_to_end(walk, true);
-        if (found_small && skimmed_cost(search) < cost)
-            cost = skimmed_cost(search);
+        if (found_small && dry_run_cost(search) < cost)
+            cost = dry_run_cost(search);
         else
-            inputs_set_knobs(inputs, found);
+            inputs_set_choices(inputs, found);
     }
     if (search->least_cost == 0 || cost < search->least_cost)
         search->least_cost = cost;
     return cost <= CHEAP_STEPS || cost <= COST_SPREAD * search->least_cost;
 }
 
-// Skimming can fail where sizes come from large arrays, so a run in full has the last word.
+// A dry run can fail where sizes come from large arrays, so a run in full has the last word.
 bool search_inputs(Search *search, Trial trial) {
     Inputs *inputs = search->inputs;
     Arena *scratch = &inputs->ctx->scratch;
     Walk walk = {search, inputs, .is_crowded = is_crowded(inputs),
-                 .frozen = ARENA_NEW(scratch, bool, inputs->knobs.count)};
-    if (!search->failed_knobs)
-        search->failed_knobs = ARENA_NEW(scratch, int64_t, inputs->knobs.count);
+                 .frozen = ARENA_NEW(scratch, bool, inputs->choices.count)};
+    if (!search->failed_choices)
+        search->failed_choices = ARENA_NEW(scratch, int64_t, inputs->choices.count);
     bool has_sizes = inputs_have_sizes(inputs);
     if (!has_sizes || !find_sizes(&walk, &trial)) {
         if (has_sizes && (trial.is_pinned || search_is_hopeless(search)))
@@ -433,7 +430,7 @@ bool search_is_hopeless(const Search *search) {
 
 const char *search_failed_shapes(const Search *search) {
     Inputs failed = *search->inputs;
-    failed.knobs.items = search->failed_knobs;
+    failed.choices.items = search->failed_choices;
     failed.noise = search->failed_noise;
     return inputs_text(&failed, &failed.ctx->scratch);
 }

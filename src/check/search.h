@@ -1,7 +1,8 @@
 // Finding inputs that a function accepts.
 //
-// The search knows no op. It runs the function, and when that stops on an unmet demand, turns a
-// knob in a way that the demand's two numbers suggest. A turn stays if the run then gets further.
+// The search knows no op. It runs the function, and when that stops on an unmet demand, adjusts a
+// choice in a way that the demand's two numbers suggest. An adjustment stays if the run then gets
+// further.
 #ifndef PLEAT_CHECK_SEARCH_H
 #define PLEAT_CHECK_SEARCH_H
 
@@ -11,8 +12,8 @@
 typedef struct {
     uint32_t round;  // Decides the data.
     uint32_t number; // Decides the first guess at the sizes.
-    bool is_pinned;  // Then `knob` must stay at `value`.
-    uint32_t knob;
+    bool is_pinned;  // Then `choice` must stay at `value`.
+    uint32_t choice;
     int64_t value;
 } Trial;
 
@@ -20,12 +21,12 @@ typedef struct {
 typedef struct {
     SavedInputs inputs;
     Stop stop;
-    bool has_skimmed;
+    bool was_dry_run;
 } Refusal;
 
 typedef struct {
     Inputs *inputs;
-    Engine *reference;    // Skims, to find sizes.
+    Engine *reference;    // For the dry runs that find sizes.
     Engine *engine;       // Runs in full.
     Engine *after_engine; // Runs the function that a check holds against this one.
     Call request;         // All but the arguments and the noise.
@@ -38,7 +39,7 @@ typedef struct {
                        // Of the failed call that got furthest.
     Stop stop;
     Failure failure;
-    int64_t *failed_knobs;
+    int64_t *failed_choices;
     Noise failed_noise;
     ARRAY(Refusal)
     refusals; // Of a checked request: one for each of the first assertions that failed.

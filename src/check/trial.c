@@ -41,7 +41,8 @@ static void run_engine(void *data) {
 static void make_and_run(void *data) {
     const Run *run = data;
     Failure *failure = &run->inputs->ctx->failure;
-    run->call->arguments = inputs_make(run->inputs, run->call->heap, run->call->skim, run->shared);
+    run->call->arguments =
+        inputs_make(run->inputs, run->call->heap, run->call->dry_run, run->shared);
     if (run->rounding == FE_TONEAREST) {
         run_engine(data);
         return;
@@ -64,7 +65,7 @@ static bool run_side(Check *check, Side side, Manner manner, int rounding, Call 
     const View *shared = call == &check->calls[BEFORE] ? NULL : check->calls[BEFORE].arguments;
     *call = search->request;
     call->noise = search->inputs->noise;
-    call->skim = manner.skim;
+    call->dry_run = manner.dry_run;
     call->as_lowered = manner.as_lowered;
     call->seeks_close_calls =
         rounding != FE_TONEAREST && search->inputs->palette.kind != PALETTE_ORDINARY;
@@ -73,7 +74,7 @@ static bool run_side(Check *check, Side side, Manner manner, int rounding, Call 
         call->function = check->after;
         call->is_unlegalized = false;
     }
-    if (manner.budget && manner.budget < call->step_limit && (side == BEFORE || manner.skim))
+    if (manner.budget && manner.budget < call->step_limit && (side == BEFORE || manner.dry_run))
         call->step_limit = manner.budget;
     Engine *engine = side == AFTER ? search->after_engine : search->engine;
     Run run = {search->inputs, manner.on_reference ? search->reference : engine, call, shared,
@@ -212,7 +213,7 @@ static void judge_refusal(Check *check, Manner manner) {
     set_finding(check, VERDICT_DIFFERENT, reason);
 }
 
-static bool skims_differ(Check *check, Manner manner) {
+static bool dry_runs_differ(Check *check, Manner manner) {
     if (!run_before(check, manner))
         return check->calls[BEFORE].stop.is_assertion && misses_assertion(check, manner);
     if (!run_after(check, manner))
@@ -234,10 +235,10 @@ uint64_t trial_cost(const Check *check) {
 }
 
 bool try_inputs(Check *check, Manner manner) {
-    if (manner.skim) {
-        if (!skims_differ(check, manner))
+    if (manner.dry_run) {
+        if (!dry_runs_differ(check, manner))
             return false;
-        manner.skim = false;
+        manner.dry_run = false;
         manner.budget = check->search->request.step_limit;
     }
     if (run_before(check, manner)) {

@@ -8,7 +8,7 @@
 // How the two functions are run. All zero is the plain way.
 typedef struct {
     bool on_reference; // Whatever engines the search has.
-    bool skim, as_lowered;
+    bool dry_run, as_lowered;
     const Op *altered;
     uint64_t budget; // The steps that BEFORE may take, if that is not the request's limit.
                      // try_inputs() needs it.
@@ -48,7 +48,7 @@ bool run_before(Check *check, Manner manner);
 void judge_after(Check *check, Manner manner);
 
 // Runs both. Where BEFORE fails an assertion, AFTER must fail one too. Returns whether BEFORE
-// ended. With `manner.skim`, only a difference that a skim suggests is worth a run in full.
+// ended. With `manner.dry_run`, only a difference that a dry run suggests is worth a run in full.
 bool try_inputs(Check *check, Manner manner);
 
 // In steps, of running the last trial again and comparing.

@@ -148,7 +148,7 @@ static bool report_unknown(const CommandLine *line, const char *word, const char
 }
 
 // Reads "--name", "--name=value" or "--name value", with one dash or two, and moves `*at` to the
-// last word of it. The word is cut at its '='.
+// last word of it. The word is split at its '='.
 static bool read_flag(CommandLine *line, char **argv, int *at) {
     char *word = argv[*at];
     char *value = strchr(word, '=');

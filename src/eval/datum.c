@@ -6,7 +6,7 @@
 #include "eval/layout.h"
 
 int64_t decisive_integer(Machine *m, const Type *type, Element element) {
-    if ((element.taint & TAINT_UNDEFINED) && !m->call->skim) {
+    if ((element.taint & TAINT_UNDEFINED) && !m->call->dry_run) {
         TRAP(m, "needs the value of an index, size or condition that is %s",
              element_text(type, element).text);
     }

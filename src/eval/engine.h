@@ -63,8 +63,8 @@ typedef bool ProgressFunction(void *user, size_t done, size_t total);
 // A step is one op on scalars, or on this many elements.
 enum { STEP_ELEMENTS = 128 };
 
-// A call that skims still computes arrays this small, since they may be lists of sizes.
-enum { SKIM_ELEMENTS = MAX_RANK };
+// A dry run still computes arrays this small, since they may be lists of sizes.
+enum { DRY_RUN_ELEMENTS = MAX_RANK };
 
 // A constant or a global whose data is dense_resource<__elided__>.
 typedef struct {
@@ -88,8 +88,8 @@ typedef struct {
     Op *function;
     const View *arguments; // Stay young in the heap. Only those of memrefs are written.
     Noise noise;           // For the data and the functions that the text only declares.
-    bool skim;             // Only sizes matter: large ops may leave their results uninitialised.
-    bool is_unlegalized;   // The function may hold collapses that are no views; see mirror.h.
+    bool dry_run;          // Only sizes matter: large ops may leave their results uninitialised.
+    bool is_unlegalized;   // The function may hold collapses that are no views; see shadow.h.
     bool is_checked;       // Keep what only a check needs.
     // Where upstream's lowering departs from an op's definition, follow that. For the reference
     // engine only.
@@ -104,7 +104,7 @@ typedef struct {
     ARRAY(Output) outputs;
     Notes notes;
     uint64_t steps;
-    double skipped_steps; // Roughly what a call that skims has spared itself.
+    double skipped_steps; // Roughly what a dry run has spared itself.
     Stop stop;
 } Call;
 

@@ -3,7 +3,7 @@
 #include "eval/access.h"
 #include "eval/aliases.h"
 #include "eval/datum.h"
-#include "eval/mirror.h"
+#include "eval/shadow.h"
 
 #include <stdio.h>
 
@@ -133,8 +133,8 @@ static const Op *run_block(Machine *m, const Block *block) {
             run_with_aliases(m, op, *run);
         else
             (*run)(m, op);
-        if (m->mirrors)
-            sync_mirrors(m);
+        if (m->shadows)
+            sync_shadows(m);
         heap_sweep(m->heap, mark);
         release_dying(m, op);
     }

@@ -89,7 +89,7 @@ PackedDims read_packing(Machine *m, const Op *op, const View *unpacked, const Vi
 void require_whole_tiles(Machine *m, const PackedDims *packing, const View *source) {
     for (uint32_t d = 0; d < source->rank; d++) {
         REQUIRE(m, MULTIPLE, source->sizes[d], packing->tiles[d],
-                "has no padding value, but cuts %" PRId64 " into tiles of %" PRId64,
+                "has no padding value, but splits %" PRId64 " into tiles of %" PRId64,
                 source->sizes[d], packing->tiles[d]);
     }
 }

@@ -15,7 +15,7 @@
 
 #include <inttypes.h>
 
-typedef struct Mirror Mirror;
+typedef struct Shadow Shadow;
 
 typedef void RunOp(Machine *m, const Op *op);
 
@@ -69,7 +69,7 @@ struct Machine {
     ARRAY(struct Global *) variables; // The globals that it has used and that can change.
     bool has_memory_tensors;          // See aliases.h.
     uint64_t stack_bytes;             // That allocas hold.
-    Mirror *mirrors;
+    Shadow *shadows;
     uint32_t depth;              // Of the blocks that are running.
     uintptr_t stack_start;       // Where the C stack stood at the outermost of them.
     uint32_t demands;            // How many the running op has made.
@@ -108,9 +108,9 @@ static inline void charge_elements(Machine *m, int64_t count) {
     charge(m, (uint64_t)count / STEP_ELEMENTS);
 }
 
-// Whether a call that only skims leaves work on this many elements undone.
+// Whether a dry run leaves work on this many elements undone.
 static inline bool may_skip(const Machine *m, int64_t count) {
-    bool skips = m->call->skim && count > SKIM_ELEMENTS;
+    bool skips = m->call->dry_run && count > DRY_RUN_ELEMENTS;
     m->call->skipped_steps += skips ? (double)count / STEP_ELEMENTS : 0;
     return skips;
 }

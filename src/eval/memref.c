@@ -2,9 +2,9 @@
 #include "dialect/memref/memref.h"
 #include "eval/access.h"
 #include "eval/layout.h"
-#include "eval/mirror.h"
 #include "eval/operation.h"
 #include "eval/scf.h"
+#include "eval/shadow.h"
 #include "ir/affine.h"
 #include "ir/dense.h"
 
@@ -83,7 +83,7 @@ static void run_collapse_shape(Machine *m, const Op *op) {
     collapsed_sizes(m, op, sizes);
     View result = view_dense(source->buffer, source->offset, sizes, op_result(op, 0)->type->rank);
     if (m->call->is_unlegalized && collapse_needs_copy(op)) {
-        result = mirror_new(m, op, sizes);
+        result = shadow_new(m, op, sizes);
     } else {
         for (uint32_t g = 0; g < result.rank && view_count(source); g++)
             result.strides[g] = merged_stride(m, source, reshape_group(op, g));

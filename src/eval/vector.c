@@ -164,7 +164,7 @@ static void run_deinterleave(Machine *m, const Op *op) {
     }
 }
 
-// The elements are packed into one string of bits, the first lowest, and cut anew.
+// The elements are packed into one string of bits, the first lowest, and split anew.
 static void run_bitcast(Machine *m, const Op *op) {
     const Buffer *from = copy_of(m, view_operand(m, op, 0)).buffer;
     View result = new_static_view(m, op_result(op, 0)->type);

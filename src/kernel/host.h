@@ -34,7 +34,7 @@ typedef struct {
     const Register *sizes;
 } HostArray;
 
-// Where host code turns to its caller.
+// Where host code calls back to its caller.
 typedef struct {
     enum {
         CALLOUT_RESULTS,  // Asks for the addresses at which the function's results are to lie.

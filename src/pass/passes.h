@@ -63,7 +63,7 @@ void legalize_reshapes(Context *ctx, Op *function, CopyPolicy policy);
 void flatten_transfers(Context *ctx, Op *function);
 void flatten_reads(Context *ctx, Op *function);
 
-// Cuts the ops on large vectors into ops on tiles. Asks ctx->tile_hook, and remarks on what stays.
+// Splits ops on large vectors into ops on tiles. Asks ctx->tile_hook, and remarks on what stays.
 void unroll_vectors(Context *ctx, Op *function, const UnrollOptions *options);
 
 // Replaces each vector.shape_cast by moves of rows and shuffles. Of the options, it has the limit.

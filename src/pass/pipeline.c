@@ -55,7 +55,7 @@ static Str without_quotes(Str value) {
 }
 
 // Takes from `*rest` what comes before such a delimiter, and drops the delimiter.
-static Str cut(Str *rest, const char *delimiters) {
+static Str split_off(Str *rest, const char *delimiters) {
     Str head = {rest->bytes, length_before(*rest, delimiters)};
     size_t taken = head.length + (head.length < rest->length);
     *rest = (Str){rest->bytes + taken, rest->length - taken};
@@ -66,7 +66,7 @@ static Str cut(Str *rest, const char *delimiters) {
 static int position_among(const char *choices, Str value) {
     Str rest = str_of(choices);
     for (int choice = 0; rest.length; choice++)
-        if (str_equal(cut(&rest, "|"), value))
+        if (str_equal(split_off(&rest, "|"), value))
             return choice;
     return -1;
 }
@@ -87,7 +87,7 @@ static uint32_t find_choice(Context *ctx, const PassDef *pass, const PassOption 
 static void set_option(Context *ctx, PassStep *step, Str setting) {
     // As in mlir-opt, an option's name alone switches it on.
     bool has_value = memchr(setting.bytes, '=', setting.length) != NULL;
-    uint32_t position = find_option(ctx, step->pass, cut(&setting, "="));
+    uint32_t position = find_option(ctx, step->pass, split_off(&setting, "="));
     Str value = has_value ? without_quotes(setting) : STR("true");
     const PassOption *option = &step->pass->options[position];
     step->values[position] =
@@ -101,7 +101,7 @@ static PassStep make_step(Context *ctx, Str name, Str options, PassAnchor anchor
         fail_at(ctx, NULL, "pass '%s' runs on a module; move it out of func.func(...)",
                 step.pass->name);
     while (options.length) {
-        Str setting = cut(&options, SPACES);
+        Str setting = split_off(&options, SPACES);
         if (setting.length)
             set_option(ctx, &step, setting);
     }

@@ -104,7 +104,7 @@ const PassDef pass_table[] = {
      .on_function_with = run_legalize_reshapes,
      .legalizes = true},
     {"vector-unroll",
-     "Cut vector ops, shape casts included, into ops on tiles",
+     "Split vector ops, shape casts included, into ops on tiles",
      {{"max-ops", NULL, MAX_OPS_HELP},
       {"shape", NULL, "The tile, such as 2x4, or native for one register (the default)"},
       {"bits", NULL, "The width of a register for shape=native (default: this processor's)"}},

@@ -250,6 +250,6 @@ Value *build_route(Sizes *sizes, Builder *builder, const ReshapeRoute *route) {
 Value *build_reshape(Sizes *sizes, Builder *builder, Value *source, const Size *shape,
                      const Type *type) {
     ReshapeRoute route;
-    route_reshape(sizes, builder, source, shape, type, NARROW_ONLY, &route);
+    route_reshape(sizes, builder, source, shape, type, ONE_DYNAMIC, &route);
     return build_route(sizes, builder, &route);
 }

@@ -73,7 +73,7 @@ static bool merge(const Slicer *slicer, const Stretch *major, Stretch *minor) {
     return true;
 }
 
-// Cuts rows of `row` elements off `part`, which becomes the part of their numbers.
+// Splits rows of `row` elements off `part`, which becomes the part of their numbers.
 static bool split(const Slicer *slicer, Stretch *part, Size row, Size rows, Stretch *minor) {
     *minor = (Stretch){row, .offset = index_of_constant(0)};
     if (is_whole(slicer, part)) {

@@ -30,59 +30,59 @@ bool layout_is_empty(const Layout *layout) {
 }
 
 // A collapsed size is dynamic whenever its group has a dynamic size, even beside a 0.
-static int64_t group_size(const Layout *wide, uint32_t start, uint32_t end) {
+static int64_t group_size(const Layout *expanded, uint32_t start, uint32_t end) {
     int64_t size = 1;
     for (uint32_t dim = start; dim < end; dim++) {
-        if (wide->sizes[dim] == DYNAMIC)
+        if (expanded->sizes[dim] == DYNAMIC)
             return DYNAMIC;
-        size = static_multiply(size, wide->sizes[dim]);
+        size = static_multiply(size, expanded->sizes[dim]);
     }
     return size;
 }
 
 // That of the innermost dim that steps, unless it may be 1 at run time and leave the job to
 // another.
-static int64_t spelled_stride(const Layout *wide, uint32_t start, uint32_t end) {
+static int64_t spelled_stride(const Layout *expanded, uint32_t start, uint32_t end) {
     uint32_t dim = end - 1;
-    while (dim > start && wide->sizes[dim] == 1)
+    while (dim > start && expanded->sizes[dim] == 1)
         dim--;
-    return dim > start && wide->sizes[dim] == DYNAMIC ? DYNAMIC : wide->strides[dim];
+    return dim > start && expanded->sizes[dim] == DYNAMIC ? DYNAMIC : expanded->strides[dim];
 }
 
-bool layout_collapse(const Layout *wide, const Reassociation *groups, Layout *narrow) {
+bool layout_collapse(const Layout *expanded, const Reassociation *groups, Layout *collapsed) {
     int64_t sizes[MAX_RANK];
     for (uint32_t group = 0; group < groups->count; group++)
-        sizes[group] = group_size(wide, groups->starts[group], groups->starts[group + 1]);
-    layout_identity(sizes, groups->count, narrow);
-    if (wide->is_identity)
+        sizes[group] = group_size(expanded, groups->starts[group], groups->starts[group + 1]);
+    layout_identity(sizes, groups->count, collapsed);
+    if (expanded->is_identity)
         return true;
 
-    narrow->is_identity = false;
-    narrow->offset = wide->offset;
+    collapsed->is_identity = false;
+    collapsed->offset = expanded->offset;
     bool accepted = true;
     for (uint32_t group = 0; group < groups->count; group++) {
         uint32_t start = groups->starts[group], end = groups->starts[group + 1];
-        int64_t stride = narrow->strides[group] = spelled_stride(wide, start, end);
+        int64_t stride = collapsed->strides[group] = spelled_stride(expanded, start, end);
         for (uint32_t dim = end - 1; dim > start; dim--) {
-            stride = static_multiply(stride, wide->sizes[dim]);
-            accepted &=
-                wide->sizes[dim - 1] == 1 || static_compatible(stride, wide->strides[dim - 1]);
+            stride = static_multiply(stride, expanded->sizes[dim]);
+            accepted &= expanded->sizes[dim - 1] == 1 ||
+                        static_compatible(stride, expanded->strides[dim - 1]);
         }
     }
     return accepted;
 }
 
-void layout_expand(const Layout *narrow, const Reassociation *groups, const int64_t *sizes,
-                   uint32_t rank, Layout *wide) {
-    layout_identity(sizes, rank, wide);
-    if (narrow->is_identity)
+void layout_expand(const Layout *collapsed, const Reassociation *groups, const int64_t *sizes,
+                   uint32_t rank, Layout *expanded) {
+    layout_identity(sizes, rank, expanded);
+    if (collapsed->is_identity)
         return;
-    wide->is_identity = false;
-    wide->offset = narrow->offset;
+    expanded->is_identity = false;
+    expanded->offset = collapsed->offset;
     for (uint32_t group = 0; group < groups->count; group++) {
-        int64_t stride = narrow->strides[group];
+        int64_t stride = collapsed->strides[group];
         for (uint32_t dim = groups->starts[group + 1]; dim-- > groups->starts[group];) {
-            wide->strides[dim] = stride;
+            expanded->strides[dim] = stride;
             stride = static_multiply(stride, sizes[dim]);
         }
     }
@@ -165,21 +165,21 @@ static bool run_add_dim(Run *run, int64_t size, int64_t stride) {
     return true;
 }
 
-static bool group_must_step(const Layout *wide, uint32_t start, uint32_t end, SizeRange range) {
+static bool group_must_step(const Layout *expanded, uint32_t start, uint32_t end, SizeRange range) {
     for (uint32_t dim = start; dim < end; dim++)
-        if (wide->sizes[dim] == DYNAMIC ? range == SIZES_FROM_TWO : wide->sizes[dim] > 1)
+        if (expanded->sizes[dim] == DYNAMIC ? range == SIZES_FROM_TWO : expanded->sizes[dim] > 1)
             return true;
     return false;
 }
 
-bool layouts_can_agree(const Layout *wide, const Reassociation *groups, const Layout *narrow,
+bool layouts_can_agree(const Layout *expanded, const Reassociation *groups, const Layout *collapsed,
                        SizeRange range) {
-    if (layout_is_empty(wide) || (wide->is_identity && narrow->is_identity))
+    if (layout_is_empty(expanded) || (expanded->is_identity && collapsed->is_identity))
         return true;
-    if (!static_compatible(wide->offset, narrow->offset))
+    if (!static_compatible(expanded->offset, collapsed->offset))
         return false;
     // An identity layout on either side makes all the groups one run, which starts at stride 1.
-    bool one_run = wide->is_identity || narrow->is_identity;
+    bool one_run = expanded->is_identity || collapsed->is_identity;
     Run run = run_new(range);
     run_pin(&run, 1);
     for (uint32_t group = groups->count; group-- > 0;) {
@@ -187,50 +187,51 @@ bool layouts_can_agree(const Layout *wide, const Reassociation *groups, const La
         if (!one_run)
             run = run_new(range);
         bool may_grow = true;
-        if (!group_must_step(wide, start, end, range))
-            may_grow = static_compatible(narrow->strides[group], run.span);
-        else if (!run_pin(&run, narrow->strides[group]))
+        if (!group_must_step(expanded, start, end, range))
+            may_grow = static_compatible(collapsed->strides[group], run.span);
+        else if (!run_pin(&run, collapsed->strides[group]))
             return false;
         for (uint32_t dim = end; dim-- > start && may_grow;)
-            if (!run_add_dim(&run, wide->sizes[dim], wide->strides[dim]))
+            if (!run_add_dim(&run, expanded->sizes[dim], expanded->strides[dim]))
                 return false;
     }
     return true;
 }
 
 // The dims at which a run must end, other than the starts of groups.
-static DimSet find_gaps(const Layout *wide, const Reassociation *groups, LayoutGap *first) {
+static DimSet find_gaps(const Layout *expanded, const Reassociation *groups, LayoutGap *first) {
     DimSet cuts = 0;
     for (uint32_t group = groups->count; group-- > 0;) {
         uint32_t end = groups->starts[group + 1];
         Run run = run_new(SIZES_FROM_TWO);
         for (uint32_t dim = end; dim-- > groups->starts[group];) {
-            if (run_add_dim(&run, wide->sizes[dim], wide->strides[dim]))
+            if (run_add_dim(&run, expanded->sizes[dim], expanded->strides[dim]))
                 continue;
             if (!cuts)
-                *first = (LayoutGap){group, dim, group_size(wide, dim + 1, end), run.span,
+                *first = (LayoutGap){group, dim, group_size(expanded, dim + 1, end), run.span,
                                      !run.pinned || run.free_sizes > 0};
             cuts |= dim_bit(dim + 1);
             run = run_new(SIZES_FROM_TWO);
-            run_add_dim(&run, wide->sizes[dim], wide->strides[dim]);
+            run_add_dim(&run, expanded->sizes[dim], expanded->strides[dim]);
         }
     }
     return cuts;
 }
 
-bool layout_split_at_gaps(const Layout *wide, const Reassociation *groups, Reassociation *closest,
-                          LayoutGap *gap) {
+bool layout_split_at_gaps(const Layout *expanded, const Reassociation *groups,
+                          Reassociation *closest, LayoutGap *gap) {
     *closest = *groups;
-    DimSet starts = wide->is_identity || layout_is_empty(wide) ? 0 : find_gaps(wide, groups, gap);
+    DimSet starts =
+        expanded->is_identity || layout_is_empty(expanded) ? 0 : find_gaps(expanded, groups, gap);
     if (!starts)
         return false;
     for (uint32_t group = 0; group < groups->count; group++)
         starts |= dim_bit(groups->starts[group]);
     closest->count = 0;
-    for (uint32_t dim = 0; dim < wide->rank; dim++)
+    for (uint32_t dim = 0; dim < expanded->rank; dim++)
         if (has_dim(starts, dim))
             closest->starts[closest->count++] = (uint8_t)dim;
-    closest->starts[closest->count] = (uint8_t)wide->rank;
+    closest->starts[closest->count] = (uint8_t)expanded->rank;
     return true;
 }
 

@@ -27,35 +27,35 @@ void layout_identity(const int64_t *sizes, uint32_t rank, Layout *layout);
 // Whether a size is 0.
 bool layout_is_empty(const Layout *layout);
 
-// The one spelling that MLIR takes for a collapse of `wide`. Returns false if it takes none, which
-// happens to empty views too; `narrow` is then still set. True does not prove a view.
-bool layout_collapse(const Layout *wide, const Reassociation *groups, Layout *narrow);
+// The one spelling that MLIR takes for a collapse of `expanded`. Returns false if it takes none,
+// which happens to empty views too; `collapsed` is then still set. True does not prove a view.
+bool layout_collapse(const Layout *expanded, const Reassociation *groups, Layout *collapsed);
 
-// The one spelling that MLIR takes for an expansion of `narrow`, which is always a view.
-void layout_expand(const Layout *narrow, const Reassociation *groups, const int64_t *sizes,
-                   uint32_t rank, Layout *wide);
+// The one spelling that MLIR takes for an expansion of `collapsed`, which is always a view.
+void layout_expand(const Layout *collapsed, const Reassociation *groups, const int64_t *sizes,
+                   uint32_t rank, Layout *expanded);
 
 // What dynamic sizes may be when a question is asked.
 typedef enum { SIZES_FROM_ONE, SIZES_FROM_TWO } SizeRange;
 
-// Whether some run-time values make both layouts give each element the same address. `narrow` has
-// the sizes that `groups` makes of those of `wide`. Empty layouts always agree.
-bool layouts_can_agree(const Layout *wide, const Reassociation *groups, const Layout *narrow,
+// Whether some run-time values make both layouts give each element the same address. `collapsed`
+// has the sizes that `groups` makes of those of `expanded`. Empty layouts always agree.
+bool layouts_can_agree(const Layout *expanded, const Reassociation *groups, const Layout *collapsed,
                        SizeRange range);
 
 // Where the elements of a group stop being evenly spaced, whatever the dynamic sizes above 1 are.
 typedef struct {
     uint32_t group;
-    uint32_t dim;    // The dim of the wide layout whose stride does not continue those inside it.
+    uint32_t dim; // The dim of the expanded layout whose stride does not continue those inside it.
     int64_t element; // The position in the group of that dim's first step, or DYNAMIC.
     int64_t span;    // The stride that would continue them,
     bool is_factor;  // or just a factor of it, when it depends on run-time values.
 } LayoutGap;
 
-// Splits `groups` at as few places as make them a view of `wide`, with dynamic sizes above 1.
+// Splits `groups` at as few places as make them a view of `expanded`, with dynamic sizes above 1.
 // Returns whether any split was needed, and then sets `gap` to the innermost.
-bool layout_split_at_gaps(const Layout *wide, const Reassociation *groups, Reassociation *closest,
-                          LayoutGap *gap);
+bool layout_split_at_gaps(const Layout *expanded, const Reassociation *groups,
+                          Reassociation *closest, LayoutGap *gap);
 
 // How the dims of a layout that have static strides lie in a buffer of their own.
 typedef struct {

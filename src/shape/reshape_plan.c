@@ -5,7 +5,7 @@ typedef struct {
     SizeAlgebra *algebra;
     SizeShape coarse, fine;
     uint32_t longest_coarse; // The most dims in a run of `coarse`.
-    Expansions expansions;   // Whether a run of `fine` may be wide.
+    Expansions expansions;   // Whether a run of `fine` may have two dynamic sizes.
     Reassociation *coarse_runs, *fine_runs;
     DimSet dead_ends[MAX_RANK]; // For each dim of `coarse`, the dims of `fine` that were tried.
 } Search;
@@ -28,8 +28,8 @@ static bool may_cut_at(const Search *search, uint32_t coarse, uint32_t fine) {
             size_equal(search->algebra, a, b));
 }
 
-// Cuts what is left from these dims on, as run number `run` and those after it, shortest first.
-static bool cut_runs(Search *search, uint32_t run, uint32_t coarse, uint32_t fine) {
+// Divides what is left from these dims on, as run number `run` and those after it, shortest first.
+static bool find_runs(Search *search, uint32_t run, uint32_t coarse, uint32_t fine) {
     search->coarse_runs->starts[run] = (uint8_t)coarse;
     search->fine_runs->starts[run] = (uint8_t)fine;
     if (coarse == search->coarse.rank) {
@@ -45,12 +45,12 @@ static bool cut_runs(Search *search, uint32_t run, uint32_t coarse, uint32_t fin
         uint32_t dynamic = 0;
         for (uint32_t fine_end = fine + 1; fine_end <= search->fine.rank; fine_end++) {
             dynamic += !size_is_static(search->fine.sizes[fine_end - 1]);
-            if (dynamic > 1 && search->expansions == NARROW_ONLY)
+            if (dynamic > 1 && search->expansions == ONE_DYNAMIC)
                 break;
             Size product;
             if (run_product(algebra, search->fine, fine, fine_end, &product) &&
                 size_equal(algebra, wanted, product) && may_cut_at(search, end, fine_end) &&
-                cut_runs(search, run + 1, end, fine_end))
+                find_runs(search, run + 1, end, fine_end))
                 return true;
         }
     }
@@ -71,7 +71,7 @@ bool size_reassociate(SizeAlgebra *algebra, SizeShape expanded, SizeShape collap
     }
     Reassociation single_dims;
     Search search = {algebra, collapsed, expanded, 1, expansions, &single_dims, groups, {0}};
-    return cut_runs(&search, 0, 0, 0);
+    return find_runs(&search, 0, 0, 0);
 }
 
 static SizeShape middle_shape(const ReshapePlan *plan) {
@@ -82,10 +82,10 @@ static bool plan_one_step(SizeAlgebra *algebra, SizeShape from, SizeShape to, Ex
                           ReshapePlan *plan) {
     plan->step_count = from.rank != to.rank;
     if (from.rank >= to.rank)
-        return size_reassociate(algebra, from, to, WIDE_ALLOWED, &plan->groups[0]);
-    return size_reassociate(algebra, to, from, NARROW_ONLY, &plan->groups[0]) ||
-           (expansions == WIDE_ALLOWED &&
-            size_reassociate(algebra, to, from, WIDE_ALLOWED, &plan->groups[0]));
+        return size_reassociate(algebra, from, to, MULTI_DYNAMIC, &plan->groups[0]);
+    return size_reassociate(algebra, to, from, ONE_DYNAMIC, &plan->groups[0]) ||
+           (expansions == MULTI_DYNAMIC &&
+            size_reassociate(algebra, to, from, MULTI_DYNAMIC, &plan->groups[0]));
 }
 
 // Through the shape with the cuts that both have: 2x3x5 -> 6x5 -> 3x2x5.
@@ -93,7 +93,7 @@ static bool plan_collapse_first(SizeAlgebra *algebra, SizeShape from, SizeShape 
                                 Expansions expansions, ReshapePlan *plan) {
     Reassociation *runs = plan->groups;
     Search search = {algebra, from, to, MAX_RANK, expansions, &runs[0], &runs[1], {0}};
-    if (from.rank == 0 || to.rank == 0 || !cut_runs(&search, 0, 0, 0))
+    if (from.rank == 0 || to.rank == 0 || !find_runs(&search, 0, 0, 0))
         return false;
     plan->middle_rank = runs[0].count;
     for (uint32_t g = 0; g < runs[0].count; g++)
@@ -141,8 +141,8 @@ static bool plan_expand_first(SizeAlgebra *algebra, SizeShape from, SizeShape to
     }
     SizeShape middle = middle_shape(plan);
     return middle.rank > from.rank && middle.rank > to.rank &&
-           size_reassociate(algebra, middle, from, NARROW_ONLY, &plan->groups[0]) &&
-           size_reassociate(algebra, middle, to, WIDE_ALLOWED, &plan->groups[1]);
+           size_reassociate(algebra, middle, from, ONE_DYNAMIC, &plan->groups[0]) &&
+           size_reassociate(algebra, middle, to, MULTI_DYNAMIC, &plan->groups[1]);
 }
 
 bool plan_reshape(SizeAlgebra *algebra, SizeShape from, SizeShape to, Expansions expansions,
@@ -150,7 +150,8 @@ bool plan_reshape(SizeAlgebra *algebra, SizeShape from, SizeShape to, Expansions
     if (plan_one_step(algebra, from, to, expansions, plan))
         return true;
     plan->step_count = 2;
-    return plan_collapse_first(algebra, from, to, NARROW_ONLY, plan) ||
+    return plan_collapse_first(algebra, from, to, ONE_DYNAMIC, plan) ||
            plan_expand_first(algebra, from, to, plan) ||
-           (expansions == WIDE_ALLOWED && plan_collapse_first(algebra, from, to, expansions, plan));
+           (expansions == MULTI_DYNAMIC &&
+            plan_collapse_first(algebra, from, to, expansions, plan));
 }

@@ -10,8 +10,8 @@ typedef struct {
     uint32_t rank;
 } SizeShape;
 
-// A wide expansion has two sizes that are not constants in one group. MLIR cannot lower one.
-typedef enum { NARROW_ONLY, WIDE_ALLOWED } Expansions;
+// A multi-dynamic expansion has two dynamic sizes in one group. MLIR cannot lower one.
+typedef enum { ONE_DYNAMIC, MULTI_DYNAMIC } Expansions;
 
 // Finds groups of `expanded` whose products are certainly the sizes of `collapsed`. Unit dims join
 // the group that follows them, or else the last. At equal ranks, this tests for equal shapes.
@@ -27,8 +27,9 @@ typedef struct {
 } ReshapePlan;
 
 // Plans the reshape between shapes with equally many elements, in the fewest steps. Two steps are a
-// collapse and then an expansion unless only the other order is narrow, and a plan is wide only
-// where no narrow one is as short. Returns false if it takes more than two steps.
+// collapse and then an expansion unless only the other order avoids a multi-dynamic expansion, and
+// a plan has one only where no plan without is as short. Returns false if it takes more than two
+// steps.
 bool plan_reshape(SizeAlgebra *algebra, SizeShape from, SizeShape to, Expansions expansions,
                   ReshapePlan *plan);
 

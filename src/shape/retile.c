@@ -43,7 +43,7 @@ static TileSlice find_slice(const Retiler *retiler, const uint32_t *origins, uin
         buffer[i] = origins[i] - retiler->source_starts[which];
     Box box;
     bool is_slice = box_of_positions(&box, pieces->shape, pieces->rank, buffer, count) &&
-                    (!source->is_cut || tiling_overlap_count(pieces, &box) == 1);
+                    (!source->is_split || tiling_overlap_count(pieces, &box) == 1);
     return (TileSlice){is_slice, which, buffer[0], buffer[count - 1]};
 }
 
@@ -226,7 +226,7 @@ RetilePlan plan_retiling(Arena *arena, Retiling *retiling) {
     if (!retiler.shuffled_count)
         return plan;
     for (uint32_t which = 0; which < retiling->source_count; which++)
-        if (!retiling->sources[which].is_cut)
+        if (!retiling->sources[which].is_split)
             choose_pieces(&retiler, &retiling->sources[which].pieces);
     plan_with_pieces(&retiler, &retiling->sources[0].pieces, &plan);
     return plan;

@@ -1,7 +1,7 @@
 // Making each tile of a vector from others whose elements it only moves, as a shape cast does.
 //
 // A tile whose elements are a box of a source is a slice of it. For the other tiles, the sources
-// are cut into pieces no larger than a tile, which are shuffled. Where whole rows move,
+// are split into pieces no larger than a tile, which are shuffled. Where whole rows move,
 // the shuffles pick rows, and that spares the casts to and from flat vectors.
 #ifndef PLEAT_SHAPE_RETILE_H
 #define PLEAT_SHAPE_RETILE_H
@@ -16,7 +16,7 @@ typedef struct {
     TileGrid pieces;
     // It comes in these pieces, and no slice crosses them. Otherwise it is whole, and planning
     // chooses `pieces.tile`.
-    bool is_cut;
+    bool is_split;
 } RetileSource;
 
 typedef struct {

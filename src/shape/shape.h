@@ -32,7 +32,7 @@ static inline uint32_t count_dims(DimSet dims) {
     return (uint32_t)__builtin_popcountll(dims);
 }
 
-// Which dims of the wider shape make each dim of the narrower one: group `g` is the dims from
+// Which dims of the expanded shape make each dim of the collapsed one: group `g` is the dims from
 // starts[g] up to starts[g + 1]. A reshape to or from rank 0 has no groups.
 typedef PleatGroups Reassociation;
 

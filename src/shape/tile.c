@@ -189,12 +189,12 @@ int64_t tiling_overlap(const TileGrid *tiling, const Box *box, int64_t nth) {
 }
 
 void tiling_keep_order(TileGrid *tiling, DimSet dims) {
-    bool is_cut_later = false;
+    bool is_split_later = false;
     for (uint32_t d = tiling->rank; d-- > 0;) {
         if (!has_dim(dims, d))
             continue;
-        if (is_cut_later)
+        if (is_split_later)
             tiling->tile[d] = 1;
-        is_cut_later |= tiling->tile[d] < tiling->shape[d];
+        is_split_later |= tiling->tile[d] < tiling->shape[d];
     }
 }

@@ -51,7 +51,7 @@ bool box_between(Box *box, const int64_t *shape, uint32_t rank, int64_t first, i
 bool box_of_positions(Box *box, const int64_t *shape, uint32_t rank, const uint32_t *positions,
                       uint32_t count);
 
-// A shape cut into tiles, which are numbered in row-major order. Those at the far edges may be
+// A shape split into tiles, which are numbered in row-major order. Those at the far edges may be
 // smaller.
 typedef struct {
     uint32_t rank;
@@ -72,7 +72,7 @@ int64_t tiling_overlap_count(const TileGrid *tiling, const Box *box);
 int64_t tiling_overlap(const TileGrid *tiling, const Box *box, int64_t nth);
 
 // Shrinks the tile until going through the tiles meets the indices of `dims` in row-major order.
-// That is so when the tile has size 1 in each of them that comes before one that it cuts.
+// That is so when the tile has size 1 in each of them that comes before one that it splits.
 void tiling_keep_order(TileGrid *tiling, DimSet dims);
 
 #endif

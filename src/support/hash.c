@@ -45,7 +45,7 @@ void hash_set_remove(HashSet *set, uint64_t hash, const void *item) {
         hole = (hole + 1) & mask;
     if (!set->slots[hole].item)
         return;
-    // Pull back each later item of the run that the hole would cut off from its home slot.
+    // Pull back each later item of the run that the hole would separate from its home slot.
     for (uint32_t at = (hole + 1) & mask; set->slots[at].item; at = (at + 1) & mask) {
         uint32_t home = (uint32_t)set->slots[at].hash & mask;
         if (((at - home) & mask) >= ((at - hole) & mask)) {

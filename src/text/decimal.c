@@ -170,7 +170,7 @@ static int bits_for_digits(int digits) {
     return (digits * 196 + 58) / 59;
 }
 
-// MLIR first cuts off as many digits as the number of bits says are spare, and only then rounds,
+// MLIR first drops as many digits as the number of bits says are spare, and only then rounds,
 // half up. So its last digit is at times truncated: 1e-5 as an f32 is 9.99999974E-6, not ...75E-6.
 static void round_to_digits(Binary binary, int precision, Decimal *decimal) {
     int spare_bits = binary.bits - bits_for_digits(precision);

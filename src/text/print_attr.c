@@ -72,7 +72,7 @@ void print_opaque(Printer *printer, char sigil, Str text, const Attr *mentions) 
         else
             is_whole &= is_kept_name(writer, mention.name);
     }
-    while (!is_whole && text.length && !is_cut_short(writer)) {
+    while (!is_whole && text.length && !is_truncated(writer)) {
         Str token = {text.bytes, token_length(text)};
         const Attr *value = token.length > 1 ? dictionary_get(mentions, token) : NULL;
         if (value)

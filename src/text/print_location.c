@@ -6,7 +6,7 @@ static void print_location(Printer *printer, const Attr *location) {
     Writer *writer = writer_of(printer);
     if (!writer->is_alone && attr_memo(writer, location)->definition)
         print_attr(printer, location);
-    else if (!is_cut_short(writer))
+    else if (!is_truncated(writer))
         spell_location(printer, location);
 }
 

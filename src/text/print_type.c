@@ -15,7 +15,7 @@ static Str kept_text(Writer *writer, const char *start, size_t flushes) {
 static void print_first_time(Writer *writer, const Type *type, const Attr *attr) {
     const char *start = writer->printer.at;
     size_t flushes = writer->flushes;
-    if (is_cut_short(writer))
+    if (is_truncated(writer))
         return;
     // Text is copied once for each level at which it is kept.
     enum { MOST_LEVELS_KEPT = 4 };

@@ -58,7 +58,7 @@ const char **printed_value_names(Context *ctx, Op *module);
 // Writes `type`, or if that is NULL, `attr`: whole, and with no aliases.
 void write_alone(Context *ctx, const Type *type, const Attr *attr, Sink sink);
 
-// The same in the scratch arena, and cut short with "..." if it would be long.
+// The same in the scratch arena, and truncated with "..." if it would be long.
 const char *excerpt_of(Context *ctx, const Type *type, const Attr *attr);
 
 #endif

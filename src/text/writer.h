@@ -78,7 +78,7 @@ static inline char *make_room(Printer *printer, size_t size) {
     return printer->at;
 }
 
-static inline bool is_cut_short(const Writer *writer) {
+static inline bool is_truncated(const Writer *writer) {
     return writer->is_excerpt && writer->flushes;
 }
 

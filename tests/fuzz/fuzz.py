@@ -2,7 +2,7 @@
 """Run pleat's passes on generated programs, and check that each keeps every value bit for bit.
 
 judges.py has what else is asked of a pass. No verdict counts as a failure.
-A program that fails is cut to the fewest steps that still fail, and kept in a file.
+A program that fails is reduced to the fewest steps that still fail, and kept in a file.
 """
 
 import argparse

@@ -45,13 +45,13 @@ def hashed(f):
 def part_of_table(f):
     """A slice at a computed offset, between reshapes that could pass it."""
     table, offset = f.arguments[0], some_size(f, LENGTH // 2)
-    wide = tensor([(), size_of(LENGTH)], "f32")
-    text = f"{table.name} [[0, 1]] output_shape [1, {LENGTH}] : {table.type} into {wide.type}"
+    expanded = tensor([(), size_of(LENGTH)], "f32")
+    text = f"{table.name} [[0, 1]] output_shape [1, {LENGTH}] : {table.type} into {expanded.type}"
     source = f"{f.emit(f'tensor.expand_shape {text}')}[0, {offset.name}]"
     size = some_size(f, LENGTH // 2) if f.chance(0.5) else None
     row = ROW if size else tensor([size_of(LENGTH // 2)], "f32")
     box = f"[1, {size.name if size else LENGTH // 2}] [1, 1]"
-    row = f.define(row, f"tensor.extract_slice {source} {box} : {wide.type} to {row.type}")
+    row = f.define(row, f"tensor.extract_slice {source} {box} : {expanded.type} to {row.type}")
     f.keep(row, dim(f, row, LENGTH // 2))
 
 

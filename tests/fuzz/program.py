@@ -299,7 +299,7 @@ class Function:
         return self.arguments[-1]
 
     def regrouped(self, shape, rank=None):
-        """Another shape with as many elements: the same factors cut anew, or in another order."""
+        """Another shape with as many elements: the same factors regrouped, or in another order."""
         factors = [factor for size in shape for factor in self.shuffled(size)]
         if self.chance(0.3):
             factors = self.shuffled(factors)

@@ -150,7 +150,7 @@ TILE_STEPS = {
 
 
 class Tile:
-    """The box of a tensor that one turn of the loops so far works on."""
+    """The box of a tensor that one iteration of the loops so far works on."""
 
     def __init__(self, shape):
         self.offsets, self.shape, self.is_partial = [0] * len(shape), list(shape), False

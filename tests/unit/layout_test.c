@@ -9,7 +9,7 @@ static const int64_t sizes_pool[] = {1, 2, DYNAMIC};
 static const int64_t strides_pool[] = {-2, 0, 1, 2, 3, 4, 6, DYNAMIC};
 
 typedef struct {
-    Layout wide, narrow;
+    Layout expanded, collapsed;
     Reassociation groups;
     SizeRange range;
 } Question;
@@ -24,16 +24,16 @@ static bool is_run(const Layout *layout, const int64_t *sizes, uint32_t start, u
 }
 
 static bool agree_at(const Question *question, const int64_t *sizes) {
-    const Layout *wide = &question->wide, *narrow = &question->narrow;
+    const Layout *expanded = &question->expanded, *collapsed = &question->collapsed;
     for (uint32_t group = 0; group < question->groups.count; group++) {
         uint32_t start = question->groups.starts[group], end = question->groups.starts[group + 1];
         bool found = product_of(sizes + start, end - start) == 1;
         int64_t least = -LARGEST_SIZE, most = LARGEST_SIZE;
-        if (wide->is_identity || narrow->is_identity)
-            least = most = product_of(sizes + end, wide->rank - end);
+        if (expanded->is_identity || collapsed->is_identity)
+            least = most = product_of(sizes + end, expanded->rank - end);
         for (int64_t step = least; step <= most && !found; step++)
-            found = static_compatible(narrow->strides[group], step) &&
-                    is_run(wide, sizes, start, end, step);
+            found = static_compatible(collapsed->strides[group], step) &&
+                    is_run(expanded, sizes, start, end, step);
         if (!found)
             return false;
     }
@@ -41,9 +41,9 @@ static bool agree_at(const Question *question, const int64_t *sizes) {
 }
 
 static bool agree_somewhere(const Question *question, int64_t *sizes, uint32_t dim) {
-    if (dim == question->wide.rank)
+    if (dim == question->expanded.rank)
         return agree_at(question, sizes);
-    int64_t least = question->wide.sizes[dim], most = least;
+    int64_t least = question->expanded.sizes[dim], most = least;
     if (least == DYNAMIC) {
         least = question->range == SIZES_FROM_ONE ? 1 : 2;
         most = LARGEST_SIZE;
@@ -57,8 +57,8 @@ static bool agree_somewhere(const Question *question, int64_t *sizes, uint32_t d
 static void check_agreement(Question *question) {
     int64_t sizes[SMALL_RANK];
     for (question->range = SIZES_FROM_ONE; question->range <= SIZES_FROM_TWO; question->range++)
-        assert_int_equal(layouts_can_agree(&question->wide, &question->groups, &question->narrow,
-                                           question->range),
+        assert_int_equal(layouts_can_agree(&question->expanded, &question->groups,
+                                           &question->collapsed, question->range),
                          agree_somewhere(question, sizes, 0));
 }
 
@@ -73,12 +73,12 @@ static void one_group_agrees_exactly_when_some_values_do(void **state) {
     Question question;
     FOR_TUPLES (sizes, sizes_pool, 1, 3) {
         question.groups = groups_cut_after(0, sizes.rank);
-        layout_identity(sizes.items, sizes.rank, &question.wide);
-        layout_collapse(&question.wide, &question.groups, &question.narrow);
+        layout_identity(sizes.items, sizes.rank, &question.expanded);
+        layout_collapse(&question.expanded, &question.groups, &question.collapsed);
         FOR_TUPLES (strides, strides_pool, sizes.rank, sizes.rank)
             FOR_TUPLES (stride, strides_pool, 1, 1) {
-                set_strides(&question.wide, &strides);
-                set_strides(&question.narrow, &stride);
+                set_strides(&question.expanded, &strides);
+                set_strides(&question.collapsed, &stride);
                 check_agreement(&question);
             }
     }
@@ -89,53 +89,54 @@ static void an_identity_layout_ties_the_groups_together(void **state) {
     FOR_TUPLES (sizes, sizes_pool, 1, 3)
         for (DimSet cuts = 0; cuts < dim_bit(sizes.rank - 1); cuts++) {
             Question identities = {.groups = groups_cut_after(cuts, sizes.rank)};
-            layout_identity(sizes.items, sizes.rank, &identities.wide);
-            layout_collapse(&identities.wide, &identities.groups, &identities.narrow);
+            layout_identity(sizes.items, sizes.rank, &identities.expanded);
+            layout_collapse(&identities.expanded, &identities.groups, &identities.collapsed);
             Question question = identities;
             FOR_TUPLES (strides, strides_pool, sizes.rank, sizes.rank) {
-                set_strides(&question.wide, &strides);
+                set_strides(&question.expanded, &strides);
                 check_agreement(&question);
             }
             question = identities;
-            FOR_TUPLES (strides, strides_pool, question.narrow.rank, question.narrow.rank) {
-                set_strides(&question.narrow, &strides);
+            FOR_TUPLES (strides, strides_pool, question.collapsed.rank, question.collapsed.rank) {
+                set_strides(&question.collapsed, &strides);
                 check_agreement(&question);
             }
         }
 }
 
-static bool can_be_a_view(const Layout *wide, const Reassociation *groups) {
-    Question question = {.wide = *wide, .groups = *groups, .range = SIZES_FROM_TWO};
+static bool can_be_a_view(const Layout *expanded, const Reassociation *groups) {
+    Question question = {.expanded = *expanded, .groups = *groups, .range = SIZES_FROM_TWO};
     for (uint32_t group = 0; group < groups->count; group++)
-        question.narrow.strides[group] = DYNAMIC;
+        question.collapsed.strides[group] = DYNAMIC;
     int64_t sizes[SMALL_RANK];
     return agree_somewhere(&question, sizes, 0);
 }
 
-static void check_split(const Layout *wide) {
-    Reassociation whole = groups_cut_after(0, wide->rank), closest;
+static void check_split(const Layout *expanded) {
+    Reassociation whole = groups_cut_after(0, expanded->rank), closest;
     LayoutGap gap;
-    bool split = layout_split_at_gaps(wide, &whole, &closest, &gap);
+    bool split = layout_split_at_gaps(expanded, &whole, &closest, &gap);
     assert_int_equal(split, closest.count > 1);
-    assert_true(can_be_a_view(wide, &closest));
-    for (DimSet cuts = 0; cuts < dim_bit(wide->rank - 1); cuts++) {
-        Reassociation tried = groups_cut_after(cuts, wide->rank);
-        assert_true(tried.count >= closest.count || !can_be_a_view(wide, &tried));
+    assert_true(can_be_a_view(expanded, &closest));
+    for (DimSet cuts = 0; cuts < dim_bit(expanded->rank - 1); cuts++) {
+        Reassociation tried = groups_cut_after(cuts, expanded->rank);
+        assert_true(tried.count >= closest.count || !can_be_a_view(expanded, &tried));
     }
     if (!split || gap.element == DYNAMIC || gap.is_factor)
         return;
-    assert_int_not_equal(gap.span, wide->strides[gap.dim]);
-    assert_int_equal(gap.element, product_of(wide->sizes + gap.dim + 1, wide->rank - gap.dim - 1));
+    assert_int_not_equal(gap.span, expanded->strides[gap.dim]);
+    assert_int_equal(gap.element,
+                     product_of(expanded->sizes + gap.dim + 1, expanded->rank - gap.dim - 1));
 }
 
 static void the_closest_grouping_has_the_fewest_splits(void **state) {
     (void)state;
-    Layout wide;
+    Layout expanded;
     FOR_TUPLES (sizes, sizes_pool, 1, 3)
         FOR_TUPLES (strides, strides_pool, sizes.rank, sizes.rank) {
-            layout_identity(sizes.items, sizes.rank, &wide);
-            set_strides(&wide, &strides);
-            check_split(&wide);
+            layout_identity(sizes.items, sizes.rank, &expanded);
+            set_strides(&expanded, &strides);
+            check_split(&expanded);
         }
 }
 
@@ -178,10 +179,10 @@ static void room_holds_each_element_once(void **state) {
 static void spans_do_not_wrap(void **state) {
     (void)state;
     const int64_t big = INT64_C(1) << 32;
-    Layout wide = {.rank = 2, .sizes = {2, big}, .strides = {0, big}};
-    Layout narrow = {.rank = 1, .sizes = {2 * big}, .strides = {big}};
+    Layout expanded = {.rank = 2, .sizes = {2, big}, .strides = {0, big}};
+    Layout collapsed = {.rank = 1, .sizes = {2 * big}, .strides = {big}};
     Reassociation groups = groups_cut_after(0, 2);
-    assert_false(layouts_can_agree(&wide, &groups, &narrow, SIZES_FROM_ONE));
+    assert_false(layouts_can_agree(&expanded, &groups, &collapsed, SIZES_FROM_ONE));
 }
 
 int main(void) {

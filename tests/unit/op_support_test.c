@@ -18,7 +18,7 @@ static bool is_scalar(Context *ctx, const Op *op) {
 static bool fusion_knows(const Op *op) {
     bool is_of_tensors = str_is(dialect_prefix(attr_text(op->info->name)), "tensor");
     return op_has(op, TRAIT_STRUCTURED | TRAIT_ELEMENTWISE | TRAIT_CONTROL_FLOW) ||
-           (is_of_tensors && op_has(op, TRAIT_RESHAPE | TRAIT_CAST)) || can_lift_mover(op->kind);
+           (is_of_tensors && op_has(op, TRAIT_RESHAPE | TRAIT_CAST)) || can_lift_copy_op(op->kind);
 }
 
 static bool evaluation_knows(Context *ctx, const Op *op) {

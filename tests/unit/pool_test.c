@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-enum { OWNERS = 15, LINES = 1 << 16, LARGEST = 700, TURNS = 3000, BASE = 4096 };
+enum { OWNERS = 15, LINES = 1 << 16, LARGEST = 700, ITERATIONS = 3000, BASE = 4096 };
 
 static int host_launch(Host *host, int first, int end, int is_shared) {
     (void)host, (void)first, (void)end, (void)is_shared;
@@ -37,7 +37,7 @@ static void churn(size_t most) {
     int64_t registers[OWNERS + 1] = {0};
     int lengths[OWNERS + 1] = {0};
     uint64_t state = most;
-    for (int turn = 0; turn < TURNS; turn++) {
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         state = hash_word(state, 1);
         int owner = 1 + (int)(state % OWNERS);
         bool frees = (state >> 16) % 3 == 0;

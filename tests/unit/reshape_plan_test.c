@@ -41,7 +41,7 @@ static bool fits(const World *world, SizeShape expanded, SizeShape collapsed,
         uint32_t dynamic = 0;
         for (uint32_t d = start; d < end; d++)
             dynamic += !size_is_static(expanded.sizes[d]);
-        all = start < end && (dynamic < 2 || expansions == WIDE_ALLOWED) &&
+        all = start < end && (dynamic < 2 || expansions == MULTI_DYNAMIC) &&
               count_of(world, expanded, start, end) == count_of(world, collapsed, g, g + 1);
     }
     return all;
@@ -63,12 +63,12 @@ static bool some_grouping_fits(const World *world, SizeShape expanded, SizeShape
 
 static bool step_fits(const World *world, SizeShape from, SizeShape to, const Reassociation *groups,
                       Expansions expansions) {
-    return from.rank > to.rank ? fits(world, from, to, groups, WIDE_ALLOWED)
+    return from.rank > to.rank ? fits(world, from, to, groups, MULTI_DYNAMIC)
                                : from.rank < to.rank && fits(world, to, from, groups, expansions);
 }
 
 static void check_plan(World *world, SizeShape from, SizeShape to, Expansions expansions) {
-    bool direct = from.rank >= to.rank ? some_grouping_fits(world, from, to, WIDE_ALLOWED)
+    bool direct = from.rank >= to.rank ? some_grouping_fits(world, from, to, MULTI_DYNAMIC)
                                        : some_grouping_fits(world, to, from, expansions);
     ReshapePlan plan;
     if (!plan_reshape(world->algebra, from, to, expansions, &plan)) {
@@ -93,22 +93,22 @@ static void plans_are_right_and_shortest(void **state) {
             // Most pairs are empty, so only the shorter of those are tried.
             if (count != count_of(world, to, 0, to.rank) || (!count && from.rank + to.rank > 6))
                 continue;
-            check_plan(world, from, to, NARROW_ONLY);
-            check_plan(world, from, to, WIDE_ALLOWED);
+            check_plan(world, from, to, ONE_DYNAMIC);
+            check_plan(world, from, to, MULTI_DYNAMIC);
         }
     }
 }
 
-static void expands_first_to_stay_narrow(void **state) {
+static void expands_first_to_keep_one_dynamic_size_per_group(void **state) {
     World *world = *state;
     Size n = world->symbols[0];
     Size m = world->symbols[1];
     SizeShape from = {(Size[]){n, size_constant(6), m}, 3};
     SizeShape to = {(Size[]){{2, n.symbols}, {3, m.symbols}}, 2};
     ReshapePlan plan;
-    assert_true(plan_reshape(world->algebra, from, to, NARROW_ONLY, &plan));
+    assert_true(plan_reshape(world->algebra, from, to, ONE_DYNAMIC, &plan));
     assert_int_equal(plan.middle_rank, 4);
-    check_plan(world, from, to, NARROW_ONLY);
+    check_plan(world, from, to, ONE_DYNAMIC);
 }
 
 static void groups_by_a_relation(void **state) {
@@ -117,9 +117,9 @@ static void groups_by_a_relation(void **state) {
     SizeShape expanded = {(Size[]){s[0], s[1], size_constant(5)}, 3};
     SizeShape collapsed = {(Size[]){times(world, s[2], s[3]), size_constant(5)}, 2};
     Reassociation groups;
-    assert_false(size_reassociate(world->algebra, expanded, collapsed, WIDE_ALLOWED, &groups));
+    assert_false(size_reassociate(world->algebra, expanded, collapsed, MULTI_DYNAMIC, &groups));
     size_learn_equal(world->algebra, times(world, s[0], s[1]), collapsed.sizes[0]);
-    assert_true(size_reassociate(world->algebra, expanded, collapsed, WIDE_ALLOWED, &groups));
+    assert_true(size_reassociate(world->algebra, expanded, collapsed, MULTI_DYNAMIC, &groups));
     assert_int_equal(groups.starts[1], 2);
 }
 
@@ -134,13 +134,13 @@ static void gives_up_on_the_highest_rank(void **state) {
     SizeShape expanded = {sizes[0], MAX_RANK};
     SizeShape collapsed = {sizes[1], MAX_RANK / 2};
     Reassociation groups;
-    assert_false(size_reassociate(world->algebra, expanded, collapsed, WIDE_ALLOWED, &groups));
+    assert_false(size_reassociate(world->algebra, expanded, collapsed, MULTI_DYNAMIC, &groups));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(plans_are_right_and_shortest),
-        WORLD_TEST(expands_first_to_stay_narrow),
+        WORLD_TEST(expands_first_to_keep_one_dynamic_size_per_group),
         WORLD_TEST(groups_by_a_relation),
         WORLD_TEST(gives_up_on_the_highest_rank),
     };

@@ -194,7 +194,7 @@ static void raise_long(void *failure) {
     raise_error(failure, "%*d", 2 * FAILURE_MESSAGE_SIZE, 0);
 }
 
-static void failures_nest_and_long_messages_are_cut(void **state) {
+static void failures_nest_and_long_messages_are_truncated(void **state) {
     Failure *failure = arena_of(state)->failure;
     assert_false(failure_catch(failure, catch_and_raise_again, failure));
     assert_string_equal(failure->message, "outer, after inner");
@@ -254,7 +254,7 @@ int main(void) {
         TEST(a_set_holds_what_was_added_and_not_removed),
         TEST(equal_records_are_one_and_ids_are_dense),
         TEST(tails_are_copied_or_borrowed),
-        TEST(failures_nest_and_long_messages_are_cut),
+        TEST(failures_nest_and_long_messages_are_truncated),
         TEST(the_nearest_name_takes_the_fewest_edits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -208,7 +208,7 @@ static void marks_and_line_endings_change_nothing(void **state) {
 }
 
 // Under AddressSanitizer, this also shows that nothing reads past the end.
-static void a_cut_file_is_read_or_refused_with_a_place(void **state) {
+static void a_truncated_file_is_read_or_refused_with_a_place(void **state) {
     for (size_t length = 0; length < sizeof sample; length++) {
         const char *output = reprint_with(*state, (Str){sample, length}, (PrintOptions){0});
         assert_true((output[0] >= '1' && output[0] <= '9') || strstr(output, "module {"));
@@ -263,7 +263,7 @@ static void aliases_cannot_get_around_the_limits(void **state) {
     assert_contains(chain_of_aliases(*state, "#a.b<", ">", MAX_NESTING + 1, 1), "nested more than");
 }
 
-static void a_long_attribute_is_cut_short_in_a_message(void **state) {
+static void a_long_attribute_is_truncated_in_a_message(void **state) {
     Text text = {.ctx = *state};
     append(&text, "module {} loc(#a) #a = [", 1);
     append(&text, "1, ", 100000);
@@ -295,10 +295,10 @@ int main(void) {
         TEST(bad_attributes_are_refused_with_their_cause),
         TEST(bad_programs_are_refused_at_the_fault),
         TEST(marks_and_line_endings_change_nothing),
-        TEST(a_cut_file_is_read_or_refused_with_a_place),
+        TEST(a_truncated_file_is_read_or_refused_with_a_place),
         TEST(nesting_stops_at_its_limit),
         TEST(aliases_cannot_get_around_the_limits),
-        TEST(a_long_attribute_is_cut_short_in_a_message),
+        TEST(a_long_attribute_is_truncated_in_a_message),
         TEST(a_large_constant_stays_a_slice_of_its_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

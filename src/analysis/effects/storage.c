@@ -17,7 +17,7 @@ enum { BOTH_WAYS = STORAGE_SHARED | STORAGE_EXPOSED, INHERITED = STORAGE_CARRIED
 static const Passage VIEW = {BOTH_WAYS | INHERITED, BOTH_WAYS | STORAGE_FIXED};
 static const Passage UPDATE = {STORAGE_SHARED | INHERITED, STORAGE_FIXED};
 // What a loop yields is carried only if the loop's init is.
-static const Passage NEXT_TURN = {BOTH_WAYS, BOTH_WAYS | STORAGE_FIXED};
+static const Passage NEXT_ITERATION = {BOTH_WAYS, BOTH_WAYS | STORAGE_FIXED};
 
 typedef struct Edge {
     uint32_t to;
@@ -113,15 +113,16 @@ static void connect_control_flow(Spreader *spreader, const Op *op) {
     connect_in_order(spreader, op, first->args, first->arg_count, VIEW);
     connect_in_order(spreader, op, op->results, op->result_count, VIEW);
     for (uint32_t i = 0; i < op->region_count; i++) {
-        // The regions of a loop take turns.
+        // The regions of a loop alternate.
         const Block *next = op_region(op, (i + 1) % op->region_count)->first;
         FOR_BLOCKS (block, op_region(op, i)) {
             if (block->last->successor_count)
                 continue;
             if (is_loop)
-                connect_in_order(spreader, block->last, next->args, next->arg_count, NEXT_TURN);
+                connect_in_order(spreader, block->last, next->args, next->arg_count,
+                                 NEXT_ITERATION);
             connect_in_order(spreader, block->last, op->results, op->result_count,
-                             is_loop ? NEXT_TURN : VIEW);
+                             is_loop ? NEXT_ITERATION : VIEW);
         }
     }
 }

@@ -118,14 +118,14 @@ Integer apply_to_integers(Sizes *sizes, SizeFunction function, Integer a, Intege
                            apply_to_ranges(function, a.range, b.range));
 }
 
-// Two numbers with the same low bits are equal if they lie less than a full turn apart. So n + m
+// Two numbers with the same low bits are equal if they lie less than 2^width apart. So n + m
 // has not wrapped if n and m are dims, and the sum is not negative.
 void learn_unwrapped(Sizes *sizes, Integer integer, Range range, uint32_t width) {
     if (size_same(integer.size, integer.unwrapped))
         return;
     range = range_meet(range_of_width(width), range);
-    Bound turn = (Bound)1 << width;
-    Range near = {range.most - turn + 1, range.least + turn - 1};
+    Bound modulus = (Bound)1 << width;
+    Range near = {range.most - modulus + 1, range.least + modulus - 1};
     if (range_is_within(size_range(sizes->algebra, integer.unwrapped), near))
         learn_equal(sizes, integer.size, integer.unwrapped);
 }

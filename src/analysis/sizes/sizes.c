@@ -232,12 +232,12 @@ bool sizes_is_origin(Sizes *sizes, Value *shaped, uint32_t dim) {
            has_dim(dynamic_shape(sizes, shaped)->origins, dim);
 }
 
-void sizes_set_was_wide(Sizes *sizes, const Value *tensor) {
-    value_sizes(sizes, tensor)->was_wide = true;
+void sizes_set_was_multi_dynamic(Sizes *sizes, const Value *tensor) {
+    value_sizes(sizes, tensor)->was_multi_dynamic = true;
 }
 
-bool sizes_was_wide(Sizes *sizes, const Value *tensor) {
-    return tensor->id < sizes->values.count && value_sizes(sizes, tensor)->was_wide;
+bool sizes_was_multi_dynamic(Sizes *sizes, const Value *tensor) {
+    return tensor->id < sizes->values.count && value_sizes(sizes, tensor)->was_multi_dynamic;
 }
 
 Size sizes_of_index(Sizes *sizes, Mixed index) {

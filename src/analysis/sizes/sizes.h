@@ -64,10 +64,10 @@ bool sizes_is_origin(Sizes *sizes, Value *shaped, uint32_t dim);
 // memref give it. This looks through a cast to an unranked type.
 bool value_is_dim(const Value *index, Value **shaped, uint32_t *dim);
 
-// Records and tells that a tensor was made through a wide expansion (see shape/reshape_plan.h),
-// which may since have been folded away.
-void sizes_set_was_wide(Sizes *sizes, const Value *tensor);
-bool sizes_was_wide(Sizes *sizes, const Value *tensor);
+// Records and tells that a tensor was made through a multi-dynamic expansion (see
+// shape/reshape_plan.h), which may since have been folded away.
+void sizes_set_was_multi_dynamic(Sizes *sizes, const Value *tensor);
+bool sizes_was_multi_dynamic(Sizes *sizes, const Value *tensor);
 
 // Integers. Of one that may be poison, each answer holds wherever it is not.
 

@@ -34,7 +34,7 @@ typedef struct {
     ScopeId defined_in;     // Where an integer was found not to be poison.
     Monomial own_symbol;    // Of an integer that nothing explains; the same in every scope.
     bool reads_derived_dim; // The integer is computed from a dim that is no origin.
-    bool was_wide;
+    bool was_multi_dynamic;
 } ValueSizes;
 
 typedef struct {

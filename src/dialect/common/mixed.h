@@ -118,7 +118,7 @@ const Attr *groups_attr(Context *ctx, const Reassociation *groups);
 void expand_output_shape(const Op *op, Mixed *sizes);
 
 // Whether the op is an expand_shape with two dynamic sizes in a group, which MLIR cannot lower.
-bool is_wide_expansion(const Op *op);
+bool is_multi_dynamic_expansion(const Op *op);
 
 // The size that MLIR wants for one group of `shape`: DYNAMIC if it holds one, else the product.
 // Returns false if that overflows.

@@ -24,7 +24,7 @@ void expand_output_shape(const Op *op, Mixed *sizes) {
             sizes[d] = mixed_constant(type->shape[d]);
 }
 
-bool is_wide_expansion(const Op *op) {
+bool is_multi_dynamic_expansion(const Op *op) {
     if (op->kind != OP_TENSOR_EXPAND_SHAPE && op->kind != OP_MEMREF_EXPAND_SHAPE)
         return false;
     DimSet dynamic = type_dynamic_dims(op_result_type(op, 0));
@@ -53,14 +53,14 @@ bool group_size(const int64_t *shape, const Reassociation *groups, uint32_t grou
 }
 
 // Assumes nothing of the property, since an upgrade comes before the row is checked.
-static void verify_groups(Context *ctx, const Op *op, const Type *wide, const Type *narrow) {
+static void verify_groups(Context *ctx, const Op *op, const Type *expanded, const Type *collapsed) {
     const Attr *lists = op_props(op)[RESHAPE_GROUPS];
-    if (wide->rank < narrow->rank)
-        op_fail(ctx, op, "needs %s to have at least the rank of %s", type_text(ctx, wide),
-                type_text(ctx, narrow));
-    if (!lists || lists->kind != ATTR_ARRAY || lists->count != narrow->rank)
-        op_fail(ctx, op, "needs a group for each of the %u dims of %s", narrow->rank,
-                type_text(ctx, narrow));
+    if (expanded->rank < collapsed->rank)
+        op_fail(ctx, op, "needs %s to have at least the rank of %s", type_text(ctx, expanded),
+                type_text(ctx, collapsed));
+    if (!lists || lists->kind != ATTR_ARRAY || lists->count != collapsed->rank)
+        op_fail(ctx, op, "needs a group for each of the %u dims of %s", collapsed->rank,
+                type_text(ctx, collapsed));
     uint32_t next = 0;
     for (uint32_t g = 0; g < lists->count; g++) {
         const Attr *list = lists->items[g];
@@ -72,29 +72,31 @@ static void verify_groups(Context *ctx, const Op *op, const Type *wide, const Ty
                 op_fail(ctx, op, "needs its dims in order, but group %u has %s in place of %u", g,
                         attr_to_text(ctx, list->items[i]), next);
     }
-    if (lists->count && next != wide->rank)
-        op_fail(ctx, op, "groups %u dims, but %s has %u", next, type_text(ctx, wide), wide->rank);
+    if (lists->count && next != expanded->rank)
+        op_fail(ctx, op, "groups %u dims, but %s has %u", next, type_text(ctx, expanded),
+                expanded->rank);
 }
 
 static const char *size_text(Context *ctx, int64_t size) {
     return size == DYNAMIC ? "?" : arena_printf(&ctx->scratch, "%" PRId64, size);
 }
 
-static void verify_shapes(Context *ctx, const Op *op, const Type *wide, const Type *narrow) {
-    verify_groups(ctx, op, wide, narrow);
-    verify_same_element(ctx, op, wide, narrow);
-    for (uint32_t d = 0; !narrow->rank && d < wide->rank; d++)
-        if (wide->shape[d] != 1 && wide->shape[d] != DYNAMIC)
-            op_fail(ctx, op, "pairs rank 0, which has one element, with %s", type_text(ctx, wide));
+static void verify_shapes(Context *ctx, const Op *op, const Type *expanded, const Type *collapsed) {
+    verify_groups(ctx, op, expanded, collapsed);
+    verify_same_element(ctx, op, expanded, collapsed);
+    for (uint32_t d = 0; !collapsed->rank && d < expanded->rank; d++)
+        if (expanded->shape[d] != 1 && expanded->shape[d] != DYNAMIC)
+            op_fail(ctx, op, "pairs rank 0, which has one element, with %s",
+                    type_text(ctx, expanded));
     Reassociation groups = reshape_groups(op);
     for (uint32_t g = 0; g < groups.count; g++) {
         int64_t size;
-        if (!group_size(wide->shape, &groups, g, &size))
+        if (!group_size(expanded->shape, &groups, g, &size))
             op_fail(ctx, op, "has a group %u of %s whose size overflows 64 bits", g,
-                    type_text(ctx, wide));
-        if (size != narrow->shape[g])
+                    type_text(ctx, expanded));
+        if (size != collapsed->shape[g])
             op_fail(ctx, op, "needs dim %u of %s to be %s, the size of its group in %s", g,
-                    type_text(ctx, narrow), size_text(ctx, size), type_text(ctx, wide));
+                    type_text(ctx, collapsed), size_text(ctx, size), type_text(ctx, expanded));
     }
 }
 
@@ -103,15 +105,16 @@ void verify_collapse_shape(Context *ctx, Op *op) {
 }
 
 void verify_expand_shape(Context *ctx, Op *op) {
-    const Type *wide = op_result_type(op, 0);
+    const Type *expanded = op_result_type(op, 0);
     const Attr *sizes = op_props(op)[RESHAPE_OUTPUT_SHAPE];
-    verify_shapes(ctx, op, wide, op_operand_type(op, 0));
-    verify_mixed(ctx, op, sizes, 1, wide->rank, "sizes in 'output_shape'");
-    for (uint32_t d = 0; d < wide->rank; d++) {
+    verify_shapes(ctx, op, expanded, op_operand_type(op, 0));
+    verify_mixed(ctx, op, sizes, 1, expanded->rank, "sizes in 'output_shape'");
+    for (uint32_t d = 0; d < expanded->rank; d++) {
         int64_t size = sizes->integers[d];
-        if (size != DYNAMIC && (size < 0 || (wide->shape[d] != DYNAMIC && wide->shape[d] != size)))
+        if (size != DYNAMIC &&
+            (size < 0 || (expanded->shape[d] != DYNAMIC && expanded->shape[d] != size)))
             op_fail(ctx, op, "has %" PRId64 " in 'output_shape' for dim %u of %s", size, d,
-                    type_text(ctx, wide));
+                    type_text(ctx, expanded));
     }
 }
 
@@ -119,18 +122,18 @@ void verify_expand_shape(Context *ctx, Op *op) {
 static Value *build_remaining_size(Builder *builder, const Op *op, const Reassociation *groups,
                                    uint32_t group, uint32_t dim) {
     Context *ctx = builder->ctx;
-    const Type *wide = op_result_type(op, 0);
+    const Type *expanded = op_result_type(op, 0);
     int64_t shape[MAX_RANK];
-    memcpy(shape, wide->shape, wide->rank * sizeof *shape);
+    memcpy(shape, expanded->shape, expanded->rank * sizeof *shape);
     shape[dim] = 1;
     int64_t others;
     if (!group_size(shape, groups, group, &others) || others == DYNAMIC || others == 0)
         op_fail(ctx, op,
                 "has no 'output_shape', as in LLVM 18 and older, and the sizes in group %u of %s "
                 "are ambiguous; add `output_shape [...]` after the groups",
-                group, type_text(ctx, wide));
+                group, type_text(ctx, expanded));
     Value *operands[] = {op_operand(op, 0), build_index_constant(builder, group)};
-    unsigned kind = wide->kind == TYPE_TENSOR ? OP_TENSOR_DIM : OP_MEMREF_DIM;
+    unsigned kind = expanded->kind == TYPE_TENSOR ? OP_TENSOR_DIM : OP_MEMREF_DIM;
     Value *size = build_value(builder, kind, type_index(ctx), operands, LENGTH_OF(operands));
     if (others == 1)
         return size;
@@ -142,19 +145,19 @@ Op *upgrade_expand_shape(Builder *builder, Op *op) {
         op->region_count || op->successor_count)
         return op;
     Value *source = op_operand(op, 0);
-    const Type *wide = op_result_type(op, 0);
-    if (!type_is_ranked(wide) || source->type->kind != wide->kind)
+    const Type *expanded = op_result_type(op, 0);
+    if (!type_is_ranked(expanded) || source->type->kind != expanded->kind)
         return op;
-    verify_shapes(builder->ctx, op, wide, source->type);
+    verify_shapes(builder->ctx, op, expanded, source->type);
     Reassociation groups = reshape_groups(op);
     Mixed sizes[MAX_RANK];
-    for (uint32_t d = 0; d < wide->rank; d++)
-        sizes[d] = mixed_constant(groups.count ? wide->shape[d] : 1);
+    for (uint32_t d = 0; d < expanded->rank; d++)
+        sizes[d] = mixed_constant(groups.count ? expanded->shape[d] : 1);
     for (uint32_t g = 0; g < groups.count; g++)
         for (uint32_t d = groups.starts[g]; d < groups.starts[g + 1]; d++)
-            if (wide->shape[d] == DYNAMIC)
+            if (expanded->shape[d] == DYNAMIC)
                 sizes[d].value = build_remaining_size(builder, op, &groups, g, d);
-    Op *upgraded = build_reassociating_op(builder, op->kind, source, &groups, sizes, wide)->op;
+    Op *upgraded = build_reassociating_op(builder, op->kind, source, &groups, sizes, expanded)->op;
     upgraded->attrs = op->attrs;
     op_erase(op);
     return upgraded;

@@ -151,7 +151,7 @@ bool fold_broadcast(Builder *builder, Op *op) {
 }
 
 // With the same static tiles and types, unpack(pack(x)) = x. So is pack(unpack(x)), unless the pack
-// pads: then it replaces the elements that the unpack cut off.
+// pads: then it replaces the elements that the unpack dropped.
 bool fold_tiling(Builder *builder, Op *op) {
     (void)builder;
     bool packs = op->kind == OP_LINALG_PACK;

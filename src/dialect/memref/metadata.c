@@ -218,23 +218,23 @@ Mixed build_group_size(Builder *builder, const Mixed *sizes, const Reassociation
 
 // A merged dim steps as the innermost of its dims that is not 1 at run time does: 4x1 with strides
 // 5, 1 merges to stride 5, even if its type is ?x?.
-static Mixed build_group_stride(Builder *builder, const Metadata *wide, uint32_t start,
+static Mixed build_group_stride(Builder *builder, const Metadata *expanded, uint32_t start,
                                 uint32_t end) {
     uint32_t outer = end - 1;
     for (uint32_t dim = end; dim-- > start;) {
-        if (!is_constant(wide->sizes[dim], 1))
+        if (!is_constant(expanded->sizes[dim], 1))
             outer = dim;
-        if (!wide->sizes[dim].value && wide->sizes[dim].constant != 1)
+        if (!expanded->sizes[dim].value && expanded->sizes[dim].constant != 1)
             break;
     }
-    Mixed stride = wide->strides[outer];
+    Mixed stride = expanded->strides[outer];
     for (uint32_t dim = outer + 1; dim < end; dim++) {
-        if (!wide->sizes[dim].value || mixed_equal(stride, wide->strides[dim]))
+        if (!expanded->sizes[dim].value || mixed_equal(stride, expanded->strides[dim]))
             continue;
         Value *one = build_index_constant(builder, 1);
-        Value *is_unit = build_cmpi(builder, CMPI_EQ, wide->sizes[dim].value, one);
+        Value *is_unit = build_cmpi(builder, CMPI_EQ, expanded->sizes[dim].value, one);
         Value *if_unit = build_mixed(builder, stride);
-        Value *otherwise = build_mixed(builder, wide->strides[dim]);
+        Value *otherwise = build_mixed(builder, expanded->strides[dim]);
         stride = mixed_value(build_select(builder, is_unit, if_unit, otherwise));
     }
     return stride;

@@ -103,7 +103,7 @@ static bool fold_unsigned(Formulas *f, OpKind op, Size a, Size b, uint32_t width
     return true;
 }
 
-// The result may still have to be cut to its width.
+// The result may still have to be truncated to its width.
 static bool fold_binary(Formulas *f, OpKind op, Size a, Size b, uint32_t width, Size *result) {
     static const HostOp direct[OP_KIND_COUNT] = {[OP_ARITH_ADDI] = HOST_WRAPPING_ADD,
                                                  [OP_ARITH_MULI] = HOST_WRAPPING_MULTIPLY,

@@ -309,19 +309,20 @@ typedef struct {
     Lifter *l;
     const CountedLoop *loop;
     Join join;
-    Size turn; // From 0.
+    Size iteration; // From 0.
 } Counting;
 
-static void lift_turn(void *data) {
+static void lift_iteration(void *data) {
     Counting *counting = data;
     Lifter *l = counting->l;
     const CountedLoop *loop = counting->loop;
-    Size index = formula_add(l->f, loop->lower, formula_multiply(l->f, counting->turn, loop->step));
+    Size index =
+        formula_add(l->f, loop->lower, formula_multiply(l->f, counting->iteration, loop->step));
     Range bounds = {size_range(l->f->algebra, loop->lower).least,
                     size_range(l->f->algebra, loop->upper).most - 1};
     size_learn_range(l->f->algebra, index, range_meet(bounds, range_of_width(64)));
     join_arrive(l, &counting->join,
-                loop->turn(l, loop->data, index, join_values(l, &counting->join)));
+                loop->iteration(l, loop->data, index, join_values(l, &counting->join)));
 }
 
 void require_step(Lifter *l, Size step) {
@@ -330,24 +331,24 @@ void require_step(Lifter *l, Size step) {
 }
 
 // The distance between the bounds may pass the largest number.
-static Size count_turns(Formulas *f, const CountedLoop *loop) {
+static Size count_iterations(Formulas *f, const CountedLoop *loop) {
     Size back = formula_apply(f, HOST_WRAPPING_MULTIPLY, loop->lower, size_constant(-1));
     Size distance = formula_apply(f, HOST_WRAPPING_ADD, loop->upper, back);
     Size runs = formula_apply(f, HOST_LESS, loop->lower, loop->upper);
     Size last = formula_apply(f, HOST_WRAPPING_ADD, distance, size_constant(-1));
-    Size turns =
+    Size iterations =
         formula_apply(f, HOST_WRAPPING_ADD,
                       formula_apply(f, HOST_DIVIDE_UNSIGNED, last, loop->step), size_constant(1));
-    return formula_select(f, runs, turns, size_constant(0));
+    return formula_select(f, runs, iterations, size_constant(0));
 }
 
 Lifted *lift_counted_loop(Lifter *l, const CountedLoop *loop, Lifted *initial) {
-    Size turns = count_turns(l->f, loop);
-    if (size_is(turns, 1)) {
+    Size iterations = count_iterations(l->f, loop);
+    if (size_is(iterations, 1)) {
         carry_tensors(l, loop->models, initial, loop->count);
-        initial = loop->turn(l, loop->data, loop->lower, initial);
+        initial = loop->iteration(l, loop->data, loop->lower, initial);
     }
-    if (size_is(turns, 0) || size_is(turns, 1)) {
+    if (size_is(iterations, 0) || size_is(iterations, 1)) {
         carry_tensors(l, loop->models, initial, loop->count);
         return initial;
     }
@@ -356,16 +357,17 @@ Lifted *lift_counted_loop(Lifter *l, const CountedLoop *loop, Lifted *initial) {
                          .join = join_new(l, loop->models, loop->count, loop->keeps_sizes)};
     counting.join.is_of_loop = true;
     join_arrive(l, &counting.join, initial);
-    Register turn;
+    Register iteration;
     Register left = host_register(host);
-    Range range = {0, size_is_static(turns) && turns.factor > 0 ? turns.factor - 1 : INT64_MAX};
-    counting.turn = host_variable(host, range, 1, &turn);
-    host_move(host, turn, ZERO_REGISTER);
-    host_move(host, left, host_value(host, turns));
+    Range range = {0, size_is_static(iterations) && iterations.factor > 0 ? iterations.factor - 1
+                                                                          : INT64_MAX};
+    counting.iteration = host_variable(host, range, 1, &iteration);
+    host_move(host, iteration, ZERO_REGISTER);
+    host_move(host, left, host_value(host, iterations));
     uint32_t test = host_add(host, (Instruction){.op = HOST_JUMP_UNLESS, .a = left});
-    lift_in_scope(l, lift_turn, &counting);
-    host_add(host,
-             (Instruction){HOST_WRAPPING_ADD, turn, turn, host_value(host, size_constant(1))});
+    lift_in_scope(l, lift_iteration, &counting);
+    host_add(host, (Instruction){HOST_WRAPPING_ADD, iteration, iteration,
+                                 host_value(host, size_constant(1))});
     host_add(host,
              (Instruction){HOST_WRAPPING_ADD, left, left, host_value(host, size_constant(-1))});
     host_add(host, (Instruction){HOST_JUMP_UNLESS, (int32_t)test, .a = ZERO_REGISTER});

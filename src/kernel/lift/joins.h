@@ -2,7 +2,7 @@
 //
 // An integer meets in a register. A tensor meets in a storage of its own, which takes over the
 // memory of what arrives if nothing else views that, and else gets a copy. So a loop keeps no more
-// than two turns' worth, and updates its tensor in place. Memory meets as an alias.
+// than two iterations' worth, and updates its tensor in place. Memory meets as an alias.
 //
 // A tensor is taken to have the role (see memory.h) that it first arrives with. If it later has
 // another, lifting starts over with that join as a mixed one, where the role is a variable too.
@@ -39,21 +39,21 @@ typedef Lifted LiftSide(Lifter *l, void *data, bool holds);
 Lifted lift_either(Lifter *l, Size condition, const Type *type, bool is_mixed, LiftSide *side,
                    void *data);
 
-// Takes what is carried into one turn, and returns what is carried out of it. Both are held.
-typedef Lifted *LoopTurn(Lifter *l, void *data, Size index, Lifted *carried);
+// Takes what is carried into one iteration, and returns what is carried out of it. Both are held.
+typedef Lifted *LoopIteration(Lifter *l, void *data, Size index, Lifted *carried);
 
 typedef struct {
     Size lower, upper, step; // The step is positive.
     const Value *models;     // With the next two, as for join_new().
     uint32_t count;
     const bool *keeps_sizes;
-    LoopTurn *turn;
+    LoopIteration *iteration;
     void *data;
 } CountedLoop;
 
 void require_step(Lifter *l, Size step);
 
-// Returns what the last turn carries out.
+// Returns what the last iteration carries out.
 Lifted *lift_counted_loop(Lifter *l, const CountedLoop *loop, Lifted *initial);
 
 // Binds the arguments of a region, lifts it, and returns the operands with which it ends, held.

@@ -119,7 +119,7 @@ static void lift_pack(Lifter *l, const Op *op) {
     for (uint32_t d = 0; d < layout.rank; d++) {
         if (!layout.padding)
             REQUIRE_SIZE(l, MUST_EQUAL, source.sizes[d], covered[d],
-                         "has no padding value, but cuts %s into tiles of %s",
+                         "has no padding value, but splits %s into tiles of %s",
                          NUMBER(l, source.sizes[d]), NUMBER(l, shape.sizes[layout.inner[d]]));
         pads |= layout.padding &&
                 !size_is(formula_apply(l->f, HOST_EQUAL, source.sizes[d], covered[d]), 1);

@@ -87,7 +87,7 @@ static void lift_execute_region(Lifter *l, const Op *op) {
 
 // Counted loops
 
-// Whether a result of a loop has the sizes that it starts with, since each turn only updates it.
+// Whether a result of a loop has the sizes that it starts with, since iterations only update it.
 static bool keeps_sizes(const Value *result, uint32_t *budget) {
     if (result->op->kind == OP_SCF_FORALL)
         return true;
@@ -110,7 +110,7 @@ static bool keeps_sizes(const Value *result, uint32_t *budget) {
     return true;
 }
 
-static Lifted *turn_of_for(Lifter *l, void *data, Size index, Lifted *carried) {
+static Lifted *iteration_of_for(Lifter *l, void *data, Size index, Lifted *carried) {
     const Op *op = data;
     const Type *type = op_body(op)->args[0].type;
     Lifted *arguments = ARENA_NEW(l->arena, Lifted, 1 + op->result_count);
@@ -155,7 +155,7 @@ static void lift_for(Lifter *l, const Op *op) {
     CountedLoop loop = {.models = op->results,
                         .count = op->result_count,
                         .keeps_sizes = keeps,
-                        .turn = turn_of_for,
+                        .iteration = iteration_of_for,
                         .data = (void *)op};
     loop.lower = is_affine ? affine_bound(l, op, false) : bound_of_for(l, op, LOOP_LOWER);
     loop.upper = is_affine ? affine_bound(l, op, true) : bound_of_for(l, op, LOOP_UPPER);

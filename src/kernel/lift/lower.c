@@ -310,8 +310,8 @@ OpKind parallel_combiner(Lifter *l, const Op *op, uint32_t position) {
     return combiner;
 }
 
-// Combines one carry of a parallel loop with what a turn yields for it.
-static void reduce_turn(Body *body, const Op *op, uint32_t position, const NodeId *carry) {
+// Combines one carry of a parallel loop with what an iteration yields for it.
+static void reduce_iteration(Body *body, const Op *op, uint32_t position, const NodeId *carry) {
     const Op *end = op_body(op)->last;
     const NodeId *term = nodes_of(body, op_operand(end, position));
     if (op->kind == OP_AFFINE_PARALLEL) {
@@ -335,7 +335,7 @@ static void lower_parallel(Body *body, const Op *op) {
     }
     lower_block(body, block);
     for (uint32_t r = op->result_count; r-- > 0;)
-        reduce_turn(body, op, r, carries[r]);
+        reduce_iteration(body, op, r, carries[r]);
     close_loops(body, op, block->arg_count, carries);
 }
 

@@ -1,4 +1,4 @@
-// The parallel loops of scf and affine. Their turns run one after another, in row-major order.
+// The parallel loops of scf and affine. Their iterations run one after another, in row-major order.
 #include "dialect/affine/affine.h"
 #include "dialect/common/mixed.h"
 #include "dialect/scf/scf.h"
@@ -26,7 +26,7 @@ static Grid *grid_new(Lifter *l, const Op *op, uint32_t rank) {
 
 static Lifted *lift_inner_loops(Lifter *l, Grid *grid, Lifted *carried);
 
-static Lifted *turn_of_grid(Lifter *l, void *data, Size index, Lifted *carried) {
+static Lifted *iteration_of_grid(Lifter *l, void *data, Size index, Lifted *carried) {
     Grid *grid = data;
     grid->indices[grid->depth++].known = known_formula(type_index(l->ctx), index);
     return lift_inner_loops(l, grid, carried);
@@ -48,7 +48,7 @@ static Lifted *lift_inner_loops(Lifter *l, Grid *grid, Lifted *carried) {
                         op->results,
                         op->result_count,
                         keeps_sizes,
-                        turn_of_grid,
+                        iteration_of_grid,
                         grid};
     return lift_counted_loop(l, &loop, carried);
 }

@@ -5,31 +5,31 @@
 // So while the original function is lifted for its checks, each kernel leaves those behind.
 #include "kernel/lift/body.h"
 
-// Repeating scalar loops of more turns would cost more than the pass gains.
-static const double MOST_TURNS = 1 << 16, TYPICAL_TURNS = 128;
+// Repeating scalar loops of more iterations would cost more than the pass gains.
+static const double MOST_ITERATIONS = 1 << 16, TYPICAL_ITERATIONS = 128;
 
 // A scalar loop that is open.
 typedef struct {
     uint32_t start, checks; // The nodes and the checks that were kept before it.
-    double turns;           // With those of the loops around it.
+    double iterations;      // With those of the loops around it.
     bool needs_data;
 } OpenLoop;
 
-static double typical_turns(const Kernel *kernel, const Node *loop) {
+static double typical_iterations(const Kernel *kernel, const Node *loop) {
     const Node *lower = node_operand(kernel, loop, 0);
     const Node *upper = node_operand(kernel, loop, 1);
     bool is_known = lower->kind == NODE_CONSTANT && upper->kind == NODE_CONSTANT;
-    return is_known ? (double)(int64_t)(upper->bits - lower->bits) : TYPICAL_TURNS;
+    return is_known ? (double)(int64_t)(upper->bits - lower->bits) : TYPICAL_ITERATIONS;
 }
 
-// Copies the nodes that need no data, and the scalar loops that hold checks. Returns the most turns
-// of such a loop.
+// Copies the nodes that need no data, and the scalar loops that hold checks. Returns the most
+// iterations of such a loop.
 static double copy_checks(Kernel *to, const Kernel *from) {
     NodeId *ids = ARENA_NEW(to->arena, NodeId, from->nodes.count);
     ARRAY(OpenLoop) open = {0};
-    ARRAY_PUSH(to->arena, open, (OpenLoop){.turns = 1});
+    ARRAY_PUSH(to->arena, open, (OpenLoop){.iterations = 1});
     uint32_t checks = 0;
-    double most_turns = 1;
+    double most_iterations = 1;
     for (NodeId id = 0; id < from->nodes.count; id++) {
         Node node = *kernel_node(from, id);
         OpenLoop inner = ARRAY_LAST(open);
@@ -39,19 +39,21 @@ static double copy_checks(Kernel *to, const Kernel *from) {
             needs_data |= node.operands[i] == NO_NODE;
         }
         if (node.kind == NODE_FOR) {
-            double turns = inner.turns * typical_turns(from, kernel_node(from, id));
-            ARRAY_PUSH(to->arena, open, (OpenLoop){to->nodes.count, checks, turns, needs_data});
+            double iterations = inner.iterations * typical_iterations(from, kernel_node(from, id));
+            ARRAY_PUSH(to->arena, open,
+                       (OpenLoop){to->nodes.count, checks, iterations, needs_data});
         }
         ids[id] = needs_data ? NO_NODE : kernel_add(to, node);
         if (node.kind == NODE_CHECK && !needs_data) {
             checks++;
-            most_turns = inner.turns > most_turns ? inner.turns : most_turns;
+            most_iterations =
+                inner.iterations > most_iterations ? inner.iterations : most_iterations;
         }
         if (node.kind == NODE_END && checks == inner.checks)
             to->nodes.count = inner.start;
         open.count -= node.kind == NODE_END;
     }
-    return most_turns;
+    return most_iterations;
 }
 
 Kernel *size_checks_of(Lifter *l, const Kernel *kernel) {
@@ -59,7 +61,7 @@ Kernel *size_checks_of(Lifter *l, const Kernel *kernel) {
         return NULL;
     Kernel *checks = kernel_new(l->arena, l->f, kernel->origin);
     checks->loop_count = checks->parallel_count = kernel->loop_count;
-    if (copy_checks(checks, kernel) > MOST_TURNS)
+    if (copy_checks(checks, kernel) > MOST_ITERATIONS)
         require_kernels(l);
     DimSet varied = 0;
     FOR_EACH (node, checks->nodes)

@@ -230,8 +230,8 @@ static void lift_pad(Lifter *l, const Op *op) {
     }
     Strided result = strided_new(l, source.storage->element, sizes, source.rank);
     uint32_t last = source.rank - 1;
-    bool cuts_rows = source.rank && !(size_is(low[last], 0) && size_is(high[last], 0));
-    if (pad_uniform_value(op) && (cuts_rows || typical_count(l->f, result.storage) <= SMALL_PAD))
+    bool pads_rows = source.rank && !(size_is(low[last], 0) && size_is(high[last], 0));
+    if (pad_uniform_value(op) && (pads_rows || typical_count(l->f, result.storage) <= SMALL_PAD))
         generate_box(l, op, &result, (Size[MAX_RANK]){0}, sizes);
     else
         generate_border(l, op, &result, &source, low, high);

@@ -1,4 +1,4 @@
-// Cutting blocks into runs.
+// Splitting blocks into runs.
 //
 // A run does all its work where its last member stands, and reads its buffers as if nothing else
 // could change them. That is the program's meaning if
@@ -329,7 +329,7 @@ static bool discards_contents(Finder *finder, const Root *root, const Use *acces
 }
 
 // Works out who else sees what the buffer holds before and after the run. One from outside the
-// block may carry values from one turn of a loop to the next, or be shared with other threads.
+// block may carry values from one iteration of a loop to the next, or be shared with other threads.
 static void classify(Finder *finder, RunBuffer *buffer) {
     const Op *first = finder->run->members.items[0], *last = ARRAY_LAST(finder->run->members);
     Root *root = root_of(finder, buffer->memref);

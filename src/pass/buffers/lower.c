@@ -125,13 +125,13 @@ static BufferPlace box_in(Lowering *lowering, const Op *insert, BufferPlace whol
 
 static void drop_last_use(Contents *contents, const Op *user) {
     if (contents->last_user == user) {
-        contents->last_turn = contents->previous_turn;
+        contents->last_use = contents->previous_use;
         contents->last_user = NULL;
     }
 }
 
-// An insert whose source was computed in its box has nothing left to do. Taking it before its turn
-// lets the source of the next insert be computed in place too.
+// An insert whose source was computed in its box has nothing left to do. Taking it ahead of its
+// time lets the source of the next insert be computed in place too.
 static void take_idle_inserts(Lowering *lowering, const Value *tensor, uint32_t depth) {
     const Op *op = value_op(tensor);
     Contents *result = contents_of(lowering, tensor);
@@ -254,7 +254,7 @@ static void lower_kernel(Lowering *lowering, const Op *op) {
         Contents *result = contents_of(lowering, op_result(op, i - input_count));
         places[i] = place_output(lowering, op, i, result);
         // A stand-in keeps the other results away, even if nothing needs this one.
-        Contents claim = {result->value, result->shape, .last_turn = lowering->turn};
+        Contents claim = {result->value, result->shape, .last_use = lowering->time};
         occupy(lowering, ARENA_COPY(&ctx->scratch, &claim, 1), places[i]);
     }
     Op *copy = build_clone(&lowering->builder, op, &lowering->scalars);
@@ -353,7 +353,7 @@ static void place_arguments(Lowering *lowering, Block *body) {
 }
 
 static void lower_op(Lowering *lowering, const Op *op) {
-    start_turn(lowering, turn_of(op));
+    advance_time(lowering, time_of(op));
     lowering->builder.loc = op->loc;
     if (op_has(op, TRAIT_STRUCTURED) && !contents_of(lowering, op_result(op, 0))->is_lazy)
         lower_kernel(lowering, op);
@@ -368,7 +368,7 @@ static void lower_op(Lowering *lowering, const Op *op) {
 
 Lowered lower_run(Context *ctx, const Run *run, Block *block) {
     Block *body = op_body(run->function);
-    Lowering lowering = {ctx, run, builder_at_end(ctx, block, run->function->loc), .turn = 1};
+    Lowering lowering = {ctx, run, builder_at_end(ctx, block, run->function->loc), .time = 1};
     if (!survey_function(&lowering))
         return (Lowered){0};
     place_arguments(&lowering, body);

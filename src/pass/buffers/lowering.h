@@ -1,9 +1,9 @@
 // What the files that lower a run share.
 //
 // The function is one block. All its scalars are computed first, and a view is built as soon as its
-// source has a place, so only kernels, inserts and concats take a turn. Each wants its result where
-// that saves a copy: in its init, or where a later op will need it. Such a wish is only a guess.
-// What makes the result right is that every write asks may_write() first.
+// source has a place, so only kernels, inserts and concats are scheduled. Each wants its result
+// where that saves a copy: in its init, or where a later op will need it. Such a wish is only a
+// guess. What makes the result right is that every write asks may_write() first.
 #ifndef PLEAT_PASS_BUFFERS_LOWERING_H
 #define PLEAT_PASS_BUFFERS_LOWERING_H
 
@@ -37,7 +37,7 @@ struct Memory {
     Tenants *tenants;
     const Mixed *shape; // Of one that may be used again once it is free; else NULL.
     bool is_writable, is_listed;
-    uint32_t busy_until; // The last turn of any tensor that was put in it.
+    uint32_t busy_until; // The last use of any tensor that was put in it.
     Op *last_op;         // The last that uses it.
     Memory *next_free;
 };
@@ -55,8 +55,8 @@ struct Contents {
     Value *scalar; // Of a uniform one.
     BufferPlace place;
     Contents *next_tenant;
-    // The turns of the last two ops that need its elements, not counting those of its views.
-    uint32_t last_turn, previous_turn;
+    // The times of the last two ops that need its elements, not counting those of its views.
+    uint32_t last_use, previous_use;
     const Op *last_user;  // NULL if that is a load in a body.
     const Use *heir;      // The use that would like it in a certain place, if any.
     Contents *dest;       // Of the result of an insert: what it is inserted into.
@@ -75,10 +75,10 @@ typedef struct {
     Builder builder;
     ValueMap scalars;           // As the new ops have them.
     ARRAY(Contents *) contents; // By value id.
-    uint32_t turn;              // The present one.
+    uint32_t time;              // Of the op being lowered.
     Memory **results;
     ARRAY(Memory *) new_memories;
-    ARRAY(Release *) releases; // By turn: the memories that may be free after it.
+    ARRAY(Release *) releases; // By time: the memories that may be free after it.
     HashSet free_lists;        // By type.
     const Attr *alignment;     // Of new memories, or NULL.
     bool has_failed, lacks_view;
@@ -88,8 +88,8 @@ static inline Contents *contents_of(const Lowering *lowering, const Value *tenso
     return lowering->contents.items[tensor->id];
 }
 
-// Turns rise along the block, and none is 0.
-static inline uint32_t turn_of(const Op *op) {
+// Time counts ops along the block, and is never 0.
+static inline uint32_t time_of(const Op *op) {
     return op->id;
 }
 
@@ -111,8 +111,8 @@ BufferPlace place_of_buffer(Lowering *lowering, const RunBuffer *buffer, Tenants
 // Memory that holds nothing that is needed, in the shape of `contents`.
 BufferPlace free_place(Lowering *lowering, const Contents *contents);
 
-// Starts the next turn, for which the memories that the last one left are free.
-void start_turn(Lowering *lowering, uint32_t turn);
+// Moves on to a later op, for which the memories that the last one left are free.
+void advance_time(Lowering *lowering, uint32_t time);
 
 // Records that the tensor lies there from now on.
 void occupy(Lowering *lowering, Contents *contents, BufferPlace place);
@@ -132,7 +132,8 @@ BufferPlace concat_place(Lowering *lowering, BufferPlace place, const Op *concat
 
 // An op that is about to write.
 typedef struct {
-    const Op *kernel;  // NULL for a copy or a fill, which comes before all that this turn reads.
+    const Op
+        *kernel; // NULL for a copy or a fill, which comes before all that the present op reads.
     uint32_t position; // Of the kernel's init.
 } PendingWrite;
 

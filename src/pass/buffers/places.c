@@ -33,7 +33,7 @@ static FreeList *free_list(Lowering *lowering, const Type *type) {
 
 static void keep_busy(Lowering *lowering, Memory *memory, uint32_t until) {
     Arena *arena = &lowering->ctx->scratch;
-    until = until > lowering->turn ? until : lowering->turn;
+    until = until > lowering->time ? until : lowering->time;
     if (!memory->shape || until < memory->busy_until)
         return;
     memory->busy_until = until;
@@ -41,14 +41,14 @@ static void keep_busy(Lowering *lowering, Memory *memory, uint32_t until) {
     *first = ARENA_COPY(arena, (&(Release){memory, *first}), 1);
 }
 
-void start_turn(Lowering *lowering, uint32_t turn) {
-    for (; lowering->turn < turn; lowering->turn++) {
-        const Release *release = lowering->turn < lowering->releases.count
-                                     ? lowering->releases.items[lowering->turn]
+void advance_time(Lowering *lowering, uint32_t time) {
+    for (; lowering->time < time; lowering->time++) {
+        const Release *release = lowering->time < lowering->releases.count
+                                     ? lowering->releases.items[lowering->time]
                                      : NULL;
         for (; release; release = release->next) {
             Memory *memory = release->memory;
-            if (memory->is_listed || memory->busy_until != lowering->turn)
+            if (memory->is_listed || memory->busy_until != lowering->time)
                 continue;
             FreeList *list = free_list(lowering, memory->all.memref->type);
             memory->is_listed = true;
@@ -63,7 +63,7 @@ void occupy(Lowering *lowering, Contents *contents, BufferPlace place) {
     contents->place = place;
     contents->next_tenant = memory->tenants->first;
     memory->tenants->first = contents;
-    keep_busy(lowering, memory, contents->last_turn);
+    keep_busy(lowering, memory, contents->last_use);
 }
 
 static Memory *memory_new(Lowering *lowering, Value *memref, Tenants *tenants) {
@@ -119,7 +119,7 @@ static Memory *take_free_memory(Lowering *lowering, const Type *type, const Mixe
     Memory **link = &free_list(lowering, type)->first;
     for (uint32_t tries = 0; *link && tries < MAX_FREE_TRIES;) {
         Memory *memory = *link;
-        bool is_free = memory->busy_until < lowering->turn;
+        bool is_free = memory->busy_until < lowering->time;
         if (is_free && !same_list(memory->shape, shape, type->rank)) {
             link = &memory->next_free;
             tries++;
@@ -146,7 +146,7 @@ BufferPlace free_place(Lowering *lowering, const Contents *contents) {
         memory->is_writable = true;
         ARRAY_PUSH(&ctx->scratch, lowering->new_memories, memory);
     }
-    keep_busy(lowering, memory, lowering->turn);
+    keep_busy(lowering, memory, lowering->time);
     return (BufferPlace){&memory->all, memory->all.memref};
 }
 
@@ -180,9 +180,10 @@ static BufferPlace typed_place(Lowering *lowering, Part *part, Value *memref,
 }
 
 // MLIR cannot lower an expansion with two dynamic sizes in one group.
-static bool is_narrow(const Type *wide, const Reassociation *groups) {
+static bool has_one_dynamic_size_per_group(const Type *expanded, const Reassociation *groups) {
     for (uint32_t group = 0; group < groups->count; group++)
-        if (count_dims(type_dynamic_dims(wide) & group_steps(wide->shape, groups, group)) > 1)
+        if (count_dims(type_dynamic_dims(expanded) & group_steps(expanded->shape, groups, group)) >
+            1)
             return false;
     return true;
 }
@@ -196,7 +197,8 @@ static Value *build_by_groups(Builder *builder, Value *memref, const Op *reshape
                        (type->rank || !type_dynamic_dims(memref->type))
                    ? build_memref_reshape(builder, memref, &groups, NULL, type->rank)
                    : NULL;
-    return is_narrow(type, &groups) && (memref->type->rank || !type_dynamic_dims(type))
+    return has_one_dynamic_size_per_group(type, &groups) &&
+                   (memref->type->rank || !type_dynamic_dims(type))
                ? build_memref_reshape(builder, memref, &groups, contents->shape, type->rank)
                : NULL;
 }
@@ -318,7 +320,7 @@ static bool parts_are_disjoint(const Part *a, const Part *b) {
 static bool is_replaced_there(const Lowering *lowering, const Contents *tenant, const Part *part) {
     const Op *insert = tenant->last_user;
     if (!insert || insert->kind != OP_TENSOR_INSERT_SLICE ||
-        tenant->previous_turn >= lowering->turn ||
+        tenant->previous_use >= lowering->time ||
         contents_of(lowering, op_result(insert, 0))->dest != tenant)
         return false;
     Slice slice;
@@ -342,7 +344,7 @@ static bool loads_from(const Op *owner, const Value *tensor) {
 static bool is_read_in_place(const Lowering *lowering, const Contents *tenant,
                              PendingWrite writer) {
     const Op *op = writer.kernel;
-    if (!op || tenant->last_turn != lowering->turn || value_op(tenant->value) == op ||
+    if (!op || tenant->last_use != lowering->time || value_op(tenant->value) == op ||
         loads_from(op, tenant->value))
         return false;
     LinalgView view = linalg_view(lowering->ctx, op);
@@ -364,7 +366,7 @@ bool may_write(Lowering *lowering, BufferPlace place, PendingWrite writer) {
     uint32_t budget = MAX_TENANTS;
     for (Contents **link = &part->memory->tenants->first; *link;) {
         const Contents *tenant = *link;
-        if (tenant->last_turn < lowering->turn) {
+        if (tenant->last_use < lowering->time) {
             *link = tenant->next_tenant;
             continue;
         }

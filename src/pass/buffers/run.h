@@ -8,7 +8,7 @@
 // The planner works on that function, and knows nothing of memory. cost.c weighs the result.
 //
 // | Step  | File    | What it does                                                     |
-// | Find  | find.c  | Cuts each block into runs within which no alias can tell         |
+// | Find  | find.c  | Splits each block into runs within which no alias can tell       |
 // | Raise | raise.c | Writes the function, beside the program                          |
 // | Lower | lower.c | Gives each tensor of the planned function a place in some buffer |
 // | Swap  | fuse.c  | Puts the result where the run ends, if it costs less             |

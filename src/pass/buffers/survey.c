@@ -196,22 +196,22 @@ static void survey_arguments(Lowering *lowering, Block *body) {
 
 // Backwards.
 
-static void note_need(Contents *contents, const Op *user, uint32_t turn) {
-    if (!contents->last_turn) {
-        contents->last_turn = turn;
+static void note_need(Contents *contents, const Op *user, uint32_t time) {
+    if (!contents->last_use) {
+        contents->last_use = time;
         contents->last_user = user;
-    } else if (!contents->previous_turn) {
-        contents->previous_turn = turn;
+    } else if (!contents->previous_use) {
+        contents->previous_use = time;
     }
 }
 
-static void note_captures(Lowering *lowering, const Op *owner, uint32_t turn) {
+static void note_captures(Lowering *lowering, const Op *owner, uint32_t time) {
     for (uint32_t i = 0; i < owner->region_count; i++) {
         FOR_BLOCKS (block, op_region(owner, i)) {
             FOR_OPS (op, block) {
                 if (op->kind == OP_TENSOR_EXTRACT)
-                    note_need(contents_of(lowering, op_operand(op, 0)), NULL, turn);
-                note_captures(lowering, op, turn);
+                    note_need(contents_of(lowering, op_operand(op, 0)), NULL, time);
+                note_captures(lowering, op, time);
             }
         }
     }
@@ -223,28 +223,28 @@ static void offer_heir(Contents *contents, const Use *heir) {
 }
 
 // An update in place wants its tensor where it wants its result.
-static void note_update(Contents *contents, const Contents *result, const Op *op, uint32_t turn) {
-    if (!contents->last_turn)
+static void note_update(Contents *contents, const Contents *result, const Op *op, uint32_t time) {
+    if (!contents->last_use)
         offer_heir(contents, result->heir);
-    note_need(contents, op, turn);
+    note_need(contents, op, time);
 }
 
-static void note_kernel(Lowering *lowering, const Op *op, uint32_t turn) {
+static void note_kernel(Lowering *lowering, const Op *op, uint32_t time) {
     uint32_t input_count = op->operand_count - op->result_count;
     for (uint32_t i = op->operand_count; i-- > 0;) {
         if (!type_is_tensor(op_operand_type(op, i)))
             continue;
         Contents *contents = contents_of(lowering, op_operand(op, i));
         if (i < input_count)
-            note_need(contents, op, turn);
+            note_need(contents, op, time);
         else if (!use_overwrites(lowering->ctx, &op_uses(op)[i]))
-            note_update(contents, contents_of(lowering, op_result(op, i - input_count)), op, turn);
+            note_update(contents, contents_of(lowering, op_result(op, i - input_count)), op, time);
     }
-    note_captures(lowering, op, turn);
+    note_captures(lowering, op, time);
 }
 
 // A lazy destination is stored once for each insert.
-static void note_insert(Lowering *lowering, const Op *op, uint32_t turn) {
+static void note_insert(Lowering *lowering, const Op *op, uint32_t time) {
     Contents *result = contents_of(lowering, op_result(op, 0));
     Contents *dest = contents_of(lowering, op_operand(op, 1));
     if (dest->is_lazy) {
@@ -252,17 +252,17 @@ static void note_insert(Lowering *lowering, const Op *op, uint32_t turn) {
         dest = ARENA_COPY(&lowering->ctx->scratch, &own, 1);
     }
     result->dest = dest;
-    note_update(dest, result, op, turn);
+    note_update(dest, result, op, time);
 }
 
-static void note_uses(Lowering *lowering, const Op *op, uint32_t turn) {
+static void note_uses(Lowering *lowering, const Op *op, uint32_t time) {
     const Contents *result = op->result_count && type_is_tensor(op_result_type(op, 0))
                                  ? contents_of(lowering, op_result(op, 0))
                                  : NULL;
     if (result && result->is_lazy)
         return;
     if (op_has(op, TRAIT_STRUCTURED)) {
-        note_kernel(lowering, op, turn);
+        note_kernel(lowering, op, time);
     } else if (result && op_keeps_order(op)) {
         if (result->heir)
             offer_heir(contents_of(lowering, op_operand(op, 0)), op_uses(op));
@@ -270,10 +270,10 @@ static void note_uses(Lowering *lowering, const Op *op, uint32_t turn) {
                op->kind == OP_TENSOR_INSERT_SLICE) {
         bool inserts = op->kind == OP_TENSOR_INSERT_SLICE;
         if (inserts)
-            note_insert(lowering, op, turn);
+            note_insert(lowering, op, time);
         for (uint32_t i = 0; i < (inserts ? 1 : op->operand_count); i++) {
             offer_heir(contents_of(lowering, op_operand(op, i)), &op_uses(op)[i]);
-            note_need(contents_of(lowering, op_operand(op, i)), op, turn);
+            note_need(contents_of(lowering, op_operand(op, i)), op, time);
         }
     }
 }
@@ -287,6 +287,6 @@ bool survey_function(Lowering *lowering) {
             return false;
     }
     FOR_OPS_REVERSED (op, body)
-        note_uses(lowering, op, turn_of(op));
+        note_uses(lowering, op, time_of(op));
     return true;
 }

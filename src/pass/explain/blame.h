@@ -1,8 +1,8 @@
 // Why the reshapes of an optimised program have to stay.
 //
 // The planner pictures the program once more, and each reshape is traced both ways through the ops
-// that could take either shape, to the nearest party on each side that cannot. Those two are the
-// terminals of the minimum cut that put the reshape there.
+// that could take either shape, to the nearest participant on each side that cannot. Those two are
+// the terminals of the minimum cut that put the reshape there.
 #ifndef PLEAT_PASS_EXPLAIN_BLAME_H
 #define PLEAT_PASS_EXPLAIN_BLAME_H
 

@@ -67,7 +67,7 @@ static Need need_of_loops(const Access *access, CutPlace place) {
     if (node->kind == NODE_NAMED)
         return (Need){CAUSE_LOOPS, node->op,
                       has ? "runs along a dim that this cut bounds" : "runs along this dim"};
-    if (node_is_mover(node))
+    if (node_is_copy_op(node))
         return (Need){CAUSE_SLICE, node->op,
                       has ? "works along a dim that this cut bounds"
                           : "has an offset, size or stride that this cut does not divide"};
@@ -94,7 +94,7 @@ typedef struct {
     Size cut;
 } Step;
 
-// A breadth-first search, through the parties that are on one side of a cut.
+// A breadth-first search, through the participants that are on one side of a cut.
 typedef struct {
     const Graph *graph;
     bool has_cut;
@@ -112,7 +112,8 @@ static void add_step(Trace *trace, const Access *access, Size cut) {
 }
 
 static void visit_tensor(Trace *trace, const Tensor *tensor, Size cut) {
-    if (root_is_party(tensor) && value_has_cut(trace->graph, tensor->root, cut) == trace->has_cut)
+    if (root_is_participant(tensor) &&
+        value_has_cut(trace->graph, tensor->root, cut) == trace->has_cut)
         trace->found = need_of_root(trace->graph, tensor->root);
     if (tensor->writer && trace->count < MAX_TRACED)
         add_step(trace, tensor->writer, cut);
@@ -156,14 +157,14 @@ Need trace_units(const Graph *graph, const Tensor *tensor, const Access *access)
     if (!access)
         return need_of_root(graph, tensor->root);
     // A kernel writes whatever unit dims another of its readers wants.
-    if (access->role == ROLE_OUTPUT && !node_is_mover(access->node))
+    if (access->role == ROLE_OUTPUT && !node_is_copy_op(access->node))
         FOR_READERS (reader, tensor)
             if (reader->value == tensor->root && reader->node->kind != NODE_KERNEL)
                 access = reader;
     const GraphNode *node = access->node;
     if (access->role == ROLE_PINNED)
         return need_of_pinned_op(graph, access->use->user);
-    if (node_is_mover(node))
+    if (node_is_copy_op(node))
         return (Need){CAUSE_SLICE, node->op, "cannot add or remove unit dims of its own"};
     if (access->role == ROLE_INIT || (access->role == ROLE_OUTPUT && access->init))
         return (Need){CAUSE_LOOPS, node->op, "has the same unit dims in its init and its result"};

@@ -3,8 +3,8 @@
 // Each node either has a given cut or lacks it. Pinned ops and broadcast or transposed operands
 // leave no choice; elsewhere the cut falls inside a loop, and taking it gives every other operand
 // of that loop a cut too. Choices that are linked through tensors form a class. A tensor on which
-// the parties disagree costs a reshape, so the best choices for a class are a minimum cut between
-// the parties that must have the cut and those that cannot.
+// the participants disagree costs a reshape, so the best choices for a class are a minimum cut
+// between the participants that must have the cut and those that cannot.
 //
 // Any choices give a correct program, so the limits here cost only reshapes.
 #include "pass/fusion/cuts.h"
@@ -39,8 +39,8 @@ struct Choice {
 typedef struct {
     Tensor *tensor;
     Size cut;
-    uint32_t first_choice, choice_count; // In Placer.parties.
-    bool is_forced, is_barred;           // Some party has no choice but to have it, or to lack it.
+    uint32_t first_choice, choice_count; // In Placer.participants.
+    bool is_forced, is_barred; // Some participant has no choice but to have it, or to lack it.
 } Link;
 
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     SizeAlgebra *algebra;
     FlowGraph flow;
     ARRAY(Link) links;
-    ARRAY(Choice *) parties;
+    ARRAY(Choice *) participants;
     ARRAY(Choice *) choices;
 } Placer;
 
@@ -148,12 +148,12 @@ static Choice *find_choice(Placer *placer, GraphNode *node, CutPlace place) {
     return choice;
 }
 
-static void ask_party(Placer *placer, Link *link, const Access *access) {
+static void ask_participant(Placer *placer, Link *link, const Access *access) {
     CutPlace place = access_locate(placer->graph, access, link->cut);
     Choice *choice =
         place.kind == CUT_INSIDE_LOOP ? find_choice(placer, access->node, place) : NULL;
     if (choice && choice->vertex) {
-        ARRAY_PUSH(placer->graph->arena, placer->parties, choice);
+        ARRAY_PUSH(placer->graph->arena, placer->participants, choice);
         link->choice_count++;
     } else if (choice ? choice->is_taken : place.kind == CUT_BETWEEN_LOOPS) {
         link->is_forced = true;
@@ -162,17 +162,17 @@ static void ask_party(Placer *placer, Link *link, const Access *access) {
     }
 }
 
-static void ask_parties(Placer *placer, uint32_t position) {
+static void ask_participants(Placer *placer, uint32_t position) {
     Link link = placer->links.items[position];
-    link.first_choice = placer->parties.count;
+    link.first_choice = placer->participants.count;
     if (link.tensor->writer)
-        ask_party(placer, &link, link.tensor->writer);
+        ask_participant(placer, &link, link.tensor->writer);
     else if (value_has_cut(placer->graph, link.tensor->root, link.cut))
         link.is_forced = true;
     else
         link.is_barred = true;
     FOR_READERS (reader, link.tensor)
-        ask_party(placer, &link, reader);
+        ask_participant(placer, &link, reader);
     placer->links.items[position] = link;
 }
 
@@ -180,23 +180,24 @@ static uint32_t link_cost(const Link *link) {
     return link->tensor->is_reshaped ? COST_FURTHER_CUT : COST_FIRST_CUT;
 }
 
-// Whether the parties would disagree, with the choices as they stand.
+// Whether the participants would disagree, with the choices as they stand.
 static bool is_disputed(const Placer *placer, const Link *link) {
     bool has = link->is_forced;
     bool lacks = link->is_barred;
     for (uint32_t i = 0; i < link->choice_count; i++)
-        *(placer->parties.items[link->first_choice + i]->is_taken ? &has : &lacks) = true;
+        *(placer->participants.items[link->first_choice + i]->is_taken ? &has : &lacks) = true;
     return has && lacks;
 }
 
-// All parties flow into one edge and out of it again, so that splitting them costs that edge once.
+// All participants flow into one edge and out of it again, so that splitting them costs that edge
+// once.
 static void add_link_edges(Placer *placer, const Link *link) {
     FlowGraph *flow = &placer->flow;
     uint32_t in = link->is_forced ? FLOW_SOURCE : flow_add_vertex(flow);
     uint32_t out = link->is_barred ? FLOW_SINK : flow_add_vertex(flow);
     flow_add_edge(flow, in, out, link_cost(link));
     for (uint32_t i = 0; i < link->choice_count; i++) {
-        uint32_t vertex = placer->parties.items[link->first_choice + i]->vertex;
+        uint32_t vertex = placer->participants.items[link->first_choice + i]->vertex;
         if (!link->is_forced)
             flow_add_edge(flow, vertex, in, FLOW_UNBOUNDED);
         if (!link->is_barred)
@@ -247,11 +248,11 @@ static void decide_class(Placer *placer, Tensor *tensor, Size cut) {
     add_link(placer, tensor, cut);
     if (!placer->links.count)
         return;
-    placer->parties.count = 0;
+    placer->participants.count = 0;
     placer->choices.count = 0;
     flow_reset(&placer->flow);
     for (uint32_t i = 0; i < placer->links.count; i++)
-        ask_parties(placer, i);
+        ask_participants(placer, i);
     choose(placer);
     FOR_EACH (item, placer->choices) {
         Choice *choice = *item;
@@ -277,8 +278,8 @@ static void decide_cuts_of_value(Placer *placer, Tensor *tensor, Value *value) {
         decide_cuts_of(placer, tensor, shape_of_value(placer->graph, value, storage));
 }
 
-// Starts from each cut that some party demands. No other is worth having, unless the policy is to
-// keep those of the original.
+// Starts from each cut that some participant demands. No other is worth having, unless the policy
+// is to keep those of the original.
 static void decide_cuts_at(Placer *placer, Access *access) {
     Tensor *tensor = access->tensor;
     if (!tensor || tensor->is_free)

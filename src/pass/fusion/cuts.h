@@ -1,11 +1,11 @@
-// What each party to a tensor has to say about one of its cuts.
+// What each participant in a tensor has to say about one of its cuts.
 #ifndef PLEAT_PASS_FUSION_CUTS_H
 #define PLEAT_PASS_FUSION_CUTS_H
 
 #include "pass/fusion/graph.h"
 
 // Whether the tensor's root stays, with the shape that it has, and so has a say.
-static inline bool root_is_party(const Tensor *tensor) {
+static inline bool root_is_participant(const Tensor *tensor) {
     return !tensor->writer && !tensor->is_free;
 }
 

@@ -90,7 +90,7 @@ bool emit_plan(Graph *graph) {
         else if (node->kind == NODE_CONTRACTION)
             emit_contraction(&emitter, node);
         else if (node->kind != NODE_PINNED)
-            emit_mover(&emitter, node);
+            emit_copy_op(&emitter, node);
         if (node->has_asserts && node->emitted)
             ARRAY_PUSH(graph->arena, armed, node);
     }

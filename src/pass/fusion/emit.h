@@ -51,7 +51,7 @@ void finish_node(PlanEmitter *emitter, const GraphNode *node, Op *op);
 
 void emit_kernel(PlanEmitter *emitter, GraphNode *node);
 void emit_contraction(PlanEmitter *emitter, GraphNode *node);
-void emit_mover(PlanEmitter *emitter, GraphNode *node);
+void emit_copy_op(PlanEmitter *emitter, GraphNode *node);
 
 // The map through which an access reads its tensor in `shape`, whatever cuts that has, given the
 // position of each loop. Returns NULL if it would take a dynamic stride.

@@ -223,8 +223,9 @@ static inline Access *last_access(const GraphNode *node) {
     return access_at(node, access_count(node) - 1);
 }
 
-// Whether the node is an op without maps, such as a slice, which cannot take a view in.
-static inline bool node_is_mover(const GraphNode *node) {
+// Whether the node is a copy op: a slice, pad, concat, bitcast or pack. It has no indexing maps, so
+// it cannot take a view in. A softmax has none either, and counts as one.
+static inline bool node_is_copy_op(const GraphNode *node) {
     return node->kind >= NODE_EXTRACT;
 }
 
@@ -238,7 +239,7 @@ static inline bool access_has_all_loops(const Access *access) {
 
 // Whether the reader can take a view into its own map.
 static inline bool can_absorb(const Access *reader) {
-    return reader->role == ROLE_INPUT && !node_is_mover(reader->node);
+    return reader->role == ROLE_INPUT && !node_is_copy_op(reader->node);
 }
 
 bool all_can_absorb(const Tensor *tensor);

@@ -7,7 +7,7 @@
 
 #include "analysis/sizes/sizes.h"
 
-// --- mover_idioms.c ---
+// --- copy_op_idioms.c ---
 
 // A chain of insert_slices that together overwrite their whole destination, side by side along one
 // dim, is one tensor.concat:

@@ -168,7 +168,7 @@ static GraphNode *lift_op(Graph *graph, Op *op) {
         node = node_new(graph, op);
         bool is_kernel = op_has(op, TRAIT_STRUCTURED | TRAIT_ELEMENTWISE);
         if (!op_is_annotated(op) &&
-            (is_kernel ? lift_kernel(graph, node) : lift_mover(graph, node)))
+            (is_kernel ? lift_kernel(graph, node) : lift_copy_op(graph, node)))
             attach_accesses(graph, node);
         else
             node = NULL;

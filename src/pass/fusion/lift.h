@@ -11,13 +11,13 @@
 bool lift_kernel(Graph *graph, GraphNode *node);
 
 // Any other op that lets reshapes pass: a slice, pad, concat, softmax, bitcast, pack or unpack.
-bool lift_mover(Graph *graph, GraphNode *node);
-bool can_lift_mover(unsigned kind);
+bool lift_copy_op(Graph *graph, GraphNode *node);
+bool can_lift_copy_op(unsigned kind);
 
 // Parts of that. The accesses are the first `count` operands; the next one if it is a destination
 // that matters; and the result. Each gets room for the multiples of so many loops.
-bool add_mover_accesses(Graph *graph, GraphNode *node, uint32_t count, bool has_destination,
-                        uint32_t loop_count);
+bool add_copy_op_accesses(Graph *graph, GraphNode *node, uint32_t count, bool has_destination,
+                          uint32_t loop_count);
 bool lift_packing(Graph *graph, GraphNode *node);
 
 // Whether a value is a tensor whose shape the planner can change: one with no encoding, that has

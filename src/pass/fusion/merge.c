@@ -11,7 +11,7 @@
 #include "pass/fusion/costs.h"
 #include "pass/fusion/phases.h"
 
-// How far among the other readers of an input a kernel looks for a sibling. It keeps a wide
+// How far among the other readers of an input a kernel looks for a sibling. It keeps a large
 // fan-out linear.
 enum { SIBLING_REACH = 8 };
 

@@ -21,7 +21,7 @@ static Access *add_view_access(Graph *graph, GraphNode *view, const Access *mode
     return access;
 }
 
-// The same copy with parallel loops alone. Its node is NULL if the op pads or cuts padding off.
+// The same copy with parallel loops alone. Its node is NULL if the op pads or drops padding.
 static View view_of(Graph *graph, GraphNode *node) {
     if (node->packing->padded)
         return (View){0};
@@ -64,7 +64,7 @@ static bool have_same_tiles(const GraphNode *a, const GraphNode *b) {
 }
 
 // Whether `second`, given the result of `first`, puts each element back where it was. A pack does
-// not undo an unpack that cuts padding off, whose elements it replaces.
+// not undo an unpack that drops padding, whose elements it replaces.
 static bool undoes(Graph *graph, GraphNode *second, GraphNode *first) {
     View before = view_of(graph, first);
     View after = view_of(graph, second);

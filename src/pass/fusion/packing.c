@@ -60,7 +60,7 @@ static bool lift_dim(Graph *graph, GraphNode *node, const PackLayout *layout, ui
 }
 
 bool lift_packing(Graph *graph, GraphNode *node) {
-    if (!add_mover_accesses(graph, node, 1, true, MAX_LOOPS))
+    if (!add_copy_op_accesses(graph, node, 1, true, MAX_LOOPS))
         return false;
     node->kind = NODE_PACKING;
     node->packing = ARENA_NEW(graph->arena, Packing, 1);

@@ -82,7 +82,7 @@ static Value *nearest_version(PlanEmitter *emitter, const Tensor *tensor, SizeSh
         ReshapePlan plan;
         if (plan_reshape(emitter->graph->planner->algebra,
                          shape_of_value(emitter->graph, version->value, storage), shape,
-                         NARROW_ONLY, &plan) &&
+                         ONE_DYNAMIC, &plan) &&
             plan.step_count < 2)
             return version->value;
     }

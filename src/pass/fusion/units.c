@@ -196,7 +196,7 @@ static bool choose_units(const Graph *graph, const Access *output, Units *units)
     return has_reason;
 }
 
-static void settle_mover(const Graph *graph, GraphNode *node) {
+static void settle_copy_op(const Graph *graph, GraphNode *node) {
     Access *output = last_access(node);
     Units units;
     bool has_reason = choose_units(graph, output, &units);
@@ -257,8 +257,8 @@ static void offer_and_settle(Graph *graph) {
     FOR_NODES_REVERSED (node, graph) {
         if (node->kind == NODE_PACKING)
             settle_packing(graph, node);
-        else if (node_is_mover(node))
-            settle_mover(graph, node);
+        else if (node_is_copy_op(node))
+            settle_copy_op(graph, node);
         else
             settle_outputs(graph, node);
         if (node->kind == NODE_CONTRACTION)

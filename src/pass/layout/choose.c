@@ -76,8 +76,8 @@ static uint32_t transpose_cost(const Type *type) {
 
 // All who make or use the tensor flow into one edge and out of it again, so that dividing them
 // costs that edge once.
-static void add_party(Chooser *chooser, const Link *link, uint32_t in, const Op *op,
-                      uint32_t position) {
+static void add_participant(Chooser *chooser, const Link *link, uint32_t in, const Op *op,
+                            uint32_t position) {
     bool agrees = op && wanted_layout(chooser, op, position) == link->layout;
     uint32_t vertex = agrees ? chooser->vertices.items[op->id] : FLOW_SINK;
     if (vertex != FLOW_SINK)
@@ -94,10 +94,10 @@ static void add_edges(Chooser *chooser, const Link *link) {
     uint32_t in = flow_add_vertex(&chooser->flow);
     uint32_t out = flow_add_vertex(&chooser->flow);
     flow_add_edge(&chooser->flow, in, out, transpose_cost(link->value->type));
-    add_party(chooser, link, in, value_op(link->value), result_position(link->value));
+    add_participant(chooser, link, in, value_op(link->value), result_position(link->value));
     FOR_USES (use, link->value)
         if (use->user->kind != OP_TENSOR_DIM && use->user->kind != OP_TENSOR_EXTRACT)
-            add_party(chooser, link, in, use->user, use_position(use));
+            add_participant(chooser, link, in, use->user, use_position(use));
 }
 
 void choose_layouts(Context *ctx, Block *block, DimSet *axes_by_op) {

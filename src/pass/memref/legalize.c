@@ -100,11 +100,11 @@ static Value *build_strided_copy(Builder *builder, const Op *op, const Layout *s
     Value *copy = build_reinterpret_cast(builder, &metadata, type);
 
     // Not an expand_shape, which MLIR cannot lower with two dynamic sizes in a group.
-    Layout wide;
-    layout_expand(stated, &groups, source->shape, source->rank, &wide);
+    Layout expanded;
+    layout_expand(stated, &groups, source->shape, source->rank, &expanded);
     build_expanded_metadata(builder, &metadata, &groups, sizes, source->rank);
-    *target =
-        build_reinterpret_cast(builder, &metadata, memref_with_layout(builder->ctx, type, &wide));
+    *target = build_reinterpret_cast(builder, &metadata,
+                                     memref_with_layout(builder->ctx, type, &expanded));
     return copy;
 }
 

@@ -133,15 +133,15 @@ static bool runs_equal(SizeAlgebra *algebra, const Runs *a, const Runs *b) {
 // The shape between two steps is not one that the runs vouch for.
 static Value *build_in_shape(const Reader *reader, Builder *builder, SizeShape from, SizeShape to) {
     ReshapePlan plan;
-    if (!plan_reshape(reader->algebra, from, to, NARROW_ONLY, &plan) ||
+    if (!plan_reshape(reader->algebra, from, to, ONE_DYNAMIC, &plan) ||
         (plan.step_count == 2 && (plan.middle_rank > from.rank ||
                                   !collapse_is_certain(reader->source->type, &plan.groups[0]))))
         return NULL;
     return build_memref_plan(reader->sizes, builder, reader->source, &plan, to);
 }
 
-// Static strides that divide each other cut a buffer of `count` elements into a shape. In that the
-// cast is a box, if no dim runs into the next: offset 64, sizes [12, 64], strides [128, 1] is
+// Static strides that divide each other split a buffer of `count` elements into a shape. In that
+// the cast is a box, if no dim runs into the next: offset 64, sizes [12, 64], strides [128, 1] is
 // [0, 64] [12, 64] of 12x128. A last dim of size 1 takes what is left of the innermost stride.
 static bool find_box(const Metadata *cast, int64_t count, Size *shape, Slice *box) {
     int64_t offset = cast->offset.constant;

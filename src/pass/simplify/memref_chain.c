@@ -27,10 +27,10 @@ static bool is_reshape(const Op *op) {
 }
 
 static Chain trace_chain(const Op *last) {
-    Chain chain = {.unshared = 1, .expansions = NARROW_ONLY};
+    Chain chain = {.unshared = 1, .expansions = ONE_DYNAMIC};
     for (const Op *link = last; is_reshape(link) && chain.count < MAX_LINKS;) {
-        if (is_wide_expansion(link))
-            chain.expansions = WIDE_ALLOWED;
+        if (is_multi_dynamic_expansion(link))
+            chain.expansions = MULTI_DYNAMIC;
         Value *source = memref_before_cast(op_operand(link, 0));
         chain.sources[chain.count++] = source;
         chain.unshared += chain.unshared == chain.count && value_has_one_use(source) &&

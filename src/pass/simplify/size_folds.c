@@ -77,7 +77,7 @@ static bool fold_constant_sizes(Sizes *sizes, Builder *builder, Op *op) {
     Size shape[MAX_RANK];
     sizes_of_shape(sizes, result, shape);
     ReshapeRoute route;
-    if (!route_reshape(sizes, builder, result, shape, result->type, NARROW_ONLY, &route) ||
+    if (!route_reshape(sizes, builder, result, shape, result->type, ONE_DYNAMIC, &route) ||
         route.kind != ROUTE_REMAKE)
         return false;
     op_replace(op, build_route(sizes, builder, &route));

@@ -68,7 +68,7 @@ typedef struct {
     Op *links[MAX_LINKS];
     uint32_t count;
     uint32_t unshared; // So many go away with the first.
-    bool was_wide;
+    bool was_multi_dynamic;
 } Chain;
 
 // Users that are dead or read a dim do not count: they go in their turn.
@@ -89,7 +89,8 @@ static Chain trace_chain(Sizes *sizes, Op *last) {
     for (Op *link = last;;) {
         Value *source = op_operand(link, 0);
         chain.links[chain.count++] = link;
-        chain.was_wide |= is_wide_expansion(link) || sizes_was_wide(sizes, source);
+        chain.was_multi_dynamic |=
+            is_multi_dynamic_expansion(link) || sizes_was_multi_dynamic(sizes, source);
         Op *next = value_op(source);
         if (chain.count == MAX_LINKS || !next || next == last || !op_is_reshape(sizes, next))
             return chain;
@@ -125,7 +126,7 @@ static bool is_minimal_step(Sizes *sizes, const Op *op) {
            !is_remakable(source) && !hides_output_size(sizes, op);
 }
 
-// A tensor.reshape serves only to avoid a wide expansion.
+// A tensor.reshape serves only to avoid a multi-dynamic expansion.
 static bool is_wanted(const ReshapeRoute *route) {
     uint32_t dynamic = 0;
     for (uint32_t d = 0; d < route->type->rank; d++)
@@ -143,7 +144,7 @@ static bool find_shortcut(Sizes *sizes, const Builder *builder, const Chain *cha
     Value *result = op_result(chain->links[0], 0);
     Size shape[MAX_RANK];
     sizes_of_shape(sizes, result, shape);
-    Expansions expansions = chain->was_wide ? WIDE_ALLOWED : NARROW_ONLY;
+    Expansions expansions = chain->was_multi_dynamic ? MULTI_DYNAMIC : ONE_DYNAMIC;
     int removed = 0;
     int best_saving = -1;
     bool skips_shared = false;
@@ -176,8 +177,8 @@ static bool take_shortcut(Sizes *sizes, Builder *builder, Op *op) {
     if (!find_shortcut(sizes, builder, &chain, &route))
         return false;
     Value *replacement = build_route(sizes, builder, &route);
-    if (chain.was_wide)
-        sizes_set_was_wide(sizes, replacement);
+    if (chain.was_multi_dynamic)
+        sizes_set_was_multi_dynamic(sizes, replacement);
     op_replace(op, replacement);
     for (uint32_t i = 1; i < chain.count && op_is_unused(chain.links[i]); i++)
         op_erase(chain.links[i]);

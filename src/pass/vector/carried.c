@@ -1,5 +1,5 @@
 // An scf.for or scf.if that passes a large vector on passes its tiles instead, so that an
-// accumulator is not joined and cut again in each iteration.
+// accumulator is not joined and split again in each iteration.
 #include "pass/vector/choice.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ static Carried choose_carried(Unroller *unroller, const Op *op) {
     return carried;
 }
 
-// A copy of `op` whose last operands, one for each carried value, are cut into tiles.
+// A copy of `op` whose last operands, one for each carried value, are split into tiles.
 static Op *build_with_tiles(Unroller *unroller, const Carried *carried, Op *op,
                             uint32_t result_count) {
     uint32_t first = op->operand_count - carried->op->result_count;

@@ -135,7 +135,7 @@ static bool choose_loop_tiling(const Unroller *unroller, const Op *op, const Vec
     for (uint32_t d = 0; d < tiling->rank; d++)
         if (has_dim(nest->ordered, d) && tiling->tile[d] < tiling->shape[d] &&
             (scalable & all_dims(d + 1)))
-            obstacle = "keeping the order of its elements would take cutting a scalable dim";
+            obstacle = "keeping the order of its elements would take splitting a scalable dim";
     if (obstacle)
         op_remark(unroller->ctx, op, "is not unrolled: %s", obstacle);
     return !obstacle;

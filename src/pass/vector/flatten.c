@@ -90,7 +90,7 @@ static bool read_reaches(Access *access) {
     return true;
 }
 
-// A transfer that is in bounds and as long as a dim can only start at 0, unless a mask cuts it
+// A transfer that is in bounds and as long as a dim can only start at 0, unless a mask stops it
 // short. What a load or a store does out of bounds is up to the target.
 static bool covers_dim(const Access *access, uint32_t dim) {
     Reach reach = access->reaches[dim];
@@ -119,8 +119,8 @@ static bool needs_view(const Access *access) {
 }
 
 // Bufferization copies a tensor with gaps to collapse it, and a slice is likely to have some. Nor
-// may a copy come between the updates of a buffer or of what a loop carries, or with every turn of
-// a loop that updates a tensor from outside.
+// may a copy come between the updates of a buffer or of what a loop carries, or with every
+// iteration of a loop that updates a tensor from outside.
 static bool tensor_may_collapse(const Access *access) {
     Value *tensor = access->base;
     const Block *block = tensor->is_argument ? tensor->block : tensor->op->block;

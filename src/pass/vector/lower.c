@@ -38,7 +38,7 @@ static void lower_by_blocks(Unroller *unroller, Op *op, uint32_t block_rank) {
 static void lower_by_rows(Unroller *unroller, Op *op) {
     Value *source = op_operand(op, 0);
     TileGrid rows;
-    Retiling retiling = {.sources[0].is_cut = true, .source_count = 1, .result = &rows};
+    Retiling retiling = {.sources[0].is_split = true, .source_count = 1, .result = &rows};
     check_movable(unroller, source->type);
     tile_by_blocks(&rows, op_result_type(op, 0), 1);
     tile_by_blocks(&retiling.sources[0].pieces, source->type, 1);

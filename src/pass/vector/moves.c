@@ -36,7 +36,7 @@ typedef struct {
     Value *const *sources;
     const RetilePlan *plan;
     Value **vectors; // Of the plan, as far as they are built.
-} Mover;
+} PlanBuilder;
 
 // The shape of a vector of the plan that has `count` elements.
 static void list_of_items(const RetilePlan *plan, int64_t count, Box *shape) {
@@ -48,15 +48,15 @@ static void list_of_items(const RetilePlan *plan, int64_t count, Box *shape) {
     box_whole(shape, sizes, 1 + plan->item_rank);
 }
 
-static Value *build_piece(const Mover *mover, int64_t piece) {
-    Unroller *unroller = mover->unroller;
-    int64_t first_count = tiling_count(&mover->retiling->sources[0].pieces);
+static Value *build_piece(const PlanBuilder *builder, int64_t piece) {
+    Unroller *unroller = builder->unroller;
+    int64_t first_count = tiling_count(&builder->retiling->sources[0].pieces);
     uint32_t which = piece >= first_count;
-    Value *source = mover->sources[which];
+    Value *source = builder->sources[which];
     Box box;
     Box list;
-    tiling_box(&mover->retiling->sources[which].pieces, piece - which * first_count, &box);
-    list_of_items(mover->plan, box_count(&box), &list);
+    tiling_box(&builder->retiling->sources[which].pieces, piece - which * first_count, &box);
+    list_of_items(builder->plan, box_count(&box), &list);
     // A tile may itself be a cast of such a list, and then the two casts cancel.
     bool keeps_rank = tiled_of(unroller, source) || (list.rank > 1 && list.sizes[0] == 1);
     Value *part = keeps_rank ? take_box(unroller, source, &box, box.rank)
@@ -67,23 +67,23 @@ static Value *build_piece(const Mover *mover, int64_t piece) {
 
 // Each vector is built where it is first needed, which keeps few of them alive. Earlier tiles have
 // built theirs, and a tile merges in pairs, so this goes as deep as the logarithm of its size.
-static Value *build_planned(const Mover *mover, uint32_t vector) {
-    if (mover->vectors[vector])
-        return mover->vectors[vector];
-    if (vector < mover->plan->piece_count)
-        return mover->vectors[vector] = build_piece(mover, vector);
+static Value *build_planned(const PlanBuilder *builder, uint32_t vector) {
+    if (builder->vectors[vector])
+        return builder->vectors[vector];
+    if (vector < builder->plan->piece_count)
+        return builder->vectors[vector] = build_piece(builder, vector);
     const Shuffle *shuffle =
-        &mover->plan->shuffles.shuffles.items[vector - mover->plan->piece_count];
-    Value *first = build_planned(mover, shuffle->first);
-    Value *second = build_planned(mover, shuffle->second);
+        &builder->plan->shuffles.shuffles.items[vector - builder->plan->piece_count];
+    Value *first = build_planned(builder, shuffle->first);
+    Value *second = build_planned(builder, shuffle->second);
     Box item;
-    box_whole(&item, mover->plan->item, mover->plan->item_rank);
+    box_whole(&item, builder->plan->item, builder->plan->item_rank);
     uint32_t size = (uint32_t)box_count(&item);
-    int64_t *mask = ARENA_NEW(&mover->unroller->ctx->scratch, int64_t, shuffle->count / size);
+    int64_t *mask = ARENA_NEW(&builder->unroller->ctx->scratch, int64_t, shuffle->count / size);
     for (uint32_t i = 0; i < shuffle->count / size; i++)
         mask[i] = shuffle->mask[i * size] / size;
-    return mover->vectors[vector] =
-               build_shuffle(&mover->unroller->builder, first, second, mask, shuffle->count / size);
+    return builder->vectors[vector] = build_shuffle(&builder->unroller->builder, first, second,
+                                                    mask, shuffle->count / size);
 }
 
 void build_retiled(Unroller *unroller, Retiling *retiling, Value *const *sources,
@@ -92,7 +92,7 @@ void build_retiled(Unroller *unroller, Retiling *retiling, Value *const *sources
     Tiled *tiled = add_tiled(unroller, result, retiling->result);
     RetilePlan plan = plan_retiling(&ctx->scratch, retiling);
     check_op_limit(unroller, plan.shuffles.shuffles.count);
-    Mover mover = {
+    PlanBuilder builder = {
         unroller, retiling, sources, &plan,
         ARENA_NEW(&ctx->scratch, Value *, plan.piece_count + plan.shuffles.shuffles.count)};
     for (int64_t index = 0, count = tiling_count(&tiled->tiling); index < count; index++) {
@@ -105,7 +105,7 @@ void build_retiled(Unroller *unroller, Retiling *retiling, Value *const *sources
             box_between(&box, source->type->shape, source->type->rank, slice->first, slice->last);
             tiled->tiles[index] = take_shaped(unroller, source, &box, &place, rank);
         } else {
-            Value *list = build_planned(&mover, plan.shuffles.targets[index]);
+            Value *list = build_planned(&builder, plan.shuffles.targets[index]);
             const Type *type = vector_part_type(ctx, result->type, &place, box_core_rank(&place));
             tiled->tiles[index] = build_vector_reshape(&unroller->builder, list, type);
         }

@@ -24,7 +24,7 @@ typedef struct {
     DimLoops memory;                    // The loop that advances each of those.
     int32_t carried; // The operand that takes the last result for the same place, or NO_OPERAND.
     DimSet ordered;  // The loops whose order of iterations shows in the result.
-    const char *obstacle; // Why it cannot be cut, or NULL.
+    const char *obstacle; // Why it cannot be split, or NULL.
 } VectorNest;
 
 // `op` is elementwise, a broadcast of a vector, a transpose, a product, a multi_reduction,

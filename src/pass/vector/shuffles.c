@@ -8,7 +8,7 @@ static void add_source(const Unroller *unroller, Retiling *retiling, const Value
     const Tiled *tiled = tiled_of(unroller, vector);
     const TileGrid *result = retiling->result;
     check_movable(unroller, vector->type);
-    source->is_cut = tiled != NULL;
+    source->is_split = tiled != NULL;
     if (tiled)
         source->pieces = tiled->tiling;
     else
@@ -115,11 +115,11 @@ bool shuffle_transpose(Unroller *unroller, Op *op, const TileGrid *tiling) {
             tiling->tile[d] <= given->pieces.tile[op_props(op)[VECTOR_PERMUTATION]->integers[d]];
         long_dims += tiling->tile[d] > 1;
     }
-    if (fits || (!given->is_cut && long_dims > 1))
+    if (fits || (!given->is_split && long_dims > 1))
         return false;
-    if (!given->is_cut)
+    if (!given->is_split)
         default_tiling(unroller, op, source->type, &given->pieces);
-    given->is_cut = true;
+    given->is_split = true;
     retiling.origins = transposed_origins(unroller, op);
     build_retiled(unroller, &retiling, &source, op_result(op, 0), tiling->rank);
     mark_rewritten(unroller, op);

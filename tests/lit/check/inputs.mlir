@@ -33,7 +33,7 @@ func.func @contiguous(%m: memref<?x?xf32, strided<[?, 1], offset: ?>>) -> memref
   return %r : memref<?xf32, strided<[?], offset: ?>>
 }
 
-// Indices are in range, divisors are not 0, and other integers stay wide.
+// Indices are in range, divisors are not 0, and other integers keep their whole range.
 // RUN: %{run} lookup %{check} LOOKUP
 // LOOKUP: ran with --shapes 'tensor<5xi32>, tensor<2000xi32>=0..4, tensor<2000xi8>=1..127'
 #each = affine_map<(i) -> (i)>

@@ -87,7 +87,7 @@ func.func @cancel(%x: tensor<?x3x4x2xf32>) -> tensor<?x3x4x2xf32> {
   return %r : tensor<?x3x4x2xf32>
 }
 
-// Padding that is cut off again need not be computed.
+// Padding that is dropped again need not be computed.
 // CHECK-LABEL: func.func @padding_cancels(
 // CHECK-NOT: pack
 // CHECK: math.exp

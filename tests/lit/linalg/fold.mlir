@@ -82,8 +82,8 @@ func.func private @input_casts(%a: tensor<4xf32>, %b: tensor<5xf32>) -> (tensor<
 }
 
 // CHECK-LABEL: @tilings
-// CHECK-NEXT: %[[CUT:.+]] = linalg.unpack %arg1
-// CHECK-NEXT: %[[PADDED:.+]] = linalg.pack %[[CUT]] padding_value
+// CHECK-NEXT: %[[UNPACKED:.+]] = linalg.unpack %arg1
+// CHECK-NEXT: %[[PADDED:.+]] = linalg.pack %[[UNPACKED]] padding_value
 // CHECK-NEXT: return %arg0, %[[PADDED]], %arg1
 func.func @tilings(%a: tensor<6xf32>, %b: tensor<2x4xf32>, %c: tensor<8xf32>, %x: f32) -> (tensor<6xf32>, tensor<2x4xf32>, tensor<2x4xf32>) {
   %0 = linalg.pack %a padding_value(%x : f32) inner_dims_pos = [0] inner_tiles = [4] into %b : tensor<6xf32> -> tensor<2x4xf32>

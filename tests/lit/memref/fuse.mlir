@@ -150,7 +150,7 @@ func.func @rows_with_gaps(%x: !gaps, %y: memref<24xf32>) -> memref<24xf32> {
   return %r : memref<24xf32>
 }
 
-// Each turn overwrites the temporary before it reads it.
+// Each iteration overwrites the temporary before it reads it.
 // CHECK-LABEL: @in_a_loop(
 // CHECK: scf.for
 // CHECK: linalg.generic {{.*}} ins(%[[ROW:.*]] : {{.*}}) outs(%[[ROW]] :

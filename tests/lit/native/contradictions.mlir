@@ -89,7 +89,7 @@ func.func @dead_roll(%x: tensor<?xf32>) -> tensor<?xf32> {
   return %x : tensor<?xf32>
 }
 
-// A loop that is longer than what it reads. One that takes no turn reads nothing.
+// A loop that is longer than what it reads. One that has no iteration reads nothing.
 // REDEFINE: %{flags} = --entry dead_loop --shapes 'memref<5x6xf32>, index=7'
 // RUN: %{runs} && FileCheck %s < %t --check-prefix LOOP
 // RUN: pleat run %s --entry dead_loop --shapes 'memref<5x6xf32>, index=6'

@@ -1,4 +1,4 @@
-// A loop keeps the memory of two turns at most. With that of every turn, these take over 1 GiB.
+// A loop keeps the memory of two iterations at most. With that of all, these take over 1 GiB.
 // REQUIRES: no-sanitizer
 // RUN: sh -c 'ulimit -v 600000 && pleat run --threads=1 %s --entry count' | FileCheck %s
 // RUN: sh -c 'ulimit -v 600000 && pleat run --threads=1 %s --entry rows' \
@@ -21,7 +21,7 @@ func.func @count() -> tensor<262144xf32> {
   return %last : tensor<262144xf32>
 }
 
-// Row i becomes i, in 100,000 turns.
+// Row i becomes i, in 100,000 iterations.
 // ROWS: [99999, 99999, 99999, ..., 99999, 99999, 99999]]
 func.func @rows() -> tensor<100000x64xi32> {
   %c0 = arith.constant 0 : index

@@ -177,7 +177,7 @@ func.func @unranked(%x: memref<2x3xi32>, %y: memref<4x1xi32>, %which: i1) -> (in
   return %rank, %r : index, memref<?x?xi32>
 }
 
-// Each turn frees what the one before has made.
+// Each iteration frees what the one before has made.
 // REDEFINE: %{call} = --entry blocks --shapes 'memref<6xi32>'
 // RUN: %{any}
 func.func @blocks(%x: !row) -> !row {
@@ -188,8 +188,8 @@ func.func @blocks(%x: !row) -> !row {
   cf.br ^test(%first, %c0 : !row, index)
 ^test(%m: !row, %i: index):
   %more = arith.cmpi slt, %i, %n : index
-  cf.cond_br %more, ^turn, ^end
-^turn:
+  cf.cond_br %more, ^iteration, ^end
+^iteration:
   %sum = memref.alloc(%n) : !row
   linalg.add ins(%m, %x : !row, !row) outs(%sum : !row)
   memref.dealloc %m : !row

@@ -50,7 +50,7 @@ func.func @carried(%m: !m) -> !t {
   return %r : !t
 }
 
-// The first turn is in the buffer, and the others are not.
+// The first iteration is in the buffer, and the others are not.
 // REDEFINE: %{call} = --entry leaves --shapes 'memref<5xi32>'
 // RUN: %{any}
 func.func @leaves(%m: !m) -> !t {

@@ -4,7 +4,7 @@
 #include "pass/fusion/units.h"
 #include "pass/reshape.h"
 
-// A mover along each dim of its large operand.
+// A copy op along each dim of its large operand.
 typedef struct {
     uint32_t rank;
     uint32_t ragged_dim; // The last, if there are several.
@@ -192,7 +192,7 @@ static void emit_packing(PlanEmitter *emitter, GraphNode *node) {
         build_packing(&emitter->builder, node->op->kind, operands[0], destination, &layout)->op);
 }
 
-void emit_mover(PlanEmitter *emitter, GraphNode *node) {
+void emit_copy_op(PlanEmitter *emitter, GraphNode *node) {
     if (node->kind == NODE_NAMED)
         emit_named(emitter, node);
     else if (node->kind == NODE_PACKING)

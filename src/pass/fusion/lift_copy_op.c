@@ -8,17 +8,17 @@
 #include "dialect/tensor/tensor.h"
 #include "pass/fusion/lift.h"
 
-// One dim of a mover.
+// One dim of a copy op.
 typedef struct {
     Placement placement; // In elements.
     Size *extents;       // For each access.
-} MoverDim;
+} CopyOpDim;
 
 static Size divided(Size size, int64_t factor) {
     return (Size){size.factor / factor, size.symbols};
 }
 
-static bool is_whole(const GraphNode *node, const MoverDim *dim) {
+static bool is_whole(const GraphNode *node, const CopyOpDim *dim) {
     for (uint32_t i = 1; i < access_count(node); i++)
         if (!size_same(dim->extents[i], dim->extents[0]))
             return false;
@@ -31,7 +31,7 @@ static bool is_usable(const Graph *graph, const GraphNode *node, Size size) {
            (size_is_static(size) || sizes_available(graph->planner->sizes, size, node->op));
 }
 
-static bool add_ragged_loop(Graph *graph, GraphNode *node, const MoverDim *dim) {
+static bool add_ragged_loop(Graph *graph, GraphNode *node, const CopyOpDim *dim) {
     Placement placement = dim->placement;
     bool is_strided = !size_is(placement.step, 1);
     if (!is_usable(graph, node, placement.before) || !is_usable(graph, node, placement.after) ||
@@ -56,7 +56,7 @@ static bool add_ragged_loop(Graph *graph, GraphNode *node, const MoverDim *dim) 
 
 // The size of a pad's or a concat's result is a sum, which stays a symbol even if its terms are
 // later found to be constants. A new op could not state such a result.
-static bool is_stale_sum(const GraphNode *node, const MoverDim *dim) {
+static bool is_stale_sum(const GraphNode *node, const CopyOpDim *dim) {
     uint32_t result = access_count(node) - 1;
     bool terms_are_static =
         size_is_static(dim->placement.before) && size_is_static(dim->placement.after);
@@ -65,7 +65,7 @@ static bool is_stale_sum(const GraphNode *node, const MoverDim *dim) {
     return node->kind >= NODE_PAD && terms_are_static && !size_is_static(dim->extents[result]);
 }
 
-static bool add_dim(Graph *graph, GraphNode *node, MoverDim dim) {
+static bool add_dim(Graph *graph, GraphNode *node, CopyOpDim dim) {
     for (uint32_t i = 0; i < access_count(node); i++) {
         // A pad or a concat works out the size of its result by itself.
         bool is_given = node->kind < NODE_PAD || access_at(node, i)->role != ROLE_OUTPUT;
@@ -83,8 +83,8 @@ static bool add_dim(Graph *graph, GraphNode *node, MoverDim dim) {
     return true;
 }
 
-bool add_mover_accesses(Graph *graph, GraphNode *node, uint32_t count, bool has_destination,
-                        uint32_t loop_count) {
+bool add_copy_op_accesses(Graph *graph, GraphNode *node, uint32_t count, bool has_destination,
+                          uint32_t loop_count) {
     Op *op = node->op;
     bool has_init = has_destination && !tensor_is_scratch(op_operand(op, count));
     for (uint32_t i = 0; i <= count + has_init; i++) {
@@ -106,7 +106,7 @@ static bool add_accesses(Graph *graph, GraphNode *node, GraphNodeKind kind, uint
                          uint32_t rank) {
     node->kind = kind;
     node->placements = ARENA_NEW(graph->arena, Placement, rank);
-    return add_mover_accesses(graph, node, count, node->op->kind == OP_LINALG_SOFTMAX, rank);
+    return add_copy_op_accesses(graph, node, count, node->op->kind == OP_LINALG_SOFTMAX, rank);
 }
 
 // Whether a slice's small operand has the sizes of its box, unit dims aside.
@@ -151,7 +151,7 @@ static bool lift_slice(Graph *graph, GraphNode *node, GraphNodeKind kind) {
         Size extents[] = {extracts ? whole : box[d], extracts ? box[d] : whole, whole};
         Placement placement = {sizes_of_index(sizes, slice.offsets[d]), size_constant(0), step};
         if (is_known_to_overrun(whole, box[d], placement) ||
-            !add_dim(graph, node, (MoverDim){placement, extents}))
+            !add_dim(graph, node, (CopyOpDim){placement, extents}))
             return false;
     }
     return fills_box(graph, access_at(node, extracts ? 1 : 0)->value, box, slice.rank);
@@ -173,7 +173,7 @@ static bool lift_pad(Graph *graph, GraphNode *node) {
                           sizes_of_dim(sizes, op_result(op, 0), d)};
         Placement placement = {sizes_of_index(sizes, low[d]), sizes_of_index(sizes, high[d]),
                                size_constant(1)};
-        if (!add_dim(graph, node, (MoverDim){placement, extents}))
+        if (!add_dim(graph, node, (CopyOpDim){placement, extents}))
             return false;
     }
     return true;
@@ -184,7 +184,7 @@ static bool lift_concat(Graph *graph, GraphNode *node) {
     uint32_t rank = op_result(op, 0)->type->rank;
     if (!add_accesses(graph, node, NODE_CONCAT, op->operand_count, rank))
         return false;
-    MoverDim dim = {{.step = size_constant(1)}, ARENA_NEW(graph->arena, Size, access_count(node))};
+    CopyOpDim dim = {{.step = size_constant(1)}, ARENA_NEW(graph->arena, Size, access_count(node))};
     for (uint32_t d = 0; d < rank; d++) {
         for (uint32_t i = 0; i < access_count(node); i++)
             dim.extents[i] = sizes_of_dim(graph->planner->sizes, access_at(node, i)->value, d);
@@ -207,7 +207,7 @@ static bool lift_named(Graph *graph, GraphNode *node, int64_t axis) {
                 return false;
         Size extents[] = {extent, extent, extent};
         uint32_t id = node->nest.order.count;
-        if (!add_dim(graph, node, (MoverDim){{.step = size_constant(1)}, extents}) ||
+        if (!add_dim(graph, node, (CopyOpDim){{.step = size_constant(1)}, extents}) ||
             (d == axis && id == node->nest.order.count))
             return false;
         if (d == axis)
@@ -232,7 +232,7 @@ static bool lift_bitcast(Graph *graph, GraphNode *node) {
     return lift_named(graph, node, -1);
 }
 
-static bool (*const movers[OP_KIND_COUNT])(Graph *, GraphNode *) = {
+static bool (*const lifters[OP_KIND_COUNT])(Graph *, GraphNode *) = {
     [OP_TENSOR_EXTRACT_SLICE] = lift_extract,
     [OP_TENSOR_INSERT_SLICE] = lift_insert,
     [OP_TENSOR_PAD] = lift_pad,
@@ -243,15 +243,15 @@ static bool (*const movers[OP_KIND_COUNT])(Graph *, GraphNode *) = {
     [OP_LINALG_UNPACK] = lift_packing,
 };
 
-bool can_lift_mover(unsigned kind) {
-    return movers[kind];
+bool can_lift_copy_op(unsigned kind) {
+    return lifters[kind];
 }
 
-bool lift_mover(Graph *graph, GraphNode *node) {
+bool lift_copy_op(Graph *graph, GraphNode *node) {
     unsigned kind = node->op->kind;
-    if (movers[kind] == lift_packing)
+    if (lifters[kind] == lift_packing)
         return graph->planner->strategy.moves_named_ops && lift_packing(graph, node);
-    if (!movers[kind] || !movers[kind](graph, node))
+    if (!lifters[kind] || !lifters[kind](graph, node))
         return false;
     FOR_ACCESSES (access, node) {
         const Size *multiples = access->axes.multiples;
