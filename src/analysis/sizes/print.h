@@ -1,4 +1,4 @@
-// What the size analysis knows, as text. docs/reshapes.md shows the format.
+// What the size analysis knows, as text. docs/canonicalize.md shows the format.
 #ifndef PLEAT_ANALYSIS_SIZES_PRINT_H
 #define PLEAT_ANALYSIS_SIZES_PRINT_H
 

@@ -1,4 +1,4 @@
-// Writing blames out: as text, as JSON and as a picture. See docs/explain.md for the formats.
+// Writing blames out: as text, as JSON and as a picture. See docs/fusion.md for the formats.
 #ifndef PLEAT_PASS_EXPLAIN_REPORT_H
 #define PLEAT_PASS_EXPLAIN_REPORT_H
 

@@ -24,7 +24,7 @@ typedef struct {
 // It writes to the log of the graph's context.
 GraphPrinter graph_printer(const Graph *graph);
 
-// docs/fusion.md shows the format. `stage` is such as "as lifted". It does not affect the plan.
+// docs/architecture.md shows the format. `stage` is such as "as lifted". The plan is not affected.
 void print_graph(GraphPrinter *printer, const char *stage);
 
 // Says whether emit_plan() took the plan.

@@ -1,4 +1,4 @@
-// The phases of planning a block, in the order in which they run. See docs/fusion.md.
+// The phases of planning a block, in the order in which they run. See docs/architecture.md.
 #ifndef PLEAT_PASS_FUSION_PHASES_H
 #define PLEAT_PASS_FUSION_PHASES_H
 
