@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the code for any size beside the code for known sizes.
 
-Each file lists sizes in comments, as in `// shapes: tensor<2x5xi64>`. See docs/native.md.
+Each file lists sizes in comments, as in `// shapes: tensor<2x5xi64>`. See docs/performance.md.
 """
 
 import argparse

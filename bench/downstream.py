@@ -3,7 +3,7 @@
 
 A model runs at the sizes of its last `// shapes:` line. Weights without data get seeded values. The
 exit status is 1 if IREE refuses any output of pleat, or gets other results from it. Needs NumPy and
-the PyPI packages iree-base-compiler and iree-base-runtime. See docs/iree.md.
+the PyPI packages iree-base-compiler and iree-base-runtime. See docs/performance.md.
 """
 
 import argparse

@@ -3,7 +3,7 @@
 
 A model is a file whose longest function takes static tensors, its weights among them. All three
 get the same inputs, and a peer's first result must agree with pleat's. Needs NumPy, and IREE's
-tools from the PyPI packages iree-base-compiler and iree-base-runtime. See docs/native.md.
+tools from the PyPI packages iree-base-compiler and iree-base-runtime. See docs/performance.md.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 """Export well-known networks at the sizes that they are used at, as inputs for native.py.
 
 They take their weights as arguments, so nothing is downloaded. Deep ones keep only some of their
-equal layers. Needs the PyPI packages torch, transformers and iree-turbine. See docs/native.md.
+equal layers. Needs the PyPI packages torch, transformers and iree-turbine. See docs/performance.md.
 """
 
 import argparse

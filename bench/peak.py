@@ -2,7 +2,7 @@
 """Hold the native engine against the machine's limits, in one thread.
 
 Matmuls stand beside a loop of bare multiply-adds and beside OpenBLAS, and a fused elementwise chain
-beside a copy of as many bytes. Needs NumPy, which brings OpenBLAS. See docs/native.md.
+beside a copy of as many bytes. Needs NumPy, which brings OpenBLAS. See docs/performance.md.
 """
 
 import argparse

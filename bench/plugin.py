@@ -2,7 +2,7 @@
 """Time the MLIR pass beside upstream's usual passes, both within mlir-opt and in one thread.
 
 The times are MLIR's own for the passes, and so include copying to pleat and back, but no reading,
-verifying or printing. Run `make plugin` first. See docs/mlir.md.
+verifying or printing. Run `make plugin` first. See docs/performance.md.
 """
 
 import argparse

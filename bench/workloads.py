@@ -3,7 +3,7 @@
 
 Weights are seeded constants, so nothing is downloaded. Deep networks keep only some of their equal
 layers. Each file starts with a `// shapes:` line. Needs the PyPI packages torch, torchvision,
-transformers, torch-mlir and iree-turbine. See docs/iree.md.
+transformers, torch-mlir and iree-turbine. See docs/performance.md.
 """
 
 import argparse

@@ -97,7 +97,10 @@ NETWORKS: dict[str, Callable[[], Network]] = {
     "convnext": lambda: (First("ConvNext", depths=[1, 1, 3, 1]), image()),
     "squeezenet": lambda: (vision.squeezenet1_1(), image()),
     "unet": lambda: (UNet(), image(128)),
-    "gpt2": lambda: (First("GPT2", n_layer=2, bos_token_id=0, eos_token_id=0, **WORDS), words(1, 256)),
+    "gpt2": lambda: (
+        First("GPT2", n_layer=2, bos_token_id=0, eos_token_id=0, **WORDS),
+        words(1, 256),
+    ),
     "t5_encoder": lambda: (First("T5Encoder", num_layers=3, **WORDS), words(2, 96)),
     "swin": lambda: (First("Swin", depths=[2, 2, 2], num_heads=[3, 6, 12]), image()),
     "efficientnet": lambda: (vision.efficientnet_b0(), image()),
