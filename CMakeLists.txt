@@ -28,7 +28,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${top_level})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wvla "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>")
 # A folded or evaluated a * b + c must round twice, as the program says, and NaNs must count.
-add_compile_options(-fno-fast-math -ffp-contract=off)
+# In the other order, clang warns under a parent project's -ffast-math.
+add_compile_options(-ffp-contract=off -fno-fast-math)
 if(PLEAT_WERROR)
   add_compile_options(-Werror)
 endif()

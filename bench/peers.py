@@ -130,9 +130,8 @@ def main() -> None:
                 f"{n / ours / 1e9:.0f}" for n in json.loads((folder / "work.json").read_text())
             ]
             print(f"| {folder.name} | {' | '.join(cells)} |", flush=True)
-        print(
-            f"fastest peer / pleat: {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}"
-        )
+        mean = statistics.geometric_mean(ratios)
+        print(f"fastest peer / pleat: {mean:.2f}, least {min(ratios):.2f}")
 
 
 if __name__ == "__main__":

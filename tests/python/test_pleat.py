@@ -175,6 +175,17 @@ ENDLESS = {
 }
 
 
+@pytest.fixture
+def terminal():
+    """A background job inherits that SIGINT is ignored, and Python then installs no handler."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.alarm(120)  # A hang ends the process.
+    yield
+    signal.alarm(0)
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("terminal")
 @pytest.mark.parametrize("where", ENDLESS)
 def test_ctrl_c_from_a_thread_that_needs_the_gil(where):
     run = pleat.compile(ENDLESS[where])
