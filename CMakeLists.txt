@@ -5,7 +5,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" top_lev
 if(top_level)
   set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for a release build")
 endif()
-project(pleat VERSION 0.1.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
+project(pleat VERSION 0.2.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
 
 option(PLEAT_INSTALL "Install pleat, and write its man page" ${top_level})
 option(PLEAT_TESTS "Build the tests" ${top_level})

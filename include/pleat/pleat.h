@@ -28,7 +28,7 @@ typedef enum {
     PLEAT_WRITE_FAILED,  // A PleatWrite returned false.
 } PleatStatus;
 
-// Such as "0.1.0".
+// Such as "0.2.0".
 const char *pleat_version(void);
 
 // Contexts and errors

@@ -7,7 +7,7 @@ if(PLEAT_URL)
   FetchContent_Declare(pleat GIT_REPOSITORY ${PLEAT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(pleat)
 else()
-  find_package(pleat 0.1 REQUIRED)
+  find_package(pleat 0.2 REQUIRED)
 endif()
 
 enable_testing()
