@@ -142,7 +142,7 @@ def half(f, value, like):
     return f.define(like, f"tensor.extract_slice {value.name}{box} : {value.type} to {like.type}")
 
 
-def through_region(f, value):
+def through_region(f, value, is_whole):
     way = f.rng.choice(["if", "for", "region", "call", "select"])
     yielded = f"scf.yield {typed([value])}"
     if way == "call":
@@ -156,6 +156,7 @@ def through_region(f, value):
     truth, other = f.argument(scalar("i1")), computed(f, value)
     f.samples[truth.name] = 1
     if way == "select":
+        f.lowers &= is_whole  # Upstream copies a slice for a select, and all its readers get that.
         return scalars.select(f, truth, value, other)
     branches = f"{{ {yielded} }} else {{ scf.yield {typed([other])} }}"
     return f.define(value, f"scf.if {truth.name} -> ({value.type}) {branches}")
@@ -179,7 +180,7 @@ def view(f):
         buffer.maybe.append(tensors.reshape_to(f, value, f.regrouped(value.shape)))
         f.values = outer
     else:
-        buffer.maybe.append(through_region(f, value))
+        buffer.maybe.append(through_region(f, value, value.shape == buffer.like.shape))
 
 
 def copy_of(f, value, init=None):

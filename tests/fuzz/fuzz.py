@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Run pleat's passes on generated programs, and check that each keeps every value bit for bit.
 
 judges.py has what else is asked of a pass. No verdict counts as a failure.
@@ -17,8 +17,9 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 import marks  # noqa: E402
+from commands import run  # noqa: E402
 from generate import KINDS, generate, usual_steps  # noqa: E402
-from judges import SPLIT, Trial, first_problem, run  # noqa: E402
+from judges import SPLIT, Trial, first_problem  # noqa: E402
 
 BATCH = 250
 
@@ -88,14 +89,13 @@ class Fuzzer:
         options = self.options
         pipelines = options.passes or all_passes(options.pleat)
         deadline = time.monotonic() + (options.seconds or 0)
-        batch = 1 if options.judge else BATCH  # A command takes one program at a time anyway.
-        for first in itertools.count(options.seed, batch):
-            left = batch if options.seconds else options.seed + options.count - first
+        for first in itertools.count(options.seed, BATCH):
+            left = BATCH if options.seconds else options.seed + options.count - first
             is_late = options.seconds and time.monotonic() > deadline
             if left <= 0 or is_late or self.failures >= options.max_failures:
                 return
             for kind in options.kind or KINDS:
-                seeds = range(first, first + min(left, batch))
+                seeds = range(first, first + min(left, BATCH))
                 programs = self.programs(kind, seeds, options.steps)
                 for passes in pipelines:
                     self.try_batch(programs, passes)
@@ -117,7 +117,7 @@ def parse_options():
     add("--any-size", action="store_true", help="with --native, compile for all sizes at once")
     add("--mark", action="store_true", help="put pleat.keep on some ops, which must then stay")
     add("--mlir-opt", help="must verify each output, and bufferize it if it does the input")
-    add("--judge", help="must exit with 0 given BEFORE and AFTER; {entry} is the function's name")
+    add("--upstream", action="store_true", help="also execute each program with mlir-runner")
     add("--checker", help="another pleat, to run and check the programs")
     add("--keep", type=Path, default=built.parent / "fuzz", help="the folder for failures")
     add("--max-failures", type=int, default=5)

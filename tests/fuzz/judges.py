@@ -2,36 +2,18 @@
 
 import re
 import shlex
-import subprocess
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+import compare
 import marks
+import upstream
+from commands import NoVerdictError, complaint, output_of, run
+from program import header
 
-TIMEOUT_SECONDS = 120
 BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
 SPLIT = "\n// -----\n"
-
-
-def run(*command, text=None):
-    try:
-        return subprocess.run(
-            command, input=text, capture_output=True, text=True, timeout=TIMEOUT_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        return subprocess.CompletedProcess(command, -1, "", f"no end in {TIMEOUT_SECONDS} s")
-
-
-def complaint(done):
-    name = Path(done.args[0]).name
-    said = done.stderr or done.stdout
-    return f"{name} exits with {done.returncode}: {said}" if done.returncode else None
-
-
-def header(text, name):
-    found = re.search(rf"^// {name}: (.*)", text, re.M)
-    return found and found[1]
 
 
 @dataclass
@@ -169,19 +151,42 @@ def keeps_bufferizing(trial):
     return complaint(run(mlir_opt, "--split-input-file", BUFFERIZE, text=text))
 
 
-def satisfies_command(trial):
-    """The command that --judge gives accepts each program that the pass changes."""
-    if not trial.options.judge:
+@cache
+def outputs_on_upstream(texts):
+    """A call of each program, and what upstream computes for it."""
+    calls = [compare.first_call(text) for text in texts]
+    return list(zip(calls, upstream.execute("".join(texts), calls), strict=True))
+
+
+@cache
+def outputs_on_engine(pleat, engine, text, folder):
+    return compare.on_engine(pleat, engine, text, compare.first_call(text), folder)
+
+
+def agrees_with_upstream(trial):
+    """Upstream computes the same from the output as from the input, and so does pleat's engine."""
+    options, programs = trial.options, trial.lowerable
+    if not options.upstream or not programs:
         return None
-    unchanged = Trial(trial.options, {}, "", trial.folder).each_optimized(trial.lowerable)
-    for name, text in trial.each_optimized(trial.lowerable).items():
-        if text == unchanged[name]:
-            continue
-        files = trial.file("before", trial.programs[name]), trial.file("after", text)
-        command = shlex.split(trial.options.judge.format(entry=name))
-        if problem := complaint(run(*command, *files)):
-            return trial.blame(name, problem)
-        trial.counts.append("accepted by the judge")
+    engine = "native" if options.native else "reference"
+    try:
+        calls, expected = zip(*outputs_on_upstream(tuple(programs.values())), strict=True)
+        passes = shlex.split(trial.passes)
+        optimized = output_of(options.pleat, "opt", "-", *passes, text="".join(programs.values()))
+        sides = {
+            "on upstream, after the passes": upstream.execute(optimized, calls),
+            f"on the {engine} engine, before the passes": [
+                outputs_on_engine(options.checker, engine, text, trial.folder)
+                for text in programs.values()
+            ],
+        }
+    except NoVerdictError as error:
+        return f"no verdict: {error}"
+    for side, outputs in sides.items():
+        for name, wanted, actual in zip(programs, expected, outputs, strict=True):
+            if problem := compare.difference(wanted, actual):
+                return trial.blame(name, f"{side}: {problem}")
+    trial.counts += ["the same on upstream"] * len(programs)
     return None
 
 
@@ -191,7 +196,7 @@ JUDGES = [
     keeps_marked_ops,
     keeps_buffers,
     keeps_bufferizing,
-    satisfies_command,
+    agrees_with_upstream,
 ]
 
 

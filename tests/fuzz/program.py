@@ -1,6 +1,7 @@
 """Sizes, values, and a function under construction: what every kind of program is made of."""
 
 import math
+import re
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,12 @@ from dataclasses import dataclass, field, replace
 ONE = ()
 MAX_ELEMENTS = 400
 MAX_RANK = 5
+
+
+def header(text, name):
+    """What the comment `// name: ...` of a program says. See Function.text()."""
+    found = re.search(rf"^// {name}: (.*)", text, re.M)
+    return found and found[1]
 
 
 def size_of(number):

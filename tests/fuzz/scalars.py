@@ -32,6 +32,8 @@ def unary(f, value):
 def greater(f, left, right):
     op = "cmpf ogt" if is_float(left.element) else "cmpi sgt"
     truth = replace(left, element="i1")
+    if left.name == right.name and None in left.dims and not is_float(left.element):
+        f.lowers = False  # Upstream folds this to a constant with dynamic sizes, which is invalid.
     return f.define(truth, f"arith.{op}, {left.name}, {right.name} : {left.type}")
 
 
