@@ -1,6 +1,7 @@
 """The networks that peers.py times. They have real widths, fewer layers and seeded weights."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import torch
@@ -17,7 +18,8 @@ class First(nn.Module):
 
     def __init__(self, kind: str, **sizes: Any) -> None:  # noqa: ANN401
         super().__init__()
-        self.model = getattr(hub, f"{kind}Model")(getattr(hub, f"{kind}Config")(**sizes))
+        model = getattr(hub, f"{kind}Model")
+        self.model = model(model.config_class(**sizes))
         self.model.config.use_cache = False
 
     def forward(self, x: Tensor) -> Tensor:
@@ -58,6 +60,12 @@ class UNet(nn.Module):
         return x
 
 
+def generator() -> nn.Module:
+    """The upper part of a DCGAN."""
+    stages = [(nn.ConvTranspose2d(2 * n, n, 4, 2, 1), nn.ReLU()) for n in (128, 64, 32)]
+    return nn.Sequential(*chain(*stages), nn.ConvTranspose2d(32, 3, 4, 2, 1), nn.Tanh())
+
+
 def words(batch: int, length: int) -> tuple[Tensor]:
     return (torch.randint(5, 1000, (batch, length)),)
 
@@ -89,4 +97,11 @@ NETWORKS: dict[str, Callable[[], Network]] = {
     "convnext": lambda: (First("ConvNext", depths=[1, 1, 3, 1]), image()),
     "squeezenet": lambda: (vision.squeezenet1_1(), image()),
     "unet": lambda: (UNet(), image(128)),
+    "gpt2": lambda: (First("GPT2", n_layer=2, bos_token_id=0, eos_token_id=0, **WORDS), words(1, 256)),
+    "t5_encoder": lambda: (First("T5Encoder", num_layers=3, **WORDS), words(2, 96)),
+    "swin": lambda: (First("Swin", depths=[2, 2, 2], num_heads=[3, 6, 12]), image()),
+    "efficientnet": lambda: (vision.efficientnet_b0(), image()),
+    "densenet": lambda: (vision.densenet121(), image()),
+    "shufflenet": lambda: (vision.shufflenet_v2_x1_0(), image()),
+    "generator": lambda: (generator(), (torch.randn(1, 256, 8, 8),)),
 }

@@ -26,8 +26,9 @@ bool pleat_has_native_engine(void);
 
 // All zero is the default.
 typedef struct {
-    // Fuses nothing. Otherwise a run works on a copy of the module after --fewest-reshapes, and
-    // both a run and a check fuse epilogues. A run whose sizes depend on data skips that pass.
+    // Runs each op as it is written. Otherwise a run works on a copy of the module after
+    // --channels-last and --fewest-reshapes, and both a run and a check fuse kernels and choose
+    // faster forms of convolutions. A run whose sizes depend on data skips those passes.
     bool unoptimised;
     size_t threads;          // 0 for one a processor.
     const char *target;      // "avx512", "avx2" or "portable"; NULL for the best of this processor.

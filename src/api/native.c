@@ -58,7 +58,7 @@ PleatStatus optimised_copy(PleatModule *module, const PleatRunOptions *options,
     if (status == PLEAT_OK)
         status = api_call_on(*copy, PLEAT_BAD_ARGUMENT, publish_entry,
                              &(Publishing){*copy, options->entry});
-    return status == PLEAT_OK ? pleat_apply_passes(*copy, "fewest-reshapes") : status;
+    return status == PLEAT_OK ? pleat_apply_passes(*copy, "channels-last,fewest-reshapes") : status;
 }
 
 Op *optimised_entry(Session *session, const PleatModule *copy) {

@@ -13,7 +13,7 @@ enum { FLAG_TOLERANCE = RUN_FLAG_COUNT, FLAG_COUNT };
 static const Flag flags[FLAG_COUNT] = {
     RUN_FLAGS("Compare this function (default: each public one of BEFORE)",
               "Give up on a run after N steps (default: 2^28)",
-              "reference (default), native, or reference,native for BEFORE and AFTER"),
+              "reference, native, or reference,native for BEFORE and AFTER (default: by size)"),
     {"tolerance", "X", "Relative, for computed floats; 0 for equal bits (default: by type)"},
 };
 

@@ -22,7 +22,7 @@ enum {
 
 // clang-format off
 #define TARGET_FLAG {"target", "NAME", "Native code for avx512, avx2 or portable (default: this machine)"}
-#define O0_FLAG {"O0", NULL, "Native code without -O and without fusing epilogues"}
+#define O0_FLAG {"O0", NULL, "Native code with no passes first, and with each op as it is written"}
 #define RUN_FLAGS(entry_help, steps_help, engine_help)                                             \
     {"entry", "NAME", entry_help},                                                                 \
     {"shapes", "LIST", "One item an argument, as in 'tensor<4x6xf32>, index=3'"},                  \

@@ -163,7 +163,8 @@ static void print_timing(const Run *run, const PleatTiming *timing) {
            timing->threads == 1 ? "" : "s");
     printf("peak memory %.1f MiB, of which temporaries %.1f MiB\n",
            (double)timing->peak_bytes / mib, (double)timing->workspace_bytes / mib);
-    printf("slowest kernels of %zu launches:\n", timing->launches);
+    printf("slowest kernels of %zu launch%s:\n", timing->launches,
+           timing->launches == 1 ? "" : "es");
     for (size_t i = 0; i < timing->kernel_count && (run->prints_all || i < PRINTED_KERNELS); i++) {
         const PleatKernelTime *kernel = &timing->kernels[i];
         printf("%10.4f ms %4zux  ", kernel->seconds * ms, kernel->launches);

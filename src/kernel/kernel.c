@@ -19,6 +19,15 @@ Kernel *kernel_clone(Arena *arena, const Kernel *kernel) {
     return clone;
 }
 
+Kernel *kernel_new_over(Arena *arena, const Kernel *other, DimSet loops) {
+    Kernel *kernel = kernel_new(arena, other->formulas, other->origin);
+    kernel->loop_count = other->loop_count;
+    kernel->parallel_count = other->parallel_count;
+    for (uint32_t l = 0; l < other->loop_count; l++)
+        kernel->extents[l] = has_dim(loops, l) ? other->extents[l] : size_constant(1);
+    return kernel;
+}
+
 static DimSet varying_loops(const Kernel *kernel, const Node *node) {
     if (node->kind == NODE_CARRY)
         return all_dims(kernel->loop_count);
@@ -74,6 +83,12 @@ bool linear_equal(const Linear *a, const Linear *b) {
     return size_same(a->offset, b->offset);
 }
 
+void linear_step(Formulas *f, Linear *linear, uint32_t loop, Size first, int64_t step) {
+    Size stride = linear->strides[loop];
+    linear->offset = formula_add(f, linear->offset, formula_multiply(f, first, stride));
+    linear->strides[loop] = formula_scale(f, stride, step);
+}
+
 bool kernel_is_static(const Kernel *kernel) {
     bool is_static = true;
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
@@ -109,7 +124,8 @@ bool kernel_is_empty(const Kernel *kernel) {
 }
 
 uint64_t kernel_fingerprint(const Kernel *kernel) {
-    int64_t counts[] = {kernel->parallel_count, kernel->slice_count, kernel->runs_once};
+    int64_t counts[] = {kernel->parallel_count, kernel->slice_count, kernel->runs_once,
+                        kernel->is_rare};
     uint64_t hash = hash_words(0, counts, LENGTH_OF(counts));
     hash = hash_sizes(hash, kernel->extents, kernel->loop_count);
     FOR_EACH (node, kernel->nodes) {
@@ -130,7 +146,8 @@ uint64_t kernel_fingerprint(const Kernel *kernel) {
 }
 
 bool node_has_effect(const Node *node) {
-    return node->kind == NODE_STORE || node->kind == NODE_CHECK || node->kind >= NODE_FOR;
+    return node->kind == NODE_STORE || node->kind == NODE_CHECK || node->kind == NODE_GUARD ||
+           node->kind >= NODE_FOR;
 }
 
 uint32_t kernel_count(const Kernel *kernel, NodeKind kind) {
@@ -198,6 +215,16 @@ NodeId kernel_add_constant(Kernel *kernel, const Type *type, uint64_t bits) {
     return kernel_add(kernel, (Node){NODE_CONSTANT, .type = type, .bits = bits});
 }
 
+NodeId kernel_add_reduction(Kernel *kernel, OpKind op, NodeId term) {
+    const Type *type = kernel_node(kernel, term)->type;
+    NodeId zero = kernel_add_constant(kernel, type, 0);
+    NodeId carry = kernel_add(
+        kernel, (Node){NODE_CARRY, .operand_count = 1, .operands = {zero}, .type = type});
+    NodeId next = kernel_add_binary(kernel, op, carry, term);
+    return kernel_add(
+        kernel, (Node){NODE_REDUCED, .operand_count = 2, .operands = {carry, next}, .type = type});
+}
+
 NodeId kernel_add_tree(Kernel *kernel, const Kernel *from, const Node *node) {
     Node copy = *node;
     for (uint32_t i = 0; i < copy.operand_count; i++)
@@ -225,6 +252,18 @@ size_t access_size(const Node *access) {
 bool kernel_is_copy(const Kernel *kernel) {
     return kernel->nodes.count == 2 && is_plain_access(kernel_node(kernel, 0), NODE_LOAD) &&
            is_plain_access(kernel_node(kernel, 1), NODE_STORE);
+}
+
+const Node *only_store(const Kernel *kernel, const Storage *storage) {
+    const Node *found = NULL;
+    FOR_EACH (node, kernel->nodes) {
+        if (node->kind != NODE_STORE || node->storage != storage)
+            continue;
+        if (found || !is_plain_access(node, NODE_STORE))
+            return NULL;
+        found = node;
+    }
+    return found;
 }
 
 // No two points of a store in a nest write the same element.

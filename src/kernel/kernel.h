@@ -61,6 +61,7 @@ typedef enum {
     NODE_LOAD,      // ([shift, [condition]]): the element of `storage` at `linear` + shift, or 0.
     NODE_STORE,     // (value, [shift, [condition]])
     NODE_CHECK,     // (condition, value): the value, or else requirement `bits` fails.
+    NODE_GUARD,     // (condition): without it, the kernel does nothing. It varies with no loop.
     NODE_CARRY,     // (initial value): a variable.
     NODE_REDUCED,   // (carry, next value): the carry, once the reduced loops have updated it.
     NODE_PARTIALS,  // The `storage` in which tiles keep their results from block to block.
@@ -107,10 +108,14 @@ typedef struct {
     Size extents[MAX_KERNEL_LOOPS];
     ARRAY(Node) nodes;
     bool runs_once; // All that it reads is invariant.
+    bool is_rare;   // Its guard almost never lets it run, so nothing is prepared for it.
 } Kernel;
 
 Kernel *kernel_new(Arena *arena, Formulas *formulas, const Op *origin);
 Kernel *kernel_clone(Arena *arena, const Kernel *kernel);
+
+// A kernel without nodes that has the loops of another. Those not in `loops` have one round.
+Kernel *kernel_new_over(Arena *arena, const Kernel *other, DimSet loops);
 
 // Appends a node. Pointers to others become invalid.
 NodeId kernel_add(Kernel *kernel, Node node);
@@ -142,6 +147,9 @@ static inline bool is_plain_access(const Node *node, NodeKind kind) {
 size_t access_size(const Node *access);
 
 bool linear_equal(const Linear *a, const Linear *b);
+
+// Replaces the index i of a loop by first + step * i.
+void linear_step(Formulas *f, Linear *linear, uint32_t loop, Size first, int64_t step);
 
 static inline bool moves_with(const Linear *linear, uint32_t loop) {
     return linear->strides[loop].factor != 0;
@@ -212,6 +220,9 @@ NodeId kernel_add_unary(Kernel *kernel, OpKind op, NodeId operand, const Type *t
 NodeId kernel_add_binary(Kernel *kernel, OpKind op, NodeId a, NodeId b);
 NodeId kernel_add_constant(Kernel *kernel, const Type *type, uint64_t bits);
 
+// Combines the values of a node over the reduced loops, starting from 0.
+NodeId kernel_add_reduction(Kernel *kernel, OpKind op, NodeId term);
+
 // Adds a node of another kernel, with all that it is computed from.
 NodeId kernel_add_tree(Kernel *kernel, const Kernel *from, const Node *node);
 
@@ -223,6 +234,9 @@ void kernel_add_copy(Kernel *kernel, const Type *type, Storage *to, const Linear
 
 // Whether the kernel is one plain load and a plain store of it, as nodes 0 and 1.
 bool kernel_is_copy(const Kernel *kernel);
+
+// The only store to this storage, if it is plain; else NULL.
+const Node *only_store(const Kernel *kernel, const Storage *storage);
 
 // Whether a plain store writes all of its storage. The kernel has no NODE_FOR.
 bool store_is_whole(const Kernel *kernel, const Node *store);
@@ -242,6 +256,9 @@ void order_by_sets(const DimSet *sets, size_t count, uint32_t *order);
 
 // Loop `l` becomes what loop order[l] was. No loop changes between parallel and reduced.
 void kernel_permute(Kernel *kernel, const uint32_t *order);
+
+// Orders them as an access lies in memory.
+void kernel_sort_parallel_loops(Kernel *kernel, const Node *by);
 
 // Replaces loop i by i * inner + j, where j is a new loop right after it. There is room for one,
 // and `inner` divides the extent.

@@ -75,7 +75,7 @@ void kernel_coalesce(Kernel *kernel) {
     kernel_permute(kernel, order);
 }
 
-static void sort_parallel_loops(Kernel *kernel, const Node *by) {
+void kernel_sort_parallel_loops(Kernel *kernel, const Node *by) {
     uint32_t order[MAX_KERNEL_LOOPS];
     for (uint32_t l = 0; l < kernel->loop_count; l++) {
         uint32_t at = l;
@@ -98,6 +98,6 @@ void kernel_normalise(Kernel *kernel) {
     if (!kernel_has(kernel, NODE_REDUCED))
         kernel->parallel_count = kernel->loop_count;
     if (last_store)
-        sort_parallel_loops(kernel, last_store);
+        kernel_sort_parallel_loops(kernel, last_store);
     kernel_coalesce(kernel);
 }

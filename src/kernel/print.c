@@ -45,9 +45,9 @@ static void add_linear(Lines *lines, const Kernel *kernel, const Linear *linear)
 
 // While a segment is printed, `first_use` numbers its storages.
 static void add_node(Lines *lines, const Kernel *kernel, const Node *node) {
-    static const char *const names[] = {"constant", "index",  NULL,    "copy",    "load",
-                                        "store",    "check",  "carry", "reduced", "partials",
-                                        "for",      "assign", "end"};
+    static const char *const names[] = {"constant", "index", NULL,     "copy",  "load",
+                                        "store",    "check", "guard",  "carry", "reduced",
+                                        "partials", "for",   "assign", "end"};
     Context *ctx = kernel->formulas->ctx;
     ADD(lines, "    ");
     if (node->type && node->kind != NODE_STORE)

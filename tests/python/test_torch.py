@@ -76,6 +76,13 @@ def test_the_model_stays_as_it_is():
     np.testing.assert_allclose(run(x), model.eval()(x).detach(), atol=1e-5)
 
 
+def test_a_buffer_as_an_index():
+    model = Function(lambda x: x[model.order])
+    model.register_buffer("order", torch.tensor([2, 0, 0, 1]))
+    x = torch.randn(3, 4)
+    np.testing.assert_array_equal(pleat.compile(pleat.from_torch(model, (x,)))(x), model(x))
+
+
 def test_a_wrong_export_is_an_error():
     def traced_otherwise(x):
         return x + 1 if torch.compiler.is_exporting() else x

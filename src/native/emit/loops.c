@@ -80,7 +80,7 @@ void start_phase(Emitter *e, bool is_epilogue) {
     e->in_epilogue = is_epilogue;
     for (NodeId id = 0; id < kernel->nodes.count; id++) {
         const Node *node = kernel_node(kernel, id);
-        bool is_after = reduced && !(node->loops & reduced);
+        bool is_after = reduced && !(node->loops & reduced) && node->kind != NODE_GUARD;
         e->states[id].is_needed = node_has_effect(node) && is_after == is_epilogue;
         e->states[id].copies = 0;
     }

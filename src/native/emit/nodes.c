@@ -364,6 +364,9 @@ void emit_node(Emitter *e, NodeId id) {
     case NODE_CHECK:
         emit_check(e, id, node);
         break;
+    case NODE_GUARD:
+        code_line(e->code, "if (!%s) return 0;", value_text(e, node->operands[0], 1));
+        break;
     case NODE_CARRY:
         emit_carry(e, id, node);
         break;

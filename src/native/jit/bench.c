@@ -77,15 +77,17 @@ static double *profile(Engine *engine, Watch *watch, uint32_t calls, Arena *aren
     return best;
 }
 
-// Of a band, the step that is likely to take the most time.
-static KernelTime describe_band(const Program *program, uint32_t first) {
-    KernelTime time = {.step = program->launches.items[first].step};
+// Of a band, the launch that is likely to take the most time.
+static const PlannedLaunch *heaviest_launch(const Program *program, uint32_t first,
+                                            uint32_t *members) {
+    const PlannedLaunch *heaviest = &program->launches.items[first];
+    *members = 0;
     for (uint32_t i = first, end = band_end(program, first); i < end; i++) {
-        const Step *step = program->launches.items[i].step;
-        time.members += i == first || !step->is_alternative;
-        time.step = step->tiling.cycles > time.step->tiling.cycles ? step : time.step;
+        const PlannedLaunch *launch = &program->launches.items[i];
+        *members += i == first || !launch->step->is_alternative;
+        heaviest = launch->step->tiling.cycles > heaviest->step->tiling.cycles ? launch : heaviest;
     }
-    return time;
+    return heaviest;
 }
 
 static void sum_by_kernel(const Watch *watch, const double *seconds, Timing *timing, Arena *arena) {
@@ -94,9 +96,12 @@ static void sum_by_kernel(const Watch *watch, const double *seconds, Timing *tim
     for (uint32_t i = 0; i < program->launches.count; i++) {
         if (!watch->runs[i])
             continue;
-        uint32_t *row = TABLE_AT(arena, rows, program->launches.items[i].listing->number);
-        if (!*row) {
-            ARRAY_PUSH(arena, timing->kernels, describe_band(program, i));
+        uint32_t members;
+        const PlannedLaunch *heaviest = heaviest_launch(program, i, &members);
+        uint32_t *row = TABLE_AT(arena, rows, heaviest->listing->number);
+        if (!*row || timing->kernels.items[*row - 1].members != members) {
+            ARRAY_PUSH(arena, timing->kernels,
+                       (KernelTime){.step = heaviest->step, .members = members});
             *row = timing->kernels.count;
         }
         KernelTime *time = &timing->kernels.items[*row - 1];

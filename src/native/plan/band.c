@@ -7,6 +7,8 @@
 // storage that one member writes and another reads.
 #include "native/plan/plan.h"
 
+#include <math.h>
+
 enum { MOST_MEMBERS = 12, MOST_PASSED = 32, TRIED_COUNTS = 3, MOST_FINER = 16 };
 
 // Whatever the sizes are, so that threads have some to share.
@@ -145,7 +147,7 @@ static const Node *find_link(const Band *band, const Kernel *kernel) {
 
 static bool join(Band *band, uint32_t position) {
     const Kernel *original = band->plan->kernels.items[position];
-    if (original->runs_once || kernel_has(original, NODE_FOR))
+    if (original->runs_once || original->is_rare || kernel_has(original, NODE_FOR))
         return false;
     FOR_EACH (node, original->nodes)
         if (node->storage && access_size(node) != node->storage->element_size)
@@ -180,8 +182,8 @@ static void grow(Band *band, uint32_t first) {
 // Whether all slices can use the same memory for it.
 static bool is_private(const Band *band, const Storage *storage) {
     return storage->kind == STORAGE_TEMPORARY && storage->loads &&
-           storage->loads == count_accesses_in(band, NODE_LOAD, storage) && storage->stores == 1 &&
-           count_accesses_in(band, NODE_STORE, storage);
+           storage->loads == count_accesses_in(band, NODE_LOAD, storage) && storage->stores &&
+           storage->stores == count_accesses_in(band, NODE_STORE, storage);
 }
 
 // What a member gains since its band has just touched a large storage, or will alone.
@@ -195,7 +197,8 @@ static double saved_cycles(const Band *band, uint32_t member) {
         if (!node->storage ||
             typical_size(band->plan, node->storage) <= band->plan->target->cache_bytes)
             continue;
-        double size = (double)typical_size(band->plan, node->storage);
+        double size = fmin((double)typical_size(band->plan, node->storage),
+                           access_bytes(kernel, node, node->loops));
         if (node->kind == NODE_STORE)
             cycles += is_private(band, node->storage) ? size * costs->far_store : 0;
         else if (node->is_in_band || (count_accesses_in(&earlier, NODE_LOAD, node->storage) &&

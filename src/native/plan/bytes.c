@@ -100,12 +100,7 @@ static NodeId add_shift(Kernel *kernel, const Factor *factor) {
 
 // A kernel with the loops that the factor varies with, whose last node is the factor.
 static Kernel *start_on(Plan *plan, const Kernel *contraction, const Factor *factor, bool shifts) {
-    Kernel *kernel = kernel_new(plan->arena, plan->formulas, contraction->origin);
-    kernel->loop_count = contraction->loop_count;
-    kernel->parallel_count = contraction->parallel_count;
-    for (uint32_t l = 0; l < kernel->loop_count; l++)
-        kernel->extents[l] =
-            has_dim(factor->node->loops, l) ? contraction->extents[l] : size_constant(1);
+    Kernel *kernel = kernel_new_over(plan->arena, contraction, factor->node->loops);
     NodeId value = kernel_add_tree(kernel, contraction, factor->node);
     if (shifts && is_shifted(factor))
         kernel_add_binary(kernel, OP_ARITH_ADDI, value, add_shift(kernel, factor));
@@ -137,12 +132,7 @@ static Node store_words(Plan *plan, const Kernel *contraction, const Kernel *dot
 static Node store_sums(Plan *plan, const Kernel *contraction, const Factor *factor, bool shifts) {
     Kernel *maker = start_on(plan, contraction, factor, shifts);
     const Type *type = factor->node->type;
-    NodeId term = maker->nodes.count - 1;
-    NodeId carry = kernel_add(maker, (Node){NODE_CARRY, .operand_count = 1, .type = type,
-                                            .operands = {kernel_add_constant(maker, type, 0)}});
-    NodeId next = kernel_add_binary(maker, OP_ARITH_ADDI, carry, term);
-    NodeId sum = kernel_add(
-        maker, (Node){NODE_REDUCED, .operand_count = 2, .operands = {carry, next}, .type = type});
+    NodeId sum = kernel_add_reduction(maker, OP_ARITH_ADDI, maker->nodes.count - 1);
     Linear at = {0};
     Size count =
         kernel_lay_out(maker, factor->node->loops & ~reduced_loops(maker), size_constant(1), &at);
@@ -154,10 +144,7 @@ static Node store_sums(Plan *plan, const Kernel *contraction, const Factor *fact
 // Adds the kernels for the words and the sums, and returns the contraction on those.
 static Kernel *on_words(Plan *plan, const Kernel *original, const Node *product,
                         const Factor *factors) {
-    Kernel *kernel = kernel_new(plan->arena, plan->formulas, original->origin);
-    kernel->loop_count = original->loop_count;
-    kernel->parallel_count = original->parallel_count;
-    memcpy(kernel->extents, original->extents, sizeof kernel->extents);
+    Kernel *kernel = kernel_new_over(plan->arena, original, all_dims(original->loop_count));
     kernel->extents[kernel->loop_count - 1].factor /= WORD_BYTES;
     NodeId words[2];
     NodeId excess = kernel_add_constant(kernel, product->type, 0);

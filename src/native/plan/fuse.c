@@ -25,19 +25,6 @@ static Kernel **kernel_at(const Plan *plan, uint32_t step) {
     return &plan->kernels.items[step - 1];
 }
 
-// The only store to this storage, if it is plain; else NULL.
-static const Node *only_store(const Kernel *kernel, const Storage *storage) {
-    const Node *found = NULL;
-    FOR_EACH (node, kernel->nodes) {
-        if (node->kind != NODE_STORE || node->storage != storage)
-            continue;
-        if (found || !is_plain_access(node, NODE_STORE))
-            return NULL;
-        found = node;
-    }
-    return found;
-}
-
 // Aligning loops
 
 static int64_t stride_of(End end, uint32_t loop) {

@@ -218,10 +218,10 @@ Pieces hoist_factors(const Plan *plan, const Kernel *original) {
     }
     for (uint32_t i = 0; i < 2; i++)
         if (pairs || is_computed_often(original, node_operand(original, product, i)))
-            pieces.items[pieces.count++] =
-                hoist_factor(plan, original, kernel, product->operands[i], pairs);
+            ARRAY_PUSH(plan->scratch, pieces,
+                       hoist_factor(plan, original, kernel, product->operands[i], pairs));
     kernel_normalise(kernel);
     if (pieces.count)
-        pieces.items[pieces.count++] = kernel;
+        ARRAY_PUSH(plan->scratch, pieces, kernel);
     return pieces;
 }

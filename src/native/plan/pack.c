@@ -39,11 +39,9 @@ static bool is_constant_load(const Kernel *kernel, const Node *load) {
 // A kernel that copies what `load` reads to `at` in `to`, and has a loop wherever `kernel` has.
 static Kernel *new_copy(Arena *arena, const Kernel *kernel, const Node *load, Storage *to,
                         const Linear *at) {
-    Kernel *copy = kernel_new(arena, kernel->formulas, kernel->origin);
-    copy->loop_count = copy->parallel_count = kernel->loop_count;
+    Kernel *copy = kernel_new_over(arena, kernel, load->loops);
+    copy->parallel_count = kernel->loop_count;
     copy->runs_once = to->is_invariant;
-    for (uint32_t l = 0; l < kernel->loop_count; l++)
-        copy->extents[l] = has_dim(load->loops, l) ? kernel->extents[l] : size_constant(1);
     kernel_add_copy(copy, load->type, to, at, load->storage, &load->linear);
     return copy;
 }
@@ -119,7 +117,7 @@ static DimSet kindred_loops(const Kernel *kernel, uint32_t loop) {
 static uint32_t list_groups(const Kernel *kernel, DimSet *groups) {
     uint32_t count = 0;
     groups[count++] = 0;
-    if (kernel_is_copy(kernel))
+    if (kernel_is_copy(kernel) || kernel->is_rare)
         return count;
     for (uint32_t l = kernel->slice_count; l < kernel->parallel_count; l++) {
         groups[count++] = dim_bit(l);
@@ -135,9 +133,10 @@ static uint32_t list_groups(const Kernel *kernel, DimSet *groups) {
 static bool wants_panels(const Step *step, const Node *load) {
     const Kernel *kernel = step->kernel;
     uint32_t loop = step->tiling.vector_loop;
-    if (!reduced_loops(kernel) || !is_streamed(kernel, load) || load->is_in_band ||
-        loop >= kernel->parallel_count || !is_vector_node(&step->tiling, load) ||
-        tile_trips(kernel, &step->tiling, loop) == 1 || kernel->loop_count == MAX_KERNEL_LOOPS)
+    if (!reduced_loops(kernel) || kernel->is_rare || !is_streamed(kernel, load) ||
+        load->is_in_band || loop >= kernel->parallel_count ||
+        !is_vector_node(&step->tiling, load) || tile_trips(kernel, &step->tiling, loop) == 1 ||
+        kernel->loop_count == MAX_KERNEL_LOOPS)
         return false;
     int64_t points = typical_points(kernel, load->loops);
     int64_t readers = 1;

@@ -2,6 +2,7 @@
 #include "native/plan/plan.h"
 
 #include "ir/dense.h"
+#include "native/plan/convolution.h"
 
 // Several kernels take longer to compile than one, and estimates err.
 static const double PIECES_PENALTY = 1.05;
@@ -38,6 +39,13 @@ void note_accesses(const Kernel *kernel, uint32_t step) {
 void forget_accesses(Plan *plan) {
     FOR_EACH (storage, plan->storages)
         (*storage)->first_use = (*storage)->last_read = (*storage)->last_write = 0;
+}
+
+static void note_all_accesses(Plan *plan) {
+    forget_accesses(plan);
+    for (uint32_t i = 0; i < plan->kernels.count; i++)
+        if (plan->kernels.items[i])
+            note_accesses(plan->kernels.items[i], i + 1);
 }
 
 static void count_accesses(Plan *plan) {
@@ -126,10 +134,7 @@ static bool elide_copy(const Kernel *kernel, uint32_t step) {
 
 static void elide_copies(Plan *plan) {
     Kernel **kernels = plan->kernels.items;
-    forget_accesses(plan);
-    for (uint32_t i = 0; i < plan->kernels.count; i++)
-        if (kernels[i])
-            note_accesses(kernels[i], i + 1);
+    note_all_accesses(plan);
     for (uint32_t i = 0; i < plan->kernels.count; i++)
         if (kernels[i] && copies_whole_storage(kernels[i]) && elide_copy(kernels[i], i + 1))
             kernels[i] = NULL;
@@ -182,26 +187,34 @@ static void find_invariants(Plan *plan) {
     }
 }
 
-static bool are_faster(Plan *plan, const Pieces *pieces, const Kernel *kernel) {
+static bool are_faster(Plan *plan, Pieces pieces, const Kernel *kernel) {
     double cycles = 0;
-    for (uint32_t i = 0; i < pieces->count; i++)
-        if (pieces->items[i]->runs_once == kernel->runs_once)
-            cycles += estimate_cycles(plan, pieces->items[i]);
-    return pieces->count && cycles * PIECES_PENALTY < estimate_cycles(plan, kernel);
+    FOR_EACH (piece, pieces)
+        if ((*piece)->runs_once == kernel->runs_once && !(*piece)->is_rare)
+            cycles += estimate_cycles(plan, *piece);
+    return pieces.count && cycles * PIECES_PENALTY < estimate_cycles(plan, kernel);
 }
 
-// Appends the kernel to the plan's, or else pieces that are faster.
-static void divide_kernel(Plan *plan, Kernel *kernel) {
+// Appends the kernel to `done`, or else pieces that are faster.
+static void divide_kernel(Plan *plan, Kernel *kernel, bool reforms, Pieces *done) {
+    static const struct {
+        Pieces (*divide)(const Plan *, const Kernel *);
+        bool reforms;
+    } ways[] = {{skip_zeros, true},
+                {share_products, true},
+                {hoist_factors, false},
+                {split_reduction, false}};
     ArenaMark mark = arena_mark(plan->scratch);
-    Pieces pieces = hoist_factors(plan, kernel);
-    if (!are_faster(plan, &pieces, kernel)) {
-        pieces = split_reduction(plan, kernel);
-        pieces.count = are_faster(plan, &pieces, kernel) ? pieces.count : 0;
+    Pieces pieces = {0};
+    for (size_t i = 0; i < LENGTH_OF(ways) && !pieces.count && !kernel->is_rare; i++) {
+        if (reforms || !ways[i].reforms)
+            pieces = ways[i].divide(plan, kernel);
+        pieces.count = are_faster(plan, pieces, kernel) ? pieces.count : 0;
     }
-    for (uint32_t i = 0; i < pieces.count; i++)
-        divide_kernel(plan, kernel_clone(plan->arena, pieces.items[i]));
+    FOR_EACH (piece, pieces)
+        divide_kernel(plan, kernel_clone(plan->arena, *piece), reforms, done);
     if (!pieces.count)
-        ARRAY_PUSH(plan->arena, plan->kernels, kernel);
+        ARRAY_PUSH(plan->arena, *done, kernel);
     arena_release(plan->scratch, mark);
 }
 
@@ -211,14 +224,17 @@ static void list_storages(Plan *plan, const Kernel *kernel) {
             plan_list(plan, node->storage);
 }
 
-static void divide_kernels(Plan *plan) {
-    Plan whole = *plan;
-    memset(&plan->kernels, 0, sizeof plan->kernels);
-    FOR_EACH (kernel, whole.kernels)
-        if (*kernel)
-            divide_kernel(plan, *kernel);
+static void divide_kernels(Plan *plan, bool reforms) {
+    Pieces done = {0};
+    note_all_accesses(plan);
     FOR_EACH (kernel, plan->kernels)
+        if (*kernel)
+            divide_kernel(plan, *kernel, reforms, &done);
+    plan->kernels.count = 0;
+    FOR_EACH (kernel, done) {
+        ARRAY_PUSH(plan->arena, plan->kernels, *kernel);
         list_storages(plan, *kernel);
+    }
 }
 
 static void append_step(Plan *plan, Step step) {
@@ -319,7 +335,7 @@ void plan_finish(Plan *plan, bool fuses) {
         count_accesses(plan);
         keep_weights_packed(plan);
     }
-    divide_kernels(plan);
+    divide_kernels(plan, fuses);
     count_accesses(plan);
     for (uint32_t i = 0; i < plan->kernels.count; i++)
         if (plan->kernels.items[i] && !(fuses && add_band_from(plan, i)))

@@ -71,10 +71,7 @@ Kernel *with_prologue(Plan *plan, uint32_t producer, uint32_t consumer, NodeId l
 void keep_weights_packed(Plan *plan);
 
 // Kernels in the scratch arena that together do the work of one. None if it has no such form.
-typedef struct {
-    uint32_t count;
-    Kernel *items[3];
-} Pieces;
+typedef ARRAY(Kernel *) Pieces;
 
 // Kernels that compute the factors of a contraction, and then the rest of it.
 Pieces hoist_factors(const Plan *plan, const Kernel *original);

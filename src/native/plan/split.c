@@ -76,5 +76,8 @@ Pieces split_reduction(const Plan *plan, const Kernel *kernel) {
                        .type = reduced->type};
     kernel_normalise(parts);
     kernel_normalise(whole);
-    return (Pieces){2, {parts, whole}};
+    Pieces pieces = {0};
+    ARRAY_PUSH(plan->scratch, pieces, parts);
+    ARRAY_PUSH(plan->scratch, pieces, whole);
+    return pieces;
 }

@@ -151,7 +151,6 @@ MATH(atanh)
 MATH(cbrt)
 MATH(cos)
 MATH(cosh)
-MATH(erf)
 MATH(erfc)
 MATH(exp2)
 MATH(expm1)
@@ -166,6 +165,7 @@ MATH(tanh)
 
 #if BITS == 64
 MATH(exp)
+MATH(erf)
 #else
 // exp(x) = 2^n * exp(r), where x = n * log(2) + r. libmvec's is a call, which would spill a tile,
 // and is ten times slower for the very negative numbers of a masked softmax.
@@ -187,6 +187,30 @@ INLINE T(f) T(exp_f)(T(f) x) {
     // 2^n comes in two factors, since it may itself be out of range.
     return series * (T(f))((T(u))((n >> 1) + 127) << 23) * (T(f))((T(u))(n - (n >> 1) + 127) << 23);
 #endif
+}
+
+// Its coefficients start with that of the highest power.
+INLINE T(f) T(polynomial_f)(T(f) x, const f32 *coefficients, int count) {
+    T(f) sum = SPLAT(T(f), coefficients[0]);
+#pragma GCC unroll 16
+    for (int i = 1; i < count; i++)
+        sum = T(multiply_add_f)(sum, x, SPLAT(T(f), coefficients[i]));
+    return sum;
+}
+
+// erf(x) is x + x * p(x^2) near 0, and 1 - q(x - 2)^4 from there up to 4, where it rounds to 1. The
+// polynomials are minimax fits, and the result is within two units in the last place.
+INLINE T(f) T(erf_f)(T(f) x) {
+    const f32 p[] = {-0x1.463b6p-11F, 0x1.4a07ccp-8F, -0x1.b6fdfap-6F,
+                     0x1.ce21d6p-4F,  -0x1.81271p-2F, 0x1.06eba6p-3F};
+    const f32 q[] = {0x1.6dbe5ep-17F, -0x1.5c1c7p-16F, -0x1.c0b776p-13F, 0x1.8cedb8p-11F,
+                     0x1.999086p-10F, -0x1.90c406p-7F, 0x1.c3f83cp-8F,   0x1.960eb2p-4F,
+                     -0x1.27cb68p-2F, 0x1.0bcc88p-2F};
+    T(f) a = T(at_most_f)(T(fabs_f)(x), SPLAT(T(f), 4.0F));
+    T(f) near = T(multiply_add_f)(a, T(polynomial_f)(a * a, p, 6), a);
+    T(f) root = T(polynomial_f)(a - 2, q, 10);
+    T(f) far = T(multiply_add_f)(-(root * root), root * root, SPLAT(T(f), 1.0F));
+    return T(copysign_f)(T(select_f)(a < 0.875F, near, far), x);
 }
 #endif
 

@@ -30,10 +30,17 @@ static const Form forms[] = {
     {OP_LINALG_POOLING_NCHW_MAX, OP_LINALG_POOLING_NHWC_MAX, CHANNELS, "01"},
 };
 
+// The other form of a convolution sums over the channels last, which half precision would show.
+static bool would_round_differently(const Op *op, const Form *form) {
+    const Type *sum = op_operand(op, op->operand_count - 1)->type->element;
+    bool sums_channels = strlen(form->filter) >= op_operand(op, 0)->type->rank;
+    return sums_channels && sum->kind == TYPE_FLOAT && sum->width < 32;
+}
+
 const Form *channels_last_form(const Op *op) {
     for (size_t i = 0; i < LENGTH_OF(forms) && op_has(op, TRAIT_STRUCTURED); i++)
         if (forms[i].kind == op->kind)
-            return &forms[i];
+            return would_round_differently(op, &forms[i]) ? NULL : &forms[i];
     return NULL;
 }
 

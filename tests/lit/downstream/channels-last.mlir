@@ -66,3 +66,13 @@ func.func @marked(%x: tensor<1x2x5xf32>, %w: tensor<3x2x2xf32>, %init: tensor<1x
   %r = linalg.conv_1d_ncw_fcw {pleat.keep} ins(%x, %w : tensor<1x2x5xf32>, tensor<3x2x2xf32>) outs(%init : tensor<1x3x4xf32>) -> tensor<1x3x4xf32>
   return %r : tensor<1x3x4xf32>
 }
+
+// The other form would add the channels in another order, which shows in half precision.
+// CHECK-LABEL: @sums_in_half
+// CHECK: linalg.conv_2d_nchw_fchw
+func.func @sums_in_half(%x: tensor<1x8x10x10xf16>, %w: tensor<4x8x3x3xf16>,
+                        %y: tensor<1x4x8x8xf16>) -> tensor<1x4x8x8xf16> {
+  %r = linalg.conv_2d_nchw_fchw ins(%x, %w : tensor<1x8x10x10xf16>, tensor<4x8x3x3xf16>)
+      outs(%y : tensor<1x4x8x8xf16>) -> tensor<1x4x8x8xf16>
+  return %r : tensor<1x4x8x8xf16>
+}

@@ -54,6 +54,21 @@ def _stage(name: str, shown: bool) -> Iterator[None]:
         print(f"{time.perf_counter() - start:.1f} s", file=sys.stderr)
 
 
+def _copy_listed_constants(program: ExportedProgram) -> None:
+    """The importer refuses a weight in a list of tensors, as in x[self.order], but not its copy."""
+    graph = program.graph
+    for node in graph.nodes:
+        lists = [arg for arg in node.args if isinstance(arg, list | tuple)]
+        for listed in dict.fromkeys(pytree.tree_leaves(lists) if node.op != "output" else []):
+            if getattr(listed, "op", None) != "placeholder":
+                continue
+            if listed.name not in program.graph_signature.user_inputs:
+                with graph.inserting_before(node):
+                    copy = graph.call_function(torch.ops.aten.clone.default, (listed,))
+                copy.meta.update(listed.meta)
+                node.replace_input_with(listed, copy)
+
+
 def _prepare_for_import(program: ExportedProgram) -> None:
     for output in program.graph_signature.output_specs:
         if output.kind != OutputKind.USER_OUTPUT:
@@ -67,6 +82,7 @@ def _prepare_for_import(program: ExportedProgram) -> None:
     for node in program.graph.find_nodes(op="placeholder"):
         if not isinstance(node.meta.get("val"), Tensor) and not node.users:
             program.graph.erase_node(node)
+    _copy_listed_constants(program)
     spell_out_views(program.graph)
 
 
