@@ -5,7 +5,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" top_lev
 if(top_level)
   set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags for a release build")
 endif()
-project(pleat VERSION 0.1.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
+project(pleat VERSION 0.2.0 DESCRIPTION "Exact reshapes for MLIR" LANGUAGES C)
 
 option(PLEAT_INSTALL "Install pleat, and write its man page" ${top_level})
 option(PLEAT_TESTS "Build the tests" ${top_level})
@@ -28,7 +28,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${top_level})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wvla "$<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes;-Wstrict-prototypes>")
 # A folded or evaluated a * b + c must round twice, as the program says, and NaNs must count.
-add_compile_options(-fno-fast-math -ffp-contract=off)
+# In the other order, clang warns under a parent project's -ffast-math.
+add_compile_options(-ffp-contract=off -fno-fast-math)
 if(PLEAT_WERROR)
   add_compile_options(-Werror)
 endif()
