@@ -142,6 +142,35 @@ def loops(size: int) -> str:
     )
 
 
+def foreign(size: int) -> str:
+    """A chain of ops of a dialect that pleat does not know."""
+    kind = "tensor<4x8xf32>"
+    steps = repeat(
+        lambda i: f'  %x{i + 1} = "tosa.{("abs", "exp")[i % 2]}"(%x{i}) : ({kind}) -> {kind}\n', size
+    )
+    body = f"{''.join(steps)}  return %x{len(steps)} : {kind}"
+    return f"func.func @main(%x0: {kind}) -> {kind} {{\n{body}\n}}\n"
+
+
+def attributes(size: int) -> str:
+    """One op with many attributes, out of order."""
+    items = repeat(lambda i: f"a.k{i * 7919 % 1000003} = {i} : i32", size)
+    return f"func.func @main() attributes {{{', '.join(items)}}} {{\n  return\n}}\n"
+
+
+def concat(size: int) -> str:
+    """One op with many operands."""
+    kind = "tensor<2x8xf32>"
+    count = max(size // 50, 2)
+    names = [f"%x{i}" for i in range(count)]
+    whole = f"tensor<{2 * count}x8xf32>"
+    return (
+        f"func.func @main({', '.join(f'{name}: {kind}' for name in names)}) -> {whole} {{\n"
+        f"  %y = tensor.concat dim(0) {', '.join(names)} : ({', '.join([kind] * count)}) -> {whole}\n"
+        f"  return %y : {whole}\n}}\n"
+    )
+
+
 def random_floats(size: int, bytes_each: int) -> list[list[float]]:
     """Eight lists of weights, whose text takes `size` bytes in all."""
     generator = random.Random(1)
@@ -189,6 +218,9 @@ KINDS: dict[str, Callable[[int], str]] = {
     "locations": locations,
     "generic": generic,
     "loops": loops,
+    "foreign": foreign,
+    "attributes": attributes,
+    "concat": concat,
     "hex": hex_weights,
     "decimal": decimal_weights,
     "resources": resources,

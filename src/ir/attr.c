@@ -77,7 +77,10 @@ static int compare_names(const void *a, const void *b) {
 }
 
 const Attr *attr_dictionary(Context *ctx, NamedAttr *entries, uint32_t count) {
-    if (count > 1)
+    uint32_t in_order = 1;
+    while (in_order < count && compare_names(&entries[in_order - 1], &entries[in_order]) <= 0)
+        in_order++;
+    if (in_order < count)
         qsort(entries, count, sizeof *entries, compare_names);
     Attr attr = {.entries = entries, .count = count, .kind = ATTR_DICTIONARY};
     return attr_intern(ctx, &attr, sizeof *entries);
