@@ -146,7 +146,8 @@ def foreign(size: int) -> str:
     """A chain of ops of a dialect that pleat does not know."""
     kind = "tensor<4x8xf32>"
     steps = repeat(
-        lambda i: f'  %x{i + 1} = "tosa.{("abs", "exp")[i % 2]}"(%x{i}) : ({kind}) -> {kind}\n', size
+        lambda i: f'  %x{i + 1} = "tosa.{("abs", "exp")[i % 2]}"(%x{i}) : ({kind}) -> {kind}\n',
+        size,
     )
     body = f"{''.join(steps)}  return %x{len(steps)} : {kind}"
     return f"func.func @main(%x0: {kind}) -> {kind} {{\n{body}\n}}\n"

@@ -1,9 +1,17 @@
-"""The networks that peers.py times. They have real widths, fewer layers and seeded weights."""
+#!/usr/bin/env python3
+"""Export the networks that the benchmarks time, as FOLDER/NAME.mlir.
 
+They have real widths, fewer layers and seeded weights, so nothing is downloaded. Needs
+pleat-mlir[torch], torchvision and transformers. See docs/performance.md.
+"""
+
+import argparse
 from collections.abc import Callable
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
+import pleat
 import torch
 import transformers as hub
 from torch import Tensor, nn
@@ -66,6 +74,38 @@ def generator() -> nn.Module:
     return nn.Sequential(*chain(*stages), nn.ConvTranspose2d(32, 3, 4, 2, 1), nn.Tanh())
 
 
+def vocoder() -> nn.Module:
+    """The shape of a HiFi-GAN: transposed and dilated convolutions in one dim."""
+    stages = [
+        (
+            nn.ConvTranspose1d(2 * n, n, 2 * stride, stride, stride // 2),
+            nn.LeakyReLU(),
+            nn.Conv1d(n, n, 3, padding=3, dilation=3),
+            nn.LeakyReLU(),
+            nn.Conv1d(n, n, 7, padding=3),
+        )
+        for n, stride in ((128, 8), (64, 8), (32, 2))
+    ]
+    return nn.Sequential(nn.Conv1d(80, 256, 7, padding=3), *chain(*stages))
+
+
+def upscaler() -> nn.Module:
+    """ESPCN, for super-resolution."""
+    stages = [(nn.Conv2d(*n, k, padding=k // 2), nn.Tanh()) for *n, k in ((3, 64, 5), (64, 32, 3))]
+    return nn.Sequential(*chain(*stages), nn.Conv2d(32, 27, 3, padding=1), nn.PixelShuffle(3))
+
+
+def mlp() -> nn.Module:
+    stages = [(nn.Linear(m, n), nn.ReLU()) for m, n in ((512, 1024), (1024, 1024), (1024, 256))]
+    return nn.Sequential(*chain(*stages))
+
+
+def whisper_encoder() -> nn.Module:
+    whole = First("Whisper", encoder_layers=2, max_source_positions=500)
+    whole.model = whole.model.encoder
+    return whole
+
+
 def words(batch: int, length: int) -> tuple[Tensor]:
     return (torch.randint(5, 1000, (batch, length)),)
 
@@ -81,7 +121,9 @@ def layers(count: int, width: int, heads: int, inner: int) -> dict[str, int]:
 
 WORDS = {"vocab_size": 1000}
 LLAMA = {**layers(6, 576, 9, 1536), "num_key_value_heads": 3, **WORDS}
-NETWORKS: dict[str, Callable[[], Network]] = {
+QWEN = {**layers(2, 896, 14, 4864), "num_key_value_heads": 2, **WORDS}
+# The native engine was tuned to these.
+TUNED: dict[str, Callable[[], Network]] = {
     "minilm": lambda: (First("Bert", **layers(6, 384, 12, 1536), **WORDS), words(4, 64)),
     "bert": lambda: (First("Bert", **layers(3, 768, 12, 3072), **WORDS), words(1, 128)),
     "llama_prefill": lambda: (First("Llama", **LLAMA | {"num_hidden_layers": 2}), words(1, 1024)),
@@ -108,3 +150,56 @@ NETWORKS: dict[str, Callable[[], Network]] = {
     "shufflenet": lambda: (vision.shufflenet_v2_x1_0(), image()),
     "generator": lambda: (generator(), (torch.randn(1, 256, 8, 8),)),
 }
+# And not to these.
+HELD_OUT: dict[str, Callable[[], Network]] = {
+    "distilbert": lambda: (First("DistilBert", n_layers=2, **WORDS), words(2, 128)),
+    "albert": lambda: (First("Albert", **layers(3, 768, 12, 3072), **WORDS), words(1, 200)),
+    "mpnet": lambda: (First("MPNet", num_hidden_layers=2, **WORDS), words(8, 24)),
+    "electra": lambda: (First("Electra", num_hidden_layers=4, **WORDS), words(1, 512)),
+    "qwen2_prefill": lambda: (First("Qwen2", **QWEN), words(1, 256)),
+    "qwen2_token": lambda: (
+        OneToken("Qwen2", **QWEN),
+        (*words(1, 1), torch.randn(2, 2, 1, 2, 255, 64)),
+    ),
+    "whisper_encoder": lambda: (
+        whisper_encoder(),
+        (torch.randn(1, 80, 1000),),
+    ),
+    "wav2vec2": lambda: (First("Wav2Vec2", num_hidden_layers=1), (torch.randn(1, 16000),)),
+    "segformer": lambda: (First("Segformer"), image(256)),
+    "poolformer": lambda: (First("PoolFormer", depths=[1, 1, 3, 1]), image()),
+    "vgg11": lambda: (vision.vgg11().features, image(128)),
+    "resnet34": lambda: (vision.resnet34(), (torch.randn(2, 3, 160, 160),)),
+    "resnext": lambda: (vision.resnext50_32x4d(), image(160)),
+    "googlenet": lambda: (vision.googlenet(aux_logits=False, init_weights=False), image()),
+    "mobilenet_v3": lambda: (vision.mobilenet_v3_large(), image()),
+    "mnasnet": lambda: (vision.mnasnet1_0(), image()),
+    "vocoder": lambda: (vocoder(), (torch.randn(1, 80, 64),)),
+    "upscaler": lambda: (upscaler(), image(160)),
+    "mlp": lambda: (mlp(), (torch.randn(16, 512),)),
+}
+NETWORKS = TUNED | HELD_OUT
+
+
+def make(name: str) -> Network:
+    torch.manual_seed(0)
+    model, inputs = NETWORKS[name]()
+    return model.eval(), inputs
+
+
+def export(name: str, folder: Path) -> Path:
+    """Leaves a file alone that is already there."""
+    path = folder / f"{name}.mlir"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(pleat.from_torch(*make(name), verify=False))
+    return path
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(NETWORKS)}; by default all")
+    options = parser.parse_args()
+    for name in options.names or NETWORKS:
+        export(name, options.folder)
