@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Lower vector.shape_cast ops with pleat and with mlir-opt, and compare ops, time and machine code.
 
-Each cast stands between two arithmetic ops, so that its rows are in registers. See docs/performance.md.
+Each cast stands between two arithmetic ops, so that its rows are in registers.
+See docs/performance.md.
 """
 
 import argparse
