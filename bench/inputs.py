@@ -146,7 +146,7 @@ def foreign(size: int) -> str:
     """A chain of ops of a dialect that pleat does not know."""
     kind = "tensor<4x8xf32>"
     steps = repeat(
-        lambda i: f'  %x{i + 1} = "tosa.{("abs", "exp")[i % 2]}"(%x{i}) : ({kind}) -> {kind}\n',
+        lambda i: f'  %x{i + 1} = "tosa.exp"(%x{i}) : ({kind}) -> {kind}\n',
         size,
     )
     body = f"{''.join(steps)}  return %x{len(steps)} : {kind}"
@@ -167,7 +167,8 @@ def concat(size: int) -> str:
     whole = f"tensor<{2 * count}x8xf32>"
     return (
         f"func.func @main({', '.join(f'{name}: {kind}' for name in names)}) -> {whole} {{\n"
-        f"  %y = tensor.concat dim(0) {', '.join(names)} : ({', '.join([kind] * count)}) -> {whole}\n"
+        f"  %y = tensor.concat dim(0) {', '.join(names)}\n"
+        f"      : ({', '.join([kind] * count)}) -> {whole}\n"
         f"  return %y : {whole}\n}}\n"
     )
 
