@@ -160,7 +160,8 @@ static inline bool is_valid_node(const Kernel *kernel, const Node *node, bool is
         Size lowest;
         Size highest;
         linear_bounds(kernel, &node->linear, node->loops, &lowest, &highest);
-        is_valid &= lowest.factor >= 0 && highest.factor < node->storage->count.factor;
+        int64_t parts = (int64_t)(node->storage->element_size / access_size(node));
+        is_valid &= lowest.factor >= 0 && highest.factor / parts < node->storage->count.factor;
     }
     return is_valid;
 }

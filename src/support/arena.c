@@ -11,7 +11,7 @@
 #define POISON(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
 #define UNPOISON(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
 #else
-#define POISON(memory, size) ((void)0)
+#define POISON(memory, size) ((void)(size))
 #define UNPOISON(memory, size) ((void)0)
 #endif
 
@@ -114,6 +114,7 @@ char *arena_printf(Arena *arena, const char *format, ...) {
 }
 
 void arena_release(Arena *arena, ArenaMark mark) {
+    bool is_within = arena->chunks == mark.chunk;
     while (arena->chunks != mark.chunk) {
         ArenaChunk *chunk = arena->chunks;
         arena->chunks = chunk->older;
@@ -121,9 +122,9 @@ void arena_release(Arena *arena, ArenaMark mark) {
         arena->spares = chunk;
         POISON(chunk->bytes, chunk->size);
     }
-    arena->next = mark.next;
     arena->end = mark.chunk ? mark.chunk->bytes + mark.chunk->size : NULL;
-    POISON(arena->next, (uintptr_t)arena->end - (uintptr_t)arena->next);
+    POISON(mark.next, (uintptr_t)(is_within ? arena->next : arena->end) - (uintptr_t)mark.next);
+    arena->next = mark.next;
 }
 
 static void free_chunks(ArenaChunk *chunk) {

@@ -27,7 +27,7 @@ config.substitutions.append(("%{python}", sys.executable))
 
 path = os.pathsep.join([str(build), llvm_tools, os.environ["PATH"]])
 config.environment["PATH"] = path
-config.environment["PLEAT_CACHE_DIR"] = str(build / "kernels")
+config.environment["PLEAT_CACHE_DIR"] = os.environ.get("PLEAT_CACHE_DIR", str(build / "kernels"))
 
 # A sanitizer's usual exit status is 1, which `not pleat` would take for a clean error.
 config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
@@ -46,8 +46,13 @@ config.substitutions.append(("%{mlir}", f"mlir-opt --load-pass-plugin={build}/li
 if shutil.which("mlir-opt-19"):
     config.available_features.add("mlir-opt-19")
 
-# A sanitizer needs more address space than an emulator or a `ulimit -v` leaves.
-if "sanitize" not in lit_config.params.get("link", ""):
+# A sanitizer slows the reference engine thirty times, so it sees long runs on the native one alone.
+is_sanitized = "sanitize" in lit_config.params.get("link", "")
+engines = "native" if is_sanitized else "reference,native"
+config.substitutions.append(("%{long-check}", f"pleat check --engine={engines}"))
+
+# It also needs more address space than an emulator or a `ulimit -v` leaves.
+if not is_sanitized:
     config.available_features.add("no-sanitizer")
     if shutil.which("qemu-x86_64") and platform.machine() == "x86_64":
         config.available_features.add("qemu")

@@ -42,7 +42,8 @@ bool may_have_seeds(const Context *ctx) {
                                    OP_BUFFERIZATION_TO_BUFFER,
                                    OP_BUFFERIZATION_TO_TENSOR,
                                    OP_ML_PROGRAM_GLOBAL_LOAD,
-                                   OP_ML_PROGRAM_GLOBAL_LOAD_GRAPH};
+                                   OP_ML_PROGRAM_GLOBAL_LOAD_GRAPH,
+                                   OP_ML_PROGRAM_GLOBAL_STORE};
     for (size_t i = 0; i < LENGTH_OF(kinds); i++)
         if (op_table_has_met(ctx, kinds[i]))
             return true;
@@ -103,9 +104,13 @@ static bool note_seed(Seeder *seeder, Op *op, uint32_t time) {
             ARRAY_PUSH(&seeder->ctx->scratch, seeder->loads,
                        (Load){op, seeder->function, time, false});
         return false;
+    case OP_ML_PROGRAM_GLOBAL_STORE:
+        // MLIR 22 takes this for a write of the operand that reads none of it. If that is a
+        // constant, or has a later use, it stores a fresh buffer in its place.
+        op_operand(op, 0)->storage |= type_is_tensor(op_operand_type(op, 0)) ? STORAGE_FIXED : 0;
+        __attribute__((fallthrough));
     case OP_FUNC_CALL:
     case OP_FUNC_CONSTANT:
-    case OP_ML_PROGRAM_GLOBAL_STORE:
     case OP_ML_PROGRAM_GLOBAL_STORE_GRAPH:
         if (named_op(seeder, op))
             seeder->is_reached[named_op(seeder, op)->id] = true;

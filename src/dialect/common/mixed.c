@@ -139,6 +139,15 @@ DimSet slice_dropped_dims(const Slice *slice, const Type *reduced) {
     return dropped;
 }
 
+bool slice_is_ambiguous(const Slice *slice, DimSet dropped) {
+    bool has_stride = false, keeps_unit = false;
+    for (uint32_t d = 0; dropped && d < slice->rank; d++) {
+        has_stride |= slice->strides[d].constant != 1;
+        keeps_unit |= slice->sizes[d].constant == 1 && !has_dim(dropped, d);
+    }
+    return has_stride && keeps_unit;
+}
+
 static bool slice_dim_fits(const Slice *slice, uint32_t dim, int64_t extent) {
     int64_t offset = slice->offsets[dim].constant;
     int64_t size = slice->sizes[dim].constant;

@@ -85,6 +85,10 @@ void slice_read(const Op *op, Slice *slice);
 // The unit dims of the box that a rank-reduced tensor type leaves out.
 DimSet slice_dropped_dims(const Slice *slice, const Type *reduced);
 
+// Whether the box has a stride, and drops some of its unit dims but not all. MLIR 22 cannot tell
+// which from a subview's type, and crashes as it lowers one. So no rewrite makes such a slice.
+bool slice_is_ambiguous(const Slice *slice, DimSet dropped);
+
 // Whether a box stays inside the ranked type `whole`, as far as its constants tell.
 bool slice_fits(const Slice *slice, const Type *whole);
 

@@ -53,7 +53,7 @@ Value *build_subview(Builder *builder, Value *source, const Slice *slice, DimSet
         if (mixed_is_negative(slice->offsets[dim]) || mixed_is_negative(slice->sizes[dim]))
             return NULL;
     const Type *type = subview_type(builder->ctx, source->type, slice, dropped);
-    if (!slice_fits(slice, source->type) ||
+    if (!slice_fits(slice, source->type) || slice_is_ambiguous(slice, dropped) ||
         !subview_has_layout(source->type, slice, type, &dropped))
         return NULL;
     return op_result(build_slice_op(builder, OP_MEMREF_SUBVIEW, &source, slice, type), 0);

@@ -52,7 +52,7 @@ Value *build_memref_alloc(Builder *builder, unsigned kind, const Type *like, con
                           uint32_t rank);
 
 // A box of a strided memref, without the unit dims in `dropped`. Returns NULL, and builds nothing,
-// if MLIR would refuse it, as when its constants show that it leaves the source.
+// if MLIR would refuse it or crash on it, as when its constants show that it leaves the source.
 Value *build_subview(Builder *builder, Value *source, const Slice *slice, DimSet dropped);
 
 // A strided memref as a value of `type`, which gives each element the same address: itself, a

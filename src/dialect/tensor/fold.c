@@ -219,7 +219,7 @@ static bool fold_slice_of_slice(Builder *builder, Op *op, const Slice *inner, co
         dropped |= has_dim(inner_dropped, i++) ? dim_bit(d) : 0;
     }
     Value *source = op_operand(first, 0);
-    return slice_fits(&box, source->type) &&
+    return slice_fits(&box, source->type) && !slice_is_ambiguous(&box, dropped) &&
            replace_rebuilt(builder, op, build_extract_slice(builder, source, &box, dropped));
 }
 
@@ -246,6 +246,7 @@ bool fold_tensor_extract_slice(Builder *builder, Op *op) {
     DimSet dropped = slice_dropped_dims(&box, type);
     Value *known = tensor_before_cast(source);
     return (settle_box(&box) || known != source) && slice_fits(&box, known->type) &&
+           !slice_is_ambiguous(&box, dropped) &&
            replace_rebuilt(builder, op, build_extract_slice(builder, known, &box, dropped));
 }
 
@@ -268,7 +269,8 @@ static bool fold_insert_slice_to_static(Builder *builder, Op *op, Slice *box) {
         shape[rank++] = box->sizes[d].constant;
     }
     const Type *type = type_tensor(builder->ctx, shape, rank, part->type->element, NULL);
-    if (!slice_fits(box, dest->type) || !shapes_are_compatible(type, part->type))
+    if (!slice_fits(box, dest->type) || slice_is_ambiguous(box, dropped) ||
+        !shapes_are_compatible(type, part->type))
         return false;
     part = build_tensor_cast(builder, part, type);
     return replace_rebuilt(builder, op, build_insert_slice(builder, part, dest, box));

@@ -45,6 +45,11 @@ static int64_t element_count(const Access *access) {
     return count;
 }
 
+// A constant is read-only, so it cannot stand for a tensor that becomes a buffer.
+static bool may_be_constant(const Access *output) {
+    return !(output->tensor->storage & STORAGE_FIXED);
+}
+
 static bool is_foldable(const GraphNode *node, const Access *output) {
     int64_t limit = MAX_GENERATED_ELEMENTS;
     FOR_ACCESSES (access, node) {
@@ -53,7 +58,8 @@ static bool is_foldable(const GraphNode *node, const Access *output) {
         if (access->role == ROLE_INPUT && element_count(access) > limit)
             limit = element_count(access);
     }
-    return !node->pins.count && !output->init && is_number(output->tensor->element) &&
+    return may_be_constant(output) && !node->pins.count && !output->init &&
+           is_number(output->tensor->element) &&
            (output->tensor->element->kind != TYPE_INTEGER ||
             output->tensor->element->signedness == SIGNLESS) &&
            element_count(output) <= limit && element_count(output) <= MAX_FOLDED_ELEMENTS;
@@ -192,7 +198,7 @@ bool fold_constant_kernel(Graph *graph, GraphNode *node, Access *output) {
 
 bool permute_constant(Graph *graph, const Access *source, Access *output) {
     const Attr *elements = readable_elements(source->tensor);
-    if (!elements)
+    if (!elements || !may_be_constant(output))
         return false;
     int64_t from[MAX_LOOPS];
     for (uint32_t d = 0; d < output->axes.count; d++)

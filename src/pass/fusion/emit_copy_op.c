@@ -50,20 +50,25 @@ static void supply_slice(PlanEmitter *emitter, const Box *box, Slice *slice) {
     }
 }
 
-// Leaves out of the box the unit dims that `wanted` lacks, and returns them.
+// Leaves out of the box the unit dims that `wanted` lacks, and returns them. A box with a stride
+// drops all or none; see slice_is_ambiguous().
 static DimSet drop_units(SizeAlgebra *algebra, const Box *box, SizeShape wanted, Size *storage,
                          SizeShape *kept) {
-    DimSet dropped = 0;
+    DimSet dropped = 0, units = 0;
+    bool has_stride = false;
     Size below = size_constant(1);
     uint32_t run = 0;
     for (uint32_t d = box->rank; d-- > 0;) {
-        if (!size_is(box->small[d], 1)) {
+        has_stride |= !size_is(box->placements[d].step, 1);
+        units |= size_is(box->small[d], 1) ? dim_bit(d) : 0;
+        if (!has_dim(units, d)) {
             size_multiply(algebra, below, box->small[d], &below);
             run = 0;
         } else if (run++ >= count_units_at(algebra, wanted, below)) {
             dropped |= dim_bit(d);
         }
     }
+    dropped = dropped && has_stride ? units : dropped;
     *kept = (SizeShape){storage, 0};
     for (uint32_t d = 0; d < box->rank; d++)
         if (!has_dim(dropped, d))

@@ -1,5 +1,5 @@
 // Kernels whose values outgrow the cache run slice by slice, in any number of threads.
-// RUN: pleat check --engine=reference,native --target=portable --threads=3 %s %s | FileCheck %s
+// RUN: %{long-check} --target=portable --threads=3 %s %s | FileCheck %s
 // CHECK: 4 same on these inputs, 0 different, 0 without a verdict
 
 // RUN: pleat run %s --entry attention --target=portable --bench | FileCheck %s --check-prefix BAND

@@ -1,5 +1,5 @@
 // One token through quantised weights, which stay packed.
-// RUN: pleat check --engine=reference,native %s %s
+// RUN: %{long-check} %s %s
 // RUN: pleat run --bench %s --entry nibbles | grep 'over 8x8$'
 // RUN: pleat run --bench %s --entry bytes | grep 'over 128$'
 #all = affine_map<(j, g, k) -> (j, g, k)>
