@@ -130,7 +130,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    columns = ["input", "KB", "pleat ms", "mlir-opt ms", "speedup", "peak MB, pleat / mlir-opt"]
+    columns = ["input", "KB", "pleat ms", "mlir-opt ms", "speed-up", "peak MB, pleat / mlir-opt"]
     columns += [f"{tool} read / passes / print" for tool in ("pleat", "C API", "mlir-opt")]
     print("|", " | ".join(columns), "|\n|---|" + "--:|" * (len(columns) - 1))
     with tempfile.TemporaryDirectory() as folder:
@@ -141,7 +141,7 @@ def main() -> int:
             sys.exit(f"{shlex.join(failure.cmd)} failed:\n{failure.stderr}")
         except FileNotFoundError as failure:
             sys.exit(f"{failure.filename} is missing; see docs/performance.md")
-    print(f"\nspeedup: geometric mean {statistics.geometric_mean(speedups):.1f}x,", end=" ")
+    print(f"\nspeed-up: geometric mean {statistics.geometric_mean(speedups):.1f}x,", end=" ")
     print(f"least {min(speedups):.1f}x")
     return 0
 

@@ -110,20 +110,21 @@ def compare(model: Path, folder: Path, options: argparse.Namespace) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("models", nargs="+", type=Path, help="as workloads.py and export.py write them")
+    add("models", nargs="+", type=Path, help="as zoo.py and export.py write them")
     add("--passes", default="-O", help="as in --passes='--channels-last -O' (default: -O)")
     add("--iree-flags", default="", help="beside those for this processor")
     add("--within", action="store_true", help="run pleat after the first phase of IREE")
     add("--no-timing", action="store_true", help="only compile, run and compare")
     add("--build", type=Path, default=Path(__file__).parent.parent / "build")
     options = parser.parse_args()
-    print("| Model | Before, ms | After, ms | Speed-up |\n|---|--:|--:|--:|", flush=True)
+    print("| model | before, ms | after, ms | speed-up |\n|---|--:|--:|--:|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         speedups = [compare(model, Path(folder), options) for model in options.models]
     if any(map(math.isnan, speedups)):
         return 1
     if not options.no_timing:
-        print(f"| Geometric mean | | | {statistics.geometric_mean(speedups):.2f}x |")
+        mean = statistics.geometric_mean(speedups)
+        print(f"\nspeed-up: geometric mean {mean:.2f}x, least {min(speedups):.2f}x")
     return 0
 
 

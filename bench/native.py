@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time models under `pleat run`, beside IREE's CPU back end and upstream MLIR's lowering to loops.
 
-A model is a file whose longest function takes static tensors, its weights among them. All three
+A model is a file whose longest function takes static tensors, as zoo.py writes it. All three
 get the same inputs, and a peer's first result must agree with pleat's. Needs NumPy, and IREE's
 tools from the PyPI packages iree-base-compiler and iree-base-runtime. See docs/performance.md.
 """

@@ -113,7 +113,7 @@ def main() -> None:
             export(path)
     engines = ["pleat", *options.peers]
     for threads in options.threads:
-        columns = [f"ms in {threads} threads", *engines, "ratio", "GFLOP/s", "weights, GB/s"]
+        columns = [f"ms in {threads} threads", *engines, "speed-up", "GFLOP/s", "weights, GB/s"]
         print(f"\n| {' | '.join(columns)} |")
         print("|---|" + "--:|" * (len(engines) + 3))
         ratios = []

@@ -36,7 +36,7 @@ def main() -> None:
     options = parser.parse_args()
     plugin = [f"--load-pass-plugin={options.plugin}", "-p=builtin.module(pleat)"]
     rows = []
-    print("| model | upstream, ms | pleat, ms | ratio |\n|---|--:|--:|--:|")
+    print("| model | upstream, ms | pleat, ms | speed-up |\n|---|--:|--:|--:|")
     for file in options.files:
         theirs = milliseconds([options.mlir_opt, str(file), *USUAL.split()], options.runs)
         ours = milliseconds([options.mlir_opt, str(file), *plugin], options.runs)

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Export the networks that the benchmarks time, as FOLDER/NAME.mlir.
 
-They have real widths, fewer layers and seeded weights, so nothing is downloaded. Needs
-pleat-mlir[torch], torchvision and transformers. See docs/performance.md.
+They have real widths, fewer layers and seeded weights, so nothing is downloaded. Each file starts
+with a `// shapes:` line. Needs pleat-mlir[torch], torchvision and transformers. See
+docs/performance.md.
 """
 
 import argparse
@@ -187,12 +188,29 @@ def make(name: str) -> Network:
     return model.eval(), inputs
 
 
-def export(name: str, folder: Path) -> Path:
+def to_mlir(name: str, is_dynamic: bool) -> str:
+    """The dynamic size is the length of a text, or else the batch."""
+    model, inputs = make(name)
+    shapes = ", ".join(
+        f"tensor<{'x'.join(map(str, x.shape))}x{'f32' if x.is_floating_point() else 'i64'}>"
+        for x in inputs
+    )
+    dynamic = None
+    if is_dynamic and len(inputs) == 1:
+        dim = 0 if inputs[0].is_floating_point() else 1
+        dynamic = ({dim: torch.export.Dim.AUTO},)
+        # PyTorch takes a size of 1 for a static one.
+        inputs = (torch.cat([inputs[0]] * 2),) if inputs[0].shape[dim] == 1 else inputs
+    text = pleat.from_torch(model, inputs, dynamic_shapes=dynamic, verify=False)
+    return f"// shapes: {shapes}\n{text}"
+
+
+def export(name: str, folder: Path, is_dynamic: bool = False) -> Path:
     """Leaves a file alone that is already there."""
     path = folder / f"{name}.mlir"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(pleat.from_torch(*make(name), verify=False))
+        path.write_text(to_mlir(name, is_dynamic))
     return path
 
 
@@ -200,6 +218,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help=f"of {', '.join(NETWORKS)}; by default all")
+    parser.add_argument("--dynamic", action="store_true", help="in the batch or the length")
     options = parser.parse_args()
     for name in options.names or NETWORKS:
-        export(name, options.folder)
+        export(name, options.folder, options.dynamic)
