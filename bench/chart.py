@@ -60,5 +60,5 @@ if __name__ == "__main__":
     add("--labels", nargs="*", default=[], help="one for each table")
     add("-o", type=Path, required=True, help="an .svg or .png file")
     options = parser.parse_args()
-    tables = list(read_tables(fileinput.input(options.reports)))
-    draw(tables, options.title, options.labels, options.o)
+    with fileinput.input(options.reports) as lines:
+        draw(list(read_tables(lines)), options.title, options.labels, options.o)
