@@ -179,6 +179,8 @@ INLINE T(f) T(exp_f)(T(f) x) {
 #define HORNER(sum, factorial) T(multiply_add_f)(sum, r, SPLAT(T(f), 1.0F / (factorial)))
     T(f) series = HORNER(HORNER(HORNER(SPLAT(T(f), 1.0F / 5040), 720), 120), 24);
     series = HORNER(HORNER(HORNER(HORNER(series, 6), 2), 1), 1);
+    // An underflow would give the same zero, but takes Intel's processors over a hundred cycles.
+    series = T(select_f)(x == -104.0F, SPLAT(T(f), 0.0F), series);
 #if X86 == 512
     __asm__("vscalefps %1, %0, %0" : "+v"(series) : "v"(whole));
     return series;
