@@ -32,6 +32,12 @@ static const char *advance_text(Emitter *e, const Prefetch *prefetch) {
     return text;
 }
 
+static const char *walk_text(Emitter *e, NodeId load) {
+    const Prefetch *prefetch = &e->states[load].prefetch;
+    return TEXT(e, "%" PRId64 ", %" PRId64 ", advance%u", prefetch->rows, prefetch->row_stride,
+                load);
+}
+
 // Integers hold the addresses, since the last ones lie past the operand.
 static void start_prefetches(Emitter *e) {
     const Kernel *kernel = e->kernel;
@@ -50,19 +56,20 @@ static void start_prefetches(Emitter *e) {
                       ? TEXT(e, " + block * %s", size_text(e, block_stride))
                       : "",
                   prefetch->distance);
-        code_line(e->code, "u64 fetched%u = (%s) * %" PRId64 ";", id, earlier_tiles(e, prefetch),
-                  prefetch->tile_share);
         code_line(e->code, "const u64 advance%u = %s;", id, advance_text(e, prefetch));
+        code_line(e->code, "u64 piece%u = offset_of_piece((%s) * %" PRId64 ", %s);", id,
+                  earlier_tiles(e, prefetch), prefetch->tile_share, walk_text(e, id));
     }
 }
 
 static void emit_prefetches(Emitter *e, uint32_t loop) {
     for (NodeId id = 0; id < e->kernel->nodes.count; id++) {
         const Prefetch *prefetch = &e->states[id].prefetch;
-        for (uint32_t i = 0; i < prefetch->count && prefetch->loop == loop; i++)
-            code_line(e->code,
-                      "prefetch(next%u, fetched%u++, %" PRId64 ", %" PRId64 ", advance%u);", id, id,
-                      prefetch->rows, prefetch->row_stride, id);
+        for (uint32_t i = 0; i < prefetch->count && prefetch->loop == loop; i++) {
+            code_line(e->code, "prefetch(next%u + piece%u);", id, id);
+            code_line(e->code, "piece%u = offset_of_next_piece(piece%u, %s);", id, id,
+                      walk_text(e, id));
+        }
     }
 }
 

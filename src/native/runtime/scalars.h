@@ -47,10 +47,20 @@ INLINE int lanes_in_use(i64 left, int lanes) {
     return left < 0 ? 0 : (int)least(left, lanes);
 }
 
-// Asks for piece `number` of some rows, for the second cache.
-INLINE void prefetch(uintptr_t first, u64 number, u64 rows, u64 row_stride, u64 advance) {
-    __builtin_prefetch((const void *)(first + number % rows * row_stride + number / rows * advance),
-                       0, 2);
+// Into the second cache.
+INLINE void prefetch(uintptr_t address) {
+    __builtin_prefetch((const void *)address, 0, 2);
+}
+
+// A walk takes one piece of each of some rows in turn, and then the pieces `advance` bytes further.
+INLINE u64 offset_of_piece(u64 number, u64 rows, u64 row_stride, u64 advance) {
+    return number % rows * row_stride + number / rows * advance;
+}
+
+// The same from the last offset, since a division would take ports from the arithmetic.
+INLINE u64 offset_of_next_piece(u64 offset, u64 rows, u64 row_stride, u64 advance) {
+    u64 last_row = (rows - 1) * row_stride;
+    return offset + (offset < last_row ? row_stride : advance - last_row);
 }
 
 INLINE f32 bits_f32(i32 bits) {

@@ -116,7 +116,7 @@ LOAD_STRIDED(_i, i, JOIN(stored_i, BITS))
         UNROLLED EACH_LANE(LANES) {                                                                \
             const element *row = (const element *)from + least(lane, rows - 1) * from_stride;      \
             block[lane] = T(load##suffix)(row, columns);                                           \
-            prefetch((uintptr_t)row + ROW_AHEAD, 0, 1, 0, 0);                                      \
+            prefetch((uintptr_t)row + ROW_AHEAD);                                                  \
         }                                                                                          \
         UNROLLED for (int done = 1; done < LANES; done *= 2) {                                     \
             UNROLLED EACH_LANE(LANES / 2) {                                                        \
