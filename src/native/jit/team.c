@@ -5,6 +5,7 @@
 #include "support/thread.h"
 
 #include <stdatomic.h>
+#include <string.h>
 #include <unistd.h>
 
 // How often a thread looks before it sleeps. Waking it takes longer than many kernels do, but while
@@ -30,7 +31,8 @@ struct Team {
     int count;
     const int64_t *registers;
     atomic_bool is_taken;
-    Faults faults;
+    Common common;
+    Claims claims[MOST_SLOTS];
     // Threads read `meetings` in a loop, so it shares no cache line with what others write.
     char before[LINE_SIZE];
     atomic_uint meetings;
@@ -68,7 +70,7 @@ static void meet(void *data) {
 }
 
 static void take_part(Team *team, int number) {
-    run_thread(team->launches, team->count, team->registers, number, (int)team->size, &team->faults,
+    run_thread(team->launches, team->count, team->registers, number, (int)team->size, &team->common,
                meet, team);
     meet(team);
 }
@@ -113,18 +115,20 @@ uint32_t team_size(const Team *team) {
 }
 
 Fault team_run(Team *team, const Launch *launches, uint32_t count, const int64_t *registers) {
-    Faults faults = {.first.launch = (int)count};
+    Common common = {.first.launch = (int)count};
     if (team_size(team) == 1 || atomic_exchange(&team->is_taken, true)) {
-        run_thread(launches, (int)count, registers, 0, 1, &faults, meet, team);
-        return faults.first;
+        run_thread(launches, (int)count, registers, 0, 1, &common, meet, team);
+        return common.first;
     }
     team->launches = launches;
     team->count = (int)count;
     team->registers = registers;
-    team->faults = faults;
+    team->common = common;
+    if (team->size <= MOST_SLOTS)
+        team->common.claims = memset(team->claims, 0, team->size * sizeof(Claims));
     meet(team);
     take_part(team, 0);
-    Fault fault = team->faults.first;
+    Fault fault = team->common.first;
     team->is_taken = false;
     return fault;
 }

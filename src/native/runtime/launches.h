@@ -27,7 +27,7 @@ typedef struct {
     int launch; // Their count, if none failed.
     int check;  // What the kernel returned.
     int64_t culprit;
-    int thread; // If several find a fault, the first of them counts.
+    int64_t task; // If several threads find a fault, that of the earliest task counts.
 } Fault;
 
 // Is asked between kernels, and within long loops, whether to give the call up. The third register

@@ -12,15 +12,17 @@ static void meet_in_openmp(void *unused) {
 // Stops at the first fault.
 static Fault run_launches(const Launch *launches, int count, const int64_t *registers,
                           int threads) {
-    Faults faults = {.first.launch = count};
+    Common common = {.first.launch = count};
 #ifdef _OPENMP
     if (threads > 1) {
+        Claims claims[MOST_SLOTS] = {0};
+        common.claims = threads <= MOST_SLOTS ? claims : 0;
 #pragma omp parallel num_threads(threads)
-        run_thread(launches, count, registers, omp_get_thread_num(), omp_get_num_threads(), &faults,
+        run_thread(launches, count, registers, omp_get_thread_num(), omp_get_num_threads(), &common,
                    meet_in_openmp, 0);
-        return faults.first;
+        return common.first;
     }
 #endif
-    run_thread(launches, count, registers, 0, 1, &faults, meet_in_openmp, 0);
-    return faults.first;
+    run_thread(launches, count, registers, 0, 1, &common, meet_in_openmp, 0);
+    return common.first;
 }
