@@ -13,6 +13,10 @@ enum { MAX_LIFTED_OPS = 1 << 22 };
 // What kernels are tuned for where sizes are open: a small batch of long sequences or large images.
 enum { TYPICAL_BATCH = 4, TYPICAL_LENGTH = 128, TYPICAL_SIDE = 224, IMAGE_RANK = 4 };
 
+// An item of several dims with more elements than this is a whole sample, and no step of a
+// sequence.
+enum { LARGEST_STEP = 1 << 13 };
+
 static const OpLifter *const lifter_lists[] = {
     buffer_lifters, global_lifters,        layout_lifters,       call_lifters,   linalg_lifters,
     loop_lifters,   memory_lifters,        parallel_lifters,     gather_lifters, tensor_lifters,
@@ -81,12 +85,17 @@ KnownArgument argument_of_type(const Type *type) {
 
 static void make_sizes(Lifter *l, const Layout *layout, Size *sizes, Register *places) {
     uint32_t open = 0;
-    for (uint32_t d = 0; d < layout->rank; d++)
+    double item = 1;
+    for (uint32_t d = 0; d < layout->rank; d++) {
         open += layout->sizes[d] == DYNAMIC;
+        item *= layout->sizes[d] == DYNAMIC ? 1 : (double)layout->sizes[d];
+    }
+    bool has_batch =
+        open > 1 || layout->rank >= IMAGE_RANK || (layout->rank > 2 && item > LARGEST_STEP);
     bool is_image = layout->rank >= IMAGE_RANK && open - (layout->sizes[0] == DYNAMIC) > 1;
     Size count = size_constant(1);
     for (uint32_t d = 0; d < layout->rank; d++) {
-        bool is_batch = d == 0 && (open > 1 || layout->rank >= IMAGE_RANK);
+        bool is_batch = d == 0 && has_batch;
         int64_t typical = is_batch ? TYPICAL_BATCH : is_image ? TYPICAL_SIDE : TYPICAL_LENGTH;
         sizes[d] = layout->sizes[d] != DYNAMIC
                        ? size_constant(layout->sizes[d])

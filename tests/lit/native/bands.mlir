@@ -8,6 +8,10 @@
 
 // RUN: not pleat run %s --entry gather --target=portable --threads=3 \
 // RUN:   --shapes 'tensor<64xf32>, tensor<512x512xi32>=0..64' 2>&1 | FileCheck %s --check-prefix FAULT
+// Whichever thread takes which task, the earliest fault is the one reported.
+// RUN: sh -c 'for n in 1 2 3 7; do pleat run %s --entry gather --target=portable --threads=$n \
+// RUN:   --shapes "tensor<64xf32>, tensor<512x512xi32>=0..9999" 2>&1 | grep error:; done' \
+// RUN:   | uniq -c | grep -E '^ +4 '
 
 !qk = tensor<2x320x4xf32>
 !scores = tensor<2x320x320xf32>
