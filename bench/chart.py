@@ -16,7 +16,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 
 Series = dict[str, float]
-TICKS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 5, 10, 20, 50, 100, 200]
+TICKS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 5, 10, 20, 50, 100, 200]
 
 
 def read_tables(lines: Iterable[str]) -> Iterator[Series]:
@@ -30,7 +30,7 @@ def read_tables(lines: Iterable[str]) -> Iterator[Series]:
 def draw(tables: list[Series], title: str, labels: list[str], file: Path) -> None:
     names = sorted(tables[0], key=lambda name: -tables[0][name])
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9})
-    figure, axes = plt.subplots(figsize=(8, 3.4), layout="constrained")
+    figure, axes = plt.subplots(figsize=(8, 3.7), layout="constrained")
     width = 0.8 / len(tables)
     for i, table in enumerate(tables):
         places = [names.index(name) - 0.4 + (i + 0.5) * width for name in table]
@@ -38,7 +38,7 @@ def draw(tables: list[Series], title: str, labels: list[str], file: Path) -> Non
     values = [1, *(value for table in tables for value in table.values())]
     least, most = min(values) / 1.05, max(values) * 1.1
     ticks = [t for t in TICKS if least <= t <= most and (most < 5 or t == math.floor(t))]
-    axes.set(yscale="log", ylim=(least, most), xlim=(-1, len(names)))
+    axes.set(ylabel="speed-up", yscale="log", ylim=(least, most), xlim=(-1, len(names)))
     axes.set_title(title, loc="left", fontweight="bold")
     axes.set_yticks(ticks, [f"{tick:g}x" for tick in ticks])
     axes.set_xticks(range(len(names)), names, rotation=55, ha="right", rotation_mode="anchor")
@@ -47,7 +47,7 @@ def draw(tables: list[Series], title: str, labels: list[str], file: Path) -> Non
     axes.grid(axis="y", color="0.9")
     axes.spines[["top", "right"]].set_visible(False)
     if labels:
-        axes.legend(labels, frameon=False)
+        figure.legend(labels, frameon=False, loc="outside lower center", ncols=len(labels))
     axes.axhline(1, color="0.2", linewidth=0.8)
     figure.savefig(file, metadata={"Date": None, "Creator": None} if file.suffix == ".svg" else {})
 

@@ -88,13 +88,17 @@ def best_seconds(call: Call) -> float:
     return min(times)
 
 
+def take_turns(calls: list[Call]) -> list[float]:
+    rounds = [[best_seconds(call) for call in calls] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def race(path: Path, engines: list[str], threads: int) -> list[float]:
     """The best time of each engine; infinity if its result is wrong."""
     wanted, *inputs = np.load(path.with_suffix(".npz")).values()
     calls = [ENGINES[engine](path, inputs, threads) for engine in engines]
     are_right = [np.allclose(call(), wanted, 0, 1e-3 * np.abs(wanted).max()) for call in calls]
-    rounds = [[best_seconds(call) for call in calls] for _ in range(ROUNDS)]
-    best = map(min, zip(*rounds, strict=True))
+    best = take_turns(calls)
     return [seconds if right else math.inf for seconds, right in zip(best, are_right, strict=True)]
 
 

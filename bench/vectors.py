@@ -105,7 +105,7 @@ def main() -> None:
     add("--build", type=Path, default=Path(__file__).parent.parent / "build")
     add("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"), help="the folder of its tools")
     options = parser.parse_args()
-    print("| cast | ops, pleat / MLIR | ms | speedup | instructions, `llc` | after `opt -O2` |")
+    print("| cast | ops, pleat / MLIR | ms | speed-up | instructions, `llc` | after `opt -O2` |")
     print("|---|--:|--:|--:|--:|--:|")
     rows = []
     with tempfile.TemporaryDirectory() as folder:
