@@ -91,6 +91,12 @@ def test_a_wrong_export_is_an_error():
         pleat.from_torch(Function(traced_otherwise), (torch.ones(2, 5),), dynamic_shapes=(ROWS,))
 
 
+def test_what_the_importer_refuses_is_an_error():
+    windows = Function(lambda x: x.as_strided((x.shape[0], 2), (1, 1)))
+    with pytest.raises(pleat.Error, match="as_strided"):
+        pleat.from_torch(windows, (torch.ones(3, 5),), dynamic_shapes=(ROWS,))
+
+
 def test_an_op_without_linalg_is_named():
     with pytest.raises(pleat.Error, match="sort"):
         pleat.from_torch(Function(lambda x: x.sort()[0]), (torch.ones(2, 5),))

@@ -105,7 +105,7 @@ def _lower(program: ExportedProgram) -> str:
                 decomposition_table={},
                 backend_legal_ops=STEPS,
             )
-    except TorchMlirCompilerError as error:
+    except (TorchMlirCompilerError, NotImplementedError, ValueError) as error:
         cause = causes[0] if causes else error
         raise Error(f"torch-mlir cannot lower the model: {cause}") from error
     text: str = module.operation.get_asm()
