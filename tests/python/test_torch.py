@@ -91,6 +91,17 @@ def test_a_wrong_export_is_an_error():
         pleat.from_torch(Function(traced_otherwise), (torch.ones(2, 5),), dynamic_shapes=(ROWS,))
 
 
+@pytest.mark.parametrize("affine", [True, False])
+def test_a_group_norm_with_a_dynamic_batch(affine):
+    norm = torch.nn.GroupNorm(2, 6, affine=affine).requires_grad_(False)
+    for parameter in norm.parameters():
+        parameter.normal_()
+    free = torch.export.Dim.DYNAMIC
+    text = pleat.from_torch(norm, (torch.randn(2, 6, 5),), dynamic_shapes=({0: free, 2: free},))
+    x = torch.randn(3, 6, 7)
+    assert torch.allclose(torch.from_numpy(pleat.compile(text)(x)), norm(x), atol=1e-5)
+
+
 def test_what_the_importer_refuses_is_an_error():
     windows = Function(lambda x: x.as_strided((x.shape[0], 2), (1, 1)))
     with pytest.raises(pleat.Error, match="as_strided"):

@@ -1,4 +1,4 @@
-"""Ops that torch-mlir would lower to a dialect of its own, in terms of those that become linalg."""
+"""Ops that torch-mlir refuses, or lowers to its own dialect, written with others."""
 
 import math
 from collections.abc import Callable
@@ -45,6 +45,25 @@ def attention(
     return torch.where(is_seen.any(-1, keepdim=True), scores.softmax(-1) @ value, 0.0)
 
 
+def group_norm(
+    x: Tensor,
+    num_groups: int,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-5,
+    cudnn_enabled: bool = True,
+) -> Tensor:
+    """PyTorch's own form takes an `as_strided`, which torch-mlir refuses for a dynamic batch."""
+    wide = x.to(torch.promote_types(x.dtype, torch.float32))
+    groups = wide.unflatten(1, (num_groups, x.shape[1] // num_groups))
+    dims = list(range(2, groups.dim()))
+    centred = groups - groups.mean(dims, keepdim=True)
+    y = (centred * ((centred * centred).mean(dims, keepdim=True) + eps).rsqrt()).flatten(1, 2)
+    channels = (x.shape[1], *[1] * (x.dim() - 2))
+    y = y if weight is None else y * weight.view(channels)
+    return (y if bias is None else y + bias.view(channels)).to(x.dtype)
+
+
 def _scan(reduce: Callable[[Tensor, int], Tensor], neutral: int) -> Callable[..., Tensor]:
     """Each result reduces all the elements up to its own, which takes quadratic time."""
 
@@ -64,6 +83,7 @@ def decompositions() -> dict[Any, Callable[..., Any]]:
     return {
         **get_decomposition_table(),
         aten.scaled_dot_product_attention.default: attention,
+        aten.group_norm.default: group_norm,
         aten.cumsum.default: _scan(torch.sum, 0),
         aten.cumprod.default: _scan(torch.prod, 1),
     }
