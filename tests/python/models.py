@@ -83,7 +83,9 @@ def worst_error(load, draw):
     dynamic = {name: ROWS if x.dim() == 2 else BATCH for name, x in example.items()}
     exported = timed("export", pleat.from_torch, model, (), example, dynamic_shapes=dynamic)
     fused = timed("optimize", pleat.optimize, exported)
-    verdict = timed("check", pleat.check, exported, fused)
+    # The checker's own sizes are shorter than the windows of a model of sound.
+    shapes = {"shapes": "tensor<1x1000xf32>"} if draw is sound else {}
+    verdict = timed("check", pleat.check, exported, fused, **shapes)
     assert verdict, verdict
     run = timed("compile", pleat.compile, exported)
     errors = []
