@@ -20,18 +20,18 @@ func.func @named(%x: tensor<2x8x12xf32>, %w: tensor<12x32xf32>, %b: tensor<4x8xf
   return %o : tensor<2x8x4x8xf32>
 }
 
-// As one contraction of six loops, a larger one of these runs 70 times slower in IREE.
+// As one contraction of six loops, this runs 70 times slower in IREE.
 // CHECK-LABEL: func.func @weight_gradient(
 // CHECK: linalg.matmul ins
-func.func @weight_gradient(%g: tensor<3x8x4x8x16xf32>, %x: tensor<8x8x64xf32>) -> tensor<64x192xf32> {
+func.func @weight_gradient(%g: tensor<3x8x4x128x16xf32>, %x: tensor<8x128x64xf32>) -> tensor<64x192xf32> {
   %f0 = arith.constant 0.0 : f32
-  %e = tensor.empty() : tensor<3x4x16x8x8xf32>
-  %t = linalg.transpose ins(%g : tensor<3x8x4x8x16xf32>) outs(%e : tensor<3x4x16x8x8xf32>) permutation = [0, 2, 4, 1, 3]
-  %a = tensor.collapse_shape %t [[0, 1, 2], [3, 4]] : tensor<3x4x16x8x8xf32> into tensor<192x64xf32>
-  %b = tensor.collapse_shape %x [[0, 1], [2]] : tensor<8x8x64xf32> into tensor<64x64xf32>
+  %e = tensor.empty() : tensor<3x4x16x8x128xf32>
+  %t = linalg.transpose ins(%g : tensor<3x8x4x128x16xf32>) outs(%e : tensor<3x4x16x8x128xf32>) permutation = [0, 2, 4, 1, 3]
+  %a = tensor.collapse_shape %t [[0, 1, 2], [3, 4]] : tensor<3x4x16x8x128xf32> into tensor<192x1024xf32>
+  %b = tensor.collapse_shape %x [[0, 1], [2]] : tensor<8x128x64xf32> into tensor<1024x64xf32>
   %o = tensor.empty() : tensor<192x64xf32>
   %z = linalg.fill ins(%f0 : f32) outs(%o : tensor<192x64xf32>) -> tensor<192x64xf32>
-  %m = linalg.matmul ins(%a, %b : tensor<192x64xf32>, tensor<64x64xf32>) outs(%z : tensor<192x64xf32>) -> tensor<192x64xf32>
+  %m = linalg.matmul ins(%a, %b : tensor<192x1024xf32>, tensor<1024x64xf32>) outs(%z : tensor<192x64xf32>) -> tensor<192x64xf32>
   %p = tensor.empty() : tensor<64x192xf32>
   %r = linalg.transpose ins(%m : tensor<192x64xf32>) outs(%p : tensor<64x192xf32>) permutation = [1, 0]
   return %r : tensor<64x192xf32>
